@@ -1,0 +1,508 @@
+/*
+ * Gangway: pass GPU arrays, and any strided view of them, to MPI.
+ *
+ * Rules for every call:
+ *
+ * - It returns a gw_status. After a failure, gw_error_message() names the cause and the remedy.
+ * - It is local unless it says "Collective". A wrong argument is reported before anything moves,
+ *   and only on the rank that passed it.
+ * - Ranks, tags, devices, axes and indices count from 0. Outputs come last.
+ * - Calls from several threads at once need GW_THREAD_MULTIPLE, unless they say "Any thread".
+ * - A struct starts with its size, which the caller sets, so that later versions can add fields.
+ *   An array of structs is passed with the size of one element, which then stands for that field.
+ */
+#ifndef GANGWAY_H
+#define GANGWAY_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GW_VERSION_MAJOR 0
+#define GW_VERSION_MINOR 1
+#define GW_VERSION_PATCH 0
+
+/** The version of the library that is loaded, as major * 10000 + minor * 100 + patch. */
+int32_t gw_version(void);
+
+/* ---- Statuses ------------------------------------------------------------------------------- */
+
+typedef int32_t gw_status;
+enum {
+    GW_OK = 0,
+    GW_ERR_ARGUMENT = 1,    /* a value out of range, or a null pointer */
+    GW_ERR_HANDLE = 2,      /* a handle that is released, forged or of the wrong kind */
+    GW_ERR_STATE = 3,       /* a call at the wrong time, such as before gw_init */
+    GW_ERR_BOUNDS = 4,      /* a view outside its buffer, or a block outside its view */
+    GW_ERR_OVERLAP = 5,     /* a receive view that overlaps itself or the send view */
+    GW_ERR_MISMATCH = 6,    /* counts, types or operators that don't fit together */
+    GW_ERR_RANK = 7,        /* no such rank in the communicator */
+    GW_ERR_TRUNCATED = 8,   /* a message longer than the receive view */
+    GW_ERR_UNSUPPORTED = 9, /* this MPI, runtime or route can't do it */
+    GW_ERR_NO_MEMORY = 10,
+    GW_ERR_NO_DEVICE = 11, /* no GPU runtime, or no GPU */
+    GW_ERR_DEVICE = 12,    /* the GPU runtime reported an error */
+    GW_ERR_MPI = 13,       /* MPI can't be loaded, or reported an error */
+    GW_ERR_SETTING = 14    /* a setting with a wrong name or value */
+};
+
+/** The message of this thread's latest failure; valid until its next call. Any thread. */
+const char *gw_error_message(void);
+
+/** The name of a status, such as "GW_ERR_BOUNDS". Any thread. */
+const char *gw_status_name(gw_status status);
+
+/* ---- Handles -------------------------------------------------------------------------------- */
+
+typedef uint64_t gw_handle;
+typedef gw_handle gw_comm;
+typedef gw_handle gw_buffer;
+typedef gw_handle gw_request;
+typedef gw_handle gw_op;
+
+#define GW_NULL       UINT64_C(0)
+#define GW_COMM_WORLD UINT64_C(0x0100000000000001)
+#define GW_COMM_SELF  UINT64_C(0x0100000000000002)
+
+/**
+ * Give up a handle of any kind. What it names lives on until the transfers that use it have ended,
+ * and a released request still completes. GW_NULL and predefined handles are ignored.
+ *
+ * Any thread, at any time, also after shutdown. Never blocks or communicates: safe in a finalizer.
+ */
+gw_status gw_release(gw_handle handle);
+
+/* ---- Start-up and shutdown ------------------------------------------------------------------ */
+
+enum {
+    GW_THREAD_DEFAULT = 0, /* asks for GW_THREAD_SERIALIZED; more can make Open MPI drop UCX */
+    GW_THREAD_SINGLE = 1,
+    GW_THREAD_FUNNELED = 2,
+    GW_THREAD_SERIALIZED = 3,
+    GW_THREAD_MULTIPLE = 4
+};
+
+typedef struct gw_init_options {
+    uint32_t size;
+    int32_t thread_level;    /* what to ask of MPI, if Gangway initialises it */
+    const char *mpi_library; /* name or path of the MPI library to load; may be null */
+} gw_init_options;
+
+/**
+ * Start Gangway. `options` may be null. Does nothing if Gangway is running already.
+ *
+ * Joins an MPI that the host has initialised, which is local. Otherwise it loads and initialises
+ * one, which is collective: the MPI already in the process, else the one that `options`,
+ * GANGWAY_MPI_LIBRARY or GANGWAY_MPI names, else the launcher's.
+ */
+gw_status gw_init(const gw_init_options *options);
+
+/**
+ * Finish the sends in flight, cancel receives that nothing matches, and stop. Finalises MPI only if
+ * gw_init initialised it, and is collective then. The host's own MPI_Finalize has the same effect.
+ */
+gw_status gw_finalize(void);
+
+enum { GW_STATE_NEW = 0, GW_STATE_RUNNING = 1, GW_STATE_FINALIZED = 2 };
+
+/** Where Gangway is in its life, as a GW_STATE_*. Any thread. */
+gw_status gw_state(int32_t *state);
+
+/** The GW_THREAD_* level that MPI provides. */
+gw_status gw_thread_level(int32_t *level);
+
+/** End every rank of the job with exit status `code`. Before gw_init it ends this process. */
+gw_status gw_abort(gw_comm comm, int32_t code);
+
+/**
+ * Make UCX's signal handlers and memory hooks safe for a garbage-collected host, unless the user
+ * has set them. gw_init does this; call it earlier if something else will load MPI first.
+ */
+gw_status gw_prepare_environment(void);
+
+/** Override a setting: ("route", "staged") acts as GANGWAY_ROUTE=staged. Null restores the default.
+ */
+gw_status gw_configure(const char *name, const char *value);
+
+/**
+ * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
+ * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.overruns" (all after gw_init),
+ * "device.runtime", "device.name", "device.kernels", "scratch.bytes" and "scratch.peak".
+ */
+gw_status gw_query(const char *key, int64_t capacity, char *text);
+
+/* ---- Memory, devices and streams ------------------------------------------------------------ */
+
+typedef int32_t gw_memory;
+enum {
+    GW_MEMORY_AUTO = 0,    /* ask the GPU runtime, if one is in the process */
+    GW_MEMORY_HOST = 1,    /* ordinary host memory */
+    GW_MEMORY_PINNED = 2,  /* hipHostMalloc, hipHostRegister */
+    GW_MEMORY_MANAGED = 3, /* hipMallocManaged */
+    GW_MEMORY_DEVICE = 4,  /* hipMalloc */
+    GW_MEMORY_POOL = 5     /* hipMallocAsync, hipMallocFromPoolAsync */
+};
+
+/**
+ * The host's own hipStream_t, which must belong to the device that holds the views. Null is that
+ * device's null stream. The host may destroy a stream as soon as the call returns.
+ */
+typedef void *gw_stream;
+#define GW_STREAM_NONE ((gw_stream)(intptr_t)-1) /* the data is ready: wait for nothing */
+#define GW_STREAM_ALL  ((gw_stream)(intptr_t)-2) /* unless all is host memory, wait for the device \
+                                                  */
+
+#define GW_DEVICE_AUTO (-1)
+
+/* The helpers from here to gw_memory_query serve hosts without a HIP binding, and need no gw_init.
+ */
+
+/** The number of GPUs: 0, and no error, where there is no GPU or no runtime. */
+gw_status gw_device_count(int32_t *count);
+
+/**
+ * Make `device` this thread's GPU. GW_DEVICE_AUTO deals the GPUs out by the launcher's local rank;
+ * do that before gw_init, because some MPIs bind to the GPU that is current when they start.
+ */
+gw_status gw_device_select(int32_t device);
+gw_status gw_device_current(int32_t *device);
+
+/** This process's rank on its node, from the launcher's environment; 0 without a launcher. */
+gw_status gw_local_rank(int32_t *rank);
+
+/** Allocate on the current device. Host memory needs no GPU. Pool memory is ready on return. */
+gw_status gw_malloc(gw_memory memory, int64_t bytes, void **pointer);
+
+/** Free what gw_malloc gave, with the same kind. Like hipFree, it may wait for the device. */
+gw_status gw_free(gw_memory memory, void *pointer);
+
+/** Copy between any two kinds of memory after the work on `stream`; returns when it is done. */
+gw_status gw_copy(void *to, const void *from, int64_t bytes, gw_stream stream);
+
+/** A stream on the current device that does not wait for the null stream. */
+gw_status gw_stream_create(gw_stream *stream);
+gw_status gw_stream_destroy(gw_stream stream);
+
+/** Wait for the work on `stream`, or with GW_STREAM_ALL for the current device. */
+gw_status gw_stream_synchronize(gw_stream stream);
+
+/** The kind and device of the memory at `pointer`. Pool memory may be reported as device memory. */
+gw_status gw_memory_query(const void *pointer, gw_memory *memory, int32_t *device);
+
+/* ---- Buffers -------------------------------------------------------------------------------- */
+
+typedef void (*gw_owner_callback)(uint64_t owner);
+
+/**
+ * Make a handle for `bytes` of memory at `base`. `device` counts only for managed, device and pool
+ * memory, and may be GW_DEVICE_AUTO. Needs no gw_init. Any thread.
+ *
+ * `owner` is the host's token for whatever keeps that memory alive. It is handed back once, when
+ * the handle has been released and the last transfer on it has ended: to `callback`, which may run
+ * on any thread and must not call Gangway, or if that is null to gw_owners_collect. An owner of 0
+ * without a callback is not handed back.
+ */
+gw_status gw_buffer_wrap(void *base, int64_t bytes, gw_memory memory, int32_t device,
+                         uint64_t owner, gw_owner_callback callback, gw_buffer *buffer);
+
+/** Take up to `capacity` tokens whose memory Gangway no longer uses. Any thread, at any time. */
+gw_status gw_owners_collect(int64_t capacity, uint64_t *owners, int64_t *count);
+
+/* ---- Views ---------------------------------------------------------------------------------- */
+
+typedef int64_t gw_type;
+enum {
+    GW_I8 = 1,
+    GW_I16 = 2,
+    GW_I32 = 3,
+    GW_I64 = 4,
+    GW_U8 = 5,
+    GW_U16 = 6,
+    GW_U32 = 7,
+    GW_U64 = 8,
+    GW_F32 = 9,
+    GW_F64 = 10,
+    GW_C32 = 11, /* a pair of f32 */
+    GW_C64 = 12, /* a pair of f64 */
+    GW_BOOL = 13 /* one byte, 0 or 1 */
+};
+/** Elements of any size, which travel as bytes and have no built-in operator. */
+#define GW_OPAQUE(bytes) (-(gw_type)(bytes))
+
+#define GW_MAX_AXES 8
+
+/**
+ * Element (i0, i1, ...) lies `offset + i0 * stride[0] + i1 * stride[1] + ...` bytes into the
+ * memory.
+ *
+ * Elements travel with the first axis fastest. Sender and receiver need the same type and count,
+ * not the same shape or kind of memory. Bytes between the elements are never written. Gangway has
+ * finished with the struct itself when a call returns.
+ */
+typedef struct gw_view {
+    uint32_t size;
+    int32_t axes; /* 0, for a single element, to GW_MAX_AXES */
+    gw_type type;
+    gw_buffer buffer; /* or GW_NULL: a blocking call borrows the next four fields instead */
+    void *base;
+    int64_t bytes;
+    gw_memory memory;
+    int32_t device; /* as in gw_buffer_wrap; ignored with GW_MEMORY_AUTO */
+    int64_t offset;
+    int64_t extent[GW_MAX_AXES];
+    int64_t stride[GW_MAX_AXES]; /* in bytes, of either sign */
+} gw_view;
+
+/** Fill in all of `view`, for a borrowed array at `base` without gaps, its first axis fastest. */
+gw_status gw_view_dense(void *base, gw_type type, int32_t axes, const int64_t *extent,
+                        gw_view *view);
+
+/** Narrow one axis of `view` to `count` indices: first, first + step, ... `step` may be negative.
+ */
+gw_status gw_view_slice(gw_view *view, int32_t axis, int64_t first, int64_t count, int64_t step);
+
+/* ---- Communicators -------------------------------------------------------------------------- */
+
+#define GW_ANY_SOURCE (-1)
+#define GW_PROC_NULL  (-2) /* a transfer with this rank succeeds and moves nothing */
+#define GW_ANY_TAG    (-1)
+#define GW_UNDEFINED  (-3)
+
+gw_status gw_comm_rank(gw_comm comm, int32_t *rank);
+gw_status gw_comm_size(gw_comm comm, int32_t *size);
+
+/** Collective. */
+gw_status gw_comm_dup(gw_comm comm, gw_comm *copy);
+
+/** Collective. A rank whose `color` is GW_UNDEFINED gets GW_NULL. */
+gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part);
+
+/** Collective. Groups the ranks that share a node, ordered by `key`. */
+gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node);
+
+enum { GW_IDENT = 0, GW_CONGRUENT = 1, GW_SIMILAR = 2, GW_UNEQUAL = 3 };
+gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation);
+
+enum {
+    GW_ADOPT_SHARE = 0,    /* local and cheap; a plain MPI_Recv can match a gw_send */
+    GW_ADOPT_DUPLICATE = 1 /* collective; Gangway's messages stay apart from the host's */
+};
+
+/**
+ * Adopt an intracommunicator by its Fortran handle (MPI_Comm_c2f). Release the result as usual.
+ * A shared communicator stays the host's to free, and using its handle after that is an error.
+ * GW_COMM_WORLD and GW_COMM_SELF share MPI's.
+ */
+gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm);
+
+/** The Fortran handle of `comm`, for the host's own MPI calls. It lives as long as `comm`. */
+gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle);
+
+/* Cartesian grids number their ranks as MPI does: the last axis varies fastest. */
+
+/** Fill in the zeros of `dims`, in descending order and as evenly as can be, to hold `ranks`. */
+gw_status gw_dims_create(int32_t ranks, int32_t axes, int32_t *dims);
+
+/** Collective. Ranks beyond the grid get GW_NULL. */
+gw_status gw_cart_create(gw_comm comm, int32_t axes, const int32_t *dims, const int32_t *periodic,
+                         int32_t reorder, gw_comm *cart);
+
+/** The number of axes of the grid, or GW_UNDEFINED if `comm` is not Cartesian. */
+gw_status gw_cart_axes(gw_comm comm, int32_t *axes);
+
+/** The grid and this rank's place in it. Each array holds `axes` values, or is null. */
+gw_status gw_cart_get(gw_comm cart, int32_t axes, int32_t *dims, int32_t *periodic,
+                      int32_t *coords);
+gw_status gw_cart_coords(gw_comm cart, int32_t rank, int32_t axes, int32_t *coords);
+
+/** Coordinates wrap round on periodic axes, and must be inside the grid on the others. */
+gw_status gw_cart_rank(gw_comm cart, int32_t axes, const int32_t *coords, int32_t *rank);
+
+/** The ranks `step` places before and after this one along `axis`; GW_PROC_NULL off the edge. */
+gw_status gw_cart_shift(gw_comm cart, int32_t axis, int32_t step, int32_t *source, int32_t *dest);
+
+/** Collective. Splits the grid into sub-grids of the axes whose `keep` is not 0. */
+gw_status gw_cart_sub(gw_comm cart, int32_t axes, const int32_t *keep, gw_comm *sub);
+
+/* ---- Point to point ------------------------------------------------------------------------- */
+
+/*
+ * Every transfer runs after the work already on `stream`: it reads what that work wrote, and
+ * overwrites nothing that work still reads. Other streams keep running. Once a transfer is
+ * complete, its result can be used on any stream.
+ */
+
+/** What MPI calls a status. Wherever one is an output, the pointer may be null. */
+typedef struct gw_envelope {
+    uint32_t size;
+    gw_status status; /* of this transfer, for the calls that complete several */
+    int32_t source;   /* GW_ANY_SOURCE and GW_ANY_TAG where nothing was received */
+    int32_t tag;
+    int64_t bytes; /* the length of the message */
+    int32_t cancelled;
+    int32_t reserved;
+} gw_envelope;
+
+gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream);
+
+/** A short message leaves the rest of `recv` untouched. A long one is dropped: GW_ERR_TRUNCATED. */
+gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
+                  gw_envelope *envelope);
+
+/** Send and receive at once. Pass the same view twice to replace its contents. */
+gw_status gw_sendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
+                      int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
+                      gw_envelope *envelope);
+
+/**
+ * Start a transfer and return without waiting for `stream`. The view needs a buffer handle, which
+ * may be released at once. A transfer that waits for its stream is handed to MPI inside a later
+ * Gangway call, in call order among those that could match the same message.
+ */
+gw_status gw_isend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
+                   gw_request *request);
+gw_status gw_irecv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
+                   gw_request *request);
+
+/** Wait for, or look for, a message that no receive started earlier will take. */
+gw_status gw_probe(int32_t source, int32_t tag, gw_comm comm, gw_envelope *envelope);
+gw_status gw_iprobe(int32_t source, int32_t tag, gw_comm comm, int32_t *found,
+                    gw_envelope *envelope);
+
+/* ---- Requests ------------------------------------------------------------------------------- */
+
+/*
+ * A request that is reported complete, with or without an error, is released and set to GW_NULL.
+ * GW_NULL requests are passed over. A call that completes several returns the first failure.
+ */
+
+gw_status gw_wait(gw_request *request, gw_envelope *envelope);
+gw_status gw_test(gw_request *request, int32_t *done, gw_envelope *envelope);
+
+/** `index` is GW_UNDEFINED if none completed. If all are GW_NULL, `done` is 1 as well. */
+gw_status gw_waitany(int64_t count, gw_request *requests, int64_t *index, gw_envelope *envelope);
+gw_status gw_testany(int64_t count, gw_request *requests, int32_t *done, int64_t *index,
+                     gw_envelope *envelope);
+
+/** Envelope i belongs to request `indices[i]`. `completed` is GW_UNDEFINED if all are GW_NULL. */
+gw_status gw_waitsome(int64_t count, gw_request *requests, int64_t *completed, int64_t *indices,
+                      gw_envelope *envelopes, int64_t envelope_size);
+gw_status gw_testsome(int64_t count, gw_request *requests, int64_t *completed, int64_t *indices,
+                      gw_envelope *envelopes, int64_t envelope_size);
+
+/** gw_testall changes no request unless all are complete. */
+gw_status gw_waitall(int64_t count, gw_request *requests, gw_envelope *envelopes,
+                     int64_t envelope_size);
+gw_status gw_testall(int64_t count, gw_request *requests, int32_t *done, gw_envelope *envelopes,
+                     int64_t envelope_size);
+
+/**
+ * Withdraw a receive that has not been matched, or a send that MPI has not been handed yet.
+ * Complete the request as usual: its envelope says whether it was cancelled.
+ */
+gw_status gw_cancel(gw_request request);
+
+/** Advance all transfers as far as they go without waiting, those of released requests too. */
+gw_status gw_progress(void);
+
+/* ---- Collectives ---------------------------------------------------------------------------- */
+
+/*
+ * All are collective, and return when this rank's views are complete. Ranks may differ in layout
+ * and kind of memory. A view that counts only at the root may be null on the other ranks.
+ *
+ * A view "for all ranks" holds one block for each, in rank order, and must hold exactly that. In
+ * the v-forms, block r has `counts[r]` elements and starts at element `starts[r]` of the view, in
+ * travelling order; with null `starts` the blocks follow each other.
+ *
+ * Pass the same view twice to work in place. Gathers and scatters then take the view for all ranks,
+ * in which this rank's own block stays where it is.
+ */
+
+gw_status gw_barrier(gw_comm comm, gw_stream stream);
+gw_status gw_bcast(const gw_view *view, int32_t root, gw_comm comm, gw_stream stream);
+
+gw_status gw_gather(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                    gw_stream stream);
+gw_status gw_gatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                     const int64_t *starts, int32_t root, gw_comm comm, gw_stream stream);
+
+gw_status gw_scatter(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                     gw_stream stream);
+gw_status gw_scatterv(const gw_view *send, const int64_t *counts, const int64_t *starts,
+                      const gw_view *recv, int32_t root, gw_comm comm, gw_stream stream);
+
+gw_status gw_allgather(const gw_view *send, const gw_view *recv, gw_comm comm, gw_stream stream);
+gw_status gw_allgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                        const int64_t *starts, gw_comm comm, gw_stream stream);
+
+gw_status gw_alltoall(const gw_view *send, const gw_view *recv, gw_comm comm, gw_stream stream);
+gw_status gw_alltoallv(const gw_view *send, const int64_t *send_counts, const int64_t *send_starts,
+                       const gw_view *recv, const int64_t *recv_counts, const int64_t *recv_starts,
+                       gw_comm comm, gw_stream stream);
+
+/**
+ * Send `sends[r]` to rank r and receive `recvs[r]` from it: a pencil transpose in one call.
+ * Both arrays hold one view for each rank, all of one type. Pass the same array twice for in place.
+ */
+gw_status gw_alltoallw(const gw_view *sends, const gw_view *recvs, int64_t view_size, gw_comm comm,
+                       gw_stream stream);
+
+/* Integers wrap round. An operator that doesn't fit the type is GW_ERR_MISMATCH. */
+#define GW_SUM  UINT64_C(0x0400000000000001) /* integer, real, complex */
+#define GW_PROD UINT64_C(0x0400000000000002)
+#define GW_MIN  UINT64_C(0x0400000000000003) /* integer, real, bool */
+#define GW_MAX  UINT64_C(0x0400000000000004)
+#define GW_LAND UINT64_C(0x0400000000000005) /* integer, bool */
+#define GW_LOR  UINT64_C(0x0400000000000006)
+#define GW_LXOR UINT64_C(0x0400000000000007)
+#define GW_BAND UINT64_C(0x0400000000000008)
+#define GW_BOR  UINT64_C(0x0400000000000009)
+#define GW_BXOR UINT64_C(0x040000000000000a)
+
+gw_status gw_reduce(const gw_view *send, const gw_view *recv, gw_op op, int32_t root, gw_comm comm,
+                    gw_stream stream);
+gw_status gw_allreduce(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                       gw_stream stream);
+
+/**
+ * Reduce `send`, a view for all ranks, and leave block r of the result on rank r. Null `counts`
+ * means equal blocks. In place, the result replaces the first elements of the view.
+ */
+gw_status gw_reduce_scatter(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                            gw_op op, gw_comm comm, gw_stream stream);
+
+/** Rank r gets the reduction over ranks 0 to r. */
+gw_status gw_scan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                  gw_stream stream);
+
+/** Rank r gets the reduction over ranks 0 to r - 1. Rank 0's `recv` is left untouched. */
+gw_status gw_exscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                    gw_stream stream);
+
+/* ---- Routes --------------------------------------------------------------------------------- */
+
+typedef int32_t gw_route;
+enum {
+    GW_ROUTE_NONE = 0,   /* nothing moved on this side */
+    GW_ROUTE_DIRECT = 1, /* MPI got the caller's own pointer */
+    GW_ROUTE_PACKED = 2, /* packed where the data lives, then handed to MPI */
+    GW_ROUTE_STAGED = 3 /* through pinned host memory, because MPI can't take GPU memory for this */
+};
+
+/** The routes of the transfer that this thread started last. */
+gw_status gw_route_last(gw_route *send, gw_route *recv);
+
+/** "none", "direct", "packed" or "staged". Any thread. */
+const char *gw_route_name(gw_route route);
+
+/** Free the scratch memory that is kept for reuse. Like hipFree, it may wait for the device. */
+gw_status gw_scratch_trim(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
