@@ -1,0 +1,90 @@
+# Gangway. `make help` lists the targets and the settings.
+
+BUILD ?= build
+DEPS  ?= build/deps
+JOBS  ?= $(shell nproc 2>/dev/null || echo 2)
+
+CFLAGS   ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow $(if $(filter 1,$(WERROR)),-Werror)
+
+# make's own default is f77.
+ifeq ($(origin FC),default)
+FC := gfortran
+endif
+
+export GANGWAY_BUILD := $(abspath $(BUILD))
+export GANGWAY_DEPS  := $(abspath $(DEPS))
+
+# Each is empty when it is not found. One that the user has set, even to nothing, is kept.
+# The C wrappers come first, because a Fortran wrapper is looked for beside its C wrapper.
+TOOLS := MPICC_OPENMPI MPICC_MPICH MPIFC_OPENMPI MPIFC_MPICH FLANG
+locate = $(shell GANGWAY_DEPS='$(GANGWAY_DEPS)' $(foreach t,$(TOOLS),$(call if_set,$t,$t='$($t)')) \
+                 ci/locate $1)
+if_set = $(if $(filter undefined,$(origin $1)),,$2)
+$(foreach tool,$(TOOLS),$(if $(call if_set,$(tool),set),,$(eval $(tool) := $(call locate,$(tool)))))
+ifneq ($(FLANG),)
+export FLANG
+endif
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-print-directory
+
+# Each part adds its products to these.
+ALL :=
+TEST_PROGRAMS :=
+DEMO_PROGRAMS :=
+
+-include src/build.mk
+-include test/hipsim/build.mk
+-include test/build.mk
+-include bindings/fortran/build.mk
+-include bindings/julia/build.mk
+
+.PHONY: all test-programs demo-programs deps test demo lint format clean distclean help
+
+all: $(ALL) ## Build the libraries, with a module for each MPI that is found; installs nothing
+test-programs: $(ALL) $(TEST_PROGRAMS) ## Build the tests without running them
+demo-programs: $(ALL) $(DEMO_PROGRAMS)
+
+deps: ## Install what the tests need and the machine lacks
+	@ci/install test
+
+# `test` and `demo` build in a second make, which finds the tools that were just installed.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+test: deps ## Install what is missing, build, and run the tests (TESTS='PATTERN...' picks some)
+	@$(MAKE) -s $(PARALLEL) test-programs
+	@set -f; test/run $(TESTS)
+
+demo: ## Install what is missing, build, and run heat diffusion in Julia and in Fortran
+	@ci/install demo
+	@$(MAKE) -s $(PARALLEL) demo-programs
+	@test/demo
+
+lint: all ## Run the linters (`ci/install lint` installs them)
+	@ci/lint
+
+format: ## Format the C, C++, HIP and Python sources in place
+	@ci/lint --format
+
+clean: ## Remove what was built, but keep the installed dependencies
+	@test ! -d '$(GANGWAY_BUILD)' || find '$(GANGWAY_BUILD)' -mindepth 1 -maxdepth 1 \
+	    ! -path '$(GANGWAY_DEPS)' -exec rm -rf {} +
+
+distclean: ## Remove what was built, and the dependencies under build/deps
+	rm -rf '$(GANGWAY_BUILD)' '$(GANGWAY_DEPS)'
+
+ifneq ($(filter clean distclean,$(MAKECMDGOALS)),)
+ifneq ($(filter $(patsubst %/,%,$(GANGWAY_BUILD))/% $(GANGWAY_DEPS)/%,$(CURDIR)/)$(wildcard $(BUILD)/build.mk),)
+$(error BUILD and DEPS must be folders of their own, apart from the sources)
+endif
+endif
+
+help: ## Show this list
+	@echo 'Targets:'
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@echo 'Settings (make NAME=VALUE); WERROR=1 makes warnings errors:'
+	@$(foreach name,BUILD DEPS JOBS CC CXX FC CFLAGS $(TOOLS), \
+	    printf '  %-15s %s\n' $(name) '$(or $($(name)),(not found))';)

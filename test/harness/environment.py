@@ -1,0 +1,130 @@
+"""The command line and the environment that run a program against the build."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from pathlib import Path
+
+from .machine import BUILD, DEPS, ROOT, locate, missing, shown
+
+OPEN_MPI = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    # Naming the components keeps Open MPI from probing networks that aren't there.
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_osc": "^ucx",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "HWLOC_COMPONENTS": "-gl,-opencl,-rsmi,-pci,-linuxio",
+    # PMIx's shared-memory stores fail now and then when jobs start at the same moment.
+    "PMIX_MCA_gds": "hash",
+}
+UCX = {"UCX_TLS": "self,sm"}
+OPEN_MPI_5 = {**OPEN_MPI, "OMPI_MCA_btl": "self,sm", "PRTE_MCA_if_include": "lo"}
+
+# Defaults, so that a test can change any of them through its own environment.
+MPI_SETTINGS = {
+    "none": {},
+    "openmpi": OPEN_MPI,
+    "ucx": {
+        **OPEN_MPI,
+        **UCX,
+        "OMPI_MCA_pml": "ucx",
+        "OMPI_MCA_pml_ucx_tls": "any",
+        "OMPI_MCA_pml_ucx_devices": "any",
+    },
+    "mpich": {**UCX, "HWLOC_COMPONENTS": OPEN_MPI["HWLOC_COMPONENTS"], "HYDRA_LAUNCHER": "fork"},
+    "rocm": OPEN_MPI_5,
+    "rocm-nocuda": {**OPEN_MPI_5, "OMPI_MCA_coll": "^cuda"},
+}
+
+# Below these sizes Open MPI reads device memory with the CPU, which the simulated device forbids.
+ROCM_ON_SIM = {
+    "OMPI_MCA_mpi_accelerator_rocm_memcpyD2H_limit": "0",
+    "OMPI_MCA_mpi_accelerator_rocm_memcpyH2D_limit": "0",
+}
+
+
+class LaunchError(Exception):
+    """A reason why a job can't start."""
+
+
+def launcher(mpi: str, ranks: int) -> list[str]:
+    """The words that go before a command to run it on `ranks` ranks."""
+    if mpi == "none":
+        return []
+    reason = missing(mpi)
+    if reason:
+        raise LaunchError(reason)
+    options = [] if mpi == "mpich" else ["--oversubscribe", "--bind-to", "none"]
+    return [str(locate(mpi)), *options, "-n", str(ranks)]
+
+
+def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
+    """The caller's environment, plus the build, the bindings and the settings of one MPI."""
+    env = {
+        **MPI_SETTINGS[mpi],
+        **(ROCM_ON_SIM if sim and mpi.startswith("rocm") else {}),
+        "GANGWAY_CACHE_DIR": str(BUILD / "cache"),
+        **os.environ,
+        "GANGWAY_BUILD": str(BUILD),
+        "GANGWAY_DEPS": str(DEPS),
+        "GANGWAY_TEST_MPI": mpi,
+        "GANGWAY_TEST_SIM": "1" if sim else "0",
+        # Jobs that share a session directory race to create and remove it.
+        "TMPDIR": scratch,
+        "OMPI_MCA_btl_vader_backing_directory": scratch,
+        "OMPI_MCA_btl_sm_backing_directory": scratch,
+    }
+
+    def prepend(name: str, path: str | Path) -> None:
+        env[name] = f"{path}:{env[name]}" if env.get(name) else str(path)
+
+    # To Julia, an empty entry stands for the defaults.
+    env.setdefault("JULIA_LOAD_PATH", ":")
+    env.setdefault("JULIA_DEPOT_PATH", ":")
+    prepend("JULIA_LOAD_PATH", ROOT / "bindings" / "julia")
+    prepend("JULIA_DEPOT_PATH", BUILD / "julia-depot")
+    julia = locate("julia")
+    if julia and os.path.dirname(julia):
+        prepend("PATH", os.path.dirname(julia))
+
+    prepend("LD_LIBRARY_PATH", BUILD / "lib")
+    if mpi != "none" and str(locate(mpi)).startswith(str(DEPS / "openmpi-rocm")):
+        prepend("LD_LIBRARY_PATH", DEPS / "openmpi-rocm" / "mpi-only")
+    if mpi == "mpich":
+        prepend("LD_PRELOAD", yield_library())
+    if sim:
+        prepend("LD_LIBRARY_PATH", simulated_device(mpi))
+        prepend("JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / "AMDGPU")
+    return env
+
+
+def simulated_device(mpi: str) -> Path:
+    version = os.environ.get("HIPSIM_VERSION") or "5"
+    if version not in ("5", "6", "7"):
+        raise LaunchError(f"HIPSIM_VERSION is {version}; it must be 5, 6 or 7")
+    if mpi.startswith("rocm") and version != "5":
+        raise LaunchError(f"--mpi {mpi} is linked with HIP 5, but HIPSIM_VERSION is {version}")
+    folder = BUILD / "sim" / f"hip{version}"
+    if not folder.is_dir():
+        raise LaunchError(f"the simulated device is not built in {shown(folder)}; run `make`")
+    return folder
+
+
+def yield_library() -> Path:
+    source = Path(__file__).with_name("mpich_yield.c")
+    library = BUILD / "test" / "libmpich_yield.so"
+    if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
+        library.parent.mkdir(parents=True, exist_ok=True)
+        # Other jobs may be starting, and must not load half a file.
+        partial = library.with_suffix(f".{os.getpid()}")
+        flags = ["-O2", "-D_GNU_SOURCE", "-shared", "-fPIC", "-pthread"]
+        # Not cc, which on a Cray would link MPI into every process.
+        if subprocess.call(["gcc", *flags, "-o", str(partial), str(source), "-ldl"]) != 0:
+            raise LaunchError(f"can't compile {shown(source)}")
+        partial.replace(library)
+    return library
