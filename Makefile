@@ -77,8 +77,8 @@ distclean: ## Remove what was built, and the dependencies under build/deps
 	rm -rf '$(GANGWAY_BUILD)' '$(GANGWAY_DEPS)'
 
 ifneq ($(filter clean distclean,$(MAKECMDGOALS)),)
-ifneq ($(filter $(patsubst %/,%,$(GANGWAY_BUILD))/% $(GANGWAY_DEPS)/%,$(CURDIR)/)$(wildcard $(BUILD)/build.mk),)
-$(error BUILD and DEPS must be folders of their own, apart from the sources)
+ifneq ($(filter $(patsubst %/,%,$(GANGWAY_BUILD))/% $(GANGWAY_DEPS)/%,$(CURDIR)/),)
+$(error BUILD and DEPS must not hold the sources, or cleaning would remove them)
 endif
 endif
 

@@ -8,7 +8,10 @@ from pathlib import Path
 
 from .machine import BUILD, DEPS, ROOT, locate, missing, shown
 
+# A job on one machine has no use for hwloc's search for displays and PCI devices.
+HWLOC = {"HWLOC_COMPONENTS": "-gl,-opencl,-rsmi,-pci,-linuxio"}
 OPEN_MPI = {
+    **HWLOC,
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     # Naming the components keeps Open MPI from probing networks that aren't there.
@@ -18,8 +21,7 @@ OPEN_MPI = {
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_mpi_yield_when_idle": "1",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "HWLOC_COMPONENTS": "-gl,-opencl,-rsmi,-pci,-linuxio",
-    # PMIx's shared-memory stores fail now and then when jobs start at the same moment.
+    # PMIx's other stores keep files and locks in shared memory, which a killed job leaves.
     "PMIX_MCA_gds": "hash",
 }
 UCX = {"UCX_TLS": "self,sm"}
@@ -36,7 +38,7 @@ MPI_SETTINGS = {
         "OMPI_MCA_pml_ucx_tls": "any",
         "OMPI_MCA_pml_ucx_devices": "any",
     },
-    "mpich": {**UCX, "HWLOC_COMPONENTS": OPEN_MPI["HWLOC_COMPONENTS"], "HYDRA_LAUNCHER": "fork"},
+    "mpich": {**HWLOC, **UCX, "HYDRA_LAUNCHER": "fork", "HYDRA_IFACE": "lo"},
     "rocm": OPEN_MPI_5,
     "rocm-nocuda": {**OPEN_MPI_5, "OMPI_MCA_coll": "^cuda"},
 }
@@ -76,6 +78,7 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
         "GANGWAY_TEST_SIM": "1" if sim else "0",
         # Jobs that share a session directory race to create and remove it.
         "TMPDIR": scratch,
+        # A rank that is killed would leave its segment in /dev/shm.
         "OMPI_MCA_btl_vader_backing_directory": scratch,
         "OMPI_MCA_btl_sm_backing_directory": scratch,
     }
@@ -83,9 +86,9 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
     def prepend(name: str, path: str | Path) -> None:
         env[name] = f"{path}:{env[name]}" if env.get(name) else str(path)
 
-    # To Julia, an empty entry stands for the defaults.
+    # To Julia, an empty entry stands for the defaults, which since 1.11 leave out the user's depot.
     env.setdefault("JULIA_LOAD_PATH", ":")
-    env.setdefault("JULIA_DEPOT_PATH", ":")
+    env.setdefault("JULIA_DEPOT_PATH", os.path.expanduser("~/.julia:"))
     prepend("JULIA_LOAD_PATH", ROOT / "bindings" / "julia")
     prepend("JULIA_DEPOT_PATH", BUILD / "julia-depot")
     julia = locate("julia")

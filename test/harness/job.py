@@ -42,6 +42,7 @@ class Job:
     requires: Sequence[str | Path] = ()
     skip: str | None = None
     check: Callable[[int, str], str | None] | None = None
+    cores: int = 0
 
     def __post_init__(self) -> None:
         if isinstance(self.command, (str, Path)) or isinstance(self.requires, (str, Path)):
@@ -52,6 +53,7 @@ class Job:
             raise ValueError(f"{self.name}: device is {self.device!r}, not 'any' or 'sim'")
         if self.ranks != 1 and not self.mpi:
             raise ValueError(f"{self.name}: {self.ranks} ranks need an mpi")
+        self.cores = self.cores or self.ranks
 
     def launch_command(self) -> list[str]:
         sim = self.device == "sim" or (self.device == "any" and not has_gpu())
