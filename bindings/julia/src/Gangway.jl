@@ -1,0 +1,45 @@
+"""
+Pass GPU arrays, and any strided view of them, to MPI, under the names of MPI.jl.
+
+```julia
+import Gangway as MPI
+MPI.Init()
+MPI.Allreduce!(view(A, 2:63, 1:2:63), +, MPI.COMM_WORLD)
+```
+
+Every call that moves data takes `stream=`, and runs after the work already on that stream. The
+default is the stream on which the arrays were last used.
+"""
+module Gangway
+
+using Libdl: Libdl
+using LinearAlgebra: Adjoint, Transpose
+using Serialization: Serialization
+
+export UBuffer, VBuffer
+
+include("library.jl")
+include("preferences.jl")
+include("comm.jl")
+include("topology.jl")
+include("environment.jl")
+include("devices.jl")
+
+include("layout.jl")
+include("arrays.jl")
+include("buffers.jl")
+include("owners.jl")
+include("transfer.jl")
+
+include("status.jl")
+include("requests.jl")
+include("pointtopoint.jl")
+include("collectives.jl")
+include("operators.jl")
+include("reductions.jl")
+include("objects.jl")
+include("legacy.jl")
+
+include("precompile.jl")
+
+end

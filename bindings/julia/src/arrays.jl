@@ -1,0 +1,107 @@
+# Describing Julia's arrays: the object that holds their memory, and where in it their elements lie.
+
+"""
+    storage(A::AbstractArray)
+
+An array that shares the memory of `A`, and has the same elements in the same order. Define it for
+a wrapper type, so that Gangway can use the wrapper, and views of it, in place:
+
+```julia
+Gangway.storage(A::OffsetArray) = parent(A)
+```
+
+The result may be any array that Gangway understands, such as a view or a `PermutedDimsArray`.
+Its axes need not be those of `A`.
+"""
+storage(A::AbstractArray) = A
+
+@enum MemoryKind::Int32 MEMORY_AUTO MEMORY_HOST MEMORY_PINNED MEMORY_MANAGED MEMORY_DEVICE MEMORY_POOL
+
+struct Region
+    base::Ptr{Cvoid}
+    bytes::Int64
+    kind::MemoryKind
+    device::Int32
+end
+
+const HostVector = @static isdefined(Base, :Memory) ? Union{Array,Memory} : Array
+const Text = Union{String,SubString{String}}
+const HostMemory = Union{HostVector,Base.RefValue,Text}
+
+# A type that holds memory has methods of `region` and `layout`. One on a GPU adds `ondevice` and
+# `pending_stream`, and `retain` and `let_go` if it can be freed while it is still referred to.
+
+"The object that holds the memory of `A`."
+@inline root(A::HostMemory) = A
+@inline root(A::Base.CodeUnits{UInt8,<:Text}) = A.s
+@inline root(::Nothing) = nothing
+@inline function root(A::AbstractArray)
+    inner = storage(A)
+    typeof(inner) === typeof(A) || return root(inner)
+    return typeof(parent(A)) === typeof(A) ? A : root(parent(A))
+end
+
+@inline host_region(base::Ptr, bytes::Int) = Region(base, bytes, MEMORY_HOST, DEVICE_AUTO)
+@inline region(A::HostVector) = host_region(pointer(A), length(A) * Base.elsize(A))
+@inline region(A::Base.RefValue) = host_region(pointer_from_objref(A), sizeof(eltype(A)))
+@inline region(A::Text) = host_region(pointer(A), sizeof(A))
+
+ondevice(_) = false
+
+"The stream that may still have work on this memory, or `nothing`."
+pending_stream(_) = nothing
+
+"Where the elements of `A` lie in its root, in the order of `A[:]`; `nothing` if not by strides."
+@inline layout(A::Union{HostVector,Base.CodeUnits{UInt8,<:Text}}) = dense_layout(A)
+@inline layout(::Base.RefValue) = Layout(0, (), ())
+@inline layout(A::Base.ReshapedArray) = layout(parent(A))
+
+@inline dense_layout(A::AbstractArray) = Layout(0, (length(A),), (Base.elsize(A),))
+
+"The layout with one axis for each axis of `A`."
+@inline shaped_layout(A::AbstractArray) = with_shape(layout(A), size(A))
+
+@inline function layout(A::AbstractArray)
+    inner = storage(A)
+    typeof(inner) === typeof(A) && return nothing
+    eltype(inner) === eltype(A) && length(inner) == length(A) || throw(ArgumentError(
+        "Gangway.storage gives a $(summary(inner)) for a $(summary(A)); their elements must be the same"))
+    return layout(inner)
+end
+
+@inline function layout(A::SubArray)
+    outer, indices = parent(A), flatten_indices(parentindices(A)...)
+    indices isa Tuple{Vararg{Base.Slice}} && return layout(outer)
+    return slice(shaped_layout(outer), indices, map(axis -> Int(first(axis)), axes(outer)))
+end
+
+@inline flatten_indices() = ()
+@inline flatten_indices(index, rest...) = (index, flatten_indices(rest...)...)
+@inline flatten_indices(index::CartesianIndices, rest...) = (index.indices..., flatten_indices(rest...)...)
+
+@inline layout(A::PermutedDimsArray{T,N,order}) where {T,N,order} = permute(shaped_layout(parent(A)), order)
+
+# For other elements these wrappers change the values too, by conjugating or transposing each.
+@inline function layout(A::Union{Transpose{<:Number},Adjoint{<:Real}})
+    return permute(with_shape(layout(parent(A)), reverse(size(A))), (2, 1))
+end
+
+@inline function layout(A::Base.ReinterpretArray{T,N,S}) where {T,N,S}
+    gapless = sizeof(T) == Base.elsize(Vector{T}) && sizeof(S) == Base.elsize(Vector{S})
+    gapless && A.readable && A.writable || return nothing
+    return sizeof(T) == sizeof(S) ? layout(parent(A)) : recut(layout(parent(A)), sizeof(S), sizeof(T))
+end
+
+# In the order of their numbers in gangway.h.
+const ELEMENT_TYPES = (Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64,
+    ComplexF32, ComplexF64, Bool)
+
+for (code, T) in enumerate(ELEMENT_TYPES)
+    @eval type_code(::Type{$T}) = $(Int64(code))
+end
+
+@inline function type_code(::Type{T}) where {T}
+    isbitstype(T) && sizeof(T) > 0 || throw(ArgumentError(
+        "elements of type $T are not plain data; use the lower-case calls, such as send and bcast"))
+    return -Int64(sizeof(T))
+end

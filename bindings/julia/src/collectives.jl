@@ -1,0 +1,239 @@
+# Collectives that move data. As in MPI.jl, `root` is a keyword or comes just before `comm`.
+
+"Collective. Return when every rank has called it, and has finished the work on its `stream`, if any."
+function Barrier(comm; stream = nothing)
+    GC.@preserve stream @waiting gw_barrier(comm::Comm, stream_pointer(stream)::Stream)
+    return collect_owners()
+end
+
+@inline isroot(root::Integer, comm) = Comm_rank(comm) == root
+
+"This rank's own part in a gather or scatter: `IN_PLACE`, or what `side` makes of the buffer."
+@inline own_block(side::F, buffer) where {F} = buffer isa InPlace ? buffer : side(buffer)
+@inline or_in_place(own, all) = own isa InPlace ? all : own
+
+# Outside the root, a v-collective has no blocks.
+block_counts(buffer::Union{VBuffer,Nothing}) = buffer === nothing ? Ptr{Int64}(0) : buffer.counts
+block_starts(buffer::Union{VBuffer,Nothing}) = buffer === nothing ? Ptr{Int64}(0) : buffer.displs
+
+"A vector for the result of gathering `data` from every rank, in the same kind of memory."
+gathered(data::AbstractArray, comm) = similar(data, length(data) * Comm_size(comm))
+gathered(value, comm) = Vector{eltype(outgoing(value))}(undef, capacity(outgoing(value)) * Comm_size(comm))
+
+"""
+    Bcast!(buffer, comm; root = 0, stream) -> buffer
+
+Collective. Copy the root's `buffer` into that of every other rank.
+"""
+@inline Bcast!(buffer, comm; root::Integer = 0, stream = nothing) = Bcast!(buffer, root, comm; stream)
+
+@inline function Bcast!(buffer, root::Integer, comm; stream = nothing)
+    data = incoming(native(buffer))
+    call(from, to, after) = @waiting gw_bcast(
+        (to == C_NULL ? from : to)::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    isroot(root, comm) ? transfer(call, data, nothing, stream) : transfer(call, nothing, data, stream)
+    return contents(native(buffer))
+end
+
+"""
+    Bcast(value, comm; root = 0) -> value
+
+Collective. The root's plain `value`; the other ranks pass any value of the same type.
+"""
+@inline Bcast(value, comm; root::Integer = 0) = Bcast(value, root, comm)
+@inline Bcast(value, root::Integer, comm) = Bcast!(Ref(value), root, comm)[]
+
+"""
+    Gather!(sendbuf, recvbuf, comm; root = 0, stream) -> recvbuf
+
+Collective. Collect every rank's `sendbuf` in the root's `recvbuf`, an array or `UBuffer`; other
+ranks may pass `nothing`. The root may pass `IN_PLACE` as `sendbuf`.
+"""
+@inline Gather!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
+    Gather!(sendbuf, recvbuf, root, comm; stream)
+
+@inline function Gather!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+    send, recv = something(native(sendbuf), IN_PLACE), native(recvbuf)
+    call(from, to, after) =
+        @waiting gw_gather(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    if isroot(root, comm)
+        own = own_block(outgoing, send)
+        all = all_blocks(recv, own, comm)
+        transfer(call, or_in_place(own, all), all, stream)
+    else
+        transfer(call, outgoing(send), nothing, stream)
+    end
+    return contents(recv)
+end
+
+"""
+    Gather(data, comm; root = 0, stream)
+
+Collective. A vector of every rank's array or value on the root, and `nothing` elsewhere.
+"""
+Gather(data, comm; root::Integer = 0, stream = nothing) = Gather(data, root, comm; stream)
+
+Gather(data, root::Integer, comm; stream = nothing) =
+    Gather!(data, isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing, root, comm; stream)
+
+"""
+    Gatherv!(sendbuf, recvbuf, comm; root = 0, stream) -> recvbuf.data
+
+Collective. `Gather!` for blocks of different lengths: the root's `recvbuf` is a `VBuffer`.
+"""
+Gatherv!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
+    Gatherv!(sendbuf, recvbuf, root, comm; stream)
+
+function Gatherv!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+    send, recv = native(sendbuf), native(recvbuf)
+    blocks = isroot(root, comm) ? varying_blocks(recv, comm) : nothing
+    all = blocks === nothing ? nothing : incoming(blocks.data)
+    own = blocks !== nothing && send isa InPlace ? all : outgoing(send)
+    transfer(own, all, stream) do from, to, after
+        @waiting gw_gatherv(from::Ptr{View}, to::Ptr{View}, block_counts(blocks)::Ptr{Int64},
+            block_starts(blocks)::Ptr{Int64}, root::Int32, comm::Comm, after::Stream)
+    end
+    return contents(recv)
+end
+
+"""
+    Scatter!(sendbuf, recvbuf, comm; root = 0, stream) -> recvbuf
+
+Collective. Deal out the blocks of the root's `sendbuf`, an array or `UBuffer`; other ranks may pass
+`nothing`. The root may pass `IN_PLACE` as `recvbuf`.
+"""
+@inline Scatter!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
+    Scatter!(sendbuf, recvbuf, root, comm; stream)
+
+@inline function Scatter!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+    recv = native(recvbuf)
+    call(from, to, after) =
+        @waiting gw_scatter(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    if isroot(root, comm)
+        own = own_block(incoming, recv)
+        all = all_blocks(native(sendbuf), own, comm)
+        transfer(call, all, or_in_place(own, all), stream)
+    else
+        transfer(call, nothing, incoming(recv), stream)
+    end
+    return contents(recv)
+end
+
+"""
+    Scatter(sendbuf, T, comm; root = 0, stream) -> value
+
+Collective. Deal out one value of type `T` to each rank.
+"""
+Scatter(sendbuf, ::Type{T}, comm; root::Integer = 0, stream = nothing) where {T} =
+    Scatter(sendbuf, T, root, comm; stream)
+
+Scatter(sendbuf, ::Type{T}, root::Integer, comm; stream = nothing) where {T} =
+    Scatter!(sendbuf, Ref{T}(), root, comm; stream)[]
+
+"""
+    Scatterv!(sendbuf, recvbuf, comm; root = 0, stream) -> recvbuf
+
+Collective. `Scatter!` for blocks of different lengths: the root's `sendbuf` is a `VBuffer`.
+"""
+Scatterv!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
+    Scatterv!(sendbuf, recvbuf, root, comm; stream)
+
+function Scatterv!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+    recv = native(recvbuf)
+    blocks = isroot(root, comm) ? varying_blocks(native(sendbuf), comm) : nothing
+    all = blocks === nothing ? nothing : incoming(blocks.data)
+    own = blocks !== nothing && recv isa InPlace ? all : incoming(recv)
+    transfer(all, own, stream) do from, to, after
+        @waiting gw_scatterv(from::Ptr{View}, block_counts(blocks)::Ptr{Int64},
+            block_starts(blocks)::Ptr{Int64}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    end
+    return contents(recv)
+end
+
+"""
+    Allgather!([sendbuf], recvbuf, comm; stream) -> recvbuf
+
+Collective. `Gather!` to every rank. Without `sendbuf`, or with `IN_PLACE`, each rank's block is
+already in its `recvbuf`.
+"""
+@inline function Allgather!(sendbuf, recvbuf, comm; stream = nothing)
+    own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
+    all = all_blocks(recv, own, comm)
+    transfer(or_in_place(own, all), all, stream) do from, to, after
+        @waiting gw_allgather(from::Ptr{View}, to::Ptr{View}, comm::Comm, after::Stream)
+    end
+    return contents(recv)
+end
+
+"Collective. A vector of every rank's array or value."
+Allgather(data, comm; stream = nothing) = Allgather!(data, ready(gathered(data, comm), stream), comm; stream)
+
+"""
+    Allgatherv!([sendbuf], recvbuf::VBuffer, comm; stream) -> recvbuf.data
+
+Collective. `Allgather!` for blocks of different lengths.
+"""
+function Allgatherv!(sendbuf, recvbuf, comm; stream = nothing)
+    own, blocks = own_block(outgoing, native(sendbuf)), varying_blocks(native(recvbuf), comm)
+    all = incoming(blocks.data)
+    transfer(or_in_place(own, all), all, stream) do from, to, after
+        @waiting gw_allgatherv(from::Ptr{View}, to::Ptr{View}, blocks.counts::Ptr{Int64},
+            blocks.displs::Ptr{Int64}, comm::Comm, after::Stream)
+    end
+    return blocks.data
+end
+
+"""
+    Alltoall!([sendbuf], recvbuf, comm; stream) -> recvbuf
+
+Collective. Send block `r` of `sendbuf` to rank `r`, and receive its block into block `r` of
+`recvbuf`. Each is a `UBuffer`, or an array that divides evenly among the ranks.
+"""
+@inline function Alltoall!(sendbuf, recvbuf, comm; stream = nothing)
+    send, recv = native(sendbuf), native(recvbuf)
+    all = all_blocks(recv, IN_PLACE, comm)
+    transfer(send isa InPlace ? all : all_blocks(send, IN_PLACE, comm), all, stream) do from, to, after
+        @waiting gw_alltoall(from::Ptr{View}, to::Ptr{View}, comm::Comm, after::Stream)
+    end
+    return contents(recv)
+end
+
+"Collective. `Alltoall!` into a new array like that of `sendbuf`."
+Alltoall(sendbuf, comm; stream = nothing) =
+    Alltoall!(sendbuf, ready(similar(native(sendbuf)), stream), comm; stream)
+
+"""
+    Alltoallv!([sendbuf::VBuffer], recvbuf::VBuffer, comm; stream) -> recvbuf.data
+
+Collective. `Alltoall!` for blocks of different lengths.
+"""
+function Alltoallv!(sendbuf, recvbuf, comm; stream = nothing)
+    recv = varying_blocks(native(recvbuf), comm)
+    send = varying_blocks(or_in_place(native(sendbuf), recv), comm)
+    transfer(incoming(send.data), incoming(recv.data), stream) do from, to, after
+        @waiting gw_alltoallv(from::Ptr{View}, send.counts::Ptr{Int64}, send.displs::Ptr{Int64},
+            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64}, comm::Comm, after::Stream)
+    end
+    return recv.data
+end
+
+"""
+    Alltoallw!([sends], recvs, comm; stream) -> recvs
+
+Collective. Send the array `sends[r + 1]` to rank `r`, and receive `recvs[r + 1]` from it. With
+views of a local array, that is a pencil transpose with no packing by hand.
+"""
+function Alltoallw!(sendbufs, recvs, comm; stream = nothing)
+    sends, ranks = or_in_place(native(sendbufs), recvs), Comm_size(comm)
+    length(sends) == length(recvs) == ranks || throw(ArgumentError(
+        "there are $ranks ranks, but $(length(sends)) arrays to send and $(length(recvs)) to receive"))
+    transfer_lists(sends, recvs, stream) do from, to, after
+        @waiting gw_alltoallw(
+            from::Ptr{View}, to::Ptr{View}, sizeof(View)::Int64, comm::Comm, after::Stream)
+    end
+    return recvs
+end
+
+for name in (:Allgather!, :Allgatherv!, :Alltoall!, :Alltoallv!, :Alltoallw!)
+    @eval @inline $name(buffer, comm; stream = nothing) = $name(IN_PLACE, buffer, comm; stream)
+end

@@ -1,0 +1,125 @@
+"""
+    Comm
+
+A communicator. With MPI.jl loaded, every call also takes an `MPI.Comm`, and `Comm(::MPI.Comm)` and
+`MPI.Comm(::Comm)` convert.
+"""
+mutable struct Comm
+    handle::Handle
+    const host::Any # whatever must stay alive for a shared communicator to stay valid
+end
+
+const COMM_NULL = Comm(NULL, nothing)
+const COMM_WORLD = Comm(0x0100000000000001, nothing)
+const COMM_SELF = Comm(0x0100000000000002, nothing)
+
+Comm(comm::Comm) = comm
+Base.:(==)(a::Comm, b::Comm) = a.handle == b.handle
+Base.hash(comm::Comm, seed::UInt) = hash(comm.handle, seed)
+Base.broadcastable(comm::Comm) = Ref(comm)
+
+handle(comm::Comm) = comm.handle
+handle(other) = throw(ArgumentError("expected a communicator, but got a $(typeof(other))"))
+
+"The communicator whose handle `create` writes to its argument."
+function new_comm(create::F, host = nothing) where {F}
+    created = output(create, Handle)
+    return created == NULL ? COMM_NULL : finalizer(free, Comm(created, host))
+end
+
+"""
+    free(comm)
+    free(request)
+
+Release a communicator or request now, rather than when it is collected. Never communicates, and
+transfers in flight still complete.
+"""
+function free(comm::Comm)
+    (comm === COMM_WORLD || comm === COMM_SELF) && return nothing
+    release(comm.handle)
+    comm.handle = NULL
+    return nothing
+end
+
+# These are variables because MPIs disagree on them: the MPI extension sets them to MPI.jl's values,
+# so that ranks and tags can pass between the two packages.
+const GW_ANY_SOURCE, GW_PROC_NULL, GW_ANY_TAG = Int32(-1), Int32(-2), Int32(-1)
+ANY_SOURCE::Int32 = GW_ANY_SOURCE
+PROC_NULL::Int32 = GW_PROC_NULL
+ANY_TAG::Int32 = GW_ANY_TAG
+
+@inline function lower_rank(rank::Integer)
+    0 <= rank <= typemax(Int32) && return rank % Int32
+    rank == ANY_SOURCE && return GW_ANY_SOURCE
+    rank == PROC_NULL && return GW_PROC_NULL
+    return out_of_range("rank", rank)
+end
+
+@inline function lower_tag(tag::Integer)
+    0 <= tag <= typemax(Int32) && return tag % Int32
+    return tag == ANY_TAG ? GW_ANY_TAG : out_of_range("tag", tag)
+end
+
+@noinline out_of_range(what::String, value::Integer) =
+    throw(ArgumentError("$value is not a $what: they count from 0 and fit in an Int32"))
+
+lift_rank(rank::Int32) = rank == GW_ANY_SOURCE ? ANY_SOURCE : rank == GW_PROC_NULL ? PROC_NULL : rank
+lift_tag(tag::Int32) = tag == GW_ANY_TAG ? ANY_TAG : tag
+
+"This process's rank in `comm`, from 0."
+Comm_rank(comm) = Int(output(rank -> @call(gw_comm_rank(comm::Comm, rank::Ptr{Int32})), Int32))
+
+"The number of ranks in `comm`."
+Comm_size(comm) = Int(output(size -> @call(gw_comm_size(comm::Comm, size::Ptr{Int32})), Int32))
+
+"Collective. A communicator of the same ranks, whose messages stay apart from those of `comm`."
+Comm_dup(comm) = new_comm(copy -> @waiting gw_comm_dup(comm::Comm, copy::Ptr{Handle}))
+
+"Collective. Group the ranks by `color`, ordered by `key`. A color of `nothing` gives `COMM_NULL`."
+function Comm_split(comm, color::Union{Integer,Nothing}, key::Integer)
+    return new_comm() do part
+        @waiting gw_comm_split(
+            comm::Comm, something(color, UNDEFINED)::Int32, key::Int32, part::Ptr{Handle})
+    end
+end
+
+@enum SplitType COMM_TYPE_SHARED
+
+"""
+    Comm_split_type(comm, COMM_TYPE_SHARED, key)
+
+Collective. Group the ranks that share a node. A type of `nothing` gives `COMM_NULL`. Keywords are
+hints to MPI, and are ignored.
+"""
+function Comm_split_type(comm, split_type, key::Integer; hints...)
+    native(split_type) isa Union{SplitType,Nothing} ||
+        throw(ArgumentError("the split type must be COMM_TYPE_SHARED or nothing, not $split_type"))
+    node = new_comm(node -> @waiting gw_comm_split_node(comm::Comm, key::Int32, node::Ptr{Handle}))
+    part = Comm_split(node, split_type === nothing ? nothing : 0, key)
+    free(node)
+    return part
+end
+
+@enum Comparison::Int32 IDENT CONGRUENT SIMILAR UNEQUAL
+
+"How two communicators relate: `IDENT`, `CONGRUENT`, `SIMILAR` or `UNEQUAL`."
+function Comm_compare(a, b)
+    return Comparison(output(Int32) do relation
+        @call gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})
+    end)
+end
+
+"The Fortran handle of `comm`, for other libraries. It is valid for as long as `comm` is."
+Comm_c2f(comm) = output(id -> @call(gw_comm_to_fortran(comm::Comm, id::Ptr{Int32})), Int32)
+
+"""
+    Comm_f2c(id; duplicate = false, host = nothing)
+
+Adopt a communicator by its Fortran handle. By default it is shared, which is local, and stays its
+creator's to free; the result keeps `host` alive. To `duplicate` it is collective.
+"""
+function Comm_f2c(id::Integer; duplicate::Bool = false, host = nothing)
+    return new_comm(host) do comm
+        @waiting gw_comm_from_fortran(id::Int32, duplicate::Int32, comm::Ptr{Handle})
+    end
+end

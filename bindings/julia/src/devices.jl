@@ -1,0 +1,56 @@
+const DEVICE_AUTO = Int32(-1)
+
+"The number of GPUs; 0 where there is no GPU or no HIP runtime."
+device_count() = Int(output(count -> @waiting(gw_device_count(count::Ptr{Int32})), Int32))
+
+"This process's rank on its node, from the launcher. It needs no `Init`."
+local_rank() = Int(output(rank -> @call(gw_local_rank(rank::Ptr{Int32})), Int32))
+
+"""
+    select_device([device]) -> device
+
+Make a GPU current, for AMDGPU.jl too, and return its number, from 0. By default the GPUs are dealt
+out by `local_rank()`. Call it before `Init`: some MPIs bind to the GPU that is current then.
+"""
+function select_device(device::Integer = DEVICE_AUTO)
+    @waiting gw_device_select(device::Int32)
+    selected = Int(output(current -> @call(gw_device_current(current::Ptr{Int32})), Int32))
+    run_hooks(HOOKS.device, selected)
+    return selected
+end
+
+"Whether calls take `ROCArray`s. With Gangway they do on any MPI, wherever there is an AMD GPU."
+has_rocm() = device_count() > 0
+
+"Whether calls take NVIDIA GPU memory without a copy, which they don't."
+has_cuda() = false
+
+"Whether calls take the arrays of some GPU."
+has_gpu() = has_rocm()
+
+"Free the scratch memory that is kept for reuse. It may wait for the device."
+trim_scratch() = @waiting gw_scratch_trim()
+
+const Stream = Ptr{Cvoid}
+
+"As `stream=`: the data is ready, so wait for nothing."
+const STREAM_NONE = Stream(-1)
+
+"As `stream=`: wait for all work on the device."
+const STREAM_ALL = Stream(-2)
+
+"The `hipStream_t` of a stream object."
+stream_pointer(stream::Ptr) = Stream(stream)
+stream_pointer(::Nothing) = STREAM_NONE
+stream_pointer(other) =
+    throw(ArgumentError("stream must be a HIPStream or a hipStream_t, not a $(typeof(other))"))
+
+synchronize(stream) = GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+
+"One stream to wait for in place of two, either of which may be `nothing`."
+@inline function join_streams(a, b)
+    a === nothing && return b
+    b === nothing && return a
+    stream_pointer(a) == stream_pointer(b) || synchronize(a)
+    return b
+end

@@ -1,0 +1,141 @@
+@enum ThreadLevel::Int32 THREAD_SINGLE = 1 THREAD_FUNNELED THREAD_SERIALIZED THREAD_MULTIPLE
+
+ThreadLevel(level::ThreadLevel) = level
+function ThreadLevel(name::Symbol)
+    names = (:single, :funneled, :serialized, :multiple)
+    level = findfirst(==(name), names)
+    level === nothing && throw(ArgumentError("the thread level must be one of $names, not :$name"))
+    return ThreadLevel(level)
+end
+
+struct InitOptions
+    size::UInt32
+    thread_level::ThreadLevel
+    mpi_library::Ptr{UInt8}
+end
+
+@enum State::Int32 NEW RUNNING FINALIZED
+
+state() = isloaded() ? output(state -> @call(gw_state(state::Ptr{State})), State) : NEW
+
+"Whether `Init` has been called. It stays true after `Finalize`."
+Initialized() = state() != NEW
+
+"Whether Gangway has been finalised, by `Finalize` or by the host's `MPI_Finalize`."
+Finalized() = state() == FINALIZED
+
+# Extensions add the functions that keep their packages in step with Gangway.
+const HOOKS = (started = Function[], stopping = Function[], device = Function[])
+
+run_hooks(hooks::Vector{Function}, arguments...) =
+    foreach(hook -> Base.invokelatest(hook, arguments...), hooks)
+
+"""
+    Init(; threadlevel = :serialized, finalize_atexit = true)
+
+Start Gangway, and return the thread level that MPI provides. Joins an MPI that is already
+initialised; otherwise it initialises one, which is collective. Further calls do nothing.
+
+From here on, an uncaught exception or a non-zero exit on any rank ends the whole job. Failures
+are always thrown, so MPI.jl's keyword `errors_return` has no effect.
+"""
+function Init(; threadlevel = :serialized, finalize_atexit::Bool = true, errors_return::Bool = true)
+    requested = ThreadLevel(native(threadlevel))
+    state() == RUNNING || start(requested, finalize_atexit)
+    provided = Query_thread()
+    provided < requested && warn_thread_level(requested, provided)
+    return provided
+end
+
+@noinline warn_thread_level(requested::ThreadLevel, provided::ThreadLevel) =
+    @warn "MPI provides $provided, but $requested was requested"
+
+function start(level::ThreadLevel, finalize_atexit::Bool)
+    @call gw_prepare_environment() # a preload or a JLL may bring UCX in
+    mpi = preferred_mpi()
+    GC.@preserve mpi begin
+        options = InitOptions(sizeof(InitOptions), level, mpi === nothing ? C_NULL : pointer(mpi))
+        @waiting gw_init(Ref(options)::Ptr{InitOptions})
+    end
+    atexit(ExitHook(finalize_atexit, Comm_size(COMM_WORLD) > 1))
+    run_hooks(HOOKS.started)
+    return nothing
+end
+
+struct ExitHook <: Function
+    finalize::Bool
+    has_peers::Bool
+end
+
+function (hook::ExitHook)(code::Cint)
+    state() == RUNNING || return nothing
+    if code != 0
+        # Finalising would wait for ranks that are waiting for this one.
+        hook.has_peers && Abort(COMM_WORLD, code)
+    elseif hook.finalize
+        Finalize()
+    end
+    return nothing
+end
+
+"""
+    Finalize()
+
+Finish the sends in flight and stop. Finalises MPI if `Init` initialised it, and is collective
+then. It runs by itself when Julia exits.
+"""
+function Finalize()
+    Finalized() && return nothing
+    Initialized() && run_hooks(HOOKS.stopping)
+    @waiting gw_finalize()
+    collect_owners()
+    return nothing
+end
+
+"End every rank of the job with the exit status `code`."
+function Abort(comm, code::Integer)
+    for stream in (stdout, stderr)
+        isopen(stream) && flush(stream)
+    end
+    @waiting gw_abort(comm::Comm, code::Int32)
+end
+
+"The `ThreadLevel` that MPI provides."
+Query_thread() = output(level -> @call(gw_thread_level(level::Ptr{ThreadLevel})), ThreadLevel)
+
+"Seconds since some fixed time in the past, on this node's monotonic clock."
+Wtime() = time_ns() / 1e9
+
+"The unit of `Wtime`'s clock, in seconds."
+Wtick() = 1e-9
+
+"""
+    configure(name, value)
+
+Override a setting: `configure(:route, :staged)` acts as `GANGWAY_ROUTE=staged`. A value of
+`nothing` restores the default.
+"""
+function configure(name::Union{AbstractString,Symbol}, value)
+    text = value === nothing ? C_NULL : string(value)
+    @call gw_configure(string(name)::Cstring, text::Cstring)
+end
+
+"A fact or a setting as text, such as `query(\"mpi.library\")` or `query(\"device.name\")`."
+function query(key::Union{AbstractString,Symbol})
+    text = zeros(UInt8, 4096)
+    @waiting gw_query(string(key)::Cstring, length(text)::Int64, text::Ptr{UInt8})
+    return GC.@preserve text unsafe_string(pointer(text))
+end
+
+"""
+    last_routes() -> (; send, recv)
+
+How the transfer that this thread started last moved its data: `:direct`, `:packed`, `:staged` or
+`:none` for each side.
+"""
+function last_routes()
+    send, recv = Ref{Int32}(), Ref{Int32}()
+    @call gw_route_last(send::Ptr{Int32}, recv::Ptr{Int32})
+    name(route) = Symbol(unsafe_string(@unchecked gw_route_name(route::Int32)::Cstring))
+    return (send = name(send[]), recv = name(recv[]))
+end

@@ -1,0 +1,144 @@
+# Finding libgangway and calling it. Nothing here runs before the first call, so the package loads
+# where the library doesn't exist.
+
+"""
+    GangwayError
+
+A failure that the library reported. `status` is its name, such as `:GW_ERR_TRUNCATED`, `code` its
+number, and `message` names the cause. Also known as `MPIError`.
+"""
+struct GangwayError <: Exception
+    code::Int32
+    status::Symbol
+    message::String
+end
+const MPIError = GangwayError
+
+Base.showerror(io::IO, err::GangwayError) = print(io, err.status, ": ", err.message)
+
+const Handle = UInt64
+const NULL = Handle(0)
+const UNDEFINED = Int32(-3)
+
+const SONAME = "libgangway.so.1"
+const LIBRARY = Ref(C_NULL)
+
+isloaded() = LIBRARY[] != C_NULL
+
+function library_candidates()
+    chosen = get(ENV, "GANGWAY_LIBRARY", "")
+    isempty(chosen) || return [chosen]
+    return [SONAME, normpath(@__DIR__, "..", "..", "..", "build", "lib", SONAME)]
+end
+
+# Threads that race here get the same handle from the loader, so it needs no lock.
+function library()
+    isloaded() && return LIBRARY[]
+    reasons = String[]
+    for path in library_candidates()
+        try
+            opened = Libdl.dlopen(path, Libdl.RTLD_LAZY)
+            Libdl.dlsym(opened, :gw_version)
+            return LIBRARY[] = opened
+        catch err
+            err isa ErrorException || rethrow()
+            push!(reasons, replace(err.msg, '\n' => ": "))
+        end
+    end
+    error("""
+        Gangway's C library can't be loaded:
+          $(join(reasons, "\n  "))
+        Build it on Linux by running `make` in a checkout of Gangway, then set GANGWAY_LIBRARY to \
+        the path of build/lib/$SONAME.""")
+end
+
+"A function of the library, looked up when it is first called."
+mutable struct Entry
+    const name::Symbol
+    address::Ptr{Cvoid}
+end
+
+@inline address(entry::Entry) = entry.address == C_NULL ? resolve!(entry) : entry.address
+@noinline resolve!(entry::Entry) = entry.address = Libdl.dlsym(library(), entry.name)::Ptr{Cvoid}
+
+# Only plain values may cross a region in which the collector runs without this thread.
+function gc_safe_call(target::Symbol, result, types::Vector, values::Vector{Symbol})
+    if VERSION >= v"1.12"
+        arguments = [:($value::$type) for (value, type) in zip(values, types)]
+        return :(@ccall gc_safe = true $(Expr(:$, target))($(arguments...))::$result)
+    end
+    return quote
+        local state = ccall(:jl_gc_safe_enter, Int8, ())
+        local returned = ccall($target, $result, ($(types...),), $(values...))
+        ccall(:jl_gc_safe_leave, Cvoid, (Int8,), state)
+        returned
+    end
+end
+
+function foreign_call(call::Expr, result; waits::Bool = false)
+    name, arguments... = call.args
+    target = gensym(name)
+    kept = [gensym(:kept) for _ in arguments]
+    values = [gensym(:value) for _ in arguments]
+    types, keep, lower = [], Expr[], Expr[]
+    for (argument, object, value) in zip(arguments, kept, values)
+        given, type = argument.args
+        iscomm = type === :Comm
+        push!(types, iscomm ? :Handle : type)
+        push!(keep, :($object = $(iscomm ? given : :(Base.cconvert($type, $given)))))
+        push!(lower, :($value = $(iscomm ? :(handle($object)) : :(Base.unsafe_convert($type, $object)))))
+    end
+    invoke = waits ? gc_safe_call(target, result, types, values) :
+             :(ccall($target, $result, ($(types...),), $(values...)))
+    return esc(quote
+        let $target = address($(Entry(name, C_NULL))), $(keep...)
+            GC.@preserve $(kept...) let $(lower...)
+                $invoke
+            end
+        end
+    end)
+end
+
+"`@unchecked gw_name(argument::Type, ...)::Result` calls the library and returns its result."
+macro unchecked(call::Expr)
+    return foreign_call(call.args[1], call.args[2])
+end
+
+"""
+    @call gw_name(argument::Type, ...)
+
+Call a function of the library that never waits, and throw if it fails. An argument marked `::Comm`
+is any object that has a `handle`, and is kept alive during the call.
+"""
+macro call(call::Expr)
+    return :(check($(foreign_call(call, :Int32))))
+end
+
+"Like `@call`, for a function that can wait: other threads may collect garbage meanwhile."
+macro waiting(call::Expr)
+    return :(check($(foreign_call(call, :Int32; waits = true))))
+end
+
+@inline check(code::Int32) = code == 0 ? nothing : fail(code)
+
+@noinline function fail(code::Int32)
+    message = unsafe_string(@unchecked gw_error_message()::Cstring)
+    status = unsafe_string(@unchecked gw_status_name(code::Int32)::Cstring)
+    throw(GangwayError(code, Symbol(status), message))
+end
+
+"The value that `fill!` writes to the `Ref{T}` that it is given."
+@inline function output(fill!::F, ::Type{T}) where {F,T}
+    result = Ref{T}()
+    fill!(result)
+    return result[]
+end
+
+"Give up a handle. This is all that a finalizer does: it never blocks, communicates or throws."
+function release(handle::Handle)
+    handle == NULL || @unchecked gw_release(handle::Handle)::Int32
+    return nothing
+end
+
+"Gangway's own form of an argument. The MPI extension translates the objects of MPI.jl here."
+native(argument) = argument

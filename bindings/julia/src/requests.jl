@@ -1,0 +1,194 @@
+abstract type AbstractRequest end
+
+"""
+    Request()
+
+A nonblocking transfer, or a null request until `Isend` or `Irecv!` fills it in. A request may be
+dropped: its transfer still completes, and keeps its array alive until then.
+"""
+mutable struct Request <: AbstractRequest
+    val::Handle
+end
+
+Request() = finalizer(free, Request(NULL))
+
+const REQUEST_NULL = Request(NULL)
+
+"""
+    MultiRequest(n = 0)
+
+`n` requests that are stored together. Pass `requests[i]` to `Isend` or `Irecv!`, and the whole to
+`Waitall` and its kin, which then copy nothing.
+"""
+mutable struct MultiRequest <: AbstractVector{AbstractRequest}
+    const vals::Vector{Handle}
+
+    MultiRequest(n::Integer = 0) = finalizer(free, new(fill(NULL, n)))
+end
+
+struct MultiRequestItem <: AbstractRequest
+    requests::MultiRequest
+    index::Int
+end
+
+# No request needs to hold its array, so MPI.jl's unsafe kinds are the safe ones here.
+const UnsafeRequest = Request
+const UnsafeMultiRequest = MultiRequest
+const AbstractMultiRequest = MultiRequest
+const RequestSet = Vector{Request}
+
+Base.size(requests::MultiRequest) = size(requests.vals)
+
+function Base.getindex(requests::MultiRequest, index::Int)
+    checkbounds(requests, index)
+    return MultiRequestItem(requests, index)
+end
+
+function Base.resize!(requests::MultiRequest, n::Integer)
+    before = length(requests)
+    foreach(index -> free(requests[index]), (n + 1):before)
+    resize!(requests.vals, n)[(before + 1):end] .= NULL
+    return requests
+end
+
+request_handle(request::Request) = request.val
+request_handle(item::MultiRequestItem) = item.requests.vals[item.index]
+set_handle!(request::Request, handle::Handle) = request.val = handle
+set_handle!(item::MultiRequestItem, handle::Handle) = item.requests.vals[item.index] = handle
+
+"Whether `request` has no transfer: it was never started, or has been completed or freed."
+isnull(request::AbstractRequest) = request_handle(request) == NULL
+
+Base.show(io::IO, request::AbstractRequest) = print(io, isnull(request) ? "null" : "active", " request")
+
+function free(request::AbstractRequest)
+    release(request_handle(request))
+    set_handle!(request, NULL)
+    return nothing
+end
+
+free(requests::MultiRequest) = foreach(free, requests)
+
+function check_unused(request::AbstractRequest)
+    request === REQUEST_NULL && throw(ArgumentError("REQUEST_NULL can't hold a transfer; pass Request()"))
+    isnull(request) || throw(ArgumentError("the request is still active; wait for it or free it first"))
+    return nothing
+end
+
+const Requests = Union{AbstractArray,Tuple}
+
+"Run `complete` on the handles of one request or many, and keep its changes even if it throws."
+@inline function with_handles(complete::F, requests) where {F}
+    handles = copy_handles(requests)
+    try
+        GC.@preserve requests complete(handles)
+    finally
+        store_handles!(requests, handles)
+    end
+    return collect_owners()
+end
+
+copy_handles(request::AbstractRequest) = Ref(request_handle(request))
+copy_handles(requests::MultiRequest) = requests.vals
+copy_handles(requests::Requests) = Handle[request_handle(request) for request in requests]
+
+store_handles!(request::AbstractRequest, handle::Ref{Handle}) = set_handle!(request, handle[])
+store_handles!(::MultiRequest, ::Array{Handle}) = nothing
+store_handles!(requests::Requests, handles::Array{Handle}) = foreach(set_handle!, requests, handles)
+
+"`Wait(request, [status])` returns when the transfer is complete."
+function Wait(request::AbstractRequest, status::StatusArgument = nothing)
+    slot = status_slot(status)
+    with_handles(handle -> @waiting(gw_wait(handle::Ptr{Handle}, slot::Ptr{Status})), request)
+    return with_status(status, slot)
+end
+
+"`Test(request, [status])` returns whether the transfer is complete."
+function Test(request::AbstractRequest, status::StatusArgument = nothing)
+    slot, done = status_slot(status), Ref{Int32}()
+    with_handles(request) do handle
+        @waiting gw_test(handle::Ptr{Handle}, done::Ptr{Int32}, slot::Ptr{Status})
+    end
+    return with_status(status, slot, done[] != 0)
+end
+
+"Wait for `request` while other tasks run."
+function Base.wait(request::AbstractRequest)
+    while !Test(request)
+        yield()
+    end
+end
+
+"`Waitall(requests, [statuses])` returns when all are complete."
+function Waitall(requests::Requests, statuses::StatusesArgument = nothing)
+    slots = status_slot(statuses, length(requests))
+    with_handles(requests) do handles
+        @waiting gw_waitall(
+            length(handles)::Int64, handles::Ptr{Handle}, slots::Ptr{Status}, sizeof(Status)::Int64)
+    end
+    return with_status(statuses, slots)
+end
+
+Waitall(request::AbstractRequest, statuses::StatusesArgument = nothing) = Waitall((request,), statuses)
+
+"`Testall(requests, [statuses])` returns whether all are complete, and changes none unless so."
+function Testall(requests::Requests, statuses::StatusesArgument = nothing)
+    slots, done = status_slot(statuses, length(requests)), Ref{Int32}()
+    with_handles(requests) do handles
+        @waiting gw_testall(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
+            slots::Ptr{Status}, sizeof(Status)::Int64)
+    end
+    return with_status(statuses, slots, done[] != 0)
+end
+
+lift_index(index::Int64) = index == UNDEFINED ? nothing : Int(index) + 1
+
+"`Waitany(requests, [status])` completes one and returns its index, or `nothing` if all are null."
+function Waitany(requests::Requests, status::StatusArgument = nothing)
+    slot, index = status_slot(status), Ref{Int64}()
+    with_handles(requests) do handles
+        @waiting gw_waitany(
+            length(handles)::Int64, handles::Ptr{Handle}, index::Ptr{Int64}, slot::Ptr{Status})
+    end
+    return with_status(status, slot, lift_index(index[]))
+end
+
+"""
+    Testany(requests, [status]) -> (done, index)
+
+Complete one request if any can be. `index` is `nothing` otherwise; `done` is true if all are null.
+"""
+function Testany(requests::Requests, status::StatusArgument = nothing)
+    slot, done, index = status_slot(status), Ref{Int32}(), Ref{Int64}()
+    with_handles(requests) do handles
+        @waiting gw_testany(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
+            index::Ptr{Int64}, slot::Ptr{Status})
+    end
+    return with_status(status, slot, done[] != 0, lift_index(index[]))
+end
+
+for (name, entry) in (:Waitsome => :gw_waitsome, :Testsome => :gw_testsome)
+    @eval function $name(requests::Requests, statuses::StatusesArgument = nothing)
+        slots, completed = status_slot(statuses, length(requests)), Ref{Int64}()
+        indices = Vector{Int64}(undef, length(requests))
+        with_handles(requests) do handles
+            @waiting $entry(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
+                indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
+        end
+        count = max(completed[], 0)
+        statuses isa Type && resize!(slots, count)
+        return with_status(statuses, slots, completed[] == UNDEFINED ? nothing : indices[1:count] .+ 1)
+    end
+end
+
+@doc "`Waitsome(requests, [statuses])` completes at least one. Returns their indices, or `nothing` if all are null." Waitsome
+@doc "`Testsome(requests, [statuses])` is `Waitsome` without the wait: the indices may be empty." Testsome
+
+"Withdraw a transfer that has not begun. Complete it as usual, and ask `Test_cancelled`."
+Cancel!(request::AbstractRequest) = GC.@preserve request @waiting gw_cancel(request_handle(request)::Handle)
+
+"Advance all transfers as far as they go without waiting, those of dropped requests too."
+function progress()
+    @waiting gw_progress()
+    return collect_owners()
+end

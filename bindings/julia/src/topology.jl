@@ -1,0 +1,65 @@
+int32s(values) = Int32[value for value in values]
+
+"A copy of `dims` with its zeros filled in, as evenly as can be, to make a grid of `ranks`."
+function Dims_create(ranks::Integer, dims)
+    filled = vec(int32s(dims))
+    @call gw_dims_create(ranks::Int32, length(filled)::Int32, filled::Ptr{Int32})
+    return filled
+end
+
+"Collective. Arrange the ranks in a grid of `dims`. Those beyond it get `COMM_NULL`."
+function Cart_create(comm, dims; periodic = map(_ -> false, dims), reorder = false)
+    length(dims) == length(periodic) ||
+        throw(ArgumentError("dims has $(length(dims)) axes but periodic has $(length(periodic))"))
+    return new_comm() do cart
+        @waiting gw_cart_create(comm::Comm, length(dims)::Int32, int32s(dims)::Ptr{Int32},
+            int32s(periodic)::Ptr{Int32}, reorder::Int32, cart::Ptr{Handle})
+    end
+end
+
+"The number of axes of the grid."
+function Cartdim_get(comm)
+    axes = output(axes -> @call(gw_cart_axes(comm::Comm, axes::Ptr{Int32})), Int32)
+    axes == UNDEFINED &&
+        throw(ArgumentError("the communicator is not Cartesian; make one with Cart_create"))
+    return Int(axes)
+end
+
+"The grid's `(dims, periods, coords)`, where `coords` are this rank's, from 0."
+function Cart_get(comm)
+    axes = Cartdim_get(comm)
+    dims, periods, coords = ntuple(_ -> zeros(Int32, axes), 3)
+    @call gw_cart_get(
+        comm::Comm, axes::Int32, dims::Ptr{Int32}, periods::Ptr{Int32}, coords::Ptr{Int32})
+    return dims, periods, coords
+end
+
+"The coordinates of `rank` in the grid, from 0."
+function Cart_coords(comm, rank::Integer = Comm_rank(comm))
+    coords = zeros(Int32, Cartdim_get(comm))
+    @call gw_cart_coords(comm::Comm, rank::Int32, length(coords)::Int32, coords::Ptr{Int32})
+    return Int.(coords)
+end
+
+"The rank at `coords`, which count from 0 and wrap round on periodic axes."
+function Cart_rank(comm, coords)
+    return Int(output(Int32) do rank
+        @call gw_cart_rank(
+            comm::Comm, length(coords)::Int32, int32s(coords)::Ptr{Int32}, rank::Ptr{Int32})
+    end)
+end
+
+"The ranks `(source, dest)` that lie `step` before and after this one along `axis`, from 0."
+function Cart_shift(comm, axis::Integer, step::Integer)
+    source, dest = Ref{Int32}(), Ref{Int32}()
+    @call gw_cart_shift(comm::Comm, axis::Int32, step::Int32, source::Ptr{Int32}, dest::Ptr{Int32})
+    return Int(lift_rank(source[])), Int(lift_rank(dest[]))
+end
+
+"Collective. Split the grid into sub-grids of the axes for which `keep` is true."
+function Cart_sub(comm, keep)
+    return new_comm() do sub
+        @waiting gw_cart_sub(
+            comm::Comm, length(keep)::Int32, int32s(keep)::Ptr{Int32}, sub::Ptr{Handle})
+    end
+end

@@ -1,0 +1,132 @@
+# The one way from arrays to the library's views. Each operation supplies only the call itself.
+
+const MAX_AXES = 8
+
+"The library's `gw_view`."
+struct View
+    size::UInt32
+    axes::Int32
+    type::Int64
+    buffer::Handle
+    region::Region
+    offset::Int64
+    extent::NTuple{MAX_AXES,Int64}
+    stride::NTuple{MAX_AXES,Int64}
+end
+
+@inline pad(values::NTuple{N,Int}) where {N} = ntuple(d -> d <= N ? Int64(values[d]) : Int64(0), Val(MAX_AXES))
+
+"A view that borrows the memory of `data`, or `nothing` if its elements don't lie at strides."
+@inline function describe(data::Data)
+    type = type_code(eltype(data))
+    place = limit_axes(layout(data), Val(MAX_AXES))
+    place === nothing && return nothing
+    offset = isempty(place) ? 0 : place.offset # an empty range may start anywhere
+    return View(sizeof(View), length(place.extent), type, NULL, region(root(data)), offset,
+        pad(place.extent), pad(place.stride))
+end
+
+# Stands for a buffer that this rank doesn't have; the library gets a null pointer instead.
+@inline describe(::Nothing) = View(0, 0, 0, NULL, host_region(C_NULL, 0), 0, pad(()), pad(()))
+
+with_buffer(view::View, buffer::Handle) =
+    View(view.size, view.axes, view.type, buffer, view.region, view.offset, view.extent, view.stride)
+
+"`data` itself if it can be described, and otherwise a copy of it."
+function describable(@nospecialize(data); receives::Bool)
+    describe(data) === nothing || return data
+    A = contents(data)
+    ondevice(root(A)) && throw(ArgumentError("""
+        the elements of this $(typeof(A)) don't lie in GPU memory at fixed strides, or are changed \
+        on access, as by a complex adjoint; pass a copy, or define Gangway.storage for the wrapper"""))
+    receives && isbits(A) && throw(ArgumentError("can't receive into a $(typeof(A)): it is immutable"))
+    # A receive starts from the old values too, because a message may fill only part of it.
+    return Buffer(copyto!(Vector{eltype(A)}(undef, length(A)), A), capacity(data))
+end
+
+function copy_back(@nospecialize(data), @nospecialize(copy))
+    copy === data || copyto!(contents(data), contents(copy))
+    return nothing
+end
+
+"""
+    transfer(send, recv, stream) do send_view, recv_view, stream_pointer ... end
+
+Run a blocking call on views of `send` and `recv`, each of which is `Data` or `nothing`. If they
+are one object, the call gets the same view twice, and works in place.
+"""
+@inline function transfer(call::F, send, recv, stream) where {F}
+    send_view, recv_view = describe(send), describe(recv)
+    if send_view === nothing || recv_view === nothing
+        return transfer_copies(call, send, recv, stream)
+    end
+    send_root, recv_root = root(send), root(recv)
+    after = stream === nothing ? join_streams(pending_stream(send_root), pending_stream(recv_root)) : stream
+    views = Ref((send_view, recv_view))
+    GC.@preserve send_root recv_root after views begin
+        first_view = Ptr{View}(pointer_from_objref(views))
+        to = recv === nothing ? Ptr{View}(0) : first_view + sizeof(View)
+        from = send === nothing ? Ptr{View}(0) : send === recv ? to : first_view
+        @inline call(from, to, stream_pointer(after))
+    end
+    return collect_owners()
+end
+
+@noinline function transfer_copies(call, send, recv, stream)
+    @nospecialize
+    to = describable(recv; receives = true)
+    from = send === recv ? to : describable(send; receives = false)
+    Base.invokelatest(transfer, call, from, to, stream)
+    copy_back(recv, to)
+    return nothing
+end
+
+"Like `transfer`, for a call that takes a list of views on each side."
+function transfer_lists(call::F, sends, recvs, stream) where {F}
+    tos = Any[describable(incoming(native(data)); receives = true) for data in recvs]
+    froms = sends === recvs ? tos : Any[describable(outgoing(native(data)); receives = false) for data in sends]
+    recv_views = View[describe(data) for data in tos]
+    send_views = sends === recvs ? recv_views : View[describe(data) for data in froms]
+    after = stream !== nothing ? stream :
+            mapfoldl(pending_stream ∘ root, join_streams, vcat(froms, tos); init = nothing)
+    GC.@preserve froms tos after call(send_views, recv_views, stream_pointer(after))
+    foreach((data, copy) -> copy_back(incoming(native(data)), copy), recvs, tos)
+    return collect_owners()
+end
+
+"""
+    start_transfer(data, comm, stream; receives) do view, stream_pointer, request ... end
+
+Start a nonblocking call on a view that keeps the memory of `data` alive, and return the handle
+that the call writes to `request`.
+"""
+function start_transfer(call::F, data::Data, comm, stream; receives::Bool) where {F}
+    view = describe(data)
+    if view === nothing
+        copy = describable(data; receives)
+        receives && throw(ArgumentError("""
+            a nonblocking receive needs an array whose elements lie in memory at fixed strides, \
+            which those of a $(typeof(contents(data))) don't; use Recv!, or define Gangway.storage"""))
+        return Base.invokelatest(start_transfer, call, copy, comm, stream; receives)::Handle
+    end
+    collect_owners()
+    holder = root(data)
+    after = stream === nothing ? pending_stream(holder) : stream
+    buffer = wrap(view.region, retain(holder), comm)
+    try
+        return GC.@preserve after output(Handle) do request
+            call(Ref(with_buffer(view, buffer)), stream_pointer(after), request)
+        end
+    finally
+        release(buffer)
+    end
+end
+
+"""
+The new array `result`, fit to receive into after `stream`. GPU memory is allocated in the order of
+the task's stream, which a call that is given another stream would not wait for.
+"""
+function ready(result, stream)
+    stream === nothing || join_streams(pending_stream(root(contents(result))), stream)
+    return result
+end

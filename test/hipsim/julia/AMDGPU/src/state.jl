@@ -1,0 +1,68 @@
+# Each task has a device, and a stream of its own on every device.
+
+mutable struct TaskLocalState
+    device::HIPDevice
+    const streams::Dict{HIPDevice,HIPStream}
+end
+
+const DEFAULT_DEVICE = Ref(HIPDevice(1))
+
+task_local_state!() =
+    get!(() -> TaskLocalState(DEFAULT_DEVICE[], Dict()), task_local_storage(), :AMDGPU)::TaskLocalState
+
+functional() = HIP.available() && HIP.ndevices() > 0
+has_rocm_gpu() = functional()
+
+device() = task_local_state!().device
+device(stream::HIPStream) = stream.device
+device_id(device::HIPDevice = device()) = Int(device.device_id)
+device_id!(id::Integer) = device!(devices()[id])
+
+function device!(device::HIPDevice)
+    HIP.activate(device)
+    return DEFAULT_DEVICE[] = task_local_state!().device = device
+end
+
+function stream()
+    state = task_local_state!()
+    return get!(state.streams, state.device) do
+        HIP.activate(state.device)
+        HIPStream()
+    end
+end
+
+stream!(new::HIPStream) = task_local_state!().streams[device()] = new
+
+function stream!(f::Function, new::HIPStream)
+    old = stream()
+    stream!(new)
+    try
+        return f()
+    finally
+        stream!(old)
+    end
+end
+
+default_stream() = HIP.default_stream()
+synchronize(s::HIPStream = stream(); blocking::Bool = false) = HIP.synchronize(s; blocking)
+device_synchronize() = HIP.device_synchronize()
+
+"Memory, and the stream that used it last."
+mutable struct Managed{M}
+    const mem::M
+    stream::HIPStream
+    dirty::Bool
+end
+
+"Taking a pointer moves the memory to the task's stream, after a wait for its former one."
+function Base.convert(::Type{Ptr{T}}, managed::Managed) where {T}
+    current = stream()
+    managed.stream != current && managed.dirty && synchronize(managed.stream)
+    managed.stream, managed.dirty = current, true
+    return Ptr{T}(managed.mem.ptr)
+end
+
+function pool_free(managed::Managed)
+    managed.mem.own && managed.mem.bytesize > 0 || return nothing
+    return Mem.free(managed.mem, HIP.isvalid(managed.stream) ? managed.stream : default_stream())
+end
