@@ -123,11 +123,15 @@ template <class T> bool swap_if(T *address, value<T> *expected, value<T> desired
     return false;
 }
 
+// An update that changes nothing may be a poll, such as atomicAdd(flag, 0).
 template <class T, class Change> value<T> update(T *address, Change change)
 {
-    value<T> old = load(address);
+    value<T> old;
+    __atomic_load(address, &old, __ATOMIC_RELAXED);
     while (!swap_if(address, &old, change(old))) {
     }
+    if (change(old) == old)
+        hipsim_relax();
     return old;
 }
 

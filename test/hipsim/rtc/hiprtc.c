@@ -1,6 +1,5 @@
 /* hiprtc's entry points. */
 #include "rtc/rtc.h"
-#include "runtime/release.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,8 +34,8 @@ hiprtcResult hiprtcVersion(int *major, int *minor)
 {
     if (!major || !minor)
         return HIPRTC_ERROR_INVALID_INPUT;
-    *major = hipsim_version();
-    *minor = release()->minor;
+    *major = 9; /* the real one says 9.0 too, whatever the version of HIP */
+    *minor = 0;
     return HIPRTC_SUCCESS;
 }
 

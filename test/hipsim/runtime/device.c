@@ -27,7 +27,7 @@ static const struct attribute {
     {hipDeviceAttributeCanMapHostMemory, 1, {388, 400}},
     {hipDeviceAttributeCanUseHostPointerForRegisteredMem, 0, {0}},
     {hipDeviceAttributeConcurrentKernels, 1, {360, 576}},
-    {hipDeviceAttributeConcurrentManagedAccess, 1, {0}},
+    {hipDeviceAttributeConcurrentManagedAccess, 1, {780, 676}},
     {hipDeviceAttributeCooperativeLaunch, 0, {0}},
     {hipDeviceAttributeIntegrated, 0, {0}},
     {hipDeviceAttributeComputeCapabilityMajor, 9, {328, 360}},

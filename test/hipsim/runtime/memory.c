@@ -26,7 +26,7 @@ static struct {
 
 /* The address ranges in use, sorted. Registered memory has two. */
 static struct range {
-    char *start;
+    char *start, *end;
     struct allocation *allocation;
 } * ranges;
 static size_t range_count, range_capacity;
@@ -69,7 +69,7 @@ static size_t range_after(const void *pointer)
     size_t low = 0, high = range_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if ((uintptr_t)ranges[middle].start + ranges[middle].allocation->bytes > (uintptr_t)pointer)
+        if ((uintptr_t)ranges[middle].end > (uintptr_t)pointer)
             high = middle;
         else
             low = middle + 1;
@@ -92,7 +92,7 @@ static void add_range(char *start, struct allocation *allocation)
     }
     size_t index = range_after(start);
     memmove(&ranges[index + 1], &ranges[index], (range_count++ - index) * sizeof *ranges);
-    ranges[index] = (struct range){start, allocation};
+    ranges[index] = (struct range){start, start + allocation->bytes, allocation};
 }
 
 static void remove_range(const char *start)

@@ -42,8 +42,7 @@ _Noreturn void fail(const char *file, int line, const char *text, int64_t found)
 #define CHECK(condition) EQUAL(!!(condition), 1)
 #define OK(call)         EQUAL(call, 0)
 
-#define BY_VERSION(five, six, seven)                                                               \
-    (hipsim_version() == 5 ? (five) : hipsim_version() == 6 ? (six) : (seven))
+#define BY_VERSION(five, six, seven) (((const int[]){five, six, seven})[hipsim_version() - 5])
 
 int *device_ints(size_t count);
 int *pinned_ints(size_t count);

@@ -85,6 +85,32 @@ TEST(each_thread_has_its_own_device_and_stream)
     OK(pthread_join(thread, NULL));
 }
 
+static void *count_up(void *unused)
+{
+    hipStream_t stream = new_stream(0);
+    for (int round = 0; round < 100; round++) {
+        int *device = device_ints(1), *pinned = pinned_ints(1);
+        write_late(stream, device, round);
+        OK(hipMemcpyAsync(pinned, device, 4, hipMemcpyDefault, round % 3 ? stream : NULL));
+        while (round % 2 ? hipStreamSynchronize(stream) : hipStreamQuery(stream))
+            continue;
+        EQUAL(*pinned, round);
+        OK(hipFree(device));
+        OK(hipHostFree(pinned));
+    }
+    return unused;
+}
+
+TEST(more_threads_than_queues_get_their_own_data)
+{
+    pthread_t threads[6];
+    for (int i = 0; i < 6; i++)
+        OK(pthread_create(&threads[i], NULL, count_up, NULL));
+    for (int i = 0; i < 6; i++)
+        OK(pthread_join(threads[i], NULL));
+    EQUAL(hipsim_counter("live_bytes"), 0);
+}
+
 TEST(held_stream_stalls_only_its_queue_mates)
 {
     hipStream_t streams[5], urgent;
