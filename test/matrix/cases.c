@@ -1,0 +1,247 @@
+#include "cases.h"
+
+#include "elements.h"
+#include "gpu.h"
+#include "layouts.h"
+
+enum { MAX_VALUES = 24, MAX_LISTED = 6, CANDIDATES = 12 };
+
+/* Axes without a list take their values from the tables of types, operators and so on. */
+static const struct {
+    const char *name;
+    const char *values[MAX_LISTED];
+} axes[AXES] = {
+    [TYPE] = {.name = "type"},
+    [OPERATOR] = {.name = "op"},
+    [RANKS] = {"ranks", {"1", "2", "3", "4"}},
+    [SIZE] = {"size", {"empty", "single", "short", "medium", "long"}},
+    [SEND_LAYOUT] = {.name = "send"},
+    [RECV_LAYOUT] = {.name = "recv"},
+    [SEND_MEMORY] = {.name = "from"},
+    [RECV_MEMORY] = {.name = "to"},
+    [PEERS] = {"peers", {"alike", "unlike"}},
+    [BLOCKS] = {"blocks", {"even", "uneven", "some-empty", "gaps", "reordered"}},
+    [CHUNKS] = {"chunks", {"one", "many"}},
+    [ROUTE] = {"route", {"auto", "direct", "packed", "staged"}},
+    [STREAM] = {"stream", {"none", "null", "own", "late", "all"}},
+    [HOLDER] = {"holder", {"handle", "borrowed", "detected"}},
+};
+
+const char *value_name(axis which, int value)
+{
+    switch (which) {
+    case TYPE:
+        return value < element_type_count ? element_types[value].name : NULL;
+    case OPERATOR:
+        return value < reduction_count ? reductions[value].name : NULL;
+    case SEND_LAYOUT:
+    case RECV_LAYOUT:
+        return value < (which == SEND_LAYOUT ? SEND_LAYOUTS : RECV_LAYOUTS) ? layout_name(value)
+                                                                            : NULL;
+    case SEND_MEMORY:
+    case RECV_MEMORY:
+        return GW_MEMORY_HOST + value <= GW_MEMORY_POOL ? memory_name(GW_MEMORY_HOST + value)
+                                                        : NULL;
+    default:
+        return value < MAX_LISTED ? axes[which].values[value] : NULL;
+    }
+}
+
+static bool has_axis(const matrix_case *c, axis which)
+{
+    switch (which) {
+    case OPERATOR:
+        return case_has(c, REDUCES);
+    case SEND_LAYOUT:
+    case SEND_MEMORY:
+        return !c->in_place;
+    case BLOCKS:
+        return case_has(c, HAS_COUNTS);
+    case CHUNKS:
+        return c->operation->flow != RING;
+    default:
+        return true;
+    }
+}
+
+/* Whether this operation can take the value, on this machine. */
+static bool is_possible(const matrix_case *c, axis which, int value)
+{
+    if (!has_axis(c, which) || !value_name(which, value))
+        return false;
+    switch (which) {
+    case TYPE:
+        return element_types[value].class != OPAQUE || !case_has(c, REDUCES);
+    case RANKS:
+        return value < world_size && (value > 0 || !case_has(c, TAKES_TURNS));
+    case SEND_MEMORY:
+    case RECV_MEMORY:
+        return GW_MEMORY_HOST + value >= memories[0] &&
+               GW_MEMORY_HOST + value <= memories[memory_count - 1];
+    case BLOCKS:
+        return value < GAPS || case_has(c, HAS_STARTS);
+    case STREAM:
+        return value == LATE_STREAM ? sim.version != NULL : value != OWN_STREAM || gpu_count > 0;
+    case HOLDER:
+        return value == HANDLE || !case_has(c, NEEDS_HANDLES);
+    default:
+        return true;
+    }
+}
+
+static bool operator_fits(const matrix_case *c)
+{
+    return c->on[TYPE] == UNUSED || c->on[OPERATOR] == UNUSED ||
+           (reductions[c->on[OPERATOR]].classes & (int)element_types[c->on[TYPE]].class);
+}
+
+/* ---- Names ---------------------------------------------------------------------------------- */
+
+const char *case_group(const matrix_case *c)
+{
+    static char name[64];
+    (void)snprintf(name, sizeof name, "%s%s", c->operation->name, c->in_place ? "-in-place" : "");
+    return name;
+}
+
+const char *case_name(const matrix_case *c)
+{
+    static char name[400];
+    int length = snprintf(name, sizeof name, "%s", case_group(c));
+    for (axis which = 0; which < AXES; which++)
+        if (c->on[which] != UNUSED)
+            length += snprintf(name + length, sizeof name - (size_t)length, ",%s=%s",
+                               axes[which].name, value_name(which, c->on[which]));
+    return name;
+}
+
+static int value_in(const char *name, const matrix_case *c, axis which)
+{
+    for (int value = 0; value < MAX_VALUES; value++) {
+        if (!is_possible(c, which, value))
+            continue;
+        char part[64];
+        int length =
+            snprintf(part, sizeof part, ",%s=%s", axes[which].name, value_name(which, value));
+        const char *found = strstr(name, part);
+        if (found && (found[length] == ',' || found[length] == '\0'))
+            return value;
+    }
+    return UNUSED;
+}
+
+bool case_parse(const char *name, matrix_case *c)
+{
+    for (int row = 0; row < 2 * operation_count; row++) {
+        *c = (matrix_case){.operation = &operations[row / 2], .in_place = row % 2};
+        bool complete = !c->in_place || case_has(c, IN_PLACE);
+        for (axis which = 0; which < AXES; which++) {
+            c->on[which] = value_in(name, c, which);
+            complete &= c->on[which] != UNUSED || !has_axis(c, which);
+        }
+        if (complete && operator_fits(c) && strcmp(case_name(c), name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* ---- Covering all pairs --------------------------------------------------------------------- */
+
+typedef struct coverage {
+    matrix_case blank;
+    uint64_t chance;
+    int possible[AXES][MAX_VALUES];
+    int possible_count[AXES];
+    bool seen[AXES][MAX_VALUES][AXES][MAX_VALUES];
+} coverage;
+
+/* With one rank or few elements most values make no difference, so such a case vouches for less. */
+static bool is_degenerate(const matrix_case *c, axis which)
+{
+    return (which == SIZE && c->on[SIZE] < MEDIUM) ||
+           (which == RANKS && c->on[RANKS] == 0 && world_size > 1);
+}
+
+/* Count the pairs that `c` is the first to vouch for, and perhaps mark them as seen. */
+static int new_pairs(coverage *cover, const matrix_case *c, bool mark)
+{
+    int degenerate = is_degenerate(c, SIZE) + is_degenerate(c, RANKS);
+    int count = 0;
+    for (axis a = 0; a < AXES; a++) {
+        for (axis b = a + 1; b < AXES && c->on[a] != UNUSED; b++) {
+            if (c->on[b] == UNUSED || is_degenerate(c, a) + is_degenerate(c, b) < degenerate)
+                continue;
+            bool *seen = &cover->seen[a][c->on[a]][b][c->on[b]];
+            count += !*seen;
+            *seen |= mark;
+        }
+    }
+    return count;
+}
+
+/* Choose the values that `pair` leaves open: none that is degenerate, or slow. */
+static matrix_case complete_by_chance(coverage *cover, const matrix_case *pair)
+{
+    matrix_case c = *pair;
+    for (axis which = 0; which < AXES; which++) {
+        uint64_t count = (uint64_t)cover->possible_count[which];
+        if (pair->on[which] != UNUSED || count == 0)
+            continue;
+        do
+            c.on[which] = cover->possible[which][scramble(cover->chance++) % count];
+        while (is_degenerate(&c, which) || (which == SIZE && c.on[SIZE] == LONG) ||
+               !operator_fits(&c));
+    }
+    return c;
+}
+
+static matrix_case best_completion(coverage *cover, const matrix_case *pair)
+{
+    matrix_case best = *pair;
+    int most = 0;
+    for (int i = 0; i < CANDIDATES; i++) {
+        matrix_case c = complete_by_chance(cover, pair);
+        int count = new_pairs(cover, &c, false);
+        if (count > most) {
+            best = c;
+            most = count;
+        }
+    }
+    return best;
+}
+
+static void cover_axes(coverage *cover, axis a, axis b, void (*visit)(const matrix_case *c))
+{
+    for (int i = 0; i < cover->possible_count[a]; i++) {
+        for (int j = 0; j < cover->possible_count[b]; j++) {
+            matrix_case pair = cover->blank;
+            pair.on[a] = cover->possible[a][i];
+            pair.on[b] = cover->possible[b][j];
+            if (cover->seen[a][pair.on[a]][b][pair.on[b]] || !operator_fits(&pair))
+                continue;
+            matrix_case c = best_completion(cover, &pair);
+            new_pairs(cover, &c, true);
+            visit(&c);
+        }
+    }
+}
+
+void cases_cover(const operation *row, bool in_place, uint64_t seed,
+                 void (*visit)(const matrix_case *c))
+{
+    static coverage cover;
+    memset(&cover, 0, sizeof cover);
+    cover.blank = (matrix_case){.operation = row, .in_place = in_place};
+    cover.chance = scramble(seed);
+    for (axis which = 0; which < AXES; which++) {
+        cover.blank.on[which] = UNUSED;
+        if (value_name(which, MAX_VALUES))
+            give_up("the %s axis has outgrown MAX_VALUES", axes[which].name);
+        for (int value = 0; value < MAX_VALUES; value++)
+            if (is_possible(&cover.blank, which, value))
+                cover.possible[which][cover.possible_count[which]++] = value;
+    }
+    for (axis a = 0; a < AXES; a++)
+        for (axis b = a + 1; b < AXES; b++)
+            cover_axes(&cover, a, b, visit);
+}

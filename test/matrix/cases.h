@@ -1,0 +1,63 @@
+/* The axes of the matrix, the names of its cases, and the choice of cases that covers it. */
+#ifndef MATRIX_CASES_H
+#define MATRIX_CASES_H
+
+#include "operations.h"
+
+typedef enum axis {
+    TYPE,
+    OPERATOR,
+    RANKS, /* one less than their number */
+    SIZE,
+    SEND_LAYOUT,
+    RECV_LAYOUT,
+    SEND_MEMORY, /* counted from GW_MEMORY_HOST */
+    RECV_MEMORY,
+    PEERS,
+    BLOCKS,
+    CHUNKS,
+    ROUTE,
+    STREAM,
+    HOLDER,
+    AXES
+} axis;
+
+enum { EMPTY, SINGLE, SHORT, MEDIUM, LONG };
+enum { ALIKE, UNLIKE }; /* whether the other ranks take rank 0's layouts, memories and route */
+enum { EVEN, UNEVEN, SOME_EMPTY, GAPS, REORDERED };
+enum { WHOLE, CHUNKED };
+enum { AUTO, DIRECT, PACKED, STAGED, ROUTES };
+enum { NO_STREAM, NULL_STREAM, OWN_STREAM, LATE_STREAM, ALL_STREAMS };
+enum { HANDLE, BORROWED, DETECTED }; /* how a view names its memory */
+
+enum { UNUSED = -1 };
+
+typedef struct matrix_case {
+    const operation *operation;
+    bool in_place;
+    int on[AXES]; /* the value on each axis, or UNUSED where the operation has no such axis */
+} matrix_case;
+
+static inline bool case_has(const matrix_case *c, int traits)
+{
+    return (c->operation->traits & traits) != 0;
+}
+
+/** The name of `value` on an axis, or null beyond its last. */
+const char *value_name(axis which, int value);
+
+/** The name of a case, or of its operation alone. Both are valid until the next call. */
+const char *case_name(const matrix_case *c);
+const char *case_group(const matrix_case *c);
+
+/** The case that case_name calls `name`; false if there is none. */
+bool case_parse(const char *name, matrix_case *c);
+
+/**
+ * Visit cases of one operation until each pair of values on two axes has been seen together.
+ * The same `seed` gives the same cases on every rank.
+ */
+void cases_cover(const operation *row, bool in_place, uint64_t seed,
+                 void (*visit)(const matrix_case *c));
+
+#endif

@@ -1,0 +1,42 @@
+/* Element types and operators: their values, and the plain arithmetic that results are held to. */
+#ifndef MATRIX_ELEMENTS_H
+#define MATRIX_ELEMENTS_H
+
+#include <gangway.h>
+#include <stdbool.h>
+
+enum { MAX_ELEMENT_BYTES = 72 };
+
+typedef enum type_class {
+    SIGNED = 1,
+    UNSIGNED = 2,
+    REAL = 4,
+    COMPLEX = 8,
+    BOOLEAN = 16,
+    OPAQUE = 32
+} type_class;
+
+typedef struct element_type {
+    const char *name;
+    gw_type type;
+    type_class class;
+} element_type;
+
+typedef struct reduction {
+    const char *name;
+    gw_op op;
+    int classes; /* of the types that it fits */
+} reduction;
+
+extern const element_type element_types[];
+extern const int element_type_count;
+extern const reduction reductions[];
+extern const int reduction_count;
+
+/** Write the value that `key` stands for. Reducing such values is exact in any order. */
+void element_make(const element_type *type, gw_op op, uint64_t key, void *element);
+
+/** total = total op next */
+void element_fold(const element_type *type, gw_op op, void *total, const void *next);
+
+#endif

@@ -1,0 +1,100 @@
+/*
+ * One driver for every operation, element type, layout, kind of memory and route.
+ *
+ *     matrix [OPTION...] [NAME...]
+ *
+ *     NAME              part of an operation's name, or the whole name of a case to run it again
+ *     --seed=N          which of the many choices of cases that cover all pairs (1)
+ *     --aware=CLASSES   the calls in which this MPI should get GPU memory, as in GANGWAY_AWARE
+ *     KEY:WORDS         what gw_query must say, such as mpi.transport:ucx
+ *
+ * Run it on four ranks; with fewer it leaves out the cases that need more.
+ */
+#include <stdlib.h>
+
+#include "gpu.h"
+#include "routes.h"
+
+static uint64_t seed = 1;
+static long cases_run;
+
+static void run_case(const matrix_case *c)
+{
+    trial_run(c);
+    cases_run++;
+}
+
+static void replay(const char *name)
+{
+    check_begin(name);
+    matrix_case c;
+    if (CHECKF(case_parse(name, &c), "there is no such case on these ranks and this device"))
+        run_case(&c);
+    check_end();
+}
+
+static void run_operations(int argc, char **argv)
+{
+    for (int row = 0; row < 2 * operation_count; row++) {
+        matrix_case group = {.operation = &operations[row / 2], .in_place = row % 2};
+        if ((group.in_place && !case_has(&group, IN_PLACE)) ||
+            !check_is_chosen(case_group(&group), argc, argv))
+            continue;
+        check_begin(case_group(&group));
+        if (world_size == 1 && case_has(&group, TAKES_TURNS))
+            check_state.skipped = "needs two ranks";
+        else
+            cases_cover(group.operation, group.in_place, seed << 16 | (uint64_t)row, run_case);
+        check_end();
+    }
+}
+
+static void check_fact(char *fact)
+{
+    check_begin(fact);
+    char *colon = strchr(fact, ':');
+    *colon = '\0';
+    CHECK_CONTAINS(query(fact), colon + 1);
+    check_end();
+}
+
+static const char *option(const char *argument, const char *name)
+{
+    return strncmp(argument, name, strlen(name)) == 0 ? argument + strlen(name) : NULL;
+}
+
+int main(int argc, char **argv)
+{
+    char **facts = (char **)allocate(argc * (int64_t)sizeof *facts);
+    int fact_count = 0;
+    int name_count = 1;
+    for (int i = 1; i < argc; i++) {
+        if (option(argv[i], "--seed="))
+            seed = strtoull(option(argv[i], "--seed="), NULL, 10);
+        else if (option(argv[i], "--aware="))
+            aware_classes = option(argv[i], "--aware=");
+        else if (argv[i][0] == '-')
+            give_up("there is no option %s; test/matrix/main.c lists them", argv[i]);
+        else if (strchr(argv[i], ':'))
+            facts[fact_count++] = argv[i];
+        else
+            argv[name_count++] = argv[i];
+    }
+
+    world_start();
+    trials_start();
+    for (int i = 1; i < name_count; i++)
+        if (strchr(argv[i], ','))
+            replay(argv[i]);
+    run_operations(name_count, argv);
+    /* Last, because some are known only once the device has been used. */
+    for (int i = 0; i < fact_count; i++)
+        check_fact(facts[i]);
+    if (world_rank == 0 && gpu_count > 0 && !sim.version)
+        puts("ok late_streams # SKIP needs the controls of the simulated device");
+    if (world_rank == 0)
+        printf("# %ld cases\n", cases_run);
+    trials_stop();
+    free((void *)facts);
+    return world_stop();
+}

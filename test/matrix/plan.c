@@ -1,0 +1,186 @@
+#include "plan.h"
+
+#include "gpu.h"
+
+static uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0;
+    for (; *text; text++)
+        hash = scramble(hash ^ (unsigned char)*text);
+    return hash;
+}
+
+/* One of `choices`; the same for the same question, on whichever rank it is asked. */
+static int draw(const plan *p, int question, int a, int b, int choices)
+{
+    uint64_t key = (uint64_t)question << 32 | (uint64_t)a << 16 | (uint64_t)b;
+    return (int)(scramble(p->seed ^ key) % (uint64_t)choices);
+}
+
+static int64_t unit_of(const plan *p)
+{
+    /* Medium is long enough for MPI's vector loops, and long exceeds its eager limits. */
+    static const int64_t counts[] = {[EMPTY] = 0, [SINGLE] = 1, [SHORT] = 6, [MEDIUM] = 180};
+    int size = p->c->on[SIZE];
+    return size == LONG ? 256 * (1 + 40 / (type_size(p->type->type) + 1)) : counts[size];
+}
+
+static int64_t block_count(const plan *p, int from, int to)
+{
+    int blocks = p->c->on[BLOCKS];
+    if (blocks == UNUSED || blocks == EVEN)
+        return p->unit;
+    int a = case_has(p->c, COLLECTS) ? from : 0;
+    int b = case_has(p->c, SPLITS) ? to : 0;
+    bool mirrored = p->c->in_place && a > b; /* a block is replaced by one of its own length */
+    int least = blocks == SOME_EMPTY || blocks == REORDERED ? 0 : 1;
+    return p->unit * (least + draw(p, BLOCKS, mirrored ? b : a, mirrored ? a : b, 3));
+}
+
+static bool reaches(const plan *p, int from, int to)
+{
+    switch (p->c->operation->flow) {
+    case RING:
+        return to == (from + 1) % p->rank_count;
+    case FROM_ROOT:
+        return from == p->root && !(to == from && case_has(p->c, ONE_VIEW));
+    case TO_ROOT:
+        return to == p->root;
+    case UP_TO_SELF:
+        return from <= to;
+    case BELOW_SELF:
+        return from < to;
+    default:
+        return true;
+    }
+}
+
+int64_t plan_traffic(const plan *p, int from, int to)
+{
+    return reaches(p, from, to) ? block_count(p, from, to) : 0;
+}
+
+static bool side_counts_on(const plan *p, int rank, int side)
+{
+    flow kind = p->c->operation->flow;
+    if (rank == p->root)
+        return side == SEND || !case_has(p->c, ONE_VIEW);
+    return kind != (side == SEND ? FROM_ROOT : TO_ROOT);
+}
+
+/* Set where each block starts, and return the length of the view that holds them all. */
+static int64_t arrange_blocks(const plan *p, side_plan *side, int turn)
+{
+    int blocks = p->c->on[BLOCKS];
+    int64_t gap = blocks != GAPS ? 0 : p->unit > 0 ? p->unit : 2;
+    int64_t end = gap;
+    for (int i = 0; i < p->rank_count; i++) {
+        int peer = blocks == REORDERED ? (p->rank_count + turn - i) % p->rank_count : i;
+        side->starts[peer] = end;
+        end += side->counts[peer] + gap;
+    }
+    return end;
+}
+
+static side_plan plan_side(const plan *p, int rank, int which)
+{
+    const matrix_case *c = p->c;
+    bool only_sent = which == SEND && !c->in_place;
+    int layouts = only_sent ? SEND_LAYOUTS : RECV_LAYOUTS;
+    int layout = c->on[only_sent ? SEND_LAYOUT : RECV_LAYOUT];
+    side_plan side = {.counts_here = side_counts_on(p, rank, which), .view_count = 1};
+    side.memory = GW_MEMORY_HOST + c->on[only_sent ? SEND_MEMORY : RECV_MEMORY];
+    bool unlike = c->on[PEERS] == UNLIKE;
+    if (unlike && rank > 0) {
+        layout = draw(p, RECV_LAYOUT, rank, which, layouts);
+        side.memory = memories[draw(p, RECV_MEMORY, rank, which, memory_count)];
+    }
+    for (int peer = 0; peer < p->rank_count; peer++)
+        side.counts[peer] = which == SEND ? block_count(p, rank, peer) : block_count(p, peer, rank);
+
+    if (case_has(c, VIEW_PER_PEER)) {
+        side.view_count = p->rank_count;
+        for (int peer = 0; peer < p->rank_count; peer++)
+            side.shapes[peer] =
+                layout_shape((layout + unlike * peer) % layouts, p->type->type, side.counts[peer]);
+        return side;
+    }
+    bool for_all = case_has(c, which == SEND ? SPLITS : COLLECTS);
+    int64_t count = for_all ? arrange_blocks(p, &side, rank + which) : side.counts[0];
+    side.shapes[0] = layout_shape(layout, p->type->type, count);
+    return side;
+}
+
+/* In place, the side with a block for each rank provides the view, and the other lies within it. */
+static void share_view(const plan *p, int rank, side_plan sides[SIDES])
+{
+    bool splits = case_has(p->c, SPLITS);
+    const side_plan *whole = &sides[splits ? SEND : RECV];
+    side_plan *part = &sides[splits ? RECV : SEND];
+    side_plan own = *part;
+    *part = *whole;
+    if (splits == case_has(p->c, COLLECTS))
+        return;
+    for (int peer = 0; peer < p->rank_count; peer++) {
+        part->counts[peer] = own.counts[peer];
+        part->starts[peer] = case_has(p->c, REDUCES) ? 0 : whole->starts[rank];
+    }
+}
+
+plan plan_case(const matrix_case *c)
+{
+    plan p = {.c = c, .type = &element_types[c->on[TYPE]], .rank_count = c->on[RANKS] + 1};
+    p.op = c->on[OPERATOR] == UNUSED ? GW_NULL : reductions[c->on[OPERATOR]].op;
+    p.seed = hash_text(case_name(c));
+    p.root = draw(&p, RANKS, 0, 0, p.rank_count);
+    p.unit = unit_of(&p);
+    for (int rank = 0; rank < p.rank_count; rank++) {
+        rank_plan *r = &p.ranks[rank];
+        for (int side = 0; side < SIDES; side++)
+            r->sides[side] = plan_side(&p, rank, side);
+        bool unlike = c->on[PEERS] == UNLIKE && rank > 0;
+        r->route = unlike ? draw(&p, ROUTE, rank, 0, ROUTES) : c->on[ROUTE];
+        r->in_place = c->in_place && r->sides[SEND].counts_here && r->sides[RECV].counts_here;
+        if (r->in_place)
+            share_view(&p, rank, r->sides);
+    }
+    return p;
+}
+
+static void input(const plan *p, int rank, int view, int64_t index, void *element)
+{
+    uint64_t key = (uint64_t)rank << 56 | (uint64_t)view << 48 | (uint64_t)index;
+    element_make(p->type, p->op, p->seed ^ key, element);
+}
+
+void plan_write_inputs(const plan *p, int rank, array *send)
+{
+    const side_plan *side = &p->ranks[rank].sides[SEND];
+    for (int view = 0; view < side->view_count; view++) {
+        int64_t period = shape_period(&side->shapes[view]);
+        for (int64_t i = 0; i < period && i < send[view].count; i++)
+            input(p, rank, view, i, array_at(&send[view], i));
+    }
+}
+
+void plan_write_results(const plan *p, int rank, array *recv)
+{
+    bool per_peer = case_has(p->c, VIEW_PER_PEER);
+    bool combine = false;
+    for (int from = 0; from < p->rank_count; from++) {
+        if (!reaches(p, from, rank))
+            continue;
+        const side_plan *sent = &p->ranks[from].sides[SEND];
+        int view = per_peer ? rank : 0;
+        int64_t period = shape_period(&sent->shapes[view]);
+        int64_t start = p->ranks[rank].sides[RECV].starts[from];
+        for (int64_t i = 0; i < sent->counts[rank]; i++) {
+            void *result = array_at(&recv[per_peer ? from : 0], start + i);
+            unsigned char next[MAX_ELEMENT_BYTES];
+            input(p, from, view, (sent->starts[rank] + i) % period, combine ? next : result);
+            if (combine)
+                element_fold(p->type, p->op, result, next);
+        }
+        combine = case_has(p->c, REDUCES);
+    }
+}

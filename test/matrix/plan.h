@@ -1,0 +1,45 @@
+/* What every rank holds in one case, and what it should hold afterwards. Calls no library. */
+#ifndef MATRIX_PLAN_H
+#define MATRIX_PLAN_H
+
+#include "array.h"
+#include "cases.h"
+#include "elements.h"
+
+typedef struct side_plan {
+    bool counts_here; /* false for the root's view on another rank */
+    gw_memory memory;
+    int view_count;
+    gw_view shapes[MAX_RANKS];
+    int64_t counts[MAX_RANKS]; /* of the block that goes to, or comes from, each rank */
+    int64_t starts[MAX_RANKS];
+} side_plan;
+
+typedef struct rank_plan {
+    side_plan sides[SIDES];
+    bool in_place;
+    int route;
+} rank_plan;
+
+typedef struct plan {
+    const matrix_case *c;
+    const element_type *type;
+    gw_op op;
+    uint64_t seed; /* from the name of the case, which therefore decides everything */
+    int rank_count, root;
+    int64_t unit; /* the elements in a block, unless the blocks are uneven */
+    rank_plan ranks[MAX_RANKS];
+} plan;
+
+plan plan_case(const matrix_case *c);
+
+/** The number of elements that travel from one rank to another. */
+int64_t plan_traffic(const plan *p, int from, int to);
+
+/** Write what `rank` sends into the images of its send arrays. */
+void plan_write_inputs(const plan *p, int rank, array *send);
+
+/** Write what `rank` should receive into the images of its receive arrays. */
+void plan_write_results(const plan *p, int rank, array *recv);
+
+#endif

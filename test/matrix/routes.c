@@ -1,0 +1,124 @@
+#include "routes.h"
+
+#include "gpu.h"
+#include "mpispy.h"
+
+const char *aware_classes;
+
+/* Sets of routes. */
+enum {
+    NONE = 1 << GW_ROUTE_NONE,
+    AS_IT_IS = 1 << GW_ROUTE_DIRECT,
+    AS_A_COPY = 1 << GW_ROUTE_PACKED,
+    VIA_HOST = 1 << GW_ROUTE_STAGED
+};
+
+static const char *const side_names[] = {"send", "recv"};
+
+static bool is_known_aware(const trial *t)
+{
+    char classes[80];
+    char wanted[32];
+    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes ? aware_classes : "");
+    (void)snprintf(wanted, sizeof wanted, ",%s,", t->plan.c->operation->awareness);
+    return strstr(classes, wanted) != NULL;
+}
+
+static bool needs_awareness(const trial *t, int side)
+{
+    return memory_is_on_gpu(t->mine->sides[side].memory) && !is_known_aware(t);
+}
+
+/* Whether data passes between this side and another rank. */
+static bool has_traffic(const trial *t, int side)
+{
+    for (int peer = 0; peer < t->plan.rank_count; peer++) {
+        int from = side == SEND ? world_rank : peer;
+        int to = side == SEND ? peer : world_rank;
+        if ((from != to || t->plan.c->operation->flow == RING) && plan_traffic(&t->plan, from, to))
+            return true;
+    }
+    return false;
+}
+
+bool route_is_refused(const trial *t, const call_step *step, gw_status status)
+{
+    bool may = false;
+    bool must = false;
+    for (int side = 0; side < SIDES; side++) {
+        if (!step->starts[side] || !t->mine->sides[side].counts_here || !needs_awareness(t, side))
+            continue;
+        may |= t->route == DIRECT || t->route == PACKED;
+        must |= may && aware_classes && has_traffic(t, side);
+    }
+    if (must || (may && status != GW_OK))
+        CHECK_FAILS(status, GW_ERR_UNSUPPORTED, "GANGWAY_ROUTE");
+    return may && status == GW_ERR_UNSUPPORTED;
+}
+
+/* The routes for a side whose memory MPI can take. */
+static int unstaged_routes(const trial *t, int side)
+{
+    const matrix_case *c = t->plan.c;
+    const array *a = t->arrays[side];
+    if (t->route == PACKED)
+        return AS_A_COPY;
+    /* Views go as they are if they happen to lie back to back. */
+    if (case_has(c, VIEW_PER_PEER))
+        return AS_A_COPY | AS_IT_IS;
+    bool overwritten =
+        t->mine->in_place && side == SEND &&
+        (c->operation->flow == RING || (case_has(c, SPLITS) && case_has(c, COLLECTS)));
+    bool misaligned = case_has(c, REDUCES) && a->view.offset % type_size(a->view.type) != 0;
+    return array_is_contiguous(a) && !overwritten && !misaligned ? AS_IT_IS : AS_A_COPY;
+}
+
+static int allowed_routes(const trial *t, int side)
+{
+    if (!t->mine->sides[side].counts_here || t->plan.unit == 0)
+        return NONE;
+    int routes = has_traffic(t, side) ? 0 : NONE;
+    if (memory_is_on_gpu(t->mine->sides[side].memory) && t->route == STAGED)
+        return routes | VIA_HOST;
+    if (needs_awareness(t, side) && t->route == AUTO)
+        routes |= VIA_HOST;
+    if (!needs_awareness(t, side) || !aware_classes)
+        routes |= unstaged_routes(t, side);
+    return routes;
+}
+
+void check_routes(trial *t, const call_step *step)
+{
+    if (!step->starts[SEND] && !step->starts[RECV])
+        return;
+    gw_route routes[SIDES];
+    MUST(gw_route_last(&routes[SEND], &routes[RECV]));
+    for (int side = 0; side < SIDES; side++) {
+        int allowed = step->starts[side] ? allowed_routes(t, side) : NONE;
+        CHECKF(allowed >> routes[side] & 1, "the %s route is %s", side_names[side],
+               gw_route_name(routes[side]));
+        if (step->starts[side])
+            t->taken[side] = routes[side];
+    }
+}
+
+static bool mpi_saw(const trial *t, int side)
+{
+    for (int view = 0; view < t->mine->sides[side].view_count; view++)
+        for (int i = 0; i < mpi_spy.count; i++)
+            if (array_contains(&t->arrays[side][view], mpi_spy.pointers[i]))
+                return true;
+    return false;
+}
+
+void check_pointers_given_to_mpi(const trial *t)
+{
+    for (int side = 0; side < SIDES; side++) {
+        if (!has_traffic(t, side))
+            continue;
+        bool direct = t->taken[side] == GW_ROUTE_DIRECT ||
+                      (t->mine->in_place && t->taken[!side] == GW_ROUTE_DIRECT);
+        CHECKF(mpi_saw(t, side) == direct, "the %s route is %s, but MPI %s the caller's pointer",
+               side_names[side], gw_route_name(t->taken[side]), direct ? "never got" : "got");
+    }
+}

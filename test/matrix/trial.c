@@ -1,0 +1,203 @@
+#include "trial.h"
+
+#include "gpu.h"
+#include "mpispy.h"
+#include "routes.h"
+
+/* Ranks agree on a chunk size once for each communicator, so each size has its own. */
+static const int chunk_sizes[] = {4 << 20, 64, 200, 1000, 4100};
+static gw_comm comms[MAX_RANKS][LENGTH(chunk_sizes)];
+static gw_stream own_stream;
+
+static void configure_chunk(int index)
+{
+    char text[16];
+    (void)snprintf(text, sizeof text, "%d", chunk_sizes[index]);
+    MUST(gw_configure("chunk", text));
+}
+
+void trials_start(void)
+{
+    for (int chunk = 0; chunk < LENGTH(chunk_sizes); chunk++) {
+        configure_chunk(chunk);
+        /* Each has its ranks in the world's order, so that rank 0 takes part in every case. */
+        for (int last = 0; last < world_size; last++)
+            MUST(gw_comm_split(WORLD, world_rank <= last ? 0 : GW_UNDEFINED, world_rank,
+                               &comms[last][chunk]));
+    }
+    if (gpu_count > 0)
+        MUST(gw_stream_create(&own_stream));
+}
+
+void trials_stop(void)
+{
+    for (int last = 0; last < world_size; last++)
+        for (int chunk = 0; chunk < LENGTH(chunk_sizes); chunk++)
+            MUST(gw_release(comms[last][chunk]));
+    if (own_stream)
+        MUST(gw_stream_destroy(own_stream));
+}
+
+static gw_comm choose_comm(const plan *p)
+{
+    int chunk = p->c->on[CHUNKS] == CHUNKED;
+    int64_t block_bytes = p->unit * type_size(p->type->type);
+    while (chunk > 0 && chunk + 1 < LENGTH(chunk_sizes) && chunk_sizes[chunk + 1] < block_bytes / 2)
+        chunk++;
+    configure_chunk(chunk);
+    return comms[p->rank_count - 1][chunk];
+}
+
+static gw_view describe(array *a, int holder)
+{
+    if (holder == HANDLE) {
+        array_wrap(a);
+        gw_view view = a->view;
+        view.base = NULL;
+        view.bytes = 0;
+        view.memory = GW_MEMORY_AUTO;
+        return view;
+    }
+    gw_view view = a->view;
+    if (holder == DETECTED)
+        view.memory = GW_MEMORY_AUTO;
+    return view;
+}
+
+static void make_side(trial *t, int which)
+{
+    const side_plan *side = &t->mine->sides[which];
+    const matrix_case *c = t->plan.c;
+    /* A view that doesn't count here is null in some cases; in the rest it must be left alone. */
+    if (!side->counts_here && (c->in_place || case_has(c, ONE_VIEW) || t->plan.seed >> 63))
+        return;
+    t->arrays[which] = t->storage[which];
+    for (int i = 0; i < side->view_count; i++) {
+        t->arrays[which][i] = array_new(side->memory, side->shapes[i]);
+        t->views[which][i] = describe(&t->arrays[which][i], c->on[HOLDER]);
+    }
+    t->arguments.views[which] = t->views[which];
+}
+
+static void make_arguments(trial *t)
+{
+    const plan *p = &t->plan;
+    const gw_stream streams[] = {[NO_STREAM] = GW_STREAM_NONE,
+                                 [NULL_STREAM] = NULL,
+                                 [OWN_STREAM] = own_stream,
+                                 [LATE_STREAM] = own_stream,
+                                 [ALL_STREAMS] = GW_STREAM_ALL};
+    arguments *a = &t->arguments;
+    *a = (arguments){.op = p->op, .root = p->root, .comm = choose_comm(p)};
+    a->stream = streams[p->c->on[STREAM]];
+    a->next = (world_rank + 1) % p->rank_count;
+    a->previous = (world_rank + p->rank_count - 1) % p->rank_count;
+    a->recv_bytes = p->unit * type_size(p->type->type);
+
+    make_side(t, SEND);
+    if (t->mine->in_place)
+        t->arrays[RECV] = t->arrays[SEND];
+    else
+        make_side(t, RECV);
+    if (!a->views[RECV] && (t->mine->in_place || case_has(p->c, ONE_VIEW) ||
+                            (p->c->in_place && case_has(p->c, REDUCES))))
+        a->views[RECV] = a->views[SEND];
+
+    for (int side = 0; side < SIDES; side++) {
+        if (!case_has(p->c, HAS_COUNTS) || !t->mine->sides[side].counts_here)
+            continue;
+        a->counts[side] = t->mine->sides[side].counts;
+        a->starts[side] = p->c->on[BLOCKS] >= GAPS ? t->mine->sides[side].starts : NULL;
+    }
+}
+
+/* The stream whose work makes the arrays ready. */
+static gw_stream producer(const trial *t)
+{
+    return t->arguments.stream == GW_STREAM_ALL ? own_stream : t->arguments.stream;
+}
+
+/*
+ * Receive arrays are uploaded on the stream too, so that a transfer that writes to one too early
+ * loses its result.
+ */
+static void upload(trial *t)
+{
+    int stream = t->plan.c->on[STREAM];
+    if (stream == LATE_STREAM)
+        CHECK_EQ(sim.stream_delay(own_stream, 1), 0);
+    for (int side = 0; side < SIDES; side++) {
+        for (const array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++) {
+            if (stream == NO_STREAM || (stream == ALL_STREAMS && a->memory == GW_MEMORY_HOST))
+                array_upload(a);
+            else
+                array_upload_on(a, producer(t));
+        }
+    }
+}
+
+static void force_route(trial *t, int route)
+{
+    t->route = route;
+    MUST(gw_configure("route", value_name(ROUTE, route)));
+}
+
+static void run_step(trial *t, const call_step *step)
+{
+    force_route(t, t->mine->route);
+    gw_status status = step->call(&t->arguments);
+    /* A refusal is local and moves nothing, so the other ranks won't notice a second attempt. */
+    if (route_is_refused(t, step, status)) {
+        force_route(t, AUTO);
+        status = step->call(&t->arguments);
+    }
+    MUST(status);
+    check_routes(t, step);
+}
+
+static void run_steps(trial *t)
+{
+    const call_step *steps = t->plan.c->operation->steps;
+    int count = 0;
+    while (count < MAX_STEPS && steps[count].call)
+        count++;
+    bool backwards = case_has(t->plan.c, TAKES_TURNS) && world_rank > 0;
+    mpi_spy.count = 0;
+    for (int i = 0; i < count; i++)
+        run_step(t, &steps[backwards ? count - 1 - i : i]);
+    check_pointers_given_to_mpi(t);
+    force_route(t, AUTO);
+}
+
+static void check_and_free(trial *t)
+{
+    /* A call that needs nothing from an array may return while its upload is still queued. */
+    if (sim.version && producer(t) != GW_STREAM_NONE)
+        MUST(gw_stream_synchronize(producer(t)));
+    plan_write_results(&t->plan, world_rank, t->arrays[RECV]);
+    /* MPI leaves the rest of the view undefined after a reduce_scatter in place. */
+    if (t->mine->in_place && case_has(t->plan.c, REDUCES) && case_has(t->plan.c, SPLITS))
+        array_accept_from(t->arrays[RECV], t->mine->sides[RECV].counts[0]);
+    for (int side = 0; side < SIDES; side++) {
+        for (array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++) {
+            check_array(a, t->arrays[RECV] == t->storage[side] ? "recv" : "send", __FILE__,
+                        __LINE__);
+            array_free(a);
+        }
+    }
+}
+
+void trial_run(const matrix_case *c)
+{
+    if (world_rank > c->on[RANKS])
+        return;
+    check_step("%s", case_name(c));
+    trial t = {.plan = plan_case(c)};
+    t.mine = &t.plan.ranks[world_rank];
+    make_arguments(&t);
+    if (t.mine->sides[SEND].counts_here)
+        plan_write_inputs(&t.plan, world_rank, t.arrays[SEND]);
+    upload(&t);
+    run_steps(&t);
+    check_and_free(&t);
+}

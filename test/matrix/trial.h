@@ -1,0 +1,25 @@
+/* One case, run on this rank. */
+#ifndef MATRIX_TRIAL_H
+#define MATRIX_TRIAL_H
+
+#include "plan.h"
+
+typedef struct trial {
+    plan plan;
+    const rank_plan *mine;
+    array storage[SIDES][MAX_RANKS];
+    array *arrays[SIDES]; /* into `storage`: the same twice in place, and null for no view */
+    gw_view views[SIDES][MAX_RANKS];
+    arguments arguments;
+    int route; /* the setting in force */
+    gw_route taken[SIDES];
+} trial;
+
+/** Collective over the world: make the communicators and the stream that cases use. */
+void trials_start(void);
+void trials_stop(void);
+
+/** Run and check a case. Ranks beyond its number return at once. */
+void trial_run(const matrix_case *c);
+
+#endif
