@@ -1,0 +1,56 @@
+# The C tests. Those here use the public ABI alone, and only unit/with_mpi needs an mpi.h.
+
+CTEST       := $(BUILD)/test
+CTEST_FLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude -Itest/support -Itest/unit -pthread $(WARNINGS) \
+               $(CPPFLAGS) $(CFLAGS)
+CTEST_LIBS   = -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -pthread -ldl -lm \
+               $(LDFLAGS)
+# Named before any MPI, the spy comes first in every look-up, as a preloaded library does.
+CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lmpispy -Wl,--pop-state
+
+ctest_objects  = $(patsubst test/%.c,$(CTEST)/obj/$2%.o,$(wildcard $1))
+CTEST_SUPPORT := $(call ctest_objects,$(addprefix test/support/,array.c gpu.c layouts.c world.c))
+CTEST_UNIT    := $(call ctest_objects,test/unit/unit.c) $(CTEST_SUPPORT)
+
+$(CTEST)/obj/%.o: test/%.c
+	@mkdir -p $(@D)
+	$(CC) $(CTEST_FLAGS) -MMD -MP -c $< -o $@
+
+$(CTEST)/libmpispy.so: test/support/mpispy.c test/support/mpispy.h
+	@mkdir -p $(@D)
+	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
+
+CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh abi_layout)
+$(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libmpispy.so
+$(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
+$(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
+$(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
+$(CTEST_PLAIN): | $(GANGWAY_LIB)
+	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)
+TEST_PROGRAMS += $(CTEST_PLAIN)
+
+# $1 is an MPI family, and $2 its compiler wrapper.
+define ctest_with_mpi
+$(CTEST)/obj/$1/%.o: test/%.c
+	@mkdir -p $$(@D)
+	$2 $$(CTEST_FLAGS) -MMD -MP -c $$< -o $$@
+$(CTEST)/unit_with_$1: $(call ctest_objects,test/unit/with_mpi/*.c,$1/) $(CTEST_UNIT) \
+                       $(CTEST)/libmpispy.so | $(GANGWAY_LIB)
+	$2 $$(filter %.o,$$^) -o $$@ $$(CTEST_SPY) $$(CTEST_LIBS)
+TEST_PROGRAMS += $(CTEST)/unit_with_$1
+endef
+$(if $(MPICC_OPENMPI),$(eval $(call ctest_with_mpi,openmpi,$(MPICC_OPENMPI))))
+$(if $(MPICC_MPICH),$(eval $(call ctest_with_mpi,mpich,$(MPICC_MPICH))))
+
+ifneq ($(MPICC_MPICH),)
+$(CTEST)/cray/libmpi_cray.so.12: test/unit/fakes/cray_mpich.c
+	@mkdir -p $(@D)
+	$(MPICC_MPICH) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -Wl,-soname,$(@F) -ldl
+$(CTEST)/cray-gtl/libmpi_gtl_hsa.so: test/unit/fakes/cray_gtl.c
+	@mkdir -p $(@D)
+	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@
+TEST_PROGRAMS += $(CTEST)/cray/libmpi_cray.so.12 $(CTEST)/cray-gtl/libmpi_gtl_hsa.so
+endif
+
+-include $(shell find $(CTEST)/obj -name '*.d' 2>/dev/null)
+-include test/unit/internal/build.mk

@@ -1,0 +1,119 @@
+/* Transfers too large for an int, or for the staging limit. */
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "unit.h"
+
+#define MIB (INT64_C(1) << 20)
+
+/* Of a length that divides no power of two, so that a piece in the wrong place shows. */
+enum { PERIOD = 251 * 257 };
+static unsigned char pattern[PERIOD];
+
+static void make_pattern(unsigned times)
+{
+    for (unsigned i = 0; i < PERIOD; i++)
+        pattern[i] = (unsigned char)(scramble(i) * times);
+}
+
+static size_t piece_at(int64_t at, int64_t bytes)
+{
+    return (size_t)(bytes - at < PERIOD ? bytes - at : PERIOD);
+}
+
+static void fill(unsigned char *data, int64_t bytes, unsigned times)
+{
+    make_pattern(times);
+    for (int64_t at = 0; at < bytes; at += PERIOD)
+        copy_now(data + at, pattern, (int64_t)piece_at(at, bytes));
+}
+
+static void check_filled(const unsigned char *data, int64_t bytes, unsigned times)
+{
+    static unsigned char piece[PERIOD];
+    make_pattern(times);
+    for (int64_t at = 0; at < bytes; at += PERIOD) {
+        copy_now(piece, data + at, (int64_t)piece_at(at, bytes));
+        if (!CHECKF(memcmp(piece, pattern, piece_at(at, bytes)) == 0, "wrong data from byte %lld",
+                    (long long)at))
+            return;
+    }
+}
+
+UNIT(counts_above_2_to_the_31_arrive_whole)
+{
+    const int64_t count = (INT64_C(1) << 31) + 8;
+    if (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) < 5 * count)
+        SKIP("needs 10 GiB of memory");
+    world_start();
+    unsigned char *data = mmap(NULL, (size_t)count + 1, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (data == MAP_FAILED)
+        give_up("out of memory");
+    gw_view view = host_view(data, GW_U8, count);
+    data[count] = (unsigned char)(7 + world_rank);
+
+    check_step("send");
+    if (world_rank == 0) {
+        fill(data, count, 1);
+        MUST(gw_send(&view, PEER, 0, WORLD, READY));
+    } else {
+        gw_envelope envelopes[2] = {new_envelope(), new_envelope()};
+        MUST(gw_probe(PEER, 0, WORLD, &envelopes[0]));
+        MUST(gw_recv(&view, PEER, 0, WORLD, READY, &envelopes[1]));
+        CHECK(envelopes[0].bytes == count && envelopes[1].bytes == count);
+        check_filled(data, count, 1);
+        fill(data, count, 3);
+    }
+    check_step("bcast");
+    MUST(gw_bcast(&view, 1, WORLD, READY));
+    check_step("allreduce");
+    MUST(gw_allreduce(&view, &view, GW_SUM, WORLD, READY));
+    check_filled(data, count, 6);
+    CHECK_EQ(data[count], 7 + world_rank);
+}
+
+UNIT(staging_of_large_collectives_stays_within_64_mib)
+{
+    MUST(gw_configure("route", "staged"));
+    world_start();
+    NEED_GPU();
+    /* Each block holds whole periods, so that every block of an array holds the same. */
+    const int64_t block = 66 * MIB / PERIOD * PERIOD;
+    unsigned char *data[2];
+    gw_view all[2];
+    gw_view one[2];
+    for (int i = 0; i < 2; i++) {
+        MUST(gw_malloc(GW_MEMORY_DEVICE, 2 * block, (void **)&data[i]));
+        all[i] = host_view(data[i], GW_U8, 2 * block);
+        one[i] = host_view(data[i], GW_U8, block);
+        all[i].memory = one[i].memory = GW_MEMORY_DEVICE;
+    }
+    const unsigned char *result = data[1];
+    unsigned rank = (unsigned)world_rank;
+    fill(data[0], 2 * block, 1 + 2 * rank);
+
+    /* Each result differs from the one before, on at least one rank. */
+    MUST(gw_allreduce(&one[0], &one[1], GW_SUM, WORLD, NULL));
+    check_filled(result, block, 4);
+    MUST(gw_scatter(&all[0], &one[1], 0, WORLD, NULL));
+    check_filled(result, block, 1);
+    MUST(gw_reduce_scatter(&all[0], &one[1], NULL, GW_SUM, WORLD, NULL));
+    check_filled(result, block, 4);
+    MUST(gw_scan(&one[0], &one[1], GW_SUM, WORLD, NULL));
+    check_filled(result, block, rank == 0 ? 1 : 4);
+    MUST(gw_bcast(&one[1], 1, WORLD, NULL));
+    check_filled(result, block, 4);
+    MUST(gw_allgather(&one[0], &all[1], WORLD, NULL));
+    check_filled(result, block, 1);
+    check_filled(result + block, block, 3);
+    MUST(gw_alltoall(&all[1], &all[1], WORLD, NULL));
+    check_filled(result, 2 * block, 1 + 2 * rank);
+    MUST(gw_gather(&one[0], &all[1], 0, WORLD, NULL));
+    check_filled(result + block, block, 3);
+
+    int64_t peak = strtoll(query("scratch.peak"), NULL, 10);
+    CHECKF(peak > 0 && peak <= 64 * MIB, "the peak is %lld bytes", (long long)peak);
+    if (sim.version)
+        CHECK(sim.counter("peak_bytes") <= 4 * block + 65 * MIB);
+}

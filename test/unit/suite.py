@@ -1,0 +1,120 @@
+"""Behaviours of the C library, through its public ABI.
+
+pair/      tests that share one job of two ranks
+with_mpi/  tests that call MPI themselves, built once for each MPI family
+fresh/     tests that need a process of their own, as do those of with_mpi/joining.c
+"""
+
+import ctypes.util
+import os
+import re
+from pathlib import Path
+
+from harness import BUILD, Job, has_gpu, locate
+
+HERE = Path(__file__).parent
+PROGRAMS = BUILD / "test"
+
+
+def simulated(version):
+    return BUILD / f"sim/hip{version}/libamdhip64.so.{version}"
+
+
+def ends_with(code):
+    def check(status, output):
+        assert status == code, f"the exit status is {status}, not {code}"
+        assert "not ok" not in output
+
+    return check
+
+
+def fails_with(words):
+    def check(status, output):
+        assert status != 0 and words in output and "not ok" not in output
+
+    return check
+
+
+def on(*mpis, **options):
+    """One run on each MPI, of two ranks unless the options say otherwise."""
+    return {mpi: {"mpi": mpi, "ranks": 2, **options} for mpi in mpis}
+
+
+def real_runtimes():
+    skip = "this machine has a GPU" if has_gpu() else None
+    hip6 = {"GANGWAY_HIP_LIBRARY": f"{locate('hip6')}/lib/libamdhip64.so.6"}
+    absent = None if ctypes.util.find_library("amdhip64") else "libamdhip64 is not installed"
+    common = {"mpi": "openmpi", "ranks": 2, "env": {"GANGWAY_TEST_ARRAYTYPE": "host"}}
+    return {
+        "installed": {**common, "skip": skip or absent},
+        "hip6": {**common, "skip": skip, "requires": ["hip6"], "env": {**common["env"], **hip6}},
+    }
+
+
+def cray(*folders, **options):
+    path = [str(PROGRAMS / folder) for folder in folders] + [os.environ.get("LD_LIBRARY_PATH")]
+    env = {
+        "GANGWAY_MPI_LIBRARY": PROGRAMS / "cray/libmpi_cray.so.12",
+        "LD_LIBRARY_PATH": ":".join(filter(None, path)),
+        "MPICH_GPU_SUPPORT_ENABLED": 1,
+    }
+    return on("mpich", env=env, **options)
+
+
+def special_runs():
+    """The runs of each test that needs something other than two ranks of each MPI family."""
+    alone = {"alone": {}}
+    hip = {"HIPSIM_VERSION": 5, "HOST_RUNTIME": simulated(7), "OTHER_RUNTIME": simulated(6)}
+    two_devices = {"device": "sim", "env": {"HIPSIM_DEVICES": 2}}
+    return {
+        "program_without_a_launcher_is_one_rank": {
+            "alone": {"device": "any", "requires": ["openmpi"]}
+        },
+        "wrong_launcher_is_an_error_and_never_two_jobs": {
+            **on("openmpi", env={"GANGWAY_MPI": "mpich"}, requires=["mpich"]),
+            **on("mpich", env={"GANGWAY_MPI": "openmpi"}, requires=["openmpi"]),
+        },
+        "abort_ends_every_rank_with_its_code": on(
+            "openmpi", "mpich", device="any", check=ends_with(42)
+        ),
+        "abort_before_init_ends_the_process": {"alone": {"check": ends_with(42)}},
+        "rank_that_exits_with_an_error_ends_the_job": on(
+            "openmpi", "mpich", device="any", check=fails_with("rank 1 has failed")
+        ),
+        "ucx_variables_are_made_safe_unless_the_user_set_them": alone,
+        "ucx_leaves_sigsegv_to_the_host": on("ucx", "mpich", device="any"),
+        "host_program_never_loads_hip": on("openmpi", device="sim"),
+        "start_up_touches_no_device": on("openmpi", device="sim", env=hip),
+        "local_ranks_are_dealt_the_devices_in_turn": on("mpich", "rocm", ranks=4, **two_devices),
+        "views_need_not_be_on_the_current_device": on("mpich", "rocm", **two_devices),
+        "runtime_that_the_host_loaded_is_the_one_used": on("mpich", device="sim", env=hip),
+        "two_runtimes_in_the_process_are_both_named": {"alone": {"device": "sim", "env": hip}},
+        "real_runtime_without_a_gpu_says_no_device": real_runtimes(),
+        "counts_above_2_to_the_31_arrive_whole": on("openmpi", device="any", timeout=300),
+        "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
+        "gpu_library_is_loaded_before_mpi_init": cray("cray-gtl", device="any"),
+        "missing_gpu_library_is_named_before_mpi_init": cray(),
+        "device_memory_is_staged_unless_gpu_support_is_enabled": cray(device="sim"),
+    }
+
+
+def one_job_for_each_test():
+    special = special_runs()
+    for source in [*sorted(HERE.glob("fresh/*.c")), HERE / "with_mpi/joining.c"]:
+        for test in re.findall(r"^UNIT\((\w+)\)", source.read_text(), re.MULTILINE):
+            name = f"{source.stem}/{test}"
+            for label, options in special.pop(test, on("openmpi", "mpich", device="any")).items():
+                program = "unit_fresh" if source.parent.name == "fresh" else f"unit_with_{label}"
+                yield Job(f"unit/{name}/{label}", [PROGRAMS / program, name], **options)
+    assert not special, f"there are no such tests: {list(special)}"
+
+
+def jobs():
+    for mpi, hip in [("openmpi", 6), ("ucx", 5), ("mpich", 7), ("rocm", 5)]:
+        options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip}}
+        yield Job(f"unit/pair/{mpi}", [PROGRAMS / "unit_pair"], ranks=2, **options)
+        program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
+        yield Job(
+            f"unit/with_mpi/{mpi}", [program, "communicators/", "sharing/"], ranks=4, **options
+        )
+    yield from one_job_for_each_test()
