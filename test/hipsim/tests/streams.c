@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <unistd.h>
 
 TEST(missing_wait_gives_stale_data)
 {
@@ -21,22 +22,27 @@ TEST(missing_wait_gives_stale_data)
     }
 }
 
-TEST(work_runs_in_the_end_without_any_call)
+static void expect_unhurried_work_to_run(void)
 {
-    setenv("HIPSIM_LATE_MS", "1", 1);
     int *pinned = pinned_ints(1);
     for (int round = 1; round <= 5; round++) {
         write_late(NULL, pinned, round);
-        await_value(pinned, round);
+        while (hipsim_stream_pending(NULL) > 0)
+            usleep(100);
+        EQUAL(*pinned, round);
     }
+}
+
+TEST(work_runs_in_the_end_without_any_hip_call)
+{
+    setenv("HIPSIM_LATE_MS", "1", 1);
+    expect_unhurried_work_to_run();
 }
 
 TEST(seed_zero_holds_nothing_back)
 {
     setenv("HIPSIM_SEED", "0", 1);
-    int *pinned = pinned_ints(1);
-    write_late(NULL, pinned, 1);
-    await_value(pinned, 1);
+    expect_unhurried_work_to_run();
 }
 
 TEST(repeated_polls_start_work)
