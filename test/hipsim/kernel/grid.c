@@ -1,7 +1,7 @@
 /*
- * Blocks run one after another. A block's threads run last to first, so that a missing barrier
- * after "thread 0 does it" shows. One fiber runs thread after thread as plain calls, and another
- * starts only when a thread has to pause: at a barrier, or because it spins.
+ * Blocks run one after another. Their threads run last to first and first to last by turns, because
+ * either order alone hides some missing barriers. One fiber runs thread after thread as plain
+ * calls, and another starts only when a thread has to pause: at a barrier, or because it spins.
  */
 #include "kernel/grid.h"
 
@@ -55,18 +55,7 @@ void hipsim_relax(void)
         pause_as(RUNNABLE);
 }
 
-/* Step to the previous index, and return false if there is none. */
-static bool step_down(struct hipsim_xyz *index, struct hipsim_xyz size)
-{
-    if (index->x-- > 0)
-        return true;
-    index->x = size.x - 1;
-    if (index->y-- > 0)
-        return true;
-    index->y = size.y - 1;
-    return index->z-- > 0;
-}
-
+/* Step to the next index, and return false if there is none. */
 static bool step_up(struct hipsim_xyz *index, struct hipsim_xyz size)
 {
     if (++index->x < size.x)
@@ -78,10 +67,14 @@ static bool step_up(struct hipsim_xyz *index, struct hipsim_xyz size)
     return ++index->z < size.z;
 }
 
+static struct hipsim_xyz mirrored(struct hipsim_xyz index, struct hipsim_xyz size)
+{
+    return (struct hipsim_xyz){size.x - 1 - index.x, size.y - 1 - index.y, size.z - 1 - index.z};
+}
+
 static void begin_block(void)
 {
-    struct hipsim_xyz size = lane.launch->block;
-    lane.next = (struct hipsim_xyz){size.x - 1, size.y - 1, size.z - 1};
+    lane.next = (struct hipsim_xyz){0, 0, 0};
     lane.more_threads = true;
 }
 
@@ -99,8 +92,9 @@ static void fiber_main(void)
     for (;;) {
         /* A fiber on its own goes on to the next block without troubling the scheduler. */
         while (lane.more_threads || (lane.fibers_used == 1 && next_block())) {
-            hipsim_here.thread = lane.next;
-            lane.more_threads = step_down(&lane.next, lane.launch->block);
+            hipsim_here.thread =
+                hipsim_here.block.x % 2 ? lane.next : mirrored(lane.next, lane.launch->block);
+            lane.more_threads = step_up(&lane.next, lane.launch->block);
             lane.spins = 0;
             lane.launch->run_thread(lane.arguments);
         }
