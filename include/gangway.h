@@ -128,8 +128,8 @@ gw_status gw_configure(const char *name, const char *value);
 
 /**
  * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
- * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.overruns" (all after gw_init),
- * "device.runtime", "device.name", "device.kernels", "scratch.bytes" and "scratch.peak".
+ * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.aware", "mpi.overruns" (all after
+ * gw_init), "device.runtime", "device.name", "device.kernels", "scratch.bytes" and "scratch.peak".
  */
 gw_status gw_query(const char *key, int64_t capacity, char *text);
 
@@ -150,9 +150,12 @@ enum {
  * device's null stream. The host may destroy a stream as soon as the call returns.
  */
 typedef void *gw_stream;
-#define GW_STREAM_NONE ((gw_stream)(intptr_t)-1) /* the data is ready: wait for nothing */
-#define GW_STREAM_ALL  ((gw_stream)(intptr_t)-2) /* unless all is host memory, wait for the device \
-                                                  */
+
+/** The data is ready: wait for nothing. */
+#define GW_STREAM_NONE ((gw_stream)(intptr_t)-1)
+
+/** Wait for the whole device, unless all views are in ordinary host memory. Always right. */
+#define GW_STREAM_ALL ((gw_stream)(intptr_t)-2)
 
 #define GW_DEVICE_AUTO (-1)
 

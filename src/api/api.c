@@ -1,0 +1,38 @@
+#include "api/api.h"
+
+#include <string.h>
+
+/* Beyond this, a size is more likely a field that was never set. */
+#define LARGEST_STRUCT 4096
+
+gw_status api_check_size(const char *argument, const void *input, int64_t size, size_t oldest,
+                         size_t known)
+{
+    if (size < (int64_t)oldest || size > LARGEST_STRUCT || size % 4 != 0)
+        return fail(GW_ERR_ARGUMENT, "%s has size %" PRId64 "; set it to sizeof the struct, %zu",
+                    argument, size, known);
+    for (size_t at = known; input && at < (size_t)size; at++)
+        if (((const char *)input)[at] != 0)
+            return fail(GW_ERR_UNSUPPORTED,
+                        "%s has size %" PRId64 " and sets fields that this version of Gangway "
+                        "doesn't know; upgrade the library",
+                        argument, size);
+    return GW_OK;
+}
+
+gw_status api_check_envelope(const gw_envelope *envelope, int64_t size)
+{
+    if (!envelope)
+        return GW_OK;
+    return api_check_size("envelope", NULL, size ? size : envelope->size, sizeof *envelope,
+                          sizeof *envelope);
+}
+
+void api_write_envelope(gw_envelope *envelope, int64_t size, const gw_envelope *value)
+{
+    if (!envelope)
+        return;
+    uint32_t kept = size ? (uint32_t)size : envelope->size;
+    memcpy(envelope, value, sizeof *envelope);
+    envelope->size = kept;
+}

@@ -1,0 +1,143 @@
+/* Entry points for communicators. */
+#include "api/comm.h"
+
+#include "engine/blocking.h"
+
+gw_status comm_enter(gw_comm handle, struct communicator **communicator)
+{
+    TRY(life_check());
+    TRY(communicator_acquire(handle, communicator));
+    communicator_shield(*communicator);
+    return GW_OK;
+}
+
+void comm_leave(struct communicator *communicator)
+{
+    communicator_unshield(communicator);
+    communicator_drop(communicator);
+}
+
+gw_status comm_prepare(gw_comm *result)
+{
+    if (!result)
+        return fail(GW_ERR_ARGUMENT, "the pointer for the new communicator is null");
+    *result = GW_NULL;
+    blocking_flush();
+    communicators_sweep();
+    return GW_OK;
+}
+
+gw_status comm_finish(int code, const mpi_handle *native, gw_comm *result)
+{
+    TRY(mpi_check(code));
+    return communicator_own(*native, result);
+}
+
+static gw_status read_shape(gw_comm comm, bool wants_rank, int32_t *value)
+{
+    struct communicator *communicator = NULL;
+    TRY(life_check());
+    if (!value)
+        return fail(GW_ERR_ARGUMENT, "%s is null", wants_rank ? "rank" : "size");
+    TRY(communicator_acquire(comm, &communicator));
+    *value = wants_rank ? communicator->rank : communicator->size;
+    communicator_drop(communicator);
+    return GW_OK;
+}
+
+gw_status gw_comm_rank(gw_comm comm, int32_t *rank)
+{
+    return RESULT(read_shape(comm, true, rank));
+}
+
+gw_status gw_comm_size(gw_comm comm, int32_t *size)
+{
+    return RESULT(read_shape(comm, false, size));
+}
+
+static gw_status duplicate(struct communicator *on, gw_comm *copy)
+{
+    mpi_handle native = 0;
+    TRY(comm_prepare(copy));
+    return comm_finish(mpi->comm_dup(on->native, &native), &native, copy);
+}
+
+gw_status gw_comm_dup(gw_comm comm, gw_comm *copy)
+{
+    RETURN_ON(comm, duplicate(on, copy));
+}
+
+static gw_status split(struct communicator *on, int32_t color, int32_t key, gw_comm *part)
+{
+    mpi_handle native = 0;
+    if (color < 0 && color != GW_UNDEFINED)
+        return fail(GW_ERR_ARGUMENT, "color is %d; it must be at least 0, or GW_UNDEFINED", color);
+    TRY(comm_prepare(part));
+    return comm_finish(mpi->comm_split(on->native, color, key, &native), &native, part);
+}
+
+gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
+{
+    RETURN_ON(comm, split(on, color, key, part));
+}
+
+static gw_status split_node(struct communicator *on, int32_t key, gw_comm *node)
+{
+    mpi_handle native = 0;
+    TRY(comm_prepare(node));
+    return comm_finish(mpi->comm_split_node(on->native, key, &native), &native, node);
+}
+
+gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node)
+{
+    RETURN_ON(comm, split_node(on, key, node));
+}
+
+static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)
+{
+    struct communicator *other = NULL;
+    NEED(relation);
+    TRY(communicator_acquire(handle, &other));
+    gw_status status = mpi_check(mpi->comm_compare(on->native, other->native, relation));
+    communicator_drop(other);
+    return status;
+}
+
+gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation)
+{
+    RETURN_ON(a, compare(on, b, relation));
+}
+
+static gw_status adopt(int32_t handle, int32_t adoption, gw_comm *comm)
+{
+    TRY(life_check());
+    NEED(comm);
+    *comm = GW_NULL;
+    if (adoption != GW_ADOPT_SHARE && adoption != GW_ADOPT_DUPLICATE)
+        return fail(GW_ERR_ARGUMENT,
+                    "adoption is %d; it must be GW_ADOPT_SHARE or GW_ADOPT_DUPLICATE", adoption);
+    if (adoption == GW_ADOPT_SHARE)
+        return communicator_import(handle, comm);
+
+    gw_comm shared = GW_NULL;
+    TRY(communicator_import(handle, &shared));
+    gw_status status = gw_comm_dup(shared, comm);
+    gw_release(shared);
+    return status;
+}
+
+gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm)
+{
+    return RESULT(adopt(handle, adoption, comm));
+}
+
+static gw_status export(struct communicator *on, int32_t *handle)
+{
+    NEED(handle);
+    return communicator_export(on, handle);
+}
+
+gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle)
+{
+    RETURN_ON(comm, export(on, handle));
+}

@@ -1,0 +1,209 @@
+/* Checking a collective's arguments against its row in the table of operations. */
+#include "api/aliasing.h"
+#include "api/api.h"
+#include "api/drive.h"
+#include "api/view.h"
+
+static const char *const names[SIDES] = {"send", "recv"};
+
+static enum shape shape_here(const struct call *call, enum side side)
+{
+    enum where where = call->operation->sides[side].where;
+    bool absent = where != EVERYWHERE && (where == AT_ROOT) != (call->comm->rank == call->root);
+    return absent ? SHAPE_NONE : call->operation->sides[side].shape;
+}
+
+static gw_status resolve_list(struct call *call, enum side side, const gw_view *views, int64_t size)
+{
+    if (!views)
+        return fail(GW_ERR_ARGUMENT, "%ss is null", names[side]);
+    TRY(api_check_size("view_size", NULL, size, sizeof *views, sizeof *views));
+    TRY(call_array(call, call->comm->size, sizeof(struct operand),
+                   (void **)&call->sides[side].operands));
+    for (int32_t r = 0; r < call->comm->size; r++) {
+        const gw_view *view = (const gw_view *)((const char *)views + r * size);
+        gw_status status = view_resolve(call, side, view, size);
+        if (status != GW_OK) {
+            status_add_context("%ss[%d]", names[side], r);
+            return status;
+        }
+    }
+    return GW_OK;
+}
+
+static gw_status check_types(struct call *call)
+{
+    const struct operand *first = NULL;
+    for (enum side side = SEND; side < SIDES; side++)
+        for (int32_t i = 0; i < call->sides[side].operand_count; i++) {
+            const struct operand *operand = &call->sides[side].operands[i];
+            char texts[2][TYPE_TEXT];
+            first = first ? first : operand;
+            if (operand->type != first->type)
+                return fail(GW_ERR_MISMATCH,
+                            "%s holds elements of type %s but send holds %s; all views must have "
+                            "one type",
+                            names[side], type_name(operand->type, texts[0]),
+                            type_name(first->type, texts[1]));
+            call->type = first->type;
+        }
+    return GW_OK;
+}
+
+static int64_t elements(const struct call *call, int64_t bytes)
+{
+    return bytes / type_bytes(call->type);
+}
+
+static void cut_one(struct call_side *side, int64_t first, int64_t bytes)
+{
+    side->one_piece = (struct piece){&side->operands->layout, first, bytes, 0};
+    side->pieces = (struct pieces){&side->one_piece, 1, bytes};
+}
+
+static gw_status cut_equal(struct call *call, enum side side)
+{
+    int64_t bytes = call->sides[side].operands->layout.bytes;
+    if (elements(call, bytes) % call->comm->size != 0)
+        return fail(GW_ERR_MISMATCH,
+                    "%s holds %" PRId64
+                    " elements, which is not an equal block for each of %d ranks",
+                    names[side], elements(call, bytes), call->comm->size);
+    cut_one(&call->sides[side], 0, bytes);
+    return GW_OK;
+}
+
+static gw_status cut_block(const struct call *call, enum side side,
+                           const struct side_arguments *given, int32_t rank, struct piece *piece)
+{
+    int64_t held = elements(call, piece->layout->bytes);
+    int64_t count = given->counts[rank];
+    int64_t start = given->starts ? given->starts[rank] : elements(call, piece->at);
+    if (count < 0)
+        return fail(GW_ERR_ARGUMENT, "%s's count for rank %d is %" PRId64 "; it can't be negative",
+                    names[side], rank, count);
+    if (count > 0 && (start < 0 || count > held || start > held - count))
+        return fail(GW_ERR_BOUNDS,
+                    "the block for rank %d, %" PRId64 " elements from %" PRId64
+                    ", is outside %s, which holds %" PRId64,
+                    rank, count, start, names[side], held);
+    piece->first = count > 0 ? start * type_bytes(call->type) : 0;
+    piece->bytes = count * type_bytes(call->type);
+    return GW_OK;
+}
+
+/* One piece for each rank: a block of the one view, or a whole view of the list. */
+static gw_status cut_for_ranks(struct call *call, enum side side,
+                               const struct side_arguments *given)
+{
+    struct call_side *own = &call->sides[side];
+    bool list = call->operation->sides[side].shape == SHAPE_LIST;
+    if (!list && !given->counts)
+        return fail(GW_ERR_ARGUMENT, "%s's counts is null", names[side]);
+    TRY(call_array(call, call->comm->size, sizeof(struct piece), (void **)&own->pieces.items));
+    for (int32_t r = 0; r < call->comm->size; r++) {
+        const struct layout *layout = &own->operands[list ? r : 0].layout;
+        struct piece *piece = &own->pieces.items[own->pieces.count++];
+        *piece = (struct piece){layout, 0, layout->bytes, own->pieces.bytes};
+        if (!list)
+            TRY(cut_block(call, side, given, r, piece));
+        if (__builtin_add_overflow(own->pieces.bytes, piece->bytes, &own->pieces.bytes))
+            return fail(GW_ERR_BOUNDS, "the size of %s's blocks overflows 64 bits", names[side]);
+    }
+    return GW_OK;
+}
+
+/* This rank's own block within a side that has been cut. */
+static struct piece own_block(const struct call *call, enum side side, enum shape shape)
+{
+    const struct pieces *pieces = &call->sides[side].pieces;
+    if (shape >= SHAPE_VARIED)
+        return pieces->items[call->comm->rank];
+    if (shape == SHAPE_ONE)
+        return pieces->items[0];
+    int64_t bytes = pieces->bytes / call->comm->size;
+    return (struct piece){.first = call->comm->rank * bytes, .bytes = bytes};
+}
+
+static gw_status cut(struct call *call, enum side side, enum shape shape,
+                     const struct side_arguments *given)
+{
+    if (shape == SHAPE_ONE)
+        cut_one(&call->sides[side], 0, call->sides[side].operands->layout.bytes);
+    return shape == SHAPE_EQUAL    ? cut_equal(call, side)
+           : shape >= SHAPE_VARIED ? cut_for_ranks(call, side, given)
+                                   : GW_OK;
+}
+
+static gw_status check_blocks_agree(const struct call *call, const enum shape shapes[SIDES])
+{
+    int64_t send = own_block(call, SEND, shapes[SEND]).bytes;
+    int64_t recv = own_block(call, RECV, shapes[RECV]).bytes;
+    static const char *const parts[] = {[SHAPE_ONE] = "",
+                                        [SHAPE_EQUAL] = " for each rank",
+                                        [SHAPE_VARIED] = " for this rank",
+                                        [SHAPE_LIST] = " for this rank"};
+    if (send != recv)
+        return fail(
+            GW_ERR_MISMATCH,
+            "recv holds %" PRId64 " elements%s but send holds %" PRId64 "%s; they must be equal",
+            elements(call, recv), parts[shapes[RECV]], elements(call, send), parts[shapes[SEND]]);
+    return GW_OK;
+}
+
+/* The wider side is cut first: in place, the other is this rank's block of it. */
+static gw_status cut_sides(struct call *call, const enum shape shapes[SIDES],
+                           const struct arguments *arguments)
+{
+    enum side wide = shapes[RECV] > shapes[SEND] ? RECV : SEND;
+    enum side other = wide == SEND ? RECV : SEND;
+    if (shapes[wide] == SHAPE_NONE)
+        return GW_OK;
+    TRY(cut(call, wide, shapes[wide], &arguments->sides[wide]));
+    struct piece own = own_block(call, wide, shapes[wide]);
+    bool reduces = operation_reduces(call->operation);
+    call->block = own.bytes;
+
+    if (reduces && call->sides[wide].pieces.bytes != call->sides[wide].operands->layout.bytes)
+        return fail(GW_ERR_MISMATCH,
+                    "send holds %" PRId64 " elements but the counts add up to %" PRId64
+                    "; they must be equal",
+                    elements(call, call->sides[wide].operands->layout.bytes),
+                    elements(call, call->sides[wide].pieces.bytes));
+    if (call->in_place && shapes[other] != shapes[wide]) {
+        cut_one(&call->sides[other], reduces ? 0 : own.first, own.bytes);
+        call->keeps_recv = other == RECV && !reduces;
+        return GW_OK;
+    }
+    TRY(cut(call, other, shapes[other], &arguments->sides[other]));
+    return shapes[other] == SHAPE_NONE ? GW_OK : check_blocks_agree(call, shapes);
+}
+
+gw_status describe_collective(struct call *call, const struct arguments *arguments)
+{
+    const struct operation *operation = call->operation;
+    if (operation_has_root(operation)) {
+        if (arguments->root < 0 || arguments->root >= call->comm->size)
+            return fail(GW_ERR_RANK, "root is %d, but the communicator has ranks 0 to %d",
+                        arguments->root, call->comm->size - 1);
+        call->root = arguments->root;
+    }
+
+    const enum shape shapes[SIDES] = {shape_here(call, SEND), shape_here(call, RECV)};
+    for (enum side side = SEND; side < SIDES; side++) {
+        const gw_view *view = arguments->sides[side].view;
+        if (shapes[side] == SHAPE_LIST)
+            TRY(resolve_list(call, side, view, arguments->view_size));
+        else if (shapes[side] != SHAPE_NONE)
+            TRY(view_resolve_one(call, side, view,
+                                 operation == &operation_bcast ? "view" : names[side]));
+    }
+    TRY(check_types(call));
+    if (operation_reduces(operation))
+        TRY(operator_resolve(arguments->op, call->type, &call->op));
+
+    call->in_place = aliasing_in_place(call);
+    TRY(cut_sides(call, shapes, arguments));
+    call->keeps_recv |= operation == &operation_exscan && call->comm->rank == 0;
+    return aliasing_check(call);
+}

@@ -1,0 +1,94 @@
+#include "base/library.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+
+struct candidates {
+    const char *prefix;
+    size_t count;
+    const char *paths[32];
+};
+
+/* Only collects: dlopen inside this callback would take the loader's locks in the wrong order. */
+static int collect(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    struct candidates *found = data;
+    const char *slash = strrchr(info->dlpi_name, '/');
+    const char *file = slash ? slash + 1 : info->dlpi_name;
+    if (strncmp(file, found->prefix, strlen(found->prefix)) == 0)
+        found->paths[found->count++] = info->dlpi_name;
+    return found->count == COUNT_OF(found->paths);
+}
+
+static void add_provider(struct providers *providers, const void *address)
+{
+    Dl_info info;
+    if (!address || !dladdr(address, &info) || providers->count == COUNT_OF(providers->paths))
+        return;
+    if (providers->count == 0 || strcmp(providers->paths[0], info.dli_fname) != 0)
+        providers->paths[providers->count++] = info.dli_fname;
+}
+
+struct providers library_providers(const char *prefix, const char *symbol)
+{
+    struct providers providers = {0};
+    struct candidates found = {.prefix = prefix};
+    dl_iterate_phdr(collect, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        void *library = dlopen(found.paths[i], RTLD_LAZY | RTLD_NOLOAD);
+        if (library) {
+            add_provider(&providers, dlsym(library, symbol));
+            dlclose(library);
+        }
+    }
+    /* Last, because a profiler may define the symbol there only to wrap it. */
+    if (providers.count == 0)
+        add_provider(&providers, dlsym(RTLD_DEFAULT, symbol));
+    return providers;
+}
+
+bool library_loaded(const char *prefix)
+{
+    struct candidates found = {.prefix = prefix};
+    dl_iterate_phdr(collect, &found);
+    return found.count > 0;
+}
+
+static int read_epoch(struct dl_phdr_info *info, size_t size, void *epoch)
+{
+    (void)size;
+    *(uint64_t *)epoch = info->dlpi_adds;
+    return 1;
+}
+
+uint64_t library_epoch(void)
+{
+    uint64_t epoch = 0;
+    dl_iterate_phdr(read_epoch, &epoch);
+    return epoch;
+}
+
+void library_sibling(const void *address, const char *file, char path[PATH_MAX])
+{
+    Dl_info info;
+    const char *slash = dladdr(address, &info) ? strrchr(info.dli_fname, '/') : NULL;
+    if (slash)
+        snprintf(path, PATH_MAX, "%.*s/%s", (int)(slash - info.dli_fname), info.dli_fname, file);
+    else
+        snprintf(path, PATH_MAX, "%s", file);
+}
+
+const char *library_bind(void *library, const struct binding *bindings, size_t count,
+                         void *functions)
+{
+    for (size_t i = 0; i < count; i++) {
+        void *address = dlsym(library, bindings[i].name);
+        if (!address && !bindings[i].optional)
+            return bindings[i].name;
+        memcpy((char *)functions + bindings[i].offset, &address, sizeof address);
+    }
+    return NULL;
+}

@@ -1,0 +1,36 @@
+/* The GANGWAY_* settings. docs/settings.md describes each. */
+#ifndef GW_BASE_SETTINGS_H
+#define GW_BASE_SETTINGS_H
+
+#include "base/status.h"
+
+/* A choice is the position of its word in the setting's list; a set has one bit for each word. */
+enum { ROUTE_AUTO = GW_ROUTE_NONE };
+enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1 };
+enum { AWARE_AUTO = -1 };
+enum { FAMILY_AUTO, FAMILY_OPENMPI, FAMILY_MPICH };
+
+struct settings {
+    int64_t route;   /* ROUTE_AUTO or a gw_route */
+    int64_t log;     /* LOG_* bits */
+    int64_t aware;   /* AWARE_AUTO, or one bit for each `enum call_class` */
+    int64_t chunk;   /* bytes */
+    int64_t kernels; /* 0 or 1 */
+    int64_t mpi;     /* FAMILY_* */
+    const char *mpi_library;
+    const char *hip_library;
+    const char *cache_dir; /* texts are null when not set */
+};
+
+extern struct settings settings;
+
+/* Read the environment, for all settings that settings_override has not fixed. */
+gw_status settings_load(void);
+
+/* Fix one setting; a null `value` hands it back to the environment. */
+gw_status settings_override(const char *name, const char *value);
+
+/* The text of a setting as it was given, or null if there is no such setting. */
+const char *settings_text(const char *name);
+
+#endif

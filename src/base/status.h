@@ -1,0 +1,37 @@
+/* Statuses, and the per-thread message that explains the latest failure. */
+#ifndef GW_BASE_STATUS_H
+#define GW_BASE_STATUS_H
+
+#include <gangway.h>
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MESSAGE_CAPACITY 1024
+
+#define COUNT_OF(array)   (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b)         ((a) < (b) ? (a) : (b))
+#define MAX(a, b)         ((a) > (b) ? (a) : (b))
+#define PRINTF_LIKE(n, m) __attribute__((format(printf, n, m)))
+
+/* Return from the caller if `call` fails. Only for functions that have nothing to clean up. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        gw_status tried_ = (call);                                                                 \
+        if (__builtin_expect(tried_ != GW_OK, 0))                                                  \
+            return tried_;                                                                         \
+    } while (0)
+
+/* Set this thread's message and yield `status`. A macro, so that analysers see the value. */
+#define fail(status, ...) (status_set_message(__VA_ARGS__), (gw_status)(status))
+
+__attribute__((cold)) PRINTF_LIKE(1, 2) void status_set_message(const char *format, ...);
+
+/* Put "context: " before this thread's message. */
+__attribute__((cold)) PRINTF_LIKE(1, 2) void status_add_context(const char *format, ...);
+
+const char *status_message(void);
+const char *status_name(gw_status status);
+
+#endif

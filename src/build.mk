@@ -1,0 +1,65 @@
+# libgangway, and for each MPI whose compiler wrapper was found, its module and its link stub.
+
+GANGWAY_LIB := $(BUILD)/lib/libgangway.so
+
+CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthread \
+             -fno-semantic-interposition $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+
+CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine layout mpi reduce)))
+CORE_OBJECTS   := $(CORE_SOURCES:%.c=$(BUILD)/obj/%.o)
+MODULE_SOURCES := $(filter-out %/link.c,$(wildcard src/mpi/module/*.c))
+
+$(CORE_OBJECTS): $(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(CORE_FLAGS) -MMD -MP -c $< -o $@
+
+-include $(CORE_OBJECTS:.o=.d)
+
+# A kernel is embedded as the bytes of its source, after the headers that it shares with the host.
+$(BUILD)/gen/pack_source.inc: src/layout/segment.h src/layout/pack.hip
+$(BUILD)/gen/%_source.inc:
+	@mkdir -p $(@D)
+	{ cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
+
+$(BUILD)/obj/src/layout/pack_device.o: $(BUILD)/gen/pack_source.inc
+
+# nodelete: MPI keeps callbacks into the library until the process ends.
+$(GANGWAY_LIB).1: $(CORE_OBJECTS) src/libgangway.map
+	@mkdir -p $(@D)
+	$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,defs,-z,nodelete \
+	    -Wl,--version-script=src/libgangway.map $(CORE_OBJECTS) -ldl -o $@
+
+$(GANGWAY_LIB): $(GANGWAY_LIB).1
+	ln -sf $(<F) $@
+
+$(BUILD)/include/gangway.h: include/gangway.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+ALL += $(GANGWAY_LIB) $(BUILD)/include/gangway.h
+
+# $1 is the family and $2 its wrapper. The module is linked by the plain compiler, without any MPI:
+# see src/mpi/module/link.c.
+define mpi_module
+$(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h include/gangway.h
+	@mkdir -p $$(@D)
+	$2 $$(CORE_FLAGS) -fvisibility=hidden -c $$< -o $$@
+
+$(BUILD)/lib/libgangway_mpi_$1.so: $(MODULE_SOURCES:src/mpi/module/%.c=$(BUILD)/obj/$1/%.o)
+	@mkdir -p $$(@D)
+	$$(CC) -shared $$(CFLAGS) $$(LDFLAGS) $$^ -o $$@
+
+$(BUILD)/lib/libgangway_link_$1.so: src/mpi/module/link.c
+	@mkdir -p $$(@D)
+	$2 -shared -fPIC $$(LDFLAGS) -Wl,--no-as-needed $$< -o $$@
+
+MPI_MODULES += $(BUILD)/lib/libgangway_mpi_$1.so $(BUILD)/lib/libgangway_link_$1.so
+endef
+
+MPI_MODULES :=
+$(if $(MPICC_OPENMPI),$(eval $(call mpi_module,openmpi,$(MPICC_OPENMPI))))
+$(if $(MPICC_MPICH),$(eval $(call mpi_module,mpich,$(MPICC_MPICH))))
+ALL += $(MPI_MODULES)
+
+# Whatever links the library needs the modules to run.
+$(GANGWAY_LIB): | $(MPI_MODULES)

@@ -1,0 +1,13 @@
+/* Compiled kernels on disk. The cache only saves time, so none of its failures is an error. */
+#ifndef GW_DEVICE_CACHE_H
+#define GW_DEVICE_CACHE_H
+
+#include "base/status.h"
+
+uint64_t cache_key(const char *const *inputs, size_t count);
+
+/* An image for the caller to free, or null if it is absent, damaged or someone else's. */
+void *cache_read(uint64_t key, size_t *bytes);
+void cache_write(uint64_t key, const void *image, size_t bytes);
+
+#endif

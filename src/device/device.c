@@ -1,0 +1,198 @@
+#include "device/device.h"
+
+#include "base/library.h"
+#include "base/log.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define HOST_ALIGNMENT 64
+
+const struct runtime *gpu;
+
+static gw_status (*const openers[])(bool load, const struct runtime **) = {hip_open};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic int32_t known_count = -1; /* until a runtime is found; publishes `gpu` */
+static _Atomic uint64_t searched_epoch;  /* when the process last held no runtime */
+
+static struct {
+    _Atomic(gw_stream) stream;
+    struct event *events;
+} devices[MAX_DEVICES];
+
+static gw_status open_runtime(bool load)
+{
+    const struct runtime *found = NULL;
+    uint64_t epoch = library_epoch();
+    gw_status status = settings_load();
+    for (size_t i = 0; i < COUNT_OF(openers) && status == GW_OK && !found; i++)
+        status = openers[i](load, &found);
+    TRY(status);
+    if (!found) {
+        searched_epoch = epoch;
+        return GW_OK;
+    }
+    int32_t count = 0;
+    TRY(found->count(&count));
+    LOG(LOG_INIT, "%s %d.%d with %d devices", found->name, found->major, found->minor, count);
+    gpu = found;
+    known_count = MIN(count, MAX_DEVICES);
+    return GW_OK;
+}
+
+static gw_status find(bool load, int32_t *count)
+{
+    gw_status status = GW_OK;
+    if (known_count < 0 && (load || library_epoch() != searched_epoch)) {
+        pthread_mutex_lock(&lock);
+        if (known_count < 0)
+            status = open_runtime(load);
+        pthread_mutex_unlock(&lock);
+    }
+    int32_t known = known_count;
+    *count = MAX(known, 0);
+    return status;
+}
+
+gw_status device_find(bool load, int32_t *count)
+{
+    gw_status status = find(load, count);
+    return status == GW_ERR_NO_DEVICE ? GW_OK : status;
+}
+
+gw_status device_require(void)
+{
+    int32_t count = 0;
+    TRY(find(true, &count));
+    if (count == 0)
+        return fail(GW_ERR_NO_DEVICE,
+                    "no device: %s %d.%d finds no GPU; check the job's GPU allocation, "
+                    "ROCR_VISIBLE_DEVICES and access to /dev/kfd",
+                    gpu->name, gpu->major, gpu->minor);
+    return GW_OK;
+}
+
+gw_status device_check(int32_t device)
+{
+    TRY(device_require());
+    if (device < 0 || device >= known_count)
+        return fail(GW_ERR_ARGUMENT, "device is %d, but this process sees devices 0 to %d", device,
+                    known_count - 1);
+    return GW_OK;
+}
+
+gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device)
+{
+    if (*memory < GW_MEMORY_AUTO || *memory >= MEMORY_KINDS)
+        return fail(GW_ERR_ARGUMENT, "memory is %d, which is no GW_MEMORY_* kind", *memory);
+    if (*memory == GW_MEMORY_AUTO) {
+        int32_t count = 0;
+        TRY(device_find(false, &count));
+        if (count > 0 && pointer)
+            return gpu->classify(pointer, memory, device);
+        *memory = GW_MEMORY_HOST;
+    }
+    if (!memory_on_gpu(*memory)) {
+        *device = GW_DEVICE_AUTO;
+        return GW_OK;
+    }
+    if (*device != GW_DEVICE_AUTO)
+        return device_check(*device);
+
+    TRY(device_require());
+    if (!pointer)
+        return gpu->get_device(device);
+    gw_memory actual = GW_MEMORY_AUTO;
+    TRY(gpu->classify(pointer, &actual, device));
+    if (actual == GW_MEMORY_HOST)
+        return fail(GW_ERR_ARGUMENT, "%p is said to be %s memory, but %s doesn't know it", pointer,
+                    memory_name(*memory), gpu->name);
+    /* HIP reports fine-grained device memory as pinned. */
+    return actual == GW_MEMORY_PINNED ? gpu->get_device(device) : GW_OK;
+}
+
+gw_status device_enter(int32_t device, int32_t *previous)
+{
+    int32_t current = 0;
+    *previous = GW_DEVICE_AUTO;
+    TRY(gpu->get_device(&current));
+    if (current != device) {
+        TRY(gpu->set_device(device));
+        *previous = current;
+    }
+    return GW_OK;
+}
+
+void device_leave(int32_t previous)
+{
+    if (previous != GW_DEVICE_AUTO)
+        gpu->set_device(previous);
+}
+
+gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer)
+{
+    gw_status status = GW_OK;
+    if (memory != GW_MEMORY_HOST) {
+        TRY(device_require());
+        status = gpu->allocate(memory, bytes, pointer);
+    } else if (posix_memalign(pointer, HOST_ALIGNMENT, (size_t)bytes) != 0) {
+        status = fail(GW_ERR_NO_MEMORY, "out of memory");
+    }
+    if (status != GW_OK)
+        status_add_context("can't allocate %" PRId64 " bytes of %s memory", bytes,
+                           memory_name(memory));
+    return status;
+}
+
+gw_status device_free(gw_memory memory, void *pointer)
+{
+    if (memory == GW_MEMORY_HOST) {
+        free(pointer);
+        return GW_OK;
+    }
+    TRY(device_require());
+    return gpu->free(memory, pointer);
+}
+
+gw_status device_own_stream(int32_t device, gw_stream *stream)
+{
+    if ((*stream = devices[device].stream))
+        return GW_OK;
+    gw_status status = GW_OK;
+    pthread_mutex_lock(&lock);
+    if (!(*stream = devices[device].stream) && (status = gpu->stream_create(true, stream)) == GW_OK)
+        devices[device].stream = *stream;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+gw_status event_take(int32_t device, struct event **event)
+{
+    pthread_mutex_lock(&lock);
+    if ((*event = devices[device].events))
+        devices[device].events = (*event)->next;
+    pthread_mutex_unlock(&lock);
+    if (*event)
+        return GW_OK;
+
+    struct event *fresh = malloc(sizeof *fresh);
+    if (!fresh)
+        return fail(GW_ERR_NO_MEMORY, "out of memory for an event");
+    fresh->device = device;
+    gw_status status = gpu->event_create(&fresh->handle);
+    if (status == GW_OK)
+        *event = fresh;
+    else
+        free(fresh);
+    return status;
+}
+
+void event_give(struct event *event)
+{
+    pthread_mutex_lock(&lock);
+    event->next = devices[event->device].events;
+    devices[event->device].events = event;
+    pthread_mutex_unlock(&lock);
+}

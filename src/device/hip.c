@@ -1,0 +1,310 @@
+/* HIP's entry in the table of runtimes. */
+#include "base/library.h"
+#include "base/settings.h"
+#include "device/hip_abi.h"
+#include "device/hiprtc.h"
+#include "device/runtime.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct functions {
+    HIP_FUNCTIONS(HIP_DECLARE)
+    HIP_OPTIONAL_FUNCTIONS(HIP_DECLARE)
+    int (*hipGetDeviceProperties)(void *, int);
+} hip;
+
+#define REQUIRED(name, result, parameters) {#name, offsetof(struct functions, name), false},
+#define OPTIONAL(name, result, parameters) {#name, offsetof(struct functions, name), true},
+static const struct binding bindings[] = {HIP_FUNCTIONS(REQUIRED) HIP_OPTIONAL_FUNCTIONS(OPTIONAL)};
+
+static const struct hip_dialect *dialect;
+
+/* The host checks hipGetLastError after its own launches, and must not find our errors there. */
+static void forget_error(void)
+{
+    hip.hipGetLastError();
+}
+
+static gw_status check(const char *function, int code)
+{
+    if (code == HIP_OK)
+        return GW_OK;
+    forget_error();
+    gw_status status = code == HIP_OUT_OF_MEMORY ? GW_ERR_NO_MEMORY
+                       : code == HIP_NO_DEVICE   ? GW_ERR_NO_DEVICE
+                                                 : GW_ERR_DEVICE;
+    return fail(status, "%s failed: %s (%d)", function, hip.hipGetErrorString(code), code);
+}
+
+#define HIP(function, ...) check(#function, hip.function(__VA_ARGS__))
+
+static void *native(gw_stream stream)
+{
+    return (uintptr_t)stream == HIP_STREAM_LEGACY ? NULL : stream;
+}
+
+static gw_status count(int32_t *devices)
+{
+    int code = hip.hipGetDeviceCount(devices);
+    if (code != HIP_NO_DEVICE && code != HIP_INVALID_DEVICE)
+        return check("hipGetDeviceCount", code);
+    forget_error();
+    *devices = 0;
+    return GW_OK;
+}
+
+static gw_status get_device(int32_t *device)
+{
+    return HIP(hipGetDevice, device);
+}
+
+static gw_status set_device(int32_t device)
+{
+    return HIP(hipSetDevice, device);
+}
+
+static gw_status describe(int32_t device, struct device_description *description)
+{
+    _Alignas(max_align_t) char properties[HIP_PROPERTIES_CAPACITY] = {0};
+    TRY(HIP(hipGetDeviceProperties, properties, device));
+    snprintf(description->name, DEVICE_TEXT, "%.*s", DEVICE_TEXT - 1, properties);
+    snprintf(description->architecture, DEVICE_TEXT, "%.*s", DEVICE_TEXT - 1,
+             properties + dialect->architecture_offset);
+    return GW_OK;
+}
+
+static gw_status synchronize(void)
+{
+    return check("hipDeviceSynchronize", hip.hipDeviceSynchronize());
+}
+
+/*
+ * What sets pool memory apart for MPI is that IPC can't export it. Before HIP 7, which can't say,
+ * pools are made of ordinary allocations.
+ */
+static bool in_pool(const void *pointer)
+{
+    int exportable = 1;
+    if (!dialect->knows_pools || !hip.hipPointerGetAttribute)
+        return false;
+    if (hip.hipPointerGetAttribute(&exportable, HIP_POINTER_IPC_CAPABLE, (void *)pointer) != HIP_OK)
+        forget_error();
+    return !exportable;
+}
+
+static gw_status classify(const void *pointer, gw_memory *memory, int32_t *device)
+{
+    struct hip_pointer_attributes attributes = {0};
+    int code = hip.hipPointerGetAttributes(&attributes, pointer);
+    *memory = GW_MEMORY_HOST;
+    *device = GW_DEVICE_AUTO;
+    if (code == HIP_INVALID_VALUE) { /* HIP 5's answer for memory that it doesn't know */
+        forget_error();
+        return GW_OK;
+    }
+    TRY(check("hipPointerGetAttributes", code));
+    if (attributes.is_managed || attributes.type == dialect->device_type) {
+        *memory = attributes.is_managed ? GW_MEMORY_MANAGED
+                  : in_pool(pointer)    ? GW_MEMORY_POOL
+                                        : GW_MEMORY_DEVICE;
+        *device = attributes.device;
+    } else if (attributes.type == dialect->host_type) {
+        *memory = GW_MEMORY_PINNED;
+    }
+    return GW_OK;
+}
+
+static gw_status stream_create(bool urgent, gw_stream *stream)
+{
+    int least = 0;
+    int greatest = 0;
+    if (urgent)
+        TRY(HIP(hipDeviceGetStreamPriorityRange, &least, &greatest));
+    return HIP(hipStreamCreateWithPriority, stream, HIP_STREAM_NON_BLOCKING, greatest);
+}
+
+static gw_status stream_destroy(gw_stream stream)
+{
+    return HIP(hipStreamDestroy, stream);
+}
+
+static gw_status stream_synchronize(gw_stream stream)
+{
+    return HIP(hipStreamSynchronize, native(stream));
+}
+
+static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
+{
+    switch (memory) {
+    case GW_MEMORY_PINNED:
+        return HIP(hipHostMalloc, pointer, (size_t)bytes,
+                   HIP_HOST_PORTABLE | HIP_HOST_MAPPED | HIP_HOST_COHERENT);
+    case GW_MEMORY_MANAGED:
+        return HIP(hipMallocManaged, pointer, (size_t)bytes, HIP_ATTACH_GLOBAL);
+    case GW_MEMORY_POOL:
+        if (!hip.hipMallocAsync)
+            return fail(GW_ERR_UNSUPPORTED, "this HIP has no memory pools; use GW_MEMORY_DEVICE");
+        TRY(HIP(hipMallocAsync, pointer, (size_t)bytes, NULL));
+        return stream_synchronize(NULL);
+    default:
+        return HIP(hipMalloc, pointer, (size_t)bytes);
+    }
+}
+
+static gw_status release(gw_memory memory, void *pointer)
+{
+    if (memory == GW_MEMORY_PINNED)
+        return HIP(hipHostFree, pointer);
+    if (memory == GW_MEMORY_POOL) /* from HIP 7, hipFree doesn't wait for the users of a pool */
+        TRY(synchronize());
+    return HIP(hipFree, pointer);
+}
+
+static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)
+{
+    return HIP(hipMemcpyAsync, to, from, (size_t)bytes, HIP_COPY_DEFAULT, native(stream));
+}
+
+static gw_status copy_2d(void *to, int64_t to_pitch, const void *from, int64_t from_pitch,
+                         int64_t width, int64_t rows, gw_stream stream)
+{
+    return HIP(hipMemcpy2DAsync, to, (size_t)to_pitch, from, (size_t)from_pitch, (size_t)width,
+               (size_t)rows, HIP_COPY_DEFAULT, native(stream));
+}
+
+/* What an event follows is read next by the CPU or a network card, hence the system scope. */
+static gw_status event_create(void **event)
+{
+    return HIP(hipEventCreateWithFlags, event,
+               HIP_EVENT_DISABLE_TIMING | HIP_EVENT_RELEASE_TO_SYSTEM);
+}
+
+static gw_status event_record(void *event, gw_stream stream)
+{
+    return HIP(hipEventRecord, event, native(stream));
+}
+
+static gw_status event_query(void *event, bool *done)
+{
+    int code = hip.hipEventQuery(event);
+    *done = code == HIP_OK;
+    if (code != HIP_NOT_READY)
+        return check("hipEventQuery", code);
+    if (dialect->stores_not_ready)
+        forget_error();
+    return GW_OK;
+}
+
+static gw_status event_synchronize(void *event)
+{
+    return HIP(hipEventSynchronize, event);
+}
+
+static gw_status load(const void *image, const char *name, void **function)
+{
+    void *module = NULL;
+    TRY(HIP(hipModuleLoadData, &module, image));
+    return HIP(hipModuleGetFunction, function, module, name);
+}
+
+static gw_status launch(void *function, struct launch_shape shape, void **arguments,
+                        gw_stream stream)
+{
+    return HIP(hipModuleLaunchKernel, function, shape.blocks_x, shape.blocks_y, 1, shape.threads, 1,
+               1, 0, native(stream), arguments, NULL);
+}
+
+static struct runtime table = {
+    .name = "HIP",
+    .count = count,
+    .get_device = get_device,
+    .set_device = set_device,
+    .describe = describe,
+    .synchronize = synchronize,
+    .classify = classify,
+    .allocate = allocate,
+    .free = release,
+    .copy = copy,
+    .copy_2d = copy_2d,
+    .stream_create = stream_create,
+    .stream_destroy = stream_destroy,
+    .stream_synchronize = stream_synchronize,
+    .event_create = event_create,
+    .event_record = event_record,
+    .event_query = event_query,
+    .event_synchronize = event_synchronize,
+    .compiler = hiprtc_identity,
+    .compile = hiprtc_compile,
+    .load = load,
+    .launch = launch,
+};
+
+static gw_status load_installed(void **library)
+{
+    if (settings.hip_library) {
+        *library = dlopen(settings.hip_library, RTLD_NOW);
+        return *library ? GW_OK : fail(GW_ERR_SETTING, "GANGWAY_HIP_LIBRARY: %s", dlerror());
+    }
+    /* The bare name first, so that the library path decides and not the highest version. */
+    static const char *const files[] = {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
+                                        "libamdhip64.so.5"};
+    const char *roots[] = {"", getenv("ROCM_PATH"), "/opt/rocm"};
+    for (size_t r = 0; r < COUNT_OF(roots); r++)
+        for (size_t f = 0; roots[r] && f < COUNT_OF(files); f++) {
+            char path[PATH_MAX];
+            snprintf(path, sizeof path, "%s%s%s", roots[r], *roots[r] ? "/lib/" : "", files[f]);
+            if ((*library = dlopen(path, RTLD_NOW)))
+                return GW_OK;
+        }
+    return fail(GW_ERR_NO_DEVICE, "no device: libamdhip64 was not found; load your ROCm module, or "
+                                  "set ROCM_PATH or GANGWAY_HIP_LIBRARY");
+}
+
+static gw_status bind(void *library)
+{
+    int version = 0;
+    const char *missing = library_bind(library, bindings, COUNT_OF(bindings), &hip);
+    if (!missing) {
+        TRY(HIP(hipRuntimeGetVersion, &version));
+        table.major = version / HIP_VERSION_MAJOR_UNIT;
+        table.minor = version % HIP_VERSION_MAJOR_UNIT / HIP_VERSION_MINOR_UNIT;
+        if (table.major < HIP_OLDEST || table.major > HIP_NEWEST)
+            return fail(GW_ERR_UNSUPPORTED, "this is HIP %d.%d, but Gangway knows HIP %d to %d",
+                        table.major, table.minor, HIP_OLDEST, HIP_NEWEST);
+        dialect = &hip_dialects[table.major - HIP_OLDEST];
+        struct binding properties = {dialect->get_properties,
+                                     offsetof(struct functions, hipGetDeviceProperties), false};
+        missing = library_bind(library, &properties, 1, &hip);
+    }
+    if (missing)
+        return fail(GW_ERR_UNSUPPORTED, "the HIP library has no %s; Gangway needs HIP %d to %d",
+                    missing, HIP_OLDEST, HIP_NEWEST);
+    hiprtc_attach(library, version);
+    return GW_OK;
+}
+
+gw_status hip_open(bool load_if_absent, const struct runtime **runtime)
+{
+    void *library = NULL;
+    struct providers present = library_providers("libamdhip64", "hipRuntimeGetVersion");
+    if (present.count > 1) {
+        if (settings.hip_library)
+            library = dlopen(settings.hip_library, RTLD_NOW | RTLD_NOLOAD);
+        if (!library)
+            return fail(GW_ERR_DEVICE,
+                        "two HIP runtimes are in the process, %s and %s; load only one, or name "
+                        "the one that owns your arrays in GANGWAY_HIP_LIBRARY",
+                        present.paths[0], present.paths[1]);
+    } else if (present.count == 1) {
+        library = dlopen(present.paths[0], RTLD_NOW | RTLD_NOLOAD);
+    }
+    if (!library && !load_if_absent)
+        return GW_OK;
+    if (!library)
+        TRY(load_installed(&library));
+    TRY(bind(library));
+    *runtime = &table;
+    return GW_OK;
+}

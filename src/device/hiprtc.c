@@ -1,0 +1,103 @@
+#include "device/hiprtc.h"
+
+#include "base/library.h"
+#include "device/hip_abi.h"
+#include "device/runtime.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct functions {
+    HIPRTC_FUNCTIONS(HIP_DECLARE)
+} rtc;
+
+#define REQUIRED(name, result, parameters) {#name, offsetof(struct functions, name), false},
+static const struct binding bindings[] = {HIPRTC_FUNCTIONS(REQUIRED)};
+
+static void *hip;
+static int32_t runtime_version;
+static char identity[PATH_MAX + 64];
+
+void hiprtc_attach(void *hip_library, int32_t hip_version)
+{
+    hip = hip_library;
+    runtime_version = hip_version;
+}
+
+static bool bind(void *library)
+{
+    int major = 0;
+    int minor = 0;
+    Dl_info info;
+    if (!library || library_bind(library, bindings, COUNT_OF(bindings), &rtc) ||
+        rtc.hiprtcVersion(&major, &minor) != HIP_OK ||
+        !dladdr(dlsym(library, "hiprtcVersion"), &info))
+        return false;
+    snprintf(identity, sizeof identity, "hiprtc %d.%d of HIP %d at %s", major, minor,
+             runtime_version, info.dli_fname);
+    return true;
+}
+
+/* A compiler from another installation may make code that this runtime can't load. */
+static void load(void)
+{
+    char file[32];
+    char sibling[PATH_MAX];
+    snprintf(file, sizeof file, "libhiprtc.so.%d", runtime_version / HIP_VERSION_MAJOR_UNIT);
+    library_sibling(dlsym(hip, "hipMalloc"), file, sibling);
+    void *library = dlopen(sibling, RTLD_NOW);
+    if (!library)
+        library = dlsym(hip, "hiprtcVersion") ? hip : dlopen(file, RTLD_NOW);
+    if (!bind(library))
+        identity[0] = '\0';
+}
+
+const char *hiprtc_identity(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return identity[0] ? identity : NULL;
+}
+
+static gw_status report(void *program, const char *architecture, int code)
+{
+    size_t bytes = 0;
+    char *log =
+        rtc.hiprtcGetProgramLogSize(program, &bytes) == HIP_OK ? calloc(1, bytes + 1) : NULL;
+    if (log)
+        rtc.hiprtcGetProgramLog(program, log);
+    status_set_message("hiprtc can't compile for %s (error %d): %s", architecture, code,
+                       log ? log : "no log");
+    free(log);
+    return GW_ERR_DEVICE;
+}
+
+gw_status hiprtc_compile(const char *source, const char *architecture, void **image, size_t *bytes)
+{
+    char target[DEVICE_TEXT + 32];
+    snprintf(target, sizeof target, "--gpu-architecture=%s", architecture);
+    const char *options[] = {target, "-O3"};
+
+    void *program = NULL;
+    int code = rtc.hiprtcCreateProgram(&program, source, "gangway.hip", 0, NULL, NULL);
+    if (code != HIP_OK)
+        return fail(GW_ERR_DEVICE, "hiprtcCreateProgram failed with error %d", code);
+
+    gw_status status = GW_OK;
+    *image = NULL;
+    code = rtc.hiprtcCompileProgram(program, COUNT_OF(options), options);
+    if (code == HIP_OK)
+        code = rtc.hiprtcGetCodeSize(program, bytes);
+    if (code == HIP_OK && !(*image = malloc(*bytes)))
+        status = fail(GW_ERR_NO_MEMORY, "out of memory for %zu bytes of kernel code", *bytes);
+    else if (code != HIP_OK || (code = rtc.hiprtcGetCode(program, *image)) != HIP_OK)
+        status = report(program, architecture, code);
+    rtc.hiprtcDestroyProgram(&program);
+    if (status != GW_OK) {
+        free(*image);
+        *image = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,23 @@
+/* Kernels that are compiled from source for the device at hand, when first used. Thread-safe. */
+#ifndef GW_DEVICE_KERNEL_H
+#define GW_DEVICE_KERNEL_H
+
+#include "device/device.h"
+
+#include <stdatomic.h>
+
+struct kernel {
+    const char *name; /* of an extern "C" __global__ function */
+    const char *source;
+
+    _Atomic(void *) functions[MAX_DEVICES];
+    _Atomic bool failed[MAX_DEVICES];
+};
+
+/*
+ * The kernel's function on `device`, which must be current. Null if kernels are turned off or can't
+ * be had, in which case the caller does the job another way.
+ */
+void *kernel_function(struct kernel *kernel, int32_t device);
+
+#endif

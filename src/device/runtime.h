@@ -1,0 +1,60 @@
+/* The table of functions that hides a GPU runtime. Each vendor's file fills in one. */
+#ifndef GW_DEVICE_RUNTIME_H
+#define GW_DEVICE_RUNTIME_H
+
+#include "base/status.h"
+
+#define DEVICE_TEXT 256
+
+struct device_description {
+    char name[DEVICE_TEXT];
+    char architecture[DEVICE_TEXT]; /* as the compiler wants it */
+};
+
+struct launch_shape {
+    uint32_t blocks_x, blocks_y, threads;
+};
+
+/* Everything acts on the calling thread's current device. */
+struct runtime {
+    const char *name;
+    int32_t major, minor;
+
+    gw_status (*count)(int32_t *count); /* 0, and no error, without a GPU */
+    gw_status (*get_device)(int32_t *device);
+    gw_status (*set_device)(int32_t device);
+    gw_status (*describe)(int32_t device, struct device_description *description);
+    gw_status (*synchronize)(void);
+
+    gw_status (*classify)(const void *pointer, gw_memory *memory, int32_t *device);
+    gw_status (*allocate)(gw_memory memory, int64_t bytes, void **pointer);
+    gw_status (*free)(gw_memory memory, void *pointer);
+    gw_status (*copy)(void *to, const void *from, int64_t bytes, gw_stream stream);
+    gw_status (*copy_2d)(void *to, int64_t to_pitch, const void *from, int64_t from_pitch,
+                         int64_t width, int64_t rows, gw_stream stream);
+
+    gw_status (*stream_create)(bool urgent, gw_stream *stream);
+    gw_status (*stream_destroy)(gw_stream stream);
+    gw_status (*stream_synchronize)(gw_stream stream);
+
+    gw_status (*event_create)(void **event);
+    gw_status (*event_record)(void *event, gw_stream stream);
+    gw_status (*event_query)(void *event, bool *done);
+    gw_status (*event_synchronize)(void *event);
+
+    /* A text that changes when the compiler does, or null if there is no compiler. */
+    const char *(*compiler)(void);
+    /* `image` is the caller's to free. */
+    gw_status (*compile)(const char *source, const char *architecture, void **image, size_t *bytes);
+    gw_status (*load)(const void *image, const char *name, void **function);
+    gw_status (*launch)(void *function, struct launch_shape shape, void **arguments,
+                        gw_stream stream);
+};
+
+/*
+ * Bind to the HIP runtime that is in the process, or if there is none and `load` is set, to one
+ * that is installed. Finding none is no error unless `load` is set.
+ */
+gw_status hip_open(bool load, const struct runtime **runtime);
+
+#endif

@@ -1,0 +1,133 @@
+#include "engine/blocking.h"
+
+#include "engine/chunk.h"
+#include "engine/progress.h"
+#include "engine/wire.h"
+
+void blocking_flush(void)
+{
+    progress_chores();
+    for (unsigned turns = 0; progress_pending();)
+        progress_idle(&turns);
+}
+
+/* Unpacking on the caller's own stream is in order as it is, which saves a wait. */
+static bool needs_gate(const struct transfer *transfer)
+{
+    return !transfer_can_start_early(transfer) || transfer->sides[RECV].route.on_host;
+}
+
+/*
+ * Only a request that could match the same message has to be posted first. Others may be stuck
+ * behind a busy stream for long, so while there are any we poll instead of blocking in MPI.
+ */
+static void exchange(struct transfer *transfer, struct outcome *outcome)
+{
+    const struct call *call = transfer->call;
+    bool guarded = mpi_faults.overruns && call->sides[RECV].message_count == 1;
+    unsigned turns = 0;
+    while (progress_holds_back(call))
+        progress_idle(&turns);
+
+    communicator_shield_requests(call->comm);
+    if (guarded || outcome_note(outcome, wire_post(transfer, RECV)))
+        if (!outcome_note(outcome, wire_post(transfer, SEND)))
+            wire_cancel(transfer);
+    for (bool posted = !guarded; !posted && outcome_note(outcome, GW_OK); progress_idle(&turns))
+        outcome_note(outcome,
+                     wire_post_guarded(transfer, !progress_pending(), &posted, &outcome->envelope));
+    for (bool done = false; !done; progress_idle(&turns))
+        outcome_note(outcome,
+                     wire_complete(transfer, !progress_pending(), &done, &outcome->envelope));
+    communicator_unshield_requests(call->comm);
+}
+
+static gw_status run_messages(struct transfer *transfer, gw_stream stream, struct outcome *outcome)
+{
+    TRY(transfer_route(transfer));
+    transfer_report(transfer);
+    TRY(transfer_resolve_stream(transfer, &stream));
+    TRY(transfer_begin(transfer, stream, needs_gate(transfer)));
+    TRY(progress_await(transfer));
+    transfer_load(transfer);
+    exchange(transfer, outcome);
+    TRY(transfer_store(transfer, outcome_received(outcome, transfer->call), stream));
+    return progress_await(transfer);
+}
+
+gw_status blocking_messages(struct call *call, gw_stream stream, gw_envelope *envelope)
+{
+    struct transfer transfer;
+    struct outcome outcome;
+    transfer_open(&transfer, call);
+    outcome_open(&outcome, call);
+    outcome_note(&outcome, run_messages(&transfer, stream, &outcome));
+    transfer_close(&transfer);
+
+    *envelope = outcome.envelope;
+    gw_status status = outcome_raise(&outcome);
+    outcome_close(&outcome);
+    return status;
+}
+
+gw_status blocking_probe(const struct call *call, bool wait, bool *found, gw_envelope *envelope)
+{
+    const struct message *wanted = call->sides[RECV].messages;
+    gw_status status = GW_OK;
+    unsigned turns = 0;
+    *found = false;
+    communicator_shield(call->comm);
+    do {
+        progress_idle(&turns);
+        if (!progress_holds_back(call))
+            status = mpi_check(mpi->probe(wanted->peer, wanted->tag, call->comm->native,
+                                          wait && !progress_pending(), found, NULL, envelope));
+    } while (wait && !*found && status == GW_OK);
+    communicator_unshield(call->comm);
+    return status;
+}
+
+/*
+ * Two transfers take turns at the chunks, so that the GPU packs the next and unpacks the last while
+ * MPI moves this one. A call that is not chunked is the same with one chunk.
+ */
+static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
+{
+    struct transfer *transfer = chunk_select(chunks, 0);
+    TRY(transfer_begin(transfer, stream, chunks->count > 1 || needs_gate(transfer)));
+    for (int64_t index = 0; index < chunks->count; index++) {
+        struct transfer *next = NULL;
+        TRY(progress_await(transfer));
+        transfer_load(transfer);
+        if (index + 1 < chunks->count) {
+            next = chunk_select(chunks, index + 1);
+            TRY(transfer_begin(next, stream, false));
+        }
+        TRY(wire_collective(transfer));
+        TRY(transfer_store(transfer, transfer->sides[RECV].pieces.bytes, stream));
+        if (!next)
+            TRY(progress_await(transfer));
+        transfer = next;
+    }
+    return GW_OK;
+}
+
+static gw_status run_collective(struct chunks *chunks, gw_stream stream)
+{
+    TRY(transfer_route(&chunks->transfers[0]));
+    TRY(transfer_resolve_stream(&chunks->transfers[0], &stream));
+    blocking_flush();
+    TRY(chunks_plan(chunks));
+    return run_chunks(chunks, stream);
+}
+
+gw_status blocking_collective(struct call *call, gw_stream stream)
+{
+    struct chunks chunks;
+    chunks_open(&chunks, call);
+    communicator_shield(call->comm);
+    gw_status status = run_collective(&chunks, stream);
+    communicator_unshield(call->comm);
+    chunks_close(&chunks);
+    return status;
+}

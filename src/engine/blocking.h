@@ -1,0 +1,16 @@
+/* The blocking driver: carry a call through the pipeline, and return when it is complete. */
+#ifndef GW_ENGINE_BLOCKING_H
+#define GW_ENGINE_BLOCKING_H
+
+#include "engine/call.h"
+
+gw_status blocking_messages(struct call *call, gw_stream stream, gw_envelope *envelope);
+gw_status blocking_collective(struct call *call, gw_stream stream);
+
+/* Look for the message that `call` would receive, and leave it where it is. */
+gw_status blocking_probe(const struct call *call, bool wait, bool *found, gw_envelope *envelope);
+
+/* Post every request that is still waiting, as is due before MPI is allowed to block. */
+void blocking_flush(void);
+
+#endif

@@ -1,0 +1,68 @@
+/* A call once its arguments are checked: what is to move, whatever the route or the mode. */
+#ifndef GW_ENGINE_CALL_H
+#define GW_ENGINE_CALL_H
+
+#include "engine/buffer.h"
+#include "engine/communicator.h"
+#include "engine/operation.h"
+#include "layout/pack.h"
+#include "reduce/operator.h"
+
+/* A checked view, and the reference that keeps its memory alive. */
+struct operand {
+    struct layout layout;
+    gw_type type;
+    struct buffer *buffer; /* null if borrowed */
+};
+
+/* One point-to-point message: a stretch of the wire. */
+struct message {
+    int32_t peer, tag;
+    gw_type type;
+    int64_t at, bytes;
+    mpi_handle request;
+};
+
+/* What a call reads, or what it writes. Without a view, all three counts are 0. */
+struct call_side {
+    struct operand *operands;
+    int32_t operand_count;
+    struct pieces pieces; /* one for each rank if the shape is SHAPE_VARIED or SHAPE_LIST */
+    struct message *messages;
+    int32_t message_count;
+
+    /* Most calls have one of each. */
+    struct operand one_operand;
+    struct piece one_piece;
+    struct message one_message;
+};
+
+struct call {
+    const char *name;
+    const struct operation *operation;
+    struct communicator *comm;
+    struct call_side sides[SIDES];
+    int32_t device;   /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
+    bool in_place;    /* both sides are parts of one view */
+    bool from_nobody; /* a receive from GW_PROC_NULL, which has no message */
+    struct scratch *arrays;
+
+    /* For a collective. */
+    gw_type type;
+    int64_t block; /* bytes of this rank's block */
+    int32_t root;
+    enum builtin op;
+    bool keeps_recv; /* MPI needs a receive buffer, but nothing arrives in it */
+};
+
+/* A call points into itself, so it stays where it is from call_open to call_close. */
+void call_open(struct call *call, const char *name, const struct operation *operation);
+void call_close(struct call *call);
+
+/* An array that lives as long as the call. It is pooled, so a repeated call allocates nothing. */
+gw_status call_array(struct call *call, int64_t count, size_t item, void **array);
+
+/* Whether `later` must not be handed to MPI before `earlier`. */
+bool calls_conflict(const struct call *earlier, const struct call *later);
+
+#endif

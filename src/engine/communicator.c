@@ -1,0 +1,262 @@
+#include "engine/communicator.h"
+
+#include "mpi/awareness.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+struct entry {
+    struct slot slot;
+    struct communicator *communicator;
+};
+
+static struct communicator world, self;
+static struct inbox retired;
+static void (*on_finalize)(void);
+
+static pthread_mutex_t shield_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t adoption_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void communicator_drop(struct communicator *communicator)
+{
+    if (communicator->predefined || atomic_fetch_sub(&communicator->references, 1) > 1)
+        return;
+    if (communicator->owned)
+        inbox_put(&retired, &communicator->link);
+    else
+        free(communicator); /* the last reference went with the host's MPI_Comm_free, or after it */
+}
+
+static void expire(void *object)
+{
+    struct entry *entry = object;
+    communicator_drop(entry->communicator);
+    handle_recycle(&entry->slot);
+}
+
+struct handle_table communicator_table = {
+    .kind = HANDLE_COMM, .object_size = sizeof(struct entry), .expire = expire};
+
+/* MPI frees MPI_COMM_SELF first thing in MPI_Finalize. */
+static void on_free(void *note)
+{
+    struct communicator *communicator = note;
+    if (communicator == &self) {
+        on_finalize();
+        return;
+    }
+    communicator->freed = true;
+    if (!communicator->owned)
+        communicator_drop(communicator);
+}
+
+static gw_status describe(mpi_handle native, struct communicator *communicator)
+{
+    bool inter = false;
+    communicator->native = native;
+    TRY(mpi_check(mpi->comm_shape(native, &communicator->rank, &communicator->size, &inter)));
+    return inter ? fail(GW_ERR_UNSUPPORTED, "that is an intercommunicator; merge it first") : GW_OK;
+}
+
+gw_status communicators_start(void (*finalizing)(void))
+{
+    if (on_finalize)
+        return GW_OK;
+    world.predefined = world.visible = self.predefined = self.visible = true;
+    TRY(describe(mpi_library.facts.world, &world));
+    TRY(describe(mpi_library.facts.self, &self));
+    TRY(mpi_check(mpi->comm_attach(self.native, &self, on_free)));
+    on_finalize = finalizing;
+    return GW_OK;
+}
+
+void communicators_sweep(void)
+{
+    for (struct inbox_link *link = inbox_take(&retired); link;) {
+        struct communicator *communicator = CONTAINER_OF(link, struct communicator, link);
+        link = link->next;
+        if (!communicator->freed)
+            mpi->comm_free(communicator->native);
+        free(communicator);
+    }
+}
+
+gw_status communicator_acquire(gw_comm handle, struct communicator **communicator)
+{
+    if (handle == GW_COMM_WORLD || handle == GW_COMM_SELF) {
+        *communicator = handle == GW_COMM_WORLD ? &world : &self;
+        return GW_OK;
+    }
+    struct entry *entry = NULL;
+    TRY(handle_acquire(&communicator_table, handle, "comm", (void **)&entry));
+    gw_status status = communicator_check_alive(entry->communicator);
+    if (status == GW_OK) {
+        *communicator = entry->communicator;
+        atomic_fetch_add(&entry->communicator->references, 1);
+    }
+    handle_drop(&entry->slot);
+    return status;
+}
+
+/* Hands one of the caller's references to a new handle, or drops it. */
+static gw_status publish(struct communicator *communicator, gw_comm *handle)
+{
+    struct entry *entry = NULL;
+    gw_status status = handle_reserve(&communicator_table, (void **)&entry);
+    if (status != GW_OK) {
+        communicator_drop(communicator);
+        return status;
+    }
+    entry->communicator = communicator;
+    *handle = handle_publish(&entry->slot);
+    return GW_OK;
+}
+
+static gw_status create(mpi_handle native, struct communicator **communicator)
+{
+    struct communicator *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return fail(GW_ERR_NO_MEMORY, "out of memory for a communicator");
+    fresh->references = 1;
+    gw_status status = describe(native, fresh);
+    if (status == GW_OK)
+        *communicator = fresh;
+    else
+        free(fresh);
+    return status;
+}
+
+gw_status communicator_own(mpi_handle native, gw_comm *handle)
+{
+    *handle = GW_NULL;
+    if (native == mpi_library.facts.null_comm)
+        return GW_OK;
+    struct communicator *communicator = NULL;
+    gw_status status = mpi_check(mpi->errors_set(native, mpi_library.facts.errors_return));
+    if (status == GW_OK)
+        status = create(native, &communicator);
+    if (status != GW_OK) {
+        mpi->comm_free(native);
+        return status;
+    }
+    communicator->owned = true;
+    return publish(communicator, handle);
+}
+
+/* Gives a reference to the record of `native`. The record's first belongs to MPI's attribute. */
+static gw_status look_up(mpi_handle native, struct communicator **communicator)
+{
+    if (native == mpi_library.facts.null_comm ||
+        mpi->comm_attached(native, (void **)communicator) != 0)
+        return GW_ERR_HANDLE;
+    if (!*communicator) {
+        TRY(create(native, communicator));
+        (*communicator)->visible = true;
+        gw_status status = mpi_check(mpi->comm_attach(native, *communicator, on_free));
+        if (status != GW_OK) {
+            free(*communicator);
+            return status;
+        }
+    }
+    int32_t references = (*communicator)->references;
+    while (references > 0)
+        if (atomic_compare_exchange_weak(&(*communicator)->references, &references, references + 1))
+            return GW_OK;
+    return GW_ERR_HANDLE; /* one of Gangway's own, released but not yet swept */
+}
+
+gw_status communicator_import(int32_t fortran, gw_comm *handle)
+{
+    mpi_handle native = mpi->comm_from_fortran(fortran);
+    if (native == world.native || native == self.native) {
+        *handle = native == world.native ? GW_COMM_WORLD : GW_COMM_SELF;
+        return GW_OK;
+    }
+    /* MPICH can't tell a wrong handle until it is used, and then raises the error on one of these.
+     */
+    struct communicator *communicator = NULL;
+    pthread_mutex_lock(&adoption_lock);
+    communicator_shield_requests(&self);
+    gw_status status = look_up(native, &communicator);
+    communicator_unshield_requests(&self);
+    pthread_mutex_unlock(&adoption_lock);
+    if (status == GW_ERR_HANDLE)
+        return fail(status, "%d is not the Fortran handle of a live communicator of %s", fortran,
+                    mpi_library.name);
+    TRY(status);
+    return publish(communicator, handle);
+}
+
+gw_status communicator_export(struct communicator *communicator, int32_t *fortran)
+{
+    gw_status status = GW_OK;
+    pthread_mutex_lock(&adoption_lock);
+    if (!communicator->visible) {
+        /* The host's own calls must not find that errors suddenly return. */
+        communicator_shield(&world);
+        status = mpi_check(mpi->comm_attach(communicator->native, communicator, on_free));
+        if (status == GW_OK)
+            status = mpi_check(mpi->errors_set(communicator->native, world.host_handler));
+        communicator->visible = status == GW_OK;
+        communicator_unshield(&world);
+    }
+    pthread_mutex_unlock(&adoption_lock);
+    *fortran = mpi->comm_to_fortran(communicator->native);
+    return status;
+}
+
+static void change_shields(struct communicator *communicator, int32_t change)
+{
+    bool threads = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
+    if (threads)
+        pthread_mutex_lock(&shield_lock);
+    int32_t before = communicator->shields;
+    bool freed = atomic_load_explicit(&communicator->freed, memory_order_relaxed);
+    /* A communicator may have become visible while a call was running on it. */
+    if (before + change >= 0 && !(before == 0 && freed))
+        communicator->shields += change;
+    if (before == 0 && communicator->shields == 1)
+        mpi->errors_catch(communicator->native, &communicator->host_handler);
+    else if (before == 1 && communicator->shields == 0)
+        mpi->errors_restore(freed ? mpi_library.facts.null_comm : communicator->native,
+                            communicator->host_handler);
+    if (threads)
+        pthread_mutex_unlock(&shield_lock);
+}
+
+void communicator_shield(struct communicator *communicator)
+{
+    if (communicator->visible)
+        change_shields(communicator, 1);
+}
+
+void communicator_unshield(struct communicator *communicator)
+{
+    if (communicator->visible)
+        change_shields(communicator, -1);
+}
+
+void communicator_shield_requests(struct communicator *communicator)
+{
+    communicator_shield(communicator);
+    if (mpi_faults.errors_on_world)
+        communicator_shield(&world);
+}
+
+void communicator_unshield_requests(struct communicator *communicator)
+{
+    if (mpi_faults.errors_on_world)
+        communicator_unshield(&world);
+    communicator_unshield(communicator);
+}
+
+gw_status communicator_agree(struct communicator *communicator, int64_t *values, int32_t count)
+{
+    struct mpi_collective call = {.kind = COLLECTIVE_ALLREDUCE,
+                                  .recv = values,
+                                  .in_place = true,
+                                  .count = count,
+                                  .type = GW_I64,
+                                  .op = mpi->builtin_op(GW_MAX)};
+    return mpi_check(mpi->collective(&call, communicator->native));
+}

@@ -1,0 +1,65 @@
+/* What Gangway knows about each MPI communicator. All handles to one share one record. */
+#ifndef GW_ENGINE_COMMUNICATOR_H
+#define GW_ENGINE_COMMUNICATOR_H
+
+#include "base/handle.h"
+#include "base/inbox.h"
+#include "mpi/library.h"
+
+struct communicator {
+    mpi_handle native;
+    int32_t rank, size;
+    int64_t chunk; /* agreed by all ranks at the first collective; 0 before */
+
+    bool predefined;
+    bool owned;         /* Gangway made it, and frees it */
+    bool visible;       /* the host has its MPI handle, and so its own error handler on it */
+    _Atomic bool freed; /* by the host */
+    _Atomic int32_t references;
+
+    int32_t shields;
+    mpi_handle host_handler; /* while there are shields */
+    struct inbox_link link;
+};
+
+extern struct handle_table communicator_table;
+
+/* `finalizing` is called when the host finalises MPI, while MPI still works. */
+gw_status communicators_start(void (*finalizing)(void));
+
+/* Free what has been released. MPI_Comm_free is formally collective, so only collectives do this.
+ */
+void communicators_sweep(void);
+
+gw_status communicator_acquire(gw_comm handle, struct communicator **communicator);
+void communicator_drop(struct communicator *communicator);
+
+/* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
+gw_status communicator_own(mpi_handle native, gw_comm *handle);
+
+/* A handle for the host's communicator, and the reverse. */
+gw_status communicator_import(int32_t fortran, gw_comm *handle);
+gw_status communicator_export(struct communicator *communicator, int32_t *fortran);
+
+/*
+ * Between these two, MPI's errors on the communicator come back as codes; outside them the host has
+ * its own handler. They nest, and cost nothing on a communicator that the host can't see.
+ */
+void communicator_shield(struct communicator *communicator);
+void communicator_unshield(struct communicator *communicator);
+
+/* The same for calls that complete requests, whose errors some MPIs raise elsewhere. */
+void communicator_shield_requests(struct communicator *communicator);
+void communicator_unshield_requests(struct communicator *communicator);
+
+static inline gw_status communicator_check_alive(const struct communicator *communicator)
+{
+    if (atomic_load_explicit(&communicator->freed, memory_order_relaxed))
+        return fail(GW_ERR_HANDLE, "the host has freed this communicator with MPI_Comm_free");
+    return GW_OK;
+}
+
+/* Collective. Replace each of `values` by its largest over the ranks. Needs a shield. */
+gw_status communicator_agree(struct communicator *communicator, int64_t *values, int32_t count);
+
+#endif

@@ -1,0 +1,65 @@
+#include "engine/life.h"
+
+#include "base/log.h"
+#include "engine/progress.h"
+
+#include <pthread.h>
+
+_Atomic int32_t life_state = GW_STATE_NEW;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool owns_mpi;
+
+static void stop(void)
+{
+    if (life_state != GW_STATE_RUNNING)
+        return;
+    progress_drain();
+    life_state = GW_STATE_FINALIZED;
+    communicators_sweep();
+    scratch_trim();
+}
+
+static void host_is_finalizing(void)
+{
+    owns_mpi = false;
+    stop();
+}
+
+static gw_status start(int32_t thread_level, const char *mpi_path)
+{
+    struct communicator *world = NULL;
+    TRY(settings_load());
+    TRY(mpi_load(mpi_path));
+    TRY(mpi_start(thread_level, &owns_mpi));
+    awareness_start();
+    TRY(communicators_start(host_is_finalizing));
+    TRY(communicator_acquire(GW_COMM_WORLD, &world));
+    log_set_rank(world->rank);
+    LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,
+        mpi_library.transport, world->size);
+    life_state = GW_STATE_RUNNING;
+    return GW_OK;
+}
+
+gw_status life_start(int32_t thread_level, const char *mpi_path)
+{
+    pthread_mutex_lock(&lock);
+    gw_status status = life_state == GW_STATE_RUNNING ? GW_OK : start(thread_level, mpi_path);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+gw_status life_stop(void)
+{
+    if (life_state == GW_STATE_NEW)
+        return life_check();
+    pthread_mutex_lock(&lock);
+    stop();
+    gw_status status = GW_OK;
+    if (owns_mpi && mpi->finalize() != 0)
+        status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);
+    owns_mpi = false;
+    pthread_mutex_unlock(&lock);
+    return status;
+}

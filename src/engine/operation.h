@@ -1,0 +1,57 @@
+/* Each operation as a row of data: which views it reads and writes, and how it communicates. */
+#ifndef GW_ENGINE_OPERATION_H
+#define GW_ENGINE_OPERATION_H
+
+#include "mpi/awareness.h"
+#include "mpi/module.h"
+
+enum side { SEND, RECV, SIDES };
+
+enum shape {
+    SHAPE_NONE,
+    SHAPE_ONE,    /* one block */
+    SHAPE_EQUAL,  /* a view with an equal block for each rank */
+    SHAPE_VARIED, /* a view with a count and a start for each rank */
+    SHAPE_LIST    /* a view for each rank */
+};
+
+enum where { EVERYWHERE, AT_ROOT, OFF_ROOT };
+
+struct operation {
+    enum collective kind;
+    enum call_class class;
+    struct {
+        enum shape shape;
+        enum where where;
+    } sides[SIDES];
+};
+
+extern const struct operation operation_messages; /* point to point */
+extern const struct operation operation_barrier, operation_bcast, operation_gather,
+    operation_gatherv, operation_scatter, operation_scatterv, operation_allgather,
+    operation_allgatherv, operation_alltoall, operation_alltoallv, operation_alltoallw,
+    operation_reduce, operation_allreduce, operation_reduce_scatter_block, operation_reduce_scatter,
+    operation_scan, operation_exscan;
+
+static inline bool operation_is_collective(const struct operation *operation)
+{
+    return operation->class != CLASS_P2P;
+}
+
+static inline bool operation_reduces(const struct operation *operation)
+{
+    return operation->class >= CLASS_REDUCE;
+}
+
+static inline bool operation_has_root(const struct operation *operation)
+{
+    return operation->sides[SEND].where != EVERYWHERE || operation->sides[RECV].where != EVERYWHERE;
+}
+
+/* The more general of its two shapes. Up to SHAPE_EQUAL, every rank knows every block's size. */
+static inline enum shape operation_shape(const struct operation *operation)
+{
+    return MAX(operation->sides[SEND].shape, operation->sides[RECV].shape);
+}
+
+#endif

@@ -1,0 +1,271 @@
+#include "engine/progress.h"
+
+#include "base/log.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+
+#define TURNS_BEFORE_YIELD 64
+#define ORPHANS_AT_A_TIME  4 /* more than a call can add, and few enough to cost little */
+#define DRAIN_SECONDS      2 /* how long shutdown waits for a message before it cancels */
+
+struct request_list {
+    struct request *first, *last;
+    _Atomic int64_t length; /* may be read without the lock */
+};
+
+/* Each request that is not done is in one list. The lock guards them and the requests in them. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct request_list waiting; /* in call order */
+static struct request_list posted;
+static struct request_list orphans; /* posted, and released by the user */
+
+static struct inbox released;
+
+static int64_t length(const struct request_list *list)
+{
+    return atomic_load_explicit(&list->length, memory_order_relaxed);
+}
+
+static void unlist(struct request *request)
+{
+    struct request_list *list = request->list;
+    *(request->previous ? &request->previous->next : &list->first) = request->next;
+    *(request->next ? &request->next->previous : &list->last) = request->previous;
+    atomic_store_explicit(&list->length, length(list) - 1, memory_order_relaxed);
+}
+
+static void enlist(struct request *request, struct request_list *list)
+{
+    request->list = list;
+    request->previous = list->last;
+    request->next = NULL;
+    *(list->last ? &list->last->next : &list->first) = request;
+    list->last = request;
+    atomic_store_explicit(&list->length, length(list) + 1, memory_order_relaxed);
+}
+
+/* Put a request that has left STEP_WAITING at the end of the list where it now belongs. */
+static void relist(struct request *request)
+{
+    unlist(request);
+    enlist(request, request->orphan ? &orphans : &posted);
+}
+
+static void recycle(struct request *request)
+{
+    outcome_close(&request->outcome);
+    handle_recycle(&request->slot);
+}
+
+/* May run in a finalizer, so a request in flight is only left where the next call will find it. */
+static void expire(void *object)
+{
+    struct request *request = object;
+    if (request->step == STEP_DONE)
+        recycle(request);
+    else
+        inbox_put(&released, &request->link);
+}
+
+struct handle_table request_table = {
+    .kind = HANDLE_REQUEST, .object_size = sizeof(struct request), .expire = expire};
+
+static void bury(struct request *request)
+{
+    if (request->outcome.envelope.status != GW_OK)
+        log_line("warning: %s, whose request was released, failed: %s", request->name,
+                 request->outcome.message ? request->outcome.message : "out of memory");
+    recycle(request);
+}
+
+static bool advance(struct request *request)
+{
+    if (request->step == STEP_WAITING || !request_advance(request))
+        return false;
+    bool orphan = request->orphan;
+    unlist(request);
+    request_close(request);
+    if (orphan)
+        bury(request);
+    return true;
+}
+
+static bool held_back(const struct call *call, const struct request *end)
+{
+    for (const struct request *earlier = waiting.first; earlier != end; earlier = earlier->next)
+        if (calls_conflict(&earlier->call, call))
+            return true;
+    return false;
+}
+
+static bool try_to_post(struct request *request)
+{
+    if (held_back(&request->call, request) || !request_ready(request))
+        return false;
+    request_post(request);
+    relist(request);
+    return true;
+}
+
+static void adopt_orphans(void)
+{
+    for (struct inbox_link *link = inbox_take(&released); link;) {
+        struct request *request = CONTAINER_OF(link, struct request, link);
+        link = link->next;
+        request->orphan = true;
+        if (request->step == STEP_DONE)
+            bury(request);
+        else if (request->step != STEP_WAITING)
+            relist(request);
+    }
+}
+
+/* Take up to `most` requests from the front of a list, and put those that remain at its back. */
+static void advance_some(struct request_list *list, int64_t most)
+{
+    for (int64_t turns = MIN(most, length(list)); turns > 0; turns--) {
+        struct request *request = list->first;
+        if (!advance(request))
+            relist(request);
+    }
+}
+
+static void post_waiting(void)
+{
+    for (struct request *request = waiting.first, *next; request; request = next) {
+        next = request->next;
+        try_to_post(request);
+    }
+}
+
+gw_status progress_start(struct request *request, gw_stream stream, gw_request *handle)
+{
+    TRY(request_begin(request, stream));
+    request->orphan = false;
+    pthread_mutex_lock(&lock);
+    /* Not the whole of `waiting`: starting n requests on a late stream would take n^2 queries. */
+    while (waiting.first && try_to_post(waiting.first))
+        continue;
+    enlist(request, &waiting);
+    try_to_post(request);
+    adopt_orphans();
+    advance_some(&orphans, ORPHANS_AT_A_TIME);
+    *handle = handle_publish(&request->slot);
+    pthread_mutex_unlock(&lock);
+    return GW_OK;
+}
+
+void progress_chores(void)
+{
+    if (length(&waiting) == 0 && length(&orphans) == 0 && inbox_empty(&released))
+        return;
+    pthread_mutex_lock(&lock);
+    adopt_orphans();
+    post_waiting();
+    advance_some(&orphans, ORPHANS_AT_A_TIME);
+    pthread_mutex_unlock(&lock);
+}
+
+bool progress_test(struct request *request)
+{
+    if (request->step == STEP_DONE)
+        return true;
+    pthread_mutex_lock(&lock);
+    bool done = request->step == STEP_DONE || advance(request);
+    pthread_mutex_unlock(&lock);
+    return done;
+}
+
+void progress_cancel(struct request *request)
+{
+    pthread_mutex_lock(&lock);
+    if (request->step != STEP_DONE) {
+        request_cancel(request);
+        relist(request);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void progress_all(void)
+{
+    pthread_mutex_lock(&lock);
+    adopt_orphans();
+    post_waiting();
+    advance_some(&posted, INT64_MAX);
+    advance_some(&orphans, INT64_MAX);
+    pthread_mutex_unlock(&lock);
+}
+
+bool progress_pending(void)
+{
+    return length(&waiting) > 0;
+}
+
+bool progress_holds_back(const struct call *call)
+{
+    if (!progress_pending())
+        return false;
+    pthread_mutex_lock(&lock);
+    bool held = held_back(call, NULL);
+    pthread_mutex_unlock(&lock);
+    return held;
+}
+
+static int64_t in_flight(void)
+{
+    return length(&waiting) + length(&posted) + length(&orphans);
+}
+
+void progress_idle(unsigned *turns)
+{
+    progress_chores();
+    if (++*turns < TURNS_BEFORE_YIELD)
+        return;
+    /* What we wait for may be a stream that waits for a peer, which waits for our other requests.
+     */
+    pthread_mutex_lock(&lock);
+    advance_some(&posted, 1);
+    pthread_mutex_unlock(&lock);
+    sched_yield();
+}
+
+gw_status progress_await(struct transfer *transfer)
+{
+    for (unsigned turns = 0; transfer->busy; progress_idle(&turns))
+        TRY(transfer_poll(transfer, in_flight() == 0));
+    return GW_OK;
+}
+
+static void cancel_receives(struct request_list *list)
+{
+    for (struct request *request = list->first; request; request = request->next)
+        if (request->step == STEP_COMMUNICATING && request->call.sides[RECV].message_count > 0) {
+            log_line("warning: cancelling %s at shutdown: no message came for it", request->name);
+            request_cancel(request);
+        }
+}
+
+static time_t seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+void progress_drain(void)
+{
+    bool cancelled = false;
+    for (time_t since = seconds(); progress_all(), in_flight() > 0; sched_yield()) {
+        if (progress_pending())
+            since = seconds();
+        if (cancelled || seconds() - since < DRAIN_SECONDS)
+            continue;
+        pthread_mutex_lock(&lock);
+        cancel_receives(&posted);
+        cancel_receives(&orphans);
+        pthread_mutex_unlock(&lock);
+        cancelled = true;
+    }
+}

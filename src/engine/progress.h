@@ -1,0 +1,42 @@
+/*
+ * The requests in flight: the order in which they are posted, and moving them along.
+ *
+ * They advance only inside Gangway's calls, so everything that waits does so through this file.
+ */
+#ifndef GW_ENGINE_PROGRESS_H
+#define GW_ENGINE_PROGRESS_H
+
+#include "engine/request.h"
+
+extern struct handle_table request_table;
+
+/* Start a request from `request_table` whose call is described. On failure it is untouched. */
+gw_status progress_start(struct request *request, gw_stream stream, gw_request *handle);
+
+/* Do what nobody else will: post requests that have become ready, and finish released ones. */
+void progress_chores(void);
+
+/* Advance one request; returns whether it is done. */
+bool progress_test(struct request *request);
+
+void progress_cancel(struct request *request);
+
+/* Advance every request. */
+void progress_all(void);
+
+/* Whether a request is waiting to be posted. While one is, no thread may block in MPI. */
+bool progress_pending(void);
+
+/* Whether a request that is waiting to be posted must go before `call`. */
+bool progress_holds_back(const struct call *call);
+
+/* One turn of a loop that waits: the chores, and in time a yield. Start `turns` at 0. */
+void progress_idle(unsigned *turns);
+
+/* Wait for a transfer's GPU work, keeping the requests and MPI moving meanwhile. */
+gw_status progress_await(struct transfer *transfer);
+
+/* End all requests: finish the sends, and cancel the receives that nothing matches. */
+void progress_drain(void);
+
+#endif

@@ -1,0 +1,109 @@
+#include "engine/route.h"
+
+#include "base/log.h"
+#include "engine/reduction.h"
+
+static const char *const side_names[SIDES] = {"send", "recv"};
+static _Thread_local gw_route last[SIDES];
+
+const char *route_name(gw_route route)
+{
+    static const char *const names[] = {"none", "direct", "packed", "staged"};
+    return route >= 0 && (size_t)route < COUNT_OF(names) ? names[route] : "unknown";
+}
+
+char *route_direct_address(const struct call *call, enum side side, const struct pieces *pieces)
+{
+    /* MPI takes displacements here, so the blocks may lie anywhere in a contiguous view. */
+    if (call->operation->sides[side].shape == SHAPE_VARIED) {
+        const struct layout *layout = pieces->items[0].layout;
+        return layout->axes == 0 ? layout->origin : NULL;
+    }
+    return pieces_contiguous(pieces);
+}
+
+/* Why the pieces must be packed on any MPI, or null. */
+static const char *obstacle(const struct call *call, enum side side, const struct pieces *pieces)
+{
+    const struct operation *operation = call->operation;
+    const char *address = route_direct_address(call, side, pieces);
+    if (!address)
+        return "it is not contiguous";
+    if (operation_reduces(operation) &&
+        (uintptr_t)address & (uintptr_t)(type_facts(call->type)->alignment - 1))
+        return "MPI can't reduce misaligned elements";
+    /* MPI would make this copy too, in memory that may be of the wrong kind. */
+    if (call->in_place && side == SEND && !operation_reduces(operation) &&
+        operation->sides[SEND].shape == operation->sides[RECV].shape)
+        return "the receive overwrites it";
+    return settings.route == GW_ROUTE_PACKED ? "GANGWAY_ROUTE says so" : NULL;
+}
+
+static struct verdict verdict_on(const struct call *call, gw_memory memory)
+{
+    if (call->op != OP_NONE && reduction_is_ours(call->op, call->type))
+        return (struct verdict){false, "this MPI's operator is faulty, and ours runs on the CPU"};
+    return awareness_of(call->operation->class, memory);
+}
+
+static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
+                                struct route *route)
+{
+    if (settings.route == GW_ROUTE_STAGED || route->on_host) {
+        route->kind = GW_ROUTE_STAGED;
+        route->reason = route->on_host ? "some views are on the host" : "GANGWAY_ROUTE says so";
+        return GW_OK;
+    }
+    struct verdict as_it_is = verdict_on(call, memory);
+    struct verdict packed = verdict_on(call, GW_MEMORY_DEVICE);
+    bool wants_direct = route->kind == GW_ROUTE_DIRECT;
+    if (wants_direct && as_it_is.takes) {
+        route->reason = as_it_is.reason;
+        return GW_OK;
+    }
+    route->kind = packed.takes ? GW_ROUTE_PACKED : GW_ROUTE_STAGED;
+    if (wants_direct || !packed.takes)
+        route->reason = packed.takes ? as_it_is.reason : packed.reason;
+    if (settings.route == ROUTE_AUTO ||
+        (packed.takes && !(wants_direct && settings.route == GW_ROUTE_DIRECT)))
+        return GW_OK;
+    return fail(GW_ERR_UNSUPPORTED,
+                "GANGWAY_ROUTE=%s, but %s can't take %s's %s memory in this call (%s); unset "
+                "GANGWAY_ROUTE to have it copied, or set GANGWAY_AWARE if you know better",
+                route_name((gw_route)settings.route), mpi_library.name, side_names[side],
+                memory_name(memory), route->reason);
+}
+
+gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
+                       struct route *route)
+{
+    *route = (struct route){.kind = GW_ROUTE_NONE};
+    if (pieces->bytes == 0)
+        return GW_OK;
+
+    gw_memory memory = GW_MEMORY_HOST;
+    for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        if (piece->bytes > 0) {
+            *(memory_on_gpu(piece->layout->memory) ? &route->on_gpu : &route->on_host) = true;
+            memory = MAX(memory, piece->layout->memory);
+        }
+    const char *why_packed = obstacle(call, side, pieces);
+    route->kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT;
+    route->reason = why_packed ? why_packed : "every MPI takes host memory";
+    return route->on_gpu ? choose_for_gpu(call, side, memory, route) : GW_OK;
+}
+
+void route_report(const struct call *call, enum side side, const struct route *route)
+{
+    const struct pieces *pieces = &call->sides[side].pieces;
+    last[side] = route->kind;
+    if (route->kind != GW_ROUTE_NONE)
+        LOG(LOG_ROUTE, "%s: %s %s (%s memory, %" PRId64 " bytes): %s", call->name, side_names[side],
+            route_name(route->kind), memory_name(pieces->items[0].layout->memory), pieces->bytes,
+            route->reason);
+}
+
+gw_route route_last(enum side side)
+{
+    return last[side];
+}

@@ -1,0 +1,25 @@
+/* Choosing how each side of a call reaches MPI. Each rank chooses alone. */
+#ifndef GW_ENGINE_ROUTE_H
+#define GW_ENGINE_ROUTE_H
+
+#include "engine/call.h"
+
+struct route {
+    gw_route kind;
+    bool on_gpu, on_host; /* where the side's pieces are; a list of views may have both */
+    const char *reason;
+};
+
+/* Choose for `pieces`, which are all of one side of `call` or a chunk of it. */
+gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
+                       struct route *route);
+
+/* The address that MPI gets on the direct route, or null if the pieces have none. */
+char *route_direct_address(const struct call *call, enum side side, const struct pieces *pieces);
+
+/* Remember the routes for gw_route_last, and log them if that is asked for. */
+void route_report(const struct call *call, enum side side, const struct route *route);
+gw_route route_last(enum side side);
+const char *route_name(gw_route route);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * The one pipeline:
+ *
+ *     wait for the stream -> pack -> stage out -> communicate -> stage in -> unpack -> release
+ *     \-------- transfer_begin, _load ---------/  (wire.h)       \- transfer_store -/  _close
+ *
+ * GPU work is queued on a stream and followed by an event, so no step here waits. The drivers
+ * (blocking.h, request.h) decide when to take each step and how to wait in between.
+ */
+#ifndef GW_ENGINE_TRANSFER_H
+#define GW_ENGINE_TRANSFER_H
+
+#include "device/device.h"
+#include "engine/route.h"
+
+struct transfer_side {
+    struct pieces pieces; /* the call's, or a chunk of them */
+    struct route route;
+    char *wire;             /* what MPI is given */
+    struct scratch *host;   /* the wire when staged or packed on the host */
+    struct scratch *device; /* where the GPU packs; the wire when packed on the GPU */
+    struct scratch *table;  /* for the pack kernel */
+    void *blocks;           /* MPI's arrays of counts and displacements */
+};
+
+struct transfer {
+    struct call *call;
+    struct transfer_side sides[SIDES];
+    int64_t block; /* the call's, or that of the chunk */
+
+    int32_t device;
+    struct event *event;
+    bool busy; /* the event follows work that has not been seen to end */
+};
+
+/* Set up for all of `call`. A driver may then narrow the pieces and the block to a chunk. */
+void transfer_open(struct transfer *transfer, struct call *call);
+
+/* Choose the routes, and make them the ones that the call is known by. */
+gw_status transfer_route(struct transfer *transfer);
+void transfer_report(const struct transfer *transfer);
+bool transfer_needs_scratch(const struct transfer *transfer);
+
+/*
+ * Turn the caller's stream into one to wait for, or GW_STREAM_NONE if there is nothing to wait for.
+ * GW_STREAM_ALL is waited for here and now.
+ */
+gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream);
+
+/* Whether MPI touches only scratch, and so may start before the caller's stream has caught up. */
+bool transfer_can_start_early(const struct transfer *transfer);
+
+/* Take scratch, and queue pack and stage-out on `stream`. With `gate`, follow the stream anyway. */
+gw_status transfer_begin(struct transfer *transfer, gw_stream stream, bool gate);
+
+/* Once the transfer is not busy: pack what is on the host. The wire is then ready for MPI. */
+void transfer_load(struct transfer *transfer);
+
+/* Unpack the first `bytes` of the wire on the host, and queue stage-in and unpack on `stream`. */
+gw_status transfer_store(struct transfer *transfer, int64_t bytes, gw_stream stream);
+
+/* Update `busy`, or with `wait` block until it is clear. */
+gw_status transfer_poll(struct transfer *transfer, bool wait);
+
+/* Give back the scratch, after waiting for any GPU work that still uses it. */
+void transfer_close(struct transfer *transfer);
+
+#endif

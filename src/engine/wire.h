@@ -1,0 +1,29 @@
+/* The pipeline's communicate step: handing a transfer's wires to MPI. The caller holds a shield. */
+#ifndef GW_ENGINE_WIRE_H
+#define GW_ENGINE_WIRE_H
+
+#include "engine/transfer.h"
+
+/* Run a collective with MPI's blocking call. */
+gw_status wire_collective(struct transfer *transfer);
+
+/* Post the messages of one side. */
+gw_status wire_post(struct transfer *transfer, enum side side);
+
+/*
+ * Post the call's one receive only after a matched probe has shown that the message fits, which
+ * stops an MPI from writing past its end. A message that is too long is consumed, and is an error.
+ */
+gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
+                            gw_envelope *envelope);
+
+/*
+ * Test the posted messages, or wait for them, and describe what was received in `envelope`. After a
+ * failure the others may still be in flight: go on until `done`.
+ */
+gw_status wire_complete(struct transfer *transfer, bool wait, bool *done, gw_envelope *envelope);
+
+/* Ask MPI to withdraw the posted receives. */
+gw_status wire_cancel(struct transfer *transfer);
+
+#endif

@@ -1,0 +1,103 @@
+#include "engine/reduction.h"
+#include "engine/wire.h"
+
+#include <limits.h>
+
+static bool has_blocks(const struct transfer *transfer, enum side side)
+{
+    return transfer->call->operation->sides[side].shape >= SHAPE_VARIED &&
+           transfer->sides[side].pieces.count > 0;
+}
+
+/* Where a rank's block lies from the address that MPI is given. */
+static int64_t block_start(const struct transfer *transfer, enum side side, int32_t rank)
+{
+    const struct piece *piece = &transfer->sides[side].pieces.items[rank];
+    bool within_view = transfer->sides[side].route.kind == GW_ROUTE_DIRECT &&
+                       transfer->call->operation->sides[side].shape == SHAPE_VARIED;
+    return within_view ? piece->first : piece->at;
+}
+
+/* The largest count or displacement that MPI will have to work with, in bytes. */
+static int64_t reach(const struct transfer *transfer)
+{
+    int64_t bytes = transfer->block;
+    for (enum side side = SEND; side < SIDES; side++)
+        for (int32_t r = 0; has_blocks(transfer, side) && r < transfer->call->comm->size; r++)
+            bytes = MAX(bytes, block_start(transfer, side, r) +
+                                   transfer->sides[side].pieces.items[r].bytes);
+    return bytes;
+}
+
+static gw_status list_blocks(struct transfer *transfer, enum side side, bool large,
+                             const void **counts, const void **starts)
+{
+    struct call *call = transfer->call;
+    struct transfer_side *own = &transfer->sides[side];
+    int64_t ranks = call->comm->size;
+    if (!own->blocks)
+        TRY(call_array(call, 2 * ranks, sizeof(int64_t), &own->blocks));
+    int64_t *wide = own->blocks;
+    int *narrow = own->blocks;
+    for (int32_t r = 0; r < ranks; r++) {
+        int64_t count = type_units(call->type, own->pieces.items[r].bytes);
+        int64_t start = type_units(call->type, block_start(transfer, side, r));
+        if (large) {
+            wide[r] = count;
+            wide[ranks + r] = start;
+        } else {
+            narrow[r] = (int)count;
+            narrow[ranks + r] = (int)start;
+        }
+    }
+    *counts = own->blocks;
+    *starts = large ? (void *)(wide + ranks) : (void *)(narrow + ranks);
+    return GW_OK;
+}
+
+static gw_status describe_blocks(struct transfer *transfer, struct mpi_collective *native)
+{
+    int64_t units = type_units(native->type, reach(transfer));
+    native->large = units > INT_MAX;
+    if (native->large && !mpi_library.facts.large_counts)
+        return fail(GW_ERR_UNSUPPORTED,
+                    "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
+                    "2^31 - 1; use equal blocks, or several calls",
+                    native->type > 0 ? "element" : "byte", units, mpi_library.name);
+    if (has_blocks(transfer, SEND))
+        TRY(list_blocks(transfer, SEND, native->large, &native->send_counts, &native->send_starts));
+    if (has_blocks(transfer, RECV))
+        TRY(list_blocks(transfer, RECV, native->large, &native->recv_counts, &native->recv_starts));
+    return GW_OK;
+}
+
+/* Once either side goes through scratch, the two no longer alias and the call is an ordinary one.
+ */
+static void describe_buffers(const struct transfer *transfer, struct mpi_collective *native)
+{
+    const struct call *call = transfer->call;
+    const struct transfer_side *send = &transfer->sides[SEND];
+    const struct transfer_side *recv = &transfer->sides[RECV];
+    native->send = call->sides[SEND].operand_count > 0 ? send->wire : NULL;
+    native->recv = call->sides[RECV].operand_count > 0 ? recv->wire : NULL;
+    native->in_place = call->in_place && send->route.kind == GW_ROUTE_DIRECT &&
+                       recv->route.kind == GW_ROUTE_DIRECT;
+}
+
+gw_status wire_collective(struct transfer *transfer)
+{
+    const struct call *call = transfer->call;
+    struct mpi_collective native = {.kind = call->operation->kind,
+                                    .count = type_units(call->type, transfer->block),
+                                    .type = call->type,
+                                    .root = call->root};
+    describe_buffers(transfer, &native);
+    if (call->op != OP_NONE)
+        TRY(reduction_native(call->op, call->type, &native.op));
+    if (operation_shape(call->operation) >= SHAPE_VARIED)
+        TRY(describe_blocks(transfer, &native));
+    gw_status status = mpi_check(mpi->collective(&native, call->comm->native));
+    if (status == GW_ERR_TRUNCATED)
+        status_add_context("another rank's count or type is larger than this one's");
+    return status;
+}

@@ -1,0 +1,107 @@
+#include "layout/layout.h"
+
+#include <string.h>
+
+static gw_status count_bytes(const gw_view *view, int64_t element, int64_t *bytes)
+{
+    bool empty = false;
+    bool overflow = false;
+    *bytes = element;
+    for (int32_t axis = 0; axis < view->axes; axis++) {
+        int64_t extent = view->extent[axis];
+        if (extent < 0)
+            return fail(GW_ERR_ARGUMENT, "extent[%d] is %" PRId64 "; it can't be negative", axis,
+                        extent);
+        empty |= extent == 0;
+        overflow |= __builtin_mul_overflow(*bytes, extent, bytes);
+    }
+    if (overflow && !empty)
+        return fail(GW_ERR_BOUNDS, "the view's size overflows 64 bits");
+    return GW_OK;
+}
+
+static gw_status check_bounds(const gw_view *view, int64_t element, const struct region *region,
+                              struct layout *layout)
+{
+    int64_t low = view->offset;
+    int64_t high = 0;
+    bool overflow = __builtin_add_overflow(low, element, &high);
+    for (int32_t axis = 0; axis < view->axes; axis++) {
+        int64_t reach = 0;
+        overflow |= __builtin_mul_overflow(view->extent[axis] - 1, view->stride[axis], &reach);
+        int64_t *end = reach < 0 ? &low : &high;
+        overflow |= __builtin_add_overflow(*end, reach, end);
+    }
+    if (overflow)
+        return fail(GW_ERR_BOUNDS, "the view is outside its buffer: its strides overflow 64 bits");
+    if (low < 0 || high > region->bytes)
+        return fail(GW_ERR_BOUNDS,
+                    "the view is outside its buffer: it spans bytes %" PRId64 " to %" PRId64
+                    ", and the buffer holds %" PRId64 " bytes",
+                    low, high - 1, region->bytes);
+    layout->origin = region->base + view->offset;
+    layout->low = region->base + low;
+    layout->high = region->base + high;
+    return GW_OK;
+}
+
+/* Axes are only dropped or merged, never reordered: their order is the order on the wire. */
+static void merge_axes(const gw_view *view, struct layout *layout)
+{
+    for (int32_t axis = 0; axis < view->axes; axis++) {
+        int64_t extent = view->extent[axis];
+        int64_t stride = view->stride[axis];
+        int32_t last = layout->axes - 1;
+        int64_t beyond = 0;
+        if (extent == 1)
+            continue;
+        if (last < 0 && stride == layout->run) {
+            layout->run *= extent;
+        } else if (last >= 0 &&
+                   !__builtin_mul_overflow(layout->extent[last], layout->stride[last], &beyond) &&
+                   stride == beyond) {
+            layout->extent[last] *= extent;
+        } else {
+            layout->extent[layout->axes] = extent;
+            layout->stride[layout->axes++] = stride;
+        }
+    }
+}
+
+gw_status layout_make(const gw_view *view, int64_t element, const struct region *region,
+                      struct layout *layout)
+{
+    TRY(layout_check_axes(view->axes));
+    TRY(count_bytes(view, element, &layout->bytes));
+    layout->base = region->base;
+    layout->memory = region->memory;
+    layout->device = region->device;
+    layout->axes = 0;
+    if (layout->bytes == 0) {
+        layout->origin = layout->low = layout->high = region->base;
+        layout->run = 0;
+        return GW_OK;
+    }
+    TRY(check_bounds(view, element, region, layout));
+    layout->run = element;
+    merge_axes(view, layout);
+    return GW_OK;
+}
+
+bool layout_equal(const struct layout *a, const struct layout *b)
+{
+    size_t used = (size_t)a->axes * sizeof(int64_t);
+    return a->origin == b->origin && a->run == b->run && a->axes == b->axes &&
+           memcmp(a->extent, b->extent, used) == 0 && memcmp(a->stride, b->stride, used) == 0;
+}
+
+char *layout_seek(const struct layout *layout, int64_t run, int64_t index[GW_MAX_AXES])
+{
+    char *address = layout->origin;
+    for (int32_t axis = 0; axis < layout->axes; axis++) {
+        index[axis] = run ? run % layout->extent[axis] : 0;
+        run = run ? run / layout->extent[axis] : 0;
+        address += index[axis] * layout->stride[axis];
+    }
+    return address;
+}

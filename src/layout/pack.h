@@ -1,0 +1,54 @@
+/* Moving bytes between views and the contiguous memory that MPI sees, which is called the wire. */
+#ifndef GW_LAYOUT_PACK_H
+#define GW_LAYOUT_PACK_H
+
+#include "device/scratch.h"
+#include "layout/layout.h"
+
+enum direction { PACK, UNPACK };
+
+/* Bytes [first, first + bytes) of a layout, in travelling order, and their offset on the wire. */
+struct piece {
+    const struct layout *layout;
+    int64_t first, bytes, at;
+};
+
+/* Pieces in the order of the wire. Whatever lies at or beyond `bytes` on the wire is left out. */
+struct pieces {
+    struct piece *items;
+    int32_t count;
+    int64_t bytes;
+};
+
+/*
+ * Visit the pieces that are on the GPU, or those that are not. Start `cursor` at 0. Empty pieces
+ * are skipped, and neighbours that continue each other come as one.
+ */
+bool pieces_next(const struct pieces *pieces, bool on_gpu, int32_t *cursor, struct piece *piece);
+
+/* The address of the pieces if they lie in memory just as they do on the wire, or null. */
+char *pieces_contiguous(const struct pieces *pieces);
+
+/* Move the pieces that are in host or pinned memory. */
+void pack_host(const struct pieces *pieces, char *wire, enum direction direction);
+
+/*
+ * Queue the move of the pieces that are on the GPU, with one launch. Their device must be current.
+ * `*table` is scratch for the kernel's arguments: null at first, and the caller's to keep until the
+ * work has run and then to give back.
+ */
+gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
+                      gw_stream stream, struct scratch **table);
+
+/* What pack_device falls back to without a kernel: the same for one piece, by 2D copies. */
+gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
+                         gw_stream stream);
+
+/* Queue a copy of `bytes` towards the wire or away from it. */
+gw_status pack_copy(char *memory, char *wire, int64_t bytes, enum direction direction,
+                    gw_stream stream);
+
+/* Whether pack_device has its kernel on `device`, which must be current. */
+bool pack_has_kernel(int32_t device);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * The pack kernel. The build puts segment.h in front of this text; hiprtc has no include path.
+ *
+ * Neighbouring threads take neighbouring words on the wire, so that side is always coalesced.
+ */
+
+struct alignas(16) Word16 {
+    unsigned long long low, high;
+};
+
+template <typename Word, typename Index>
+__device__ __forceinline__ void move_words(const segment &s, bool unpack)
+{
+    const long long threads = (long long)gridDim.x * blockDim.x;
+    for (long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x; i < s.words;
+         i += threads) {
+        const Index word = Index(s.first + i);
+        Index rest = word / Index(s.run);
+        long long offset = (long long)(word - rest * Index(s.run)) * (long long)sizeof(Word);
+        /* Unrolled, so that the extents and strides stay in registers. */
+#pragma unroll
+        for (int axis = 0; axis < SEGMENT_AXES; axis++) {
+            if (axis < s.axes) {
+                const Index outer = axis + 1 < s.axes ? rest / Index(s.extent[axis]) : 0;
+                offset += (long long)(rest - outer * Index(s.extent[axis])) * s.stride[axis];
+                rest = outer;
+            }
+        }
+        Word *memory = (Word *)(s.origin + offset);
+        Word *wire = (Word *)s.wire + i;
+        if (unpack)
+            *memory = *wire;
+        else
+            *wire = *memory;
+    }
+}
+
+template <typename Index>
+__device__ __forceinline__ void move_segment(const segment &s, bool unpack)
+{
+    switch (s.word) {
+    case 16:
+        return move_words<Word16, Index>(s, unpack);
+    case 8:
+        return move_words<unsigned long long, Index>(s, unpack);
+    case 4:
+        return move_words<unsigned, Index>(s, unpack);
+    case 2:
+        return move_words<unsigned short, Index>(s, unpack);
+    default:
+        return move_words<unsigned char, Index>(s, unpack);
+    }
+}
+
+/* Moves `only` if there is no table. GPUs divide slowly in 64 bits, so that needs `wide`. */
+extern "C" __global__ void __launch_bounds__(PACK_THREADS)
+    gw_pack(segment only, const segment *table, int count, int unpack, int wide)
+{
+    for (int n = blockIdx.y; n < count; n += gridDim.y) {
+        segment s = only;
+        if (table)
+            s = table[n];
+        if (wide)
+            move_segment<unsigned long long>(s, unpack);
+        else
+            move_segment<unsigned>(s, unpack);
+    }
+}

@@ -1,0 +1,71 @@
+/* Packing on a device that has no kernel: as few 2D copies as the strides allow. */
+#include "device/device.h"
+#include "layout/walk.h"
+
+gw_status pack_copy(char *memory, char *wire, int64_t bytes, enum direction direction,
+                    gw_stream stream)
+{
+    return direction == PACK ? gpu->copy(wire, memory, bytes, stream)
+                             : gpu->copy(memory, wire, bytes, stream);
+}
+
+/* A 2D copy can only go forwards, and its rows can't overlap. */
+static bool can_follow(int64_t stride, int64_t width)
+{
+    return stride >= width;
+}
+
+/* Copy the runs of `row`, which lie `pitch` apart on the wire. */
+static gw_status copy_row(const struct row *row, char *wire, int64_t pitch,
+                          enum direction direction, gw_stream stream)
+{
+    wire += row->at;
+    if (row->runs > 1 && can_follow(row->stride, row->width))
+        return direction == PACK ? gpu->copy_2d(wire, pitch, row->memory, row->stride, row->width,
+                                                row->runs, stream)
+                                 : gpu->copy_2d(row->memory, row->stride, wire, pitch, row->width,
+                                                row->runs, stream);
+    for (int64_t i = 0; i < row->runs; i++)
+        TRY(pack_copy(row->memory + i * row->stride, wire + i * pitch, row->width, direction,
+                      stream));
+    return GW_OK;
+}
+
+/* How many whole rows lie ahead along the second axis, if copying across them takes fewer calls. */
+static int64_t rows_across(const struct walk *walk)
+{
+    const struct layout *layout = walk->layout;
+    if (layout->axes < 2 || walk->into != 0 || walk->index[0] != 0 ||
+        !can_follow(layout->stride[1], layout->run))
+        return 0;
+    int64_t rows =
+        MIN(layout->extent[1] - walk->index[1], walk->left / (layout->run * layout->extent[0]));
+    return rows > layout->extent[0] || !can_follow(layout->stride[0], layout->run) ? rows : 0;
+}
+
+gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
+                         gw_stream stream)
+{
+    const struct layout *layout = piece->layout;
+    struct walk walk;
+    struct row row;
+    walk_start(&walk, piece);
+    for (;;) {
+        int64_t rows = rows_across(&walk);
+        if (rows == 0) {
+            if (!walk_next(&walk, &row))
+                return GW_OK;
+            TRY(copy_row(&row, wire, row.width, direction, stream));
+            continue;
+        }
+        int64_t pitch = layout->run * layout->extent[0];
+        for (int64_t i = 0; i < layout->extent[0]; i++) {
+            row = (struct row){walk.address + i * layout->stride[0], walk.at + i * layout->run,
+                               layout->run, rows, layout->stride[1]};
+            TRY(copy_row(&row, wire, pitch, direction, stream));
+        }
+        walk.at += rows * pitch;
+        walk.left -= rows * pitch;
+        walk_step(&walk, 1, rows);
+    }
+}

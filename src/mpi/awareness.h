@@ -1,0 +1,29 @@
+/* What the running MPI can be trusted with: which memory for which calls, and its known faults. */
+#ifndef GW_MPI_AWARENESS_H
+#define GW_MPI_AWARENESS_H
+
+#include "base/memory.h"
+
+/* Calls that every MPI treats alike, in the order of the words of GANGWAY_AWARE. */
+enum call_class { CLASS_P2P, CLASS_MOVE, CLASS_REDUCE, CLASS_REDUCE_SCATTER, CALL_CLASSES };
+
+struct verdict {
+    bool takes;
+    const char *reason;
+};
+
+/* Whether MPI can be handed this kind of GPU memory in this class of call. Thread-safe. */
+struct verdict awareness_of(enum call_class class, gw_memory memory);
+
+struct faults {
+    bool overruns;        /* writes a whole message into a receive that is too short */
+    bool errors_on_world; /* raises a request's error on MPI_COMM_WORLD */
+    bool saturating_sums; /* of 8- and 16-bit integers */
+    bool signed_min_max;  /* of unsigned integers */
+};
+
+/* Valid after awareness_start, which needs MPI to be running. */
+extern struct faults mpi_faults;
+void awareness_start(void);
+
+#endif

@@ -1,0 +1,122 @@
+/*
+ * The table that each MPI module exports. A module is the code in module/, compiled against one
+ * family's mpi.h; it only translates, so that nothing outside it depends on an MPI's ABI.
+ *
+ * Functions return MPI's error code. Ranks, tags and thread levels are Gangway's values. Counts are
+ * in elements of the type, and in bytes for an opaque type.
+ */
+#ifndef GW_MPI_MODULE_H
+#define GW_MPI_MODULE_H
+
+#include <gangway.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define MPI_MODULE_SYMBOL "gw_mpi_module"
+#define MPI_TEXT          512
+
+/* Any of MPI's handles, which are pointers in Open MPI and integers in MPICH. */
+typedef uintptr_t mpi_handle;
+
+struct mpi_facts {
+    mpi_handle world, self, null_comm, null_request, errors_return;
+    int32_t thread_level, largest_tag;
+    bool large_counts;
+};
+
+struct mpi_message {
+    void *data;
+    int64_t count;
+    gw_type type;
+    int32_t peer, tag;
+};
+
+enum collective {
+    COLLECTIVE_BARRIER,
+    COLLECTIVE_BCAST,
+    COLLECTIVE_GATHER,
+    COLLECTIVE_SCATTER,
+    COLLECTIVE_ALLGATHER,
+    COLLECTIVE_ALLTOALL,
+    COLLECTIVE_REDUCE,
+    COLLECTIVE_ALLREDUCE,
+    COLLECTIVE_REDUCE_SCATTER_BLOCK,
+    COLLECTIVE_SCAN,
+    COLLECTIVE_EXSCAN,
+    COLLECTIVE_GATHERV,
+    COLLECTIVE_SCATTERV,
+    COLLECTIVE_ALLGATHERV,
+    COLLECTIVE_ALLTOALLV,
+    COLLECTIVE_REDUCE_SCATTER
+};
+
+struct mpi_collective {
+    enum collective kind;
+    void *send, *recv;
+    bool in_place; /* use only the buffer that MPI_IN_PLACE leaves */
+    bool large;    /* the arrays hold int64_t instead of int; needs `large_counts` */
+    int64_t count; /* of one rank's block */
+    const void *send_counts, *send_starts, *recv_counts, *recv_starts;
+    gw_type type;
+    mpi_handle op;
+    int32_t root;
+};
+
+struct mpi_module {
+    uint32_t size; /* with `version`, catches a module from another build */
+    int32_t version;
+
+    int (*life)(bool *initialized, bool *finalized);
+    int (*init)(int32_t thread_level);
+    int (*finalize)(void);
+    int (*abort)(mpi_handle comm, int32_t code);
+    int (*facts)(struct mpi_facts *facts);
+    int (*library_version)(char *text, size_t capacity);
+    /* Returns the status that stands for `code`. */
+    gw_status (*explain)(int code, char text[MPI_TEXT]);
+
+    int (*comm_shape)(mpi_handle comm, int32_t *rank, int32_t *size, bool *inter);
+    int (*comm_dup)(mpi_handle comm, mpi_handle *copy);
+    int (*comm_split)(mpi_handle comm, int32_t color, int32_t key, mpi_handle *part);
+    int (*comm_split_node)(mpi_handle comm, int32_t key, mpi_handle *node);
+    int (*comm_compare)(mpi_handle a, mpi_handle b, int32_t *relation);
+    int (*comm_free)(mpi_handle comm);
+    mpi_handle (*comm_from_fortran)(int32_t handle); /* `null_comm` if it names none */
+    int32_t (*comm_to_fortran)(mpi_handle comm);
+
+    /* Tie `note` to a communicator. `freed` gets it back when that is freed, or MPI finalised. */
+    int (*comm_attach)(mpi_handle comm, void *note, void (*freed)(void *note));
+    int (*comm_attached)(mpi_handle comm, void **note);
+
+    /* Make errors on `comm` return. `handler` is what it had; give it to `errors_restore`. */
+    int (*errors_catch)(mpi_handle comm, mpi_handle *handler);
+    int (*errors_restore)(mpi_handle comm, mpi_handle handler); /* `comm` may be `null_comm` */
+    int (*errors_set)(mpi_handle comm, mpi_handle handler);
+
+    int (*cart_create)(mpi_handle comm, int32_t axes, const int32_t *dims, const int32_t *periodic,
+                       int32_t reorder, mpi_handle *cart);
+    int (*cart_sub)(mpi_handle cart, const int32_t *keep, mpi_handle *sub);
+    int (*cart_axes)(mpi_handle comm, int32_t *axes);
+    int (*cart_get)(mpi_handle cart, int32_t axes, int32_t *dims, int32_t *periodic,
+                    int32_t *coords);
+
+    int (*isend)(const struct mpi_message *message, mpi_handle comm, mpi_handle *request);
+    /* Receives `*matched` if that is given, else whatever fits the message's peer and tag. */
+    int (*irecv)(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
+                 mpi_handle *request);
+    /* Takes the message out of the queue if `matched` is given. */
+    int (*probe)(int32_t source, int32_t tag, mpi_handle comm, bool wait, bool *found,
+                 mpi_handle *matched, gw_envelope *envelope);
+    /* Sets the request to `null_request` once it is complete. `envelope` may be null. */
+    int (*complete)(mpi_handle *request, bool wait, gw_envelope *envelope);
+    int (*cancel)(mpi_handle request);
+
+    int (*collective)(const struct mpi_collective *call, mpi_handle comm);
+    mpi_handle (*builtin_op)(gw_op op); /* GW_SUM to GW_BXOR */
+    int (*op_create)(void (*function)(void *, void *, int *, void *), mpi_handle *op);
+};
+
+#define MPI_MODULE_VERSION (GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 + GW_VERSION_PATCH)
+
+#endif

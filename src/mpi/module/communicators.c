@@ -1,0 +1,163 @@
+#include "mpi/module/native.h"
+
+static int shape(mpi_handle comm, int32_t *rank, int32_t *size, bool *inter)
+{
+    int flag = 0;
+    TRY_MPI(MPI_Comm_test_inter(COMM(comm), &flag));
+    *inter = flag;
+    TRY_MPI(MPI_Comm_rank(COMM(comm), rank));
+    return MPI_Comm_size(COMM(comm), size);
+}
+
+static int made(int code, const MPI_Comm *comm, mpi_handle *handle)
+{
+    *handle = (mpi_handle)*comm;
+    return code;
+}
+
+static int duplicate(mpi_handle comm, mpi_handle *copy)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    return made(MPI_Comm_dup(COMM(comm), &result), &result, copy);
+}
+
+static int split(mpi_handle comm, int32_t color, int32_t key, mpi_handle *part)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    int native = color == GW_UNDEFINED ? MPI_UNDEFINED : color;
+    return made(MPI_Comm_split(COMM(comm), native, key, &result), &result, part);
+}
+
+static int split_node(mpi_handle comm, int32_t key, mpi_handle *node)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    return made(MPI_Comm_split_type(COMM(comm), MPI_COMM_TYPE_SHARED, key, MPI_INFO_NULL, &result),
+                &result, node);
+}
+
+static int compare(mpi_handle a, mpi_handle b, int32_t *relation)
+{
+    int result = 0;
+    TRY_MPI(MPI_Comm_compare(COMM(a), COMM(b), &result));
+    *relation = result == MPI_IDENT       ? GW_IDENT
+                : result == MPI_CONGRUENT ? GW_CONGRUENT
+                : result == MPI_SIMILAR   ? GW_SIMILAR
+                                          : GW_UNEQUAL;
+    return MPI_SUCCESS;
+}
+
+static int release(mpi_handle comm)
+{
+    MPI_Comm native = COMM(comm);
+    return MPI_Comm_free(&native);
+}
+
+static mpi_handle from_fortran(int32_t handle)
+{
+    MPI_Comm comm = MPI_Comm_f2c(handle);
+    return (mpi_handle)(comm ? comm : MPI_COMM_NULL);
+}
+
+static int32_t to_fortran(mpi_handle comm)
+{
+    return MPI_Comm_c2f(COMM(comm));
+}
+
+static int key = MPI_KEYVAL_INVALID;
+static void (*note_freed)(void *note);
+
+static int on_free(MPI_Comm comm, int keyval, void *note, void *extra)
+{
+    (void)comm, (void)keyval, (void)extra;
+    note_freed(note);
+    return MPI_SUCCESS;
+}
+
+/* The first call is made at start-up, on one thread. */
+static int attach(mpi_handle comm, void *note, void (*freed)(void *))
+{
+    if (key == MPI_KEYVAL_INVALID) {
+        note_freed = freed;
+        TRY_MPI(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_free, &key, NULL));
+    }
+    return MPI_Comm_set_attr(COMM(comm), key, note);
+}
+
+static int attached(mpi_handle comm, void **note)
+{
+    int found = 0;
+    TRY_MPI(MPI_Comm_get_attr(COMM(comm), key, (void *)note, &found));
+    if (!found)
+        *note = NULL;
+    return MPI_SUCCESS;
+}
+
+static int errors_catch(mpi_handle comm, mpi_handle *handler)
+{
+    MPI_Errhandler current = MPI_ERRHANDLER_NULL;
+    TRY_MPI(MPI_Comm_get_errhandler(COMM(comm), &current));
+    *handler = (mpi_handle)current;
+    return current == MPI_ERRORS_RETURN ? MPI_SUCCESS
+                                        : MPI_Comm_set_errhandler(COMM(comm), MPI_ERRORS_RETURN);
+}
+
+static int errors_restore(mpi_handle comm, mpi_handle handler)
+{
+    MPI_Errhandler previous = (MPI_Errhandler)handler;
+    if (previous != MPI_ERRORS_RETURN && COMM(comm) != MPI_COMM_NULL)
+        TRY_MPI(MPI_Comm_set_errhandler(COMM(comm), previous));
+    return MPI_Errhandler_free(&previous);
+}
+
+static int errors_set(mpi_handle comm, mpi_handle handler)
+{
+    return MPI_Comm_set_errhandler(COMM(comm), (MPI_Errhandler)handler);
+}
+
+static int cart_create(mpi_handle comm, int32_t axes, const int32_t *dims, const int32_t *periodic,
+                       int32_t reorder, mpi_handle *cart)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    return made(MPI_Cart_create(COMM(comm), axes, dims, periodic, reorder, &result), &result, cart);
+}
+
+static int cart_sub(mpi_handle cart, const int32_t *keep, mpi_handle *sub)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    return made(MPI_Cart_sub(COMM(cart), keep, &result), &result, sub);
+}
+
+static int cart_axes(mpi_handle comm, int32_t *axes)
+{
+    int topology = 0;
+    TRY_MPI(MPI_Topo_test(COMM(comm), &topology));
+    *axes = GW_UNDEFINED;
+    return topology == MPI_CART ? MPI_Cartdim_get(COMM(comm), axes) : MPI_SUCCESS;
+}
+
+static int cart_get(mpi_handle cart, int32_t axes, int32_t *dims, int32_t *periodic,
+                    int32_t *coords)
+{
+    return MPI_Cart_get(COMM(cart), axes, dims, periodic, coords);
+}
+
+void export_communicators(struct mpi_module *module)
+{
+    module->comm_shape = shape;
+    module->comm_dup = duplicate;
+    module->comm_split = split;
+    module->comm_split_node = split_node;
+    module->comm_compare = compare;
+    module->comm_free = release;
+    module->comm_from_fortran = from_fortran;
+    module->comm_to_fortran = to_fortran;
+    module->comm_attach = attach;
+    module->comm_attached = attached;
+    module->errors_catch = errors_catch;
+    module->errors_restore = errors_restore;
+    module->errors_set = errors_set;
+    module->cart_create = cart_create;
+    module->cart_sub = cart_sub;
+    module->cart_axes = cart_axes;
+    module->cart_get = cart_get;
+}

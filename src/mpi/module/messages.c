@@ -1,0 +1,134 @@
+#include "mpi/module/native.h"
+
+static int native_source(int32_t source)
+{
+    return source == GW_ANY_SOURCE ? MPI_ANY_SOURCE : source;
+}
+
+static int native_tag(int32_t tag)
+{
+    return tag == GW_ANY_TAG ? MPI_ANY_TAG : tag;
+}
+
+/* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
+static int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
+{
+    const int block = 1 << 30;
+    int element_bytes = 0;
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, element};
+    TRY_MPI(MPI_Type_size(element, &element_bytes));
+    TRY_MPI(MPI_Type_contiguous(block, element, &parts[0]));
+    int lengths[] = {(int)(count / block), (int)(count % block)};
+    MPI_Aint offsets[] = {0, (count - lengths[1]) * element_bytes};
+    int code = MPI_Type_create_struct(2, lengths, offsets, parts, large);
+    MPI_Type_free(&parts[0]);
+    return code == MPI_SUCCESS ? MPI_Type_commit(large) : code;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
+#define POST(suffix, count, type)                                                                  \
+    (sending   ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)           \
+     : matched ? MPI_Imrecv##suffix(m->data, count, type, matched, request)                        \
+               : MPI_Irecv##suffix(m->data, count, type, native_source(m->peer),                   \
+                                   native_tag(m->tag), comm, request))
+
+static int post(bool sending, const struct mpi_message *m, MPI_Comm comm, MPI_Message *matched,
+                MPI_Request *request)
+{
+    MPI_Datatype type = native_type(m->type);
+    if (m->count <= INT_MAX)
+        return POST(, (int)m->count, type);
+#if MPI_VERSION >= 4
+    if (LARGE_COUNTS)
+        return POST(_c, m->count, type);
+#endif
+    TRY_MPI(large_type(m->count, type, &type));
+    int code = POST(, 1, type);
+    MPI_Type_free(&type);
+    return code;
+}
+
+static int isend(const struct mpi_message *message, mpi_handle comm, mpi_handle *request)
+{
+    MPI_Request native = MPI_REQUEST_NULL;
+    TRY_MPI(post(true, message, COMM(comm), NULL, &native));
+    *request = (mpi_handle)native;
+    return MPI_SUCCESS;
+}
+
+static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
+                 mpi_handle *request)
+{
+    MPI_Request native = MPI_REQUEST_NULL;
+    MPI_Message match = matched ? (MPI_Message)*matched : MPI_MESSAGE_NULL;
+    TRY_MPI(post(false, message, COMM(comm), matched ? &match : NULL, &native));
+    *request = (mpi_handle)native;
+    return MPI_SUCCESS;
+}
+
+static void read_status(const MPI_Status *status, gw_envelope *envelope)
+{
+    MPI_Count bytes = 0;
+    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    envelope->source = status->MPI_SOURCE;
+    envelope->tag = status->MPI_TAG;
+    envelope->bytes = bytes;
+}
+
+static int complete(mpi_handle *request, bool wait, gw_envelope *envelope)
+{
+    MPI_Request native = (MPI_Request)*request;
+    MPI_Status status = {0};
+    int done = 1;
+    int cancelled = 0;
+    int code = wait ? MPI_Wait(&native, &status) : MPI_Test(&native, &done, &status);
+    if (code == MPI_SUCCESS && !done)
+        return code;
+    *request = (mpi_handle)MPI_REQUEST_NULL;
+    if (envelope) {
+        MPI_Test_cancelled(&status, &cancelled);
+        envelope->cancelled = cancelled;
+        if (!cancelled)
+            read_status(&status, envelope);
+    }
+    return code;
+}
+/* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
+
+static int probe(int32_t source, int32_t tag, mpi_handle handle, bool wait, bool *found,
+                 mpi_handle *matched, gw_envelope *envelope)
+{
+    MPI_Comm comm = COMM(handle);
+    MPI_Message match = MPI_MESSAGE_NULL;
+    MPI_Status status;
+    int flag = 1;
+    source = native_source(source);
+    tag = native_tag(tag);
+    if (matched)
+        TRY_MPI(wait ? MPI_Mprobe(source, tag, comm, &match, &status)
+                     : MPI_Improbe(source, tag, comm, &flag, &match, &status));
+    else
+        TRY_MPI(wait ? MPI_Probe(source, tag, comm, &status)
+                     : MPI_Iprobe(source, tag, comm, &flag, &status));
+    *found = flag;
+    if (flag && matched)
+        *matched = (mpi_handle)match;
+    if (flag)
+        read_status(&status, envelope);
+    return MPI_SUCCESS;
+}
+
+static int cancel(mpi_handle request)
+{
+    MPI_Request native = (MPI_Request)request;
+    return MPI_Cancel(&native);
+}
+
+void export_messages(struct mpi_module *module)
+{
+    module->isend = isend;
+    module->irecv = irecv;
+    module->probe = probe;
+    module->complete = complete;
+    module->cancel = cancel;
+}

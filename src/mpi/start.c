@@ -1,0 +1,79 @@
+/* Starting an MPI that is loaded, and learning what it turned out to be. */
+#include "base/launcher.h"
+#include "mpi/library.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+gw_status mpi_failure(int code)
+{
+    char text[MPI_TEXT];
+    gw_status status = mpi->explain(code, text);
+    for (char *end = text; (end = strchr(end, '\n'));) /* MPICH gives a whole stack */
+        *end = ' ';
+    return fail(status, "%s reports: %s", mpi_library.name, text);
+}
+
+/* Open MPI has no query for its pml, but the head of every MCA component has looked like this
+ * since 1.9. */
+static void read_pml(void)
+{
+    const struct {
+        int mca_version[3];
+        char project[16];
+        int project_version[3];
+        char type[32];
+        int type_version[3];
+        char name[64];
+    } *pml = dlsym(mpi_library.handle, "mca_pml_base_selected_component");
+    if (pml && strncmp(pml->type, "pml", sizeof pml->type) == 0)
+        snprintf(mpi_library.transport, sizeof mpi_library.transport, "%.63s", pml->name);
+}
+
+/* Under another MPI's launcher, each rank starts a job of its own and would compute alone. */
+static gw_status check_launcher(void)
+{
+    struct launcher launcher = launcher_detect();
+    int32_t rank = 0;
+    int32_t size = 0;
+    bool inter = false;
+    TRY(mpi_check(mpi->comm_shape(mpi_library.facts.world, &rank, &size, &inter)));
+    if (size > 1 || launcher.ranks <= 1)
+        return GW_OK;
+    if (launcher.family == FAMILY_AUTO || launcher.family == mpi_library.family)
+        return fail(GW_ERR_MPI,
+                    "the launcher (%s) started %d ranks but %s sees 1; start it with that MPI's "
+                    "own mpiexec, or choose the matching PMI (srun --mpi=list)",
+                    launcher.name, launcher.ranks, mpi_library.name);
+    return fail(GW_ERR_MPI,
+                "the launcher (%s) started %d ranks but %s sees 1; start it with that MPI's own "
+                "mpiexec, or set GANGWAY_MPI=%s",
+                launcher.name, launcher.ranks, mpi_library.name, mpi_family_name(launcher.family));
+}
+
+gw_status mpi_start(int32_t thread_level, bool *started_here)
+{
+    bool initialized = false;
+    bool finalized = false;
+    TRY(mpi_check(mpi->life(&initialized, &finalized)));
+    if (finalized)
+        return fail(GW_ERR_STATE, "MPI has been finalised, and can't be started again");
+    if (!initialized && mpi_library.cray && mpi_cray_gpu_wanted() && !mpi_cray_gpu_loaded())
+        return fail(GW_ERR_MPI,
+                    "MPICH_GPU_SUPPORT_ENABLED=1, but %s's GPU library libmpi_gtl_hsa.so was not "
+                    "found; load the craype-accel-amd module for your GPU and add "
+                    "$CRAY_MPICH_ROOTDIR/gtl/lib to LD_LIBRARY_PATH, or unset the variable",
+                    mpi_library.name);
+    if (!initialized && mpi->init(thread_level) != 0)
+        return fail(GW_ERR_MPI, "%s failed to initialise", mpi_library.name);
+    *started_here = !initialized;
+
+    TRY(mpi_check(mpi->facts(&mpi_library.facts)));
+    if (mpi_library.family == FAMILY_OPENMPI)
+        read_pml();
+    gw_status status = check_launcher();
+    if (status != GW_OK && !initialized)
+        mpi->finalize();
+    return status;
+}
