@@ -1,0 +1,48 @@
+/* Turns Fortran's buffers into views. No element is ever read: it may be in device memory. */
+#ifndef GWF_ARRAY_H
+#define GWF_ARRAY_H
+
+#include "call.h"
+
+#pragma GCC visibility push(hidden)
+
+/** The length of a buffer when no count= is given. */
+#define WHOLE (-1)
+
+typedef enum Form {
+    FORM_ARRAY,        /* its extents are known, so a count is checked against them */
+    FORM_SCALAR,       /* with a count, it is the first of that many elements */
+    FORM_ASSUMED_SIZE, /* needs a count */
+    FORM_IN_PLACE,     /* GW_IN_PLACE */
+    FORM_MISSING       /* absent, not allocated or not associated */
+} Form;
+
+typedef struct Array {
+    gw_view view; /* `base` is the first element, until array_view sets the bounds */
+    int64_t element_bytes;
+    Form form;
+    bool logical; /* those wider than a byte travel as integers */
+} Array;
+
+/** Describe `buffer`, which may be null. */
+void array_read(Call *call, const char *name, const Descriptor *buffer, Array *array);
+
+/** Describe what a type(gw_view) stands for. */
+void array_unwrap(Call *call, const char *name, const void *wrapper, Array *array);
+
+/** Whether both are the same elements in the same order. */
+bool array_same(const Array *a, const Array *b);
+
+/** The view of the first `length` elements, or of the WHOLE array. Call it once. */
+gw_view *array_view(Call *call, const char *name, Array *array, int64_t length);
+
+/** array_read, then array_view with the length in `count`, which may be null. */
+gw_view *array_counted(Call *call, const char *name, const Descriptor *buffer,
+                       const Descriptor *count, Array *array);
+
+/** Whether the elements follow each other without gaps. */
+bool array_is_contiguous(const Array *array);
+
+#pragma GCC visibility pop
+
+#endif

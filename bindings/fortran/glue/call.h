@@ -1,0 +1,83 @@
+/*
+ * One call from Fortran: its arguments, its scratch memory and its outcome.
+ *
+ * A call keeps its first failure, and the functions that read arguments do nothing harmful after
+ * one. So an entry point reads them all, RUNs the C call, and always leaves through call_end.
+ */
+#ifndef GWF_CALL_H
+#define GWF_CALL_H
+
+#include <gangway.h>
+#include <stdbool.h>
+
+#include "descriptor.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The optional arguments of stat.inc and of transfer.inc; null when absent. */
+#define STAT     int32_t *stat, const Descriptor *errmsg
+#define TRAILING STAT, const Descriptor *stream
+
+typedef struct Call {
+    const char *name;
+    gw_status status;
+    gw_comm comm;
+    gw_stream stream;
+    gw_handle held[2]; /* made for this call; what they name outlives it if a request needs it */
+    int held_count;
+    void *overflow; /* a list of the scratch blocks that did not fit in `scratch` */
+    size_t scratch_used;
+    int64_t scratch[256];
+} Call;
+
+/** Evaluate a call of the C ABI and record its failure, unless `call` has failed already. */
+#define RUN(call, expression) ((void)((call)->status == GW_OK && call_check(call, expression)))
+
+/** The whole body of an entry point that has only a communicator, `call.comm`, to translate. */
+#define FORWARD_ON(comm, function, ...)                                                            \
+    Call call;                                                                                     \
+    call_begin(&call, #function, comm, NULL);                                                      \
+    RUN(&call, function(__VA_ARGS__));                                                             \
+    call_end(&call, stat, errmsg)
+
+#define FORWARD(function, ...) FORWARD_ON(NULL, function, __VA_ARGS__)
+
+/** `comm` and `stream` may be null. */
+void call_begin(Call *call, const char *name, const Descriptor *comm, const Descriptor *stream);
+
+/** Clean up, and report through `stat`. A failure without `stat` ends the job. */
+void call_end(Call *call, STAT);
+
+bool call_check(Call *call, gw_status status);
+void call_fail(Call *call, gw_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
+/** Release `handle` when the call ends. */
+void call_hold(Call *call, gw_handle handle);
+
+/** Memory until the call ends; null once it has failed. */
+void *call_scratch(Call *call, size_t bytes);
+
+gw_comm call_comm(Call *call, const char *name, const Descriptor *comm);
+
+/** Where an integer or a type(MPI_Comm) keeps MPI's handle; null for anything else. */
+int32_t *call_mpi_handle(Call *call, const char *name, const Descriptor *handle);
+
+/** A scalar of any integer kind that is not negative, or `absent`. */
+int64_t call_count(Call *call, const char *name, const Descriptor *count, int64_t absent);
+
+/** The first `length` integers of a scalar or a vector of any kind; null if it is absent. */
+const int64_t *call_integers(Call *call, const char *name, const Descriptor *list, int64_t length);
+
+/** The address of a contiguous vector with at least `length` elements; null if it is absent. */
+void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_t length);
+
+/** A C string without the trailing blanks; null if it is absent. */
+const char *call_text(Call *call, const Descriptor *text);
+
+/** Assign as Fortran does: cut, or padded with blanks. */
+void assign_text(const Descriptor *to, const char *from);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,117 @@
+! Communicators. One that is passed in may be a gw_comm, an MPI integer handle or a type(MPI_Comm).
+
+interface
+    subroutine gw_comm_rank(comm, rank, stat, errmsg) bind(c, name="gwf_comm_rank")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), intent(out) :: rank
+    end subroutine
+
+    subroutine gw_comm_size(comm, size, stat, errmsg) bind(c, name="gwf_comm_size")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), intent(out) :: size
+    end subroutine
+
+    subroutine gw_comm_dup(comm, copy, stat, errmsg) bind(c, name="gwf_comm_dup")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        type(gw_comm), intent(out) :: copy
+    end subroutine
+
+    subroutine gw_comm_split(comm, color, key, part, stat, errmsg) bind(c, name="gwf_comm_split")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), value :: color, key
+        type(gw_comm), intent(out) :: part
+    end subroutine
+
+    subroutine gw_comm_split_node(comm, key, node, stat, errmsg) bind(c, name="gwf_comm_split_node")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), value :: key
+        type(gw_comm), intent(out) :: node
+    end subroutine
+
+    subroutine gw_comm_compare(a, b, relation, stat, errmsg) bind(c, name="gwf_comm_compare")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: a, b
+        integer(c_int), intent(out) :: relation
+    end subroutine
+
+    !> `handle` is an integer or a type(MPI_Comm), here and in gw_comm_to_fortran.
+    subroutine gw_comm_from_fortran(handle, adoption, comm, stat, errmsg) &
+        bind(c, name="gwf_comm_from_fortran")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: handle
+        integer(c_int), value :: adoption
+        type(gw_comm), intent(out) :: comm
+    end subroutine
+
+    subroutine gw_comm_to_fortran(comm, handle, stat, errmsg) bind(c, name="gwf_comm_to_fortran")
+        include "stat.inc"
+        type(gw_comm), intent(in) :: comm
+        ANY_FORM, intent(inout) :: handle
+    end subroutine
+
+    ! The size of `dims`, `coords` or `keep` is the number of axes. As in MPI, axes and coordinates
+    ! count from 0.
+
+    subroutine gw_dims_create(ranks, dims, stat, errmsg) bind(c, name="gwf_dims_create")
+        include "stat.inc"
+        integer(c_int), value :: ranks
+        integer(c_int), contiguous, intent(inout) :: dims(:)
+    end subroutine
+
+    subroutine gw_cart_create(comm, dims, periodic, reorder, cart, stat, errmsg) &
+        bind(c, name="gwf_cart_create")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), contiguous, intent(in) :: dims(:)
+        FLAG, contiguous, intent(in) :: periodic(:)
+        FLAG, intent(in) :: reorder
+        type(gw_comm), intent(out) :: cart
+    end subroutine
+
+    subroutine gw_cart_axes(comm, axes, stat, errmsg) bind(c, name="gwf_cart_axes")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), intent(out) :: axes
+    end subroutine
+
+    subroutine gw_cart_get(cart, dims, periodic, coords, stat, errmsg) bind(c, name="gwf_cart_get")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: cart
+        integer(c_int), contiguous, intent(out), optional :: dims(:), coords(:)
+        FLAG, contiguous, intent(out), optional :: periodic(:)
+    end subroutine
+
+    subroutine gw_cart_coords(cart, rank, coords, stat, errmsg) bind(c, name="gwf_cart_coords")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: cart
+        integer(c_int), value :: rank
+        integer(c_int), contiguous, intent(out) :: coords(:)
+    end subroutine
+
+    subroutine gw_cart_rank(cart, coords, rank, stat, errmsg) bind(c, name="gwf_cart_rank")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: cart
+        integer(c_int), contiguous, intent(in) :: coords(:)
+        integer(c_int), intent(out) :: rank
+    end subroutine
+
+    subroutine gw_cart_shift(cart, axis, step, source, dest, stat, errmsg) &
+        bind(c, name="gwf_cart_shift")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: cart
+        integer(c_int), value :: axis, step
+        integer(c_int), intent(out) :: source, dest
+    end subroutine
+
+    subroutine gw_cart_sub(cart, keep, sub, stat, errmsg) bind(c, name="gwf_cart_sub")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: cart
+        FLAG, contiguous, intent(in) :: keep(:)
+        type(gw_comm), intent(out) :: sub
+    end subroutine
+end interface

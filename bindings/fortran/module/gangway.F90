@@ -1,0 +1,143 @@
+! Gangway for Fortran. gangway.h says what each call does, and docs/fortran.md what differs here.
+!
+! The calls are bind(c) interfaces to the C files in glue/, which read each argument's descriptor.
+! A Fortran wrapper in between would not do: gfortran 12 copies q%x and z%re for it, and flang 19
+! can't compile one with an assumed-rank argument.
+!
+! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private.
+
+! Any array, section, scalar or gw_view. `target` tells the optimiser that the address is kept.
+#define BUFFER type(*), dimension(..), target, asynchronous
+! An argument with several forms, told apart at run time: a communicator, a stream, or integers of
+! any kind. Generic interfaces would need one procedure for each combination.
+#define ANY_FORM type(*), dimension(..)
+! A default logical, which is a C int32_t in the glue.
+#define FLAG logical(4)
+
+module gangway
+    use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, c_ptr
+    implicit none
+    private :: c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, c_ptr
+
+    type, bind(c) :: gw_comm
+        integer(c_int64_t) :: handle = 0
+    end type
+
+    type, bind(c) :: gw_request
+        integer(c_int64_t) :: handle = 0
+    end type
+
+    type, bind(c) :: gw_op
+        integer(c_int64_t) :: handle = 0
+    end type
+
+    !> What MPI calls a status.
+    type, bind(c) :: gw_envelope
+        integer(c_int), private :: size
+        integer(c_int) :: status, source, tag
+        integer(c_int64_t) :: bytes
+        FLAG :: cancelled
+        integer(c_int), private :: reserved
+    end type
+
+    !> Describes elements in memory, and stands for them wherever a buffer is expected.
+    !> glue/array.c knows the type by its odd size and its mark.
+    type, bind(c) :: gw_view
+        private
+        character(kind=c_char) :: mark(8) = transfer("gw:unset", c_char_"a", 8)
+        integer(c_int8_t) :: contents(243) = 0_c_int8_t
+    end type
+
+    include "gangway_constants.inc"
+    type(gw_comm), parameter :: GW_COMM_NULL = gw_comm(0)
+    type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
+    type(gw_view), parameter :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
+    integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
+
+    interface operator(==)
+        module procedure same_comm, same_request
+    end interface
+    interface operator(/=)
+        module procedure other_comm, other_request
+    end interface
+    private :: same_comm, same_request, other_comm, other_request
+
+#include "runtime.inc"
+#include "memory.inc"
+#include "communicators.inc"
+#include "point_to_point.inc"
+#include "collectives.inc"
+
+contains
+
+    !> The element type for items of `bytes` bytes that have no built-in operator.
+    elemental integer(c_int64_t) function gw_opaque(bytes)
+        integer(c_int), intent(in) :: bytes
+        gw_opaque = -bytes
+    end function
+
+    !> A fact or a setting, such as "mpi.library"; empty after a failure.
+    function gw_query(key, stat, errmsg) result(text)
+        character(len=*), intent(in) :: key
+        integer(c_int), intent(out), optional :: stat
+        character(len=*), intent(inout), optional :: errmsg
+        character(len=:), allocatable :: text
+        character(len=TEXT_LENGTH) :: padded
+        ! gfortran 12 crashes on an optional string that is passed on to a bind(c) procedure.
+        call gwf_query(key, padded, stat)
+        if (present(stat) .and. present(errmsg)) then
+            if (stat /= GW_OK) errmsg = gw_error_message()
+        end if
+        text = trim(padded)
+    end function
+
+    !> The message of this thread's latest failure.
+    function gw_error_message() result(text)
+        character(len=:), allocatable :: text
+        character(len=TEXT_LENGTH) :: padded
+        call gwf_error_message(padded)
+        text = trim(padded)
+    end function
+
+    function gw_status_name(status) result(text)
+        integer(c_int), intent(in) :: status
+        character(len=:), allocatable :: text
+        character(len=TEXT_LENGTH) :: padded
+        call gwf_status_name(status, padded)
+        text = trim(padded)
+    end function
+
+    function gw_route_name(route) result(text)
+        integer(c_int), intent(in) :: route
+        character(len=:), allocatable :: text
+        character(len=TEXT_LENGTH) :: padded
+        call gwf_route_name(route, padded)
+        text = trim(padded)
+    end function
+
+    !> Lets the glue see how this compiler describes a c_ptr.
+    subroutine gwf_show_c_ptr() bind(c)
+        use, intrinsic :: iso_c_binding, only: c_null_ptr
+        call gwf_note_c_ptr(c_null_ptr)
+    end subroutine
+
+    elemental logical function same_comm(a, b)
+        type(gw_comm), intent(in) :: a, b
+        same_comm = a%handle == b%handle
+    end function
+
+    elemental logical function other_comm(a, b)
+        type(gw_comm), intent(in) :: a, b
+        other_comm = a%handle /= b%handle
+    end function
+
+    elemental logical function same_request(a, b)
+        type(gw_request), intent(in) :: a, b
+        same_request = a%handle == b%handle
+    end function
+
+    elemental logical function other_request(a, b)
+        type(gw_request), intent(in) :: a, b
+        other_request = a%handle /= b%handle
+    end function
+end module

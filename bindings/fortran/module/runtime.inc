@@ -1,0 +1,88 @@
+! Start-up, shutdown, settings and routes.
+
+interface
+    integer(c_int) function gw_version() bind(c, name="gw_version")
+        import
+    end function
+
+    subroutine gw_init(stat, errmsg, thread_level, mpi_library) bind(c, name="gwf_init")
+        include "stat.inc"
+        integer(c_int), intent(in), optional :: thread_level
+        character(len=*, kind=c_char), intent(in), optional :: mpi_library
+    end subroutine
+
+    subroutine gw_finalize(stat, errmsg) bind(c, name="gwf_finalize")
+        include "stat.inc"
+    end subroutine
+
+    subroutine gw_state(state, stat, errmsg) bind(c, name="gwf_state")
+        include "stat.inc"
+        integer(c_int), intent(out) :: state
+    end subroutine
+
+    subroutine gw_thread_level(level, stat, errmsg) bind(c, name="gwf_thread_level")
+        include "stat.inc"
+        integer(c_int), intent(out) :: level
+    end subroutine
+
+    subroutine gw_abort(comm, code, stat, errmsg) bind(c, name="gwf_abort")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), value :: code
+    end subroutine
+
+    !> Without `value`, restores the default.
+    subroutine gw_configure(name, value, stat, errmsg) bind(c, name="gwf_configure")
+        include "stat.inc"
+        character(len=*, kind=c_char), intent(in) :: name
+        character(len=*, kind=c_char), intent(in), optional :: value
+    end subroutine
+
+    subroutine gw_route_last(send, recv, stat, errmsg) bind(c, name="gwf_route_last")
+        include "stat.inc"
+        integer(c_int), intent(out) :: send, recv
+    end subroutine
+end interface
+
+procedure(gw_finalize), bind(c, name="gwf_prepare_environment") :: gw_prepare_environment
+procedure(gw_finalize), bind(c, name="gwf_scratch_trim") :: gw_scratch_trim
+procedure(gw_finalize), bind(c, name="gwf_progress") :: gw_progress
+
+!> Gives up a handle, and sets it to null.
+interface gw_release
+    subroutine gwf_release_comm(handle, stat, errmsg) bind(c)
+        include "stat.inc"
+        type(gw_comm), intent(inout) :: handle
+    end subroutine
+
+    subroutine gwf_release_request(handle, stat, errmsg) bind(c)
+        include "stat.inc"
+        type(gw_request), intent(inout) :: handle
+    end subroutine
+end interface
+
+! What the module's own procedures call.
+integer, parameter, private :: TEXT_LENGTH = 4096
+interface
+    subroutine gwf_query(key, text, stat, errmsg) bind(c)
+        include "stat.inc"
+        character(len=*, kind=c_char), intent(in) :: key
+        character(len=*, kind=c_char), intent(out) :: text
+    end subroutine
+
+    subroutine gwf_error_message(text) bind(c)
+        import
+        character(len=*, kind=c_char), intent(out) :: text
+    end subroutine
+
+    subroutine gwf_status_name(code, text) bind(c)
+        import
+        integer(c_int), value :: code
+        character(len=*, kind=c_char), intent(out) :: text
+    end subroutine
+
+    subroutine gwf_note_c_ptr(sample) bind(c)
+        ANY_FORM, intent(in) :: sample
+    end subroutine
+end interface
+procedure(gwf_status_name), bind(c) :: gwf_route_name

@@ -1,0 +1,104 @@
+"""The Fortran module, with gfortran and with flang."""
+
+import os
+import struct
+import subprocess
+import tempfile
+from array import array
+from pathlib import Path
+
+from harness import BUILD, ROOT, Job
+
+FOLDERS = {"gfortran": BUILD, "flang": BUILD / "flang"}
+GW_ERR_RANK_SHOWN = ["gw_send: ", "99", "(GW_ERR_RANK)"]
+
+
+def job(compiler, program, mpi, ranks, *arguments, name=None, **options):
+    path = FOLDERS[compiler] / program
+    name = f"fortran/{compiler}/{name or path.name}/{mpi or 'alone'}"
+    options.setdefault("device", "any")
+    return Job(name, [path, *arguments], mpi=mpi, ranks=ranks, requires=[path], **options)
+
+
+def stops_with(words, code=None):
+    def check(status, output):
+        assert status != 0, "the job ended normally"
+        assert code in (None, status), f"the exit status is {status}, not {code}"
+        assert "still running" not in output, "a rank carried on"
+        for word in words:
+            assert word in output, f"{word!r} was not shown"
+
+    return check
+
+
+def stopping(compiler, mpi, scenario, check):
+    ranks = 2 if mpi else 1
+    name = f"stops-{scenario}"
+    return job(compiler, "test/fortran/stopping", mpi, ranks, scenario, name=name, check=check)
+
+
+def heat2d(compiler, mpi, ranks, routes):
+    """The example must take `routes`, and give the field of a one-rank run bit for bit."""
+    program = FOLDERS[compiler] / "examples/heat2d"
+    prefix = program.with_name(f"heat2d-{mpi}-{ranks}")
+
+    def check(status, output):
+        assert status == 0, f"the exit status is {status}"
+        for what, route in routes.items():
+            assert f"route of the {what}: {route}" in output, f"the {what} was not {route}"
+        written = prefix.with_suffix(".f64").read_bytes()
+        prefix.with_suffix(".f64").unlink()
+        nx, ny = struct.unpack_from("qq", written)
+        field = array("d", written[16:])
+        assert len(field) == nx * ny
+        assert 0 <= min(field) < 1 and 20 < max(field) < 98, "the heat has not spread"
+        assert f"peak temperature: {max(field):.6f}" in output
+        with tempfile.TemporaryDirectory() as folder:
+            alone = Job("alone", [program, Path(folder, "one")], mpi=mpi, device="any")
+            assert alone.execute()[0] == 0, "the one-rank run failed"
+            assert written == Path(folder, "one.f64").read_bytes(), "one rank gives another field"
+
+    return job(compiler, "examples/heat2d", mpi, ranks, prefix, check=check)
+
+
+def every_constant_is_in_the_module(status, output):
+    """The module's constants are generated; this asks the C compiler which ones there should be."""
+    assert status == 0
+    declared = {line.split()[3] for line in output.splitlines() if "::" in line}
+    header = subprocess.check_output(
+        [*os.environ.get("CC", "cc").split(), "-E", "-dD", ROOT / "include/gangway.h"], text=True
+    )
+    words = "".join(c if c.isalnum() or c == "_" else " " for c in header).split()
+    by_hand = {"GW_NULL", "GW_OPAQUE", "GW_STREAM_NONE", "GW_STREAM_ALL"}
+    assert declared == {word for word in words if word.startswith("GW_")} - by_hand
+
+
+def jobs():
+    for mpi, ranks in [("openmpi", 3), ("ucx", 2), ("mpich", 2), ("rocm", 2)]:
+        yield job("gfortran", "test/fortran/all", mpi, ranks)
+    for mpi, ranks in [("mpich", 3), ("rocm", 2)]:
+        yield job("flang", "test/fortran/all", mpi, ranks)
+
+    for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
+        yield job(compiler, "test/fortran/optimised", mpi, 1)
+        yield stopping(compiler, mpi, "no-stat", stops_with(GW_ERR_RANK_SHOWN))
+        yield stopping(compiler, mpi, "error-stop", stops_with(["the solver diverged"]))
+    yield stopping("gfortran", "mpich", "abort", stops_with([], code=7))
+    yield stopping("gfortran", None, "early", stops_with(["gw_barrier: ", "gw_init"]))
+
+    yield job("gfortran", "test/fortran/directives", "openmpi", 2)
+    for module in ("mpi", "mpi_f08"):
+        for mpi in ("openmpi", "mpich"):
+            program = f"test/fortran/with_{module}-{mpi}"
+            yield job("gfortran", program, mpi, 2, name=f"with_{module}")
+
+    yield heat2d("gfortran", "rocm", 4, {"row halo (strided)": "packed", "column halo": "direct"})
+    yield heat2d("flang", "mpich", 3, {"row halo (strided)": "staged", "allreduce": "staged"})
+
+    constants = BUILD / "gen/gangway_constants.inc"
+    yield Job(
+        "fortran/constants",
+        ["cat", constants],
+        requires=[constants],
+        check=every_constant_is_in_the_module,
+    )
