@@ -1,5 +1,5 @@
 # The Fortran module, its example and its tests. Descriptors and module files differ by compiler,
-# so each compiler builds all of it: FC into $(BUILD), and FLANG, for the tests, into $(BUILD)/flang.
+# so each compiler builds it all: FC into $(BUILD), and FLANG, for the tests, into $(BUILD)/flang.
 
 FORTRAN := bindings/fortran
 FFLAGS ?= -O2 -g

@@ -118,7 +118,7 @@ contains
     end subroutine
 
     subroutine show_peak()
-        real(c_double), pointer :: peaks(:) => null() ! on the device: the hottest cell of each column
+        real(c_double), pointer :: peaks(:) => null() ! the hottest cell of each column
         real(c_double) :: on_host(CELLS(2))
         on_host = 0
         call gw_allocate(peaks, CELLS(2))

@@ -1,5 +1,5 @@
 ! Collectives. `count` is the number of elements in one rank's block, as in MPI. `starts` are
-! offsets from 0, like MPI's displacements. Calls with the same arguments share an interface.
+! offsets from 0, like MPI's displacements.
 
 interface
     subroutine gw_barrier(comm, stat, errmsg, stream) bind(c, name="gwf_barrier")
@@ -16,8 +16,17 @@ interface
     subroutine gw_gather(send, recv, root, comm, stat, errmsg, stream, count) &
         bind(c, name="gwf_gather")
         include "transfer.inc"
-        BUFFER, intent(in), optional :: send
+        BUFFER, intent(in) :: send
         BUFFER, optional :: recv
+        integer(c_int), value :: root
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_scatter(send, recv, root, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_scatter")
+        include "transfer.inc"
+        BUFFER, intent(in), optional :: send
+        BUFFER :: recv
         integer(c_int), value :: root
         ANY_FORM, intent(in), optional :: count
     end subroutine
@@ -42,6 +51,14 @@ interface
 
     subroutine gw_allgather(send, recv, comm, stat, errmsg, stream, count) &
         bind(c, name="gwf_allgather")
+        include "transfer.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_alltoall(send, recv, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_alltoall")
         include "transfer.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -91,6 +108,24 @@ interface
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
+    subroutine gw_scan(send, recv, op, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_scan")
+        include "transfer.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        type(gw_op), intent(in) :: op
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_exscan(send, recv, op, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_exscan")
+        include "transfer.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        type(gw_op), intent(in) :: op
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
     subroutine gw_reduce_scatter(send, recv, counts, op, comm, stat, errmsg, stream, count) &
         bind(c, name="gwf_reduce_scatter")
         include "transfer.inc"
@@ -100,8 +135,3 @@ interface
         ANY_FORM, intent(in), optional :: counts, count
     end subroutine
 end interface
-
-procedure(gw_gather), bind(c, name="gwf_scatter") :: gw_scatter
-procedure(gw_allgather), bind(c, name="gwf_alltoall") :: gw_alltoall
-procedure(gw_allreduce), bind(c, name="gwf_scan") :: gw_scan
-procedure(gw_allreduce), bind(c, name="gwf_exscan") :: gw_exscan

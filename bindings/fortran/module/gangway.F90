@@ -4,6 +4,9 @@
 ! A Fortran wrapper in between would not do: gfortran 12 copies q%x and z%re for it, and flang 19
 ! can't compile one with an assumed-rank argument.
 !
+! Every interface is written out, because gfortran 12 loses one that is given by procedure(other)
+! after the first call in a file, and then passes no descriptors.
+!
 ! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private.
 
 ! Any array, section, scalar or gw_view. `target` tells the optimiser that the address is kept.

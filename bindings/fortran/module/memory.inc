@@ -78,9 +78,12 @@ interface
         include "stat.inc"
         ANY_FORM, intent(in) :: stream
     end subroutine
-end interface
 
-procedure(gw_stream_destroy), bind(c, name="gwf_stream_synchronize") :: gw_stream_synchronize
+    subroutine gw_stream_synchronize(stream, stat, errmsg) bind(c, name="gwf_stream_synchronize")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: stream
+    end subroutine
+end interface
 
 #define ELEMENT integer(1)
 #define ALLOCATOR gwf_allocate_i8

@@ -101,6 +101,15 @@ interface
         type(gw_envelope), contiguous, intent(inout), optional :: envelopes(:)
     end subroutine
 
+    subroutine gw_testsome(requests, completed, indices, envelopes, stat, errmsg) &
+        bind(c, name="gwf_testsome")
+        include "stat.inc"
+        type(gw_request), contiguous, intent(inout) :: requests(:)
+        integer(c_int), intent(out) :: completed
+        integer(c_int), contiguous, intent(inout) :: indices(:)
+        type(gw_envelope), contiguous, intent(inout), optional :: envelopes(:)
+    end subroutine
+
     subroutine gw_waitall(requests, envelopes, stat, errmsg) bind(c, name="gwf_waitall")
         include "stat.inc"
         type(gw_request), contiguous, intent(inout) :: requests(:)
@@ -119,5 +128,3 @@ interface
         type(gw_request), intent(in) :: request
     end subroutine
 end interface
-
-procedure(gw_waitsome), bind(c, name="gwf_testsome") :: gw_testsome

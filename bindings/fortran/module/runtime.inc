@@ -15,6 +15,18 @@ interface
         include "stat.inc"
     end subroutine
 
+    subroutine gw_prepare_environment(stat, errmsg) bind(c, name="gwf_prepare_environment")
+        include "stat.inc"
+    end subroutine
+
+    subroutine gw_scratch_trim(stat, errmsg) bind(c, name="gwf_scratch_trim")
+        include "stat.inc"
+    end subroutine
+
+    subroutine gw_progress(stat, errmsg) bind(c, name="gwf_progress")
+        include "stat.inc"
+    end subroutine
+
     subroutine gw_state(state, stat, errmsg) bind(c, name="gwf_state")
         include "stat.inc"
         integer(c_int), intent(out) :: state
@@ -44,10 +56,6 @@ interface
     end subroutine
 end interface
 
-procedure(gw_finalize), bind(c, name="gwf_prepare_environment") :: gw_prepare_environment
-procedure(gw_finalize), bind(c, name="gwf_scratch_trim") :: gw_scratch_trim
-procedure(gw_finalize), bind(c, name="gwf_progress") :: gw_progress
-
 !> Gives up a handle, and sets it to null.
 interface gw_release
     subroutine gwf_release_comm(handle, stat, errmsg) bind(c)
@@ -75,9 +83,15 @@ interface
         character(len=*, kind=c_char), intent(out) :: text
     end subroutine
 
-    subroutine gwf_status_name(code, text) bind(c)
+    subroutine gwf_status_name(status, text) bind(c)
         import
-        integer(c_int), value :: code
+        integer(c_int), value :: status
+        character(len=*, kind=c_char), intent(out) :: text
+    end subroutine
+
+    subroutine gwf_route_name(route, text) bind(c)
+        import
+        integer(c_int), value :: route
         character(len=*, kind=c_char), intent(out) :: text
     end subroutine
 
@@ -85,4 +99,3 @@ interface
         ANY_FORM, intent(in) :: sample
     end subroutine
 end interface
-procedure(gwf_status_name), bind(c) :: gwf_route_name

@@ -3,14 +3,16 @@
 program directives
     use support
     implicit none
+    integer, allocatable :: field(:, :)
 
     call start()
-    call in_regions()
+    allocate (field(4, 3))
+    call in_regions(field)
     call finish()
 
 contains
 
-    subroutine in_regions()
+    subroutine in_regions(a)
         integer, target :: a(4, 3)
         integer :: before(4, 3), expected(4, 3)
         before = reshape(values_of(rank, 12), [4, 3])

@@ -63,7 +63,8 @@ contains
         call c_f_pointer(bytes_of(4*storage_size(host)/8), q, [4])
         host = [(particle(rank + 0.5_real64*i, i), i=1, 4)]
         call gw_copy(q, host)
-        call gw_irecv(q%id, left, 0, WORLD, request)
+        ! Given a plain q%id, gfortran 12 would move the pointer q itself.
+        call gw_irecv(q(:)%id, left, 0, WORLD, request)
         call gw_send(values_of(rank, 4), right, 0, WORLD)
         call gw_wait(request)
         call gw_allreduce(q%x, q%x, GW_MAX, WORLD)
@@ -80,9 +81,19 @@ contains
         call c_f_pointer(bytes_of(48), z, [3])
         host = [(cmplx(10*rank + i, -1, real64), i=1, 3)]
         call gw_copy(z, host)
-        call gw_sendrecv(z%re, right, 0, z%im, left, 0, WORLD)
+        call shift_parts(z)
         call gw_copy(host, z)
         call check(all(host == [(cmplx(10*rank + i, 10*left + i, real64), i=1, 3)]))
+        call gw_sendrecv(z(:)%im, left, 0, z(3:1:-1)%im, right, 0, WORLD, stat=stat)
+        call check(stat == GW_ERR_OVERLAP)
+        call gw_sendrecv(z(:)%im, left, 0, z(3:1:-1)%re, right, 0, WORLD)
+        call gw_copy(host, z)
+        call check(all(host == [(cmplx(10*rank + 4 - i, 10*left + i, real64), i=1, 3)]))
+    end subroutine
+
+    subroutine shift_parts(z)
+        complex(real64) :: z(:)
+        call gw_sendrecv(z%re, right, 0, z%im, left, 0, WORLD)
     end subroutine
 
     subroutine pointers()
@@ -97,8 +108,8 @@ contains
         call check(all(whole == [(i, i=1, 24)]))
         call shift(gw_view(p, GW_F64, [6, 4], first=[2, 1], last=[2, 4]), gw_view(row))
         call check(all(row == [2, 8, 14, 20]))
-        call shift(gw_view(p, GW_F64, [6_int64, 4_int64], first=[6, 2], last=[2, 4], step=[-3, 2]), &
-                   gw_view(row))
+        call shift(gw_view(p, GW_F64, int([6, 4], int64), first=[6, 2], last=[2, 4], &
+                           step=[-3, 2]), gw_view(row))
         call check(all(row == [12, 9, 24, 21]))
         call shift(gw_view(p, gw_opaque(16), 12, first=2, step=10), &
                    gw_view(p, gw_opaque(16), 12, first=3, last=4))

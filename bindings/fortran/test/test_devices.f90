@@ -64,7 +64,8 @@ contains
         simulated = .false.
         do major = 5, 7
             hip = dlopen("libamdhip64.so."//achar(iachar("0") + major)//c_null_char, LAZY_IF_LOADED)
-            if (c_associated(hip)) simulated = c_associated(dlsym(hip, "hipsim_version"//c_null_char))
+            if (.not. c_associated(hip)) cycle
+            simulated = c_associated(dlsym(hip, "hipsim_version"//c_null_char))
             if (simulated) exit
         end do
         if (.not. simulated) return
