@@ -17,7 +17,7 @@ def exports_exactly_the_header(status, output):
     assert status == 0, output
     # Type A is a version node itself.
     symbols = re.findall(r"^\w+ [^A] (\S+)$", output, re.MULTILINE)
-    unversioned = [name for name in symbols if not re.fullmatch(r"gw_\w+@@?GANGWAY_[\d.]+", name)]
+    unversioned = [name for name in symbols if not re.fullmatch(r"gw_\w+@@?GANGWAY_\d[\d.]*", name)]
     assert not unversioned, f"not versioned gw_ symbols: {unversioned}"
     exported = {name.split("@")[0] for name in symbols}
     declared = set(re.findall(r"\b(gw_\w+)\(", header_code()))

@@ -149,10 +149,11 @@ bool case_parse(const char *name, matrix_case *c)
 
 typedef struct coverage {
     matrix_case blank;
+    bool in_pairs;
     uint64_t chance;
     int possible[AXES][MAX_VALUES];
     int possible_count[AXES];
-    bool seen[AXES][MAX_VALUES][AXES][MAX_VALUES];
+    bool seen[AXES][MAX_VALUES][AXES][MAX_VALUES]; /* a value alone is paired with itself */
 } coverage;
 
 /* With one rank or few elements most values make no difference, so such a case vouches for less. */
@@ -162,14 +163,20 @@ static bool is_degenerate(const matrix_case *c, axis which)
            (which == RANKS && c->on[RANKS] == 0 && world_size > 1);
 }
 
+static axis last_partner(const coverage *cover, axis which)
+{
+    return cover->in_pairs ? AXES - 1 : which;
+}
+
 /* Count the pairs that `c` is the first to vouch for, and perhaps mark them as seen. */
 static int new_pairs(coverage *cover, const matrix_case *c, bool mark)
 {
     int degenerate = is_degenerate(c, SIZE) + is_degenerate(c, RANKS);
     int count = 0;
     for (axis a = 0; a < AXES; a++) {
-        for (axis b = a + 1; b < AXES && c->on[a] != UNUSED; b++) {
-            if (c->on[b] == UNUSED || is_degenerate(c, a) + is_degenerate(c, b) < degenerate)
+        for (axis b = a; b <= last_partner(cover, a) && c->on[a] != UNUSED; b++) {
+            if (c->on[b] == UNUSED ||
+                is_degenerate(c, a) + (b != a && is_degenerate(c, b)) < degenerate)
                 continue;
             bool *seen = &cover->seen[a][c->on[a]][b][c->on[b]];
             count += !*seen;
@@ -217,7 +224,8 @@ static void cover_axes(coverage *cover, axis a, axis b, void (*visit)(const matr
             matrix_case pair = cover->blank;
             pair.on[a] = cover->possible[a][i];
             pair.on[b] = cover->possible[b][j];
-            if (cover->seen[a][pair.on[a]][b][pair.on[b]] || !operator_fits(&pair))
+            if ((a == b && i != j) || cover->seen[a][pair.on[a]][b][pair.on[b]] ||
+                !operator_fits(&pair))
                 continue;
             matrix_case c = best_completion(cover, &pair);
             new_pairs(cover, &c, true);
@@ -226,12 +234,13 @@ static void cover_axes(coverage *cover, axis a, axis b, void (*visit)(const matr
     }
 }
 
-void cases_cover(const operation *row, bool in_place, uint64_t seed,
+void cases_cover(const operation *row, bool in_place, bool in_pairs, uint64_t seed,
                  void (*visit)(const matrix_case *c))
 {
     static coverage cover;
     memset(&cover, 0, sizeof cover);
     cover.blank = (matrix_case){.operation = row, .in_place = in_place};
+    cover.in_pairs = in_pairs;
     cover.chance = scramble(seed);
     for (axis which = 0; which < AXES; which++) {
         cover.blank.on[which] = UNUSED;
@@ -242,6 +251,6 @@ void cases_cover(const operation *row, bool in_place, uint64_t seed,
                 cover.possible[which][cover.possible_count[which]++] = value;
     }
     for (axis a = 0; a < AXES; a++)
-        for (axis b = a + 1; b < AXES; b++)
+        for (axis b = a; b <= last_partner(&cover, a); b++)
             cover_axes(&cover, a, b, visit);
 }

@@ -54,10 +54,11 @@ const char *case_group(const matrix_case *c);
 bool case_parse(const char *name, matrix_case *c);
 
 /**
- * Visit cases of one operation until each pair of values on two axes has been seen together.
- * The same `seed` gives the same cases on every rank.
+ * Visit cases of one operation until each value on each axis has been seen, and with `in_pairs`
+ * until it has been seen with each value on each other axis. A `seed` gives the same cases on every
+ * rank.
  */
-void cases_cover(const operation *row, bool in_place, uint64_t seed,
+void cases_cover(const operation *row, bool in_place, bool in_pairs, uint64_t seed,
                  void (*visit)(const matrix_case *c));
 
 #endif

@@ -5,6 +5,8 @@
  *
  *     NAME              part of an operation's name, or the whole name of a case to run it again
  *     --seed=N          which of the many choices of cases that cover all pairs (1)
+ *     --share=N         cover all pairs for only one operation in N, chosen by the seed, and for
+ *                       allreduce; the rest meet each value of each axis (1)
  *     --aware=CLASSES   the calls in which this MPI should get GPU memory, as in GANGWAY_AWARE
  *     KEY:WORDS         what gw_query must say, such as mpi.transport:ucx
  *
@@ -16,6 +18,7 @@
 #include "routes.h"
 
 static uint64_t seed = 1;
+static uint64_t share = 1;
 static long cases_run;
 
 static void run_case(const matrix_case *c)
@@ -41,10 +44,13 @@ static void run_operations(int argc, char **argv)
             !check_is_chosen(case_group(&group), argc, argv))
             continue;
         check_begin(case_group(&group));
+        bool in_pairs = share < 2 || ((uint64_t)row + seed) % share == 0 ||
+                        strcmp(case_group(&group), "allreduce") == 0;
         if (world_size == 1 && case_has(&group, TAKES_TURNS))
             check_state.skipped = "needs two ranks";
         else
-            cases_cover(group.operation, group.in_place, seed << 16 | (uint64_t)row, run_case);
+            cases_cover(group.operation, group.in_place, in_pairs, seed << 16 | (uint64_t)row,
+                        run_case);
         check_end();
     }
 }
@@ -71,6 +77,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (option(argv[i], "--seed="))
             seed = strtoull(option(argv[i], "--seed="), NULL, 10);
+        else if (option(argv[i], "--share="))
+            share = strtoull(option(argv[i], "--share="), NULL, 10);
         else if (option(argv[i], "--aware="))
             aware_classes = option(argv[i], "--aware=");
         else if (argv[i][0] == '-')

@@ -24,9 +24,16 @@ static bool is_known_aware(const trial *t)
     return strstr(classes, wanted) != NULL;
 }
 
+/* Open MPI saturates these sums, so Gangway brings its own, which runs on the CPU. */
+static bool operator_is_replaced(const trial *t)
+{
+    return t->plan.op == GW_SUM && type_size(t->plan.type->type) <= 2;
+}
+
 static bool needs_awareness(const trial *t, int side)
 {
-    return memory_is_on_gpu(t->mine->sides[side].memory) && !is_known_aware(t);
+    return memory_is_on_gpu(t->mine->sides[side].memory) &&
+           (!is_known_aware(t) || operator_is_replaced(t));
 }
 
 /* Whether data passes between this side and another rank. */
@@ -70,7 +77,12 @@ static int unstaged_routes(const trial *t, int side)
         t->mine->in_place && side == SEND &&
         (c->operation->flow == RING || (case_has(c, SPLITS) && case_has(c, COLLECTS)));
     bool misaligned = case_has(c, REDUCES) && a->view.offset % type_size(a->view.type) != 0;
-    return array_is_contiguous(a) && !overwritten && !misaligned ? AS_IT_IS : AS_A_COPY;
+    if (!array_is_contiguous(a) || overwritten || misaligned)
+        return AS_A_COPY;
+    /* A chunk takes a part of each block, and those parts aren't contiguous. */
+    bool in_parts = c->on[CHUNKS] == CHUNKED && !case_has(c, HAS_COUNTS) &&
+                    case_has(c, side == SEND ? SPLITS : COLLECTS);
+    return in_parts ? AS_IT_IS | AS_A_COPY : AS_IT_IS;
 }
 
 static int allowed_routes(const trial *t, int side)

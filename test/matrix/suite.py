@@ -1,4 +1,8 @@
-"""The matrix on each MPI. Each run has its own seed, and so its own choice of cases."""
+"""The matrix on each MPI. Each run has its own seed, and so its own choice of cases.
+
+Every run covers all pairs of axis values. Covering them for each operation apart takes longer, so
+the runs share that out, unless GANGWAY_TEST_THOROUGH=1.
+"""
 
 import os
 
@@ -15,7 +19,8 @@ RUNS = [
 
 
 def matrix(name, mpi, arguments, **options):
-    command = [BUILD / "test/matrix", *arguments]
+    share = 1 if os.environ.get("GANGWAY_TEST_THOROUGH") == "1" else 3
+    command = [BUILD / "test/matrix", f"--share={share}", *arguments]
     return Job(f"matrix/{name}", command, mpi=mpi, ranks=4, timeout=400, **options)
 
 

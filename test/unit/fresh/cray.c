@@ -7,7 +7,7 @@
 UNIT(gpu_library_is_loaded_before_mpi_init)
 {
     world_start();
-    CHECK_CONTAINS(query("mpi.library"), "CRAY MPICH");
+    CHECK_CONTAINS(query("mpi.library"), "Cray MPICH 8.1.28");
     CHECK(dlsym(RTLD_DEFAULT, "fake_gtl_is_loaded"));
     check_line_is_clear();
 }
@@ -21,7 +21,7 @@ UNIT(device_memory_is_staged_unless_gpu_support_is_enabled)
 {
     unsetenv("MPICH_GPU_SUPPORT_ENABLED");
     world_start();
-    CHECK_CONTAINS(query("mpi.library"), "CRAY MPICH");
+    CHECK_CONTAINS(query("mpi.library"), "Cray MPICH 8.1.28");
     array a = numbers_in(GW_MEMORY_DEVICE, CONTIGUOUS, 8, from_rank(world_rank));
     MUST(gw_bcast(&a.view, 1, WORLD, NULL));
     gw_route routes[2];

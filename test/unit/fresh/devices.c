@@ -84,8 +84,8 @@ UNIT(views_need_not_be_on_the_current_device)
     int32_t device = -1;
     MUST(gw_memory_query(sends[1].view.base, &memory, &device));
     CHECK_EQ(device, 1);
-    CHECK_FAILS(gw_allreduce(&sends[0].view, &recvs[1].view, GW_SUM, WORLD, NULL), GW_ERR_MISMATCH,
-                "device 0", "device 1");
+    CHECK_FAILS(gw_allreduce(&sends[0].view, &recvs[1].view, GW_SUM, WORLD, NULL),
+                GW_ERR_UNSUPPORTED, "device 0", "device 1");
 }
 
 UNIT(runtime_that_the_host_loaded_is_the_one_used)

@@ -57,7 +57,7 @@ UNIT(failed_init_names_the_cause_and_can_be_tried_again)
     options = (gw_init_options){sizeof options, 0, "libmpi_that_is_missing.so"};
     CHECK_FAILS(gw_init(&options), GW_ERR_MPI, "libmpi_that_is_missing.so");
     options.mpi_library = "libm.so.6";
-    CHECK_FAILS(gw_init(&options), GW_ERR_MPI, "libm.so.6");
+    CHECK_FAILS(gw_init(&options), GW_ERR_MPI, "is no MPI");
     setenv("GANGWAY_ROUTE", "scenic", 1);
     CHECK_FAILS(gw_init(NULL), GW_ERR_SETTING, "GANGWAY_ROUTE", "scenic");
     CHECK_EQ(state(), GW_STATE_NEW);

@@ -180,9 +180,9 @@ UNIT(null_output_is_refused)
     CHECK_NULL_REFUSED(gw_view_slice(NULL, 0, 0, 1, 1), "view");
     CHECK_NULL_REFUSED(gw_comm_rank(WORLD, NULL), "rank");
     CHECK_NULL_REFUSED(gw_comm_size(WORLD, NULL), "size");
-    CHECK_NULL_REFUSED(gw_comm_dup(WORLD, NULL), "copy");
-    CHECK_NULL_REFUSED(gw_comm_split(WORLD, 0, 0, NULL), "part");
-    CHECK_NULL_REFUSED(gw_comm_split_node(WORLD, 0, NULL), "node");
+    CHECK_NULL_REFUSED(gw_comm_dup(WORLD, NULL), "communicator");
+    CHECK_NULL_REFUSED(gw_comm_split(WORLD, 0, 0, NULL), "communicator");
+    CHECK_NULL_REFUSED(gw_comm_split_node(WORLD, 0, NULL), "communicator");
     CHECK_NULL_REFUSED(gw_comm_compare(WORLD, WORLD, NULL), "relation");
     CHECK_NULL_REFUSED(gw_comm_to_fortran(WORLD, NULL), "handle");
     CHECK_NULL_REFUSED(gw_dims_create(4, 2, NULL), "dims");
@@ -192,7 +192,7 @@ UNIT(null_output_is_refused)
     CHECK_NULL_REFUSED(gw_iprobe(PEER, 0, WORLD, NULL, NULL), "found");
     CHECK_NULL_REFUSED(gw_wait(NULL, NULL), "request");
     CHECK_NULL_REFUSED(gw_test(&none, NULL, NULL), "done");
-    CHECK_NULL_REFUSED(gw_waitall(1, NULL, NULL, 0), "requests");
+    CHECK_NULL_REFUSED(gw_waitall(1, NULL, NULL, 0), "request");
     CHECK_NULL_REFUSED(gw_waitany(1, &none, NULL, NULL), "index");
     CHECK_NULL_REFUSED(gw_waitsome(1, &none, &count, NULL, NULL, 0), "indices");
     FINISH(&a);

@@ -202,7 +202,7 @@ UNIT(collective_views_of_unequal_type_or_count_are_refused)
         /* Where counts describe the receive view, its last block now lies outside. */
         bool counted = is(call, "gatherv") || is(call, "alltoallv");
         CHECK_FAILS(call->run(&send.view, &fewer), counted ? GW_ERR_BOUNDS : GW_ERR_MISMATCH,
-                    call->name, "6");
+                    call->name, is(call, "gw_alltoall:") ? "3 elements for each rank" : "6");
     }
     FINISH(&send);
     FINISH(&recv);

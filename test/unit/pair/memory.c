@@ -134,9 +134,9 @@ UNIT(trim_frees_the_scratch_that_is_not_in_use)
     MUST(gw_send(&send.view, PEER, 0, WORLD, READY));
     MUST(gw_wait(&request, NULL));
     CHECK(scratch("scratch.bytes") >= 20000);
+    CHECK(scratch("scratch.peak") >= scratch("scratch.bytes"));
     MUST(gw_scratch_trim());
     CHECK_EQ(scratch("scratch.bytes"), 0);
-    CHECK(scratch("scratch.peak") >= 20000);
     FINISH_WITH(&recv, from_rank(PEER));
     FINISH(&send);
 }

@@ -22,7 +22,7 @@ UNIT(bad_setting_is_refused_with_the_choices)
     static const char *const chunks[] = {"63", "-1", "4X", "M", "99999999999999999999", "9999999T"};
     for (int i = 0; i < LENGTH(chunks); i++)
         CHECK_FAILS(gw_configure("chunk", chunks[i]), GW_ERR_SETTING, "GANGWAY_CHUNK", chunks[i]);
-    CHECK_FAILS(gw_query("mpi.colour", 8, (char[8]){0}), GW_ERR_SETTING, "mpi.colour");
+    CHECK_FAILS(gw_query("mpi.colour", 8, (char[8]){0}), GW_ERR_ARGUMENT, "mpi.colour");
 }
 
 UNIT(query_cuts_its_answer_to_fit)

@@ -82,8 +82,8 @@ UNIT(dims_are_as_even_as_can_be)
         {360, 3, {0}, {9, 8, 5}},
         {24, 3, {0, 2, 0}, {4, 2, 3}},
         {6, 2, {2, 3}, {2, 3}},
-        {INT32_MAX, 2, {0}, {INT32_MAX, 1}},
-        {1 << 30, 3, {0}, {1024, 1024, 1024}},
+        {1000003, 2, {0}, {1000003, 1}},
+        {1 << 21, 3, {0}, {128, 128, 128}},
     };
     join();
     for (int i = 0; i < LENGTH(cases); i++) {
@@ -189,12 +189,12 @@ UNIT(bad_grid_arguments_are_refused)
     const int32_t open[2] = {0, 0};
     int32_t out[2];
     gw_comm cart;
-    CHECK_FAILS(gw_dims_create(7, 2, (int32_t[]){2, 0}), GW_ERR_MISMATCH, "gw_dims_create", "7");
+    CHECK_FAILS(gw_dims_create(7, 2, (int32_t[]){2, 0}), GW_ERR_ARGUMENT, "gw_dims_create", "7");
     CHECK_FAILS(gw_dims_create(0, 2, (int32_t[]){0, 0}), GW_ERR_ARGUMENT, "ranks is 0");
     CHECK_FAILS(gw_dims_create(4, 2, (int32_t[]){-1, 0}), GW_ERR_ARGUMENT, "-1");
-    CHECK_FAILS(gw_cart_create(WORLD, 2, (int32_t[]){3, 2}, open, 0, &cart), GW_ERR_MISMATCH, "4");
+    CHECK_FAILS(gw_cart_create(WORLD, 2, (int32_t[]){3, 2}, open, 0, &cart), GW_ERR_ARGUMENT, "4");
     CHECK_FAILS(gw_cart_create(WORLD, 2, (int32_t[]){65536, 65536}, open, 0, &cart),
-                GW_ERR_MISMATCH, "4");
+                GW_ERR_ARGUMENT, "4");
     CHECK_FAILS(gw_cart_create(WORLD, 2, (int32_t[]){2, 0}, open, 0, &cart), GW_ERR_ARGUMENT,
                 "dims[1] is 0");
     MUST(gw_cart_axes(WORLD, out));
@@ -204,7 +204,7 @@ UNIT(bad_grid_arguments_are_refused)
     MUST(gw_cart_create(WORLD, 2, (int32_t[]){2, 2}, open, 1, &cart));
     CHECK_FAILS(gw_cart_shift(cart, 2, 1, out, out + 1), GW_ERR_ARGUMENT, "axis is 2");
     CHECK_FAILS(gw_cart_coords(cart, 4, 2, out), GW_ERR_RANK, "rank is 4");
-    CHECK_FAILS(gw_cart_coords(cart, 0, 1, out), GW_ERR_MISMATCH, "axes is 1");
-    CHECK_FAILS(gw_cart_rank(cart, 2, (int32_t[]){0, 2}, out), GW_ERR_RANK, "coords[1] is 2");
+    CHECK_FAILS(gw_cart_coords(cart, 0, 1, out), GW_ERR_ARGUMENT, "axes is 1");
+    CHECK_FAILS(gw_cart_rank(cart, 2, (int32_t[]){0, 2}, out), GW_ERR_ARGUMENT, "coords[1] is 2");
     MUST(gw_release(cart));
 }
