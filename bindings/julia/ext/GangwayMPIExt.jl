@@ -85,7 +85,7 @@ Gangway.native(::MPI.InPlace) = Gangway.IN_PLACE
 function Gangway.native(buffer::Union{MPI.Buffer,MPI.UBuffer,MPI.VBuffer})
     buffer.data isa Union{MPI.InPlace,Nothing} && return Gangway.native(buffer.data)
     buffer.datatype == MPI.Datatype(eltype(buffer.data)) || throw(ArgumentError(
-        "Gangway takes no derived datatypes; pass the view itself, or wrap it in Gangway.$(nameof(typeof(buffer)))"))
+        "Gangway takes no derived datatypes; pass the view itself, or in one of Gangway's buffers"))
     return translate(buffer)
 end
 

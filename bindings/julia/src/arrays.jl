@@ -15,7 +15,14 @@ Its axes need not be those of `A`.
 """
 storage(A::AbstractArray) = A
 
-@enum MemoryKind::Int32 MEMORY_AUTO MEMORY_HOST MEMORY_PINNED MEMORY_MANAGED MEMORY_DEVICE MEMORY_POOL
+@enum MemoryKind::Int32 begin
+    MEMORY_AUTO
+    MEMORY_HOST
+    MEMORY_PINNED
+    MEMORY_MANAGED
+    MEMORY_DEVICE
+    MEMORY_POOL
+end
 
 struct Region
     base::Ptr{Cvoid}
@@ -65,7 +72,7 @@ pending_stream(_) = nothing
     inner = storage(A)
     typeof(inner) === typeof(A) && return nothing
     eltype(inner) === eltype(A) && length(inner) == length(A) || throw(ArgumentError(
-        "Gangway.storage gives a $(summary(inner)) for a $(summary(A)); their elements must be the same"))
+        "Gangway.storage gives a $(summary(inner)) for the elements of a $(summary(A))"))
     return layout(inner)
 end
 
@@ -77,9 +84,11 @@ end
 
 @inline flatten_indices() = ()
 @inline flatten_indices(index, rest...) = (index, flatten_indices(rest...)...)
-@inline flatten_indices(index::CartesianIndices, rest...) = (index.indices..., flatten_indices(rest...)...)
+@inline flatten_indices(index::CartesianIndices, rest...) =
+    (index.indices..., flatten_indices(rest...)...)
 
-@inline layout(A::PermutedDimsArray{T,N,order}) where {T,N,order} = permute(shaped_layout(parent(A)), order)
+@inline layout(A::PermutedDimsArray{T,N,order}) where {T,N,order} =
+    permute(shaped_layout(parent(A)), order)
 
 # For other elements these wrappers change the values too, by conjugating or transposing each.
 @inline function layout(A::Union{Transpose{<:Number},Adjoint{<:Real}})
@@ -89,7 +98,8 @@ end
 @inline function layout(A::Base.ReinterpretArray{T,N,S}) where {T,N,S}
     gapless = sizeof(T) == Base.elsize(Vector{T}) && sizeof(S) == Base.elsize(Vector{S})
     gapless && A.readable && A.writable || return nothing
-    return sizeof(T) == sizeof(S) ? layout(parent(A)) : recut(layout(parent(A)), sizeof(S), sizeof(T))
+    inner = layout(parent(A))
+    return sizeof(T) == sizeof(S) ? inner : recut(inner, sizeof(S), sizeof(T))
 end
 
 # In the order of their numbers in gangway.h.

@@ -1,6 +1,6 @@
 # Collectives that move data. As in MPI.jl, `root` is a keyword or comes just before `comm`.
 
-"Collective. Return when every rank has called it, and has finished the work on its `stream`, if any."
+"Collective. Return when every rank has called it, and has finished any `stream` that it gave."
 function Barrier(comm; stream = nothing)
     GC.@preserve stream @waiting gw_barrier(comm::Comm, stream_pointer(stream)::Stream)
     return collect_owners()
@@ -18,20 +18,26 @@ block_starts(buffer::Union{VBuffer,Nothing}) = buffer === nothing ? Ptr{Int64}(0
 
 "A vector for the result of gathering `data` from every rank, in the same kind of memory."
 gathered(data::AbstractArray, comm) = similar(data, length(data) * Comm_size(comm))
-gathered(value, comm) = Vector{eltype(outgoing(value))}(undef, capacity(outgoing(value)) * Comm_size(comm))
+gathered(value, comm) =
+    Vector{eltype(outgoing(value))}(undef, capacity(outgoing(value)) * Comm_size(comm))
 
 """
     Bcast!(buffer, comm; root = 0, stream) -> buffer
 
 Collective. Copy the root's `buffer` into that of every other rank.
 """
-@inline Bcast!(buffer, comm; root::Integer = 0, stream = nothing) = Bcast!(buffer, root, comm; stream)
+@inline Bcast!(buffer, comm; root::Integer = 0, stream = nothing) =
+    Bcast!(buffer, root, comm; stream)
 
 @inline function Bcast!(buffer, root::Integer, comm; stream = nothing)
     data = incoming(native(buffer))
     call(from, to, after) = @waiting gw_bcast(
         (to == C_NULL ? from : to)::Ptr{View}, root::Int32, comm::Comm, after::Stream)
-    isroot(root, comm) ? transfer(call, data, nothing, stream) : transfer(call, nothing, data, stream)
+    if isroot(root, comm)
+        transfer(call, data, nothing, stream)
+    else
+        transfer(call, nothing, data, stream)
+    end
     return contents(native(buffer))
 end
 
@@ -73,8 +79,10 @@ Collective. A vector of every rank's array or value on the root, and `nothing` e
 """
 Gather(data, comm; root::Integer = 0, stream = nothing) = Gather(data, root, comm; stream)
 
-Gather(data, root::Integer, comm; stream = nothing) =
-    Gather!(data, isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing, root, comm; stream)
+function Gather(data, root::Integer, comm; stream = nothing)
+    result = isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing
+    return Gather!(data, result, root, comm; stream)
+end
 
 """
     Gatherv!(sendbuf, recvbuf, comm; root = 0, stream) -> recvbuf.data
@@ -166,7 +174,8 @@ already in its `recvbuf`.
 end
 
 "Collective. A vector of every rank's array or value."
-Allgather(data, comm; stream = nothing) = Allgather!(data, ready(gathered(data, comm), stream), comm; stream)
+Allgather(data, comm; stream = nothing) =
+    Allgather!(data, ready(gathered(data, comm), stream), comm; stream)
 
 """
     Allgatherv!([sendbuf], recvbuf::VBuffer, comm; stream) -> recvbuf.data
@@ -192,7 +201,8 @@ Collective. Send block `r` of `sendbuf` to rank `r`, and receive its block into 
 @inline function Alltoall!(sendbuf, recvbuf, comm; stream = nothing)
     send, recv = native(sendbuf), native(recvbuf)
     all = all_blocks(recv, IN_PLACE, comm)
-    transfer(send isa InPlace ? all : all_blocks(send, IN_PLACE, comm), all, stream) do from, to, after
+    sent = send isa InPlace ? all : all_blocks(send, IN_PLACE, comm)
+    transfer(sent, all, stream) do from, to, after
         @waiting gw_alltoall(from::Ptr{View}, to::Ptr{View}, comm::Comm, after::Stream)
     end
     return contents(recv)
@@ -212,7 +222,8 @@ function Alltoallv!(sendbuf, recvbuf, comm; stream = nothing)
     send = varying_blocks(or_in_place(native(sendbuf), recv), comm)
     transfer(incoming(send.data), incoming(recv.data), stream) do from, to, after
         @waiting gw_alltoallv(from::Ptr{View}, send.counts::Ptr{Int64}, send.displs::Ptr{Int64},
-            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64}, comm::Comm, after::Stream)
+            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64},
+            comm::Comm, after::Stream)
     end
     return recv.data
 end
@@ -226,7 +237,7 @@ views of a local array, that is a pencil transpose with no packing by hand.
 function Alltoallw!(sendbufs, recvs, comm; stream = nothing)
     sends, ranks = or_in_place(native(sendbufs), recvs), Comm_size(comm)
     length(sends) == length(recvs) == ranks || throw(ArgumentError(
-        "there are $ranks ranks, but $(length(sends)) arrays to send and $(length(recvs)) to receive"))
+        "$ranks ranks, but $(length(sends)) arrays to send and $(length(recvs)) to receive"))
     transfer_lists(sends, recvs, stream) do from, to, after
         @waiting gw_alltoallw(
             from::Ptr{View}, to::Ptr{View}, sizeof(View)::Int64, comm::Comm, after::Stream)

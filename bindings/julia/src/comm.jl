@@ -63,7 +63,8 @@ end
 @noinline out_of_range(what::String, value::Integer) =
     throw(ArgumentError("$value is not a $what: they count from 0 and fit in an Int32"))
 
-lift_rank(rank::Int32) = rank == GW_ANY_SOURCE ? ANY_SOURCE : rank == GW_PROC_NULL ? PROC_NULL : rank
+lift_rank(rank::Int32) =
+    rank == GW_ANY_SOURCE ? ANY_SOURCE : rank == GW_PROC_NULL ? PROC_NULL : rank
 lift_tag(tag::Int32) = tag == GW_ANY_TAG ? ANY_TAG : tag
 
 "This process's rank in `comm`, from 0."

@@ -45,7 +45,8 @@ stream_pointer(::Nothing) = STREAM_NONE
 stream_pointer(other) =
     throw(ArgumentError("stream must be a HIPStream or a hipStream_t, not a $(typeof(other))"))
 
-synchronize(stream) = GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+synchronize(stream) =
+    GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
 
 "One stream to wait for in place of two, either of which may be `nothing`."
 @inline function join_streams(a, b)

@@ -48,7 +48,8 @@ function with_shape(layout::Layout, dims::Dims{N}) where {N}
 end
 
 @inline dense_strides(::Int, ::Tuple{}) = ()
-@inline dense_strides(step::Int, dims::Dims) = (step, dense_strides(step * dims[1], Base.tail(dims))...)
+@inline dense_strides(step::Int, dims::Dims) =
+    (step, dense_strides(step * dims[1], Base.tail(dims))...)
 
 "The elements that `indices` select from an array whose axes start at `firsts`."
 slice(::Union{Layout,Nothing}, ::Tuple, ::Tuple) = nothing
@@ -56,10 +57,9 @@ slice(::Union{Layout,Nothing}, ::Tuple, ::Tuple) = nothing
 @inline function slice(
     layout::Layout{N}, indices::NTuple{N,Union{Integer,AbstractRange{<:Integer}}}, firsts::Dims{N},
 ) where {N}
-    skipped = map((index, start, step) -> (Int(first(index)) - start) * step, indices, firsts, layout.stride)
-    extent = map(index -> Int(length(index)), indices)
-    stride = map((index, bytes) -> index isa Integer ? bytes : bytes * Int(step(index)), indices, layout.stride)
-    return Layout(+(layout.offset, skipped...), extent, stride)
+    skipped = map(*, map(-, map(Int ∘ first, indices), firsts), layout.stride)
+    stride = map(*, map(index -> index isa Integer ? 1 : Int(step(index)), indices), layout.stride)
+    return Layout(+(layout.offset, skipped...), map(Int ∘ length, indices), stride)
 end
 
 permute(::Nothing, ::Dims) = nothing
@@ -99,6 +99,6 @@ limit_axes(::Nothing, ::Val) = nothing
 @inline function limit_axes(layout::Layout{N}, ::Val{M}) where {N,M}
     N <= M && return layout
     merged = merge_axes(layout)
-    kept = Layout(merged.offset, ntuple(d -> merged.extent[d], Val(M)), ntuple(d -> merged.stride[d], Val(M)))
+    kept = permute(merged, ntuple(identity, Val(M)))
     return length(kept) == length(merged) ? kept : nothing
 end

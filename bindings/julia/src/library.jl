@@ -86,7 +86,8 @@ function foreign_call(call::Expr, result; waits::Bool = false)
         iscomm = type === :Comm
         push!(types, iscomm ? :Handle : type)
         push!(keep, :($object = $(iscomm ? given : :(Base.cconvert($type, $given)))))
-        push!(lower, :($value = $(iscomm ? :(handle($object)) : :(Base.unsafe_convert($type, $object)))))
+        plain = iscomm ? :(handle($object)) : :(Base.unsafe_convert($type, $object))
+        push!(lower, :($value = $plain))
     end
     invoke = waits ? gc_safe_call(target, result, types, values) :
              :(ccall($target, $result, ($(types...),), $(values...)))

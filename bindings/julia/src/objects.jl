@@ -72,8 +72,8 @@ function scatter(objects::Union{AbstractVector,Nothing}, comm; root::Integer = 0
         return deserialize(Scatterv!(nothing, bytes, root, comm))
     end
     objects !== nothing && length(objects) == Comm_size(comm) ||
-        throw(ArgumentError("the root must pass one object for each of the $(Comm_size(comm)) ranks"))
-    parts = [rank == root ? UInt8[] : serialize(object) for (rank, object) in zip(Iterators.countfrom(0), objects)]
+        throw(ArgumentError("the root must pass $(Comm_size(comm)) objects, one for each rank"))
+    parts = [i == root + 1 ? UInt8[] : serialize(object) for (i, object) in enumerate(objects)]
     counts = map(length, parts)
     Scatter(counts, Int, root, comm)
     Scatterv!(VBuffer(reduce(vcat, parts), counts), IN_PLACE, root, comm)

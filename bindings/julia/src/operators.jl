@@ -2,7 +2,8 @@
     Op
 
 A reduction operator: `SUM`, `PROD`, `MIN`, `MAX`, `LAND`, `LOR`, `LXOR`, `BAND`, `BOR` or `BXOR`.
-Reductions also take the functions `+`, `*`, `min`, `max`, `&`, `|` and `xor`, which `Op(f, T)` converts.
+Reductions also take the functions `+`, `*`, `min`, `max`, `&`, `|` and `xor`.
+`Op(f, T)` is the operator for one of those.
 """
 struct Op
     handle::Handle

@@ -43,8 +43,9 @@ function wrap(region::Region, @nospecialize(reference), @nospecialize(comm))
     token = add_owner(reference, comm)
     try
         return output(Handle) do buffer
-            @call gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64, region.kind::MemoryKind,
-                region.device::Int32, token::UInt64, C_NULL::Ptr{Cvoid}, buffer::Ptr{Handle})
+            @call gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64,
+                region.kind::MemoryKind, region.device::Int32, token::UInt64,
+                C_NULL::Ptr{Cvoid}, buffer::Ptr{Handle})
         end
     catch
         remove_owner(token)

@@ -8,8 +8,8 @@ Send an array, a `Ref`, a string or a plain value, and return when it may be cha
 
 @inline function Send(data, dest::Integer, tag::Integer, comm; stream = nothing)
     transfer(outgoing(native(data)), nothing, stream) do view, _, after
-        @waiting gw_send(
-            view::Ptr{View}, lower_rank(dest)::Int32, lower_tag(tag)::Int32, comm::Comm, after::Stream)
+        @waiting gw_send(view::Ptr{View}, lower_rank(dest)::Int32, lower_tag(tag)::Int32,
+            comm::Comm, after::Stream)
     end
 end
 
@@ -23,7 +23,8 @@ Receive into an array or `Ref`. A short message leaves the rest untouched, and a
     return Recv!(buffer, source, tag, comm, status; stream)
 end
 
-@inline function Recv!(buffer, source::Integer, tag::Integer, comm, status::StatusArgument; stream = nothing)
+@inline function Recv!(buffer, source::Integer, tag::Integer, comm, status::StatusArgument;
+    stream = nothing)
     recv, slot = native(buffer), status_slot(status)
     transfer(nothing, incoming(recv), stream) do _, view, after
         @waiting gw_recv(view::Ptr{View}, lower_rank(source)::Int32, lower_tag(tag)::Int32,
@@ -42,7 +43,8 @@ Receive one plain value of type `T`.
     return Recv(T, source, tag, comm, status)
 end
 
-@inline function Recv(::Type{T}, source::Integer, tag::Integer, comm, status::StatusArgument) where {T}
+@inline function Recv(::Type{T}, source::Integer, tag::Integer, comm,
+    status::StatusArgument) where {T}
     value, slot = Ref{T}(), status_slot(status)
     Recv!(value, source, tag, comm, status === nothing ? nothing : slot)
     return with_status(status, slot, value[])
@@ -54,8 +56,9 @@ end
 
 Send and receive at once. Pass the same array twice to replace its contents.
 """
-@inline function Sendrecv!(sendbuf, recvbuf, comm, status::StatusArgument = nothing; dest::Integer,
-    sendtag::Integer = 0, source::Integer = ANY_SOURCE, recvtag::Integer = ANY_TAG, stream = nothing)
+@inline function Sendrecv!(sendbuf, recvbuf, comm, status::StatusArgument = nothing;
+    dest::Integer, sendtag::Integer = 0, source::Integer = ANY_SOURCE, recvtag::Integer = ANY_TAG,
+    stream = nothing)
     return Sendrecv!(sendbuf, dest, sendtag, recvbuf, source, recvtag, comm, status; stream)
 end
 
@@ -75,8 +78,10 @@ end
 
 Start a send, without waiting for the stream. Leave `data` unchanged until it is complete.
 """
-Isend(data, comm, request::AbstractRequest = Request(); dest::Integer, tag::Integer = 0, stream = nothing) =
-    Isend(data, dest, tag, comm, request; stream)
+function Isend(data, comm, request::AbstractRequest = Request();
+    dest::Integer, tag::Integer = 0, stream = nothing)
+    return Isend(data, dest, tag, comm, request; stream)
+end
 
 """
     Irecv!(buffer, comm, [request]; source = ANY_SOURCE, tag = ANY_TAG, stream) -> request
@@ -89,8 +94,8 @@ function Irecv!(buffer, comm, request::AbstractRequest = Request();
 end
 
 for (name, entry, side) in ((:Isend, :gw_isend, outgoing), (:Irecv!, :gw_irecv, incoming))
-    @eval function $name(data, peer::Integer, tag::Integer, comm, request::AbstractRequest = Request();
-        stream = nothing)
+    @eval function $name(data, peer::Integer, tag::Integer, comm,
+        request::AbstractRequest = Request(); stream = nothing)
         check_unused(request)
         started = start_transfer($side(native(data)), comm, stream;
             receives = $(side === incoming)) do view, after, handle_out
@@ -103,18 +108,23 @@ for (name, entry, side) in ((:Isend, :gw_isend, outgoing), (:Irecv!, :gw_irecv, 
 end
 
 "`Probe(comm, [status]; source, tag)` waits for a message, without receiving it."
-Probe(comm, status::StatusArgument = nothing; source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG) =
-    Probe(source, tag, comm, status)
+function Probe(comm, status::StatusArgument = nothing;
+    source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG)
+    return Probe(source, tag, comm, status)
+end
 
 function Probe(source::Integer, tag::Integer, comm, status::StatusArgument = Status)
     slot = status_slot(status)
-    @waiting gw_probe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm, slot::Ptr{Status})
+    @waiting gw_probe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
+        slot::Ptr{Status})
     return with_status(status, slot)
 end
 
 "`Iprobe(comm, [status]; source, tag)` returns whether a message has arrived."
-Iprobe(comm, status::StatusArgument = nothing; source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG) =
-    Iprobe(source, tag, comm, status)
+function Iprobe(comm, status::StatusArgument = nothing;
+    source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG)
+    return Iprobe(source, tag, comm, status)
+end
 
 function Iprobe(source::Integer, tag::Integer, comm, status::StatusArgument)
     slot, found = status_slot(status), Ref{Int32}()

@@ -2,7 +2,8 @@
 @inline op_handle(op) = operator(native(op)).handle
 
 "`reduce!(data, result)` into a new array like `data`, or for a plain value into a new value."
-@inline into_new(reduce!::F, data::AbstractArray, stream) where {F} = reduce!(data, ready(similar(data), stream))
+@inline into_new(reduce!::F, data::AbstractArray, stream) where {F} =
+    reduce!(data, ready(similar(data), stream))
 @inline into_new(reduce!::F, value, _) where {F} = reduce!(Ref(value), Ref(value))[]
 
 for (name, entry, result) in (
@@ -21,13 +22,14 @@ for (name, entry, result) in (
         @inline function $name!(sendbuf, recvbuf, op, comm; stream = nothing)
             own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
             transfer(or_in_place(own, incoming(recv)), incoming(recv), stream) do from, to, after
-                @waiting $entry(
-                    from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle, comm::Comm, after::Stream)
+                @waiting $entry(from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle,
+                    comm::Comm, after::Stream)
             end
             return contents(recv)
         end
 
-        @inline $name!(buffer, op, comm; stream = nothing) = $name!(IN_PLACE, buffer, op, comm; stream)
+        @inline $name!(buffer, op, comm; stream = nothing) =
+            $name!(IN_PLACE, buffer, op, comm; stream)
 
         "Collective. `$($(string(name!)))` of an array or a plain value, into a new one."
         @inline $name(data, op, comm; stream = nothing) =
@@ -44,7 +46,8 @@ Collective. `Allreduce!` with the result only on the root; other ranks may pass 
 @inline Reduce!(sendbuf, recvbuf, op, comm; root::Integer = 0, stream = nothing) =
     Reduce!(sendbuf, recvbuf, op, root, comm; stream)
 
-@inline Reduce!(buffer, op, comm; root::Integer = 0, stream = nothing) = Reduce!(buffer, op, root, comm; stream)
+@inline Reduce!(buffer, op, comm; root::Integer = 0, stream = nothing) =
+    Reduce!(buffer, op, root, comm; stream)
 
 @inline function Reduce!(buffer, op, root::Integer, comm; stream = nothing)
     isroot(root, comm) && return Reduce!(IN_PLACE, buffer, op, root, comm; stream)
@@ -53,10 +56,11 @@ end
 
 @inline function Reduce!(sendbuf, recvbuf, op, root::Integer, comm; stream = nothing)
     send, recv = native(sendbuf), native(recvbuf)
-    call(from, to, after) = @waiting gw_reduce(
-        from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle, root::Int32, comm::Comm, after::Stream)
+    call(from, to, after) = @waiting gw_reduce(from::Ptr{View}, to::Ptr{View},
+        op_handle(op)::Handle, root::Int32, comm::Comm, after::Stream)
     if isroot(root, comm)
-        transfer(call, or_in_place(own_block(outgoing, send), incoming(recv)), incoming(recv), stream)
+        result = incoming(recv)
+        transfer(call, or_in_place(own_block(outgoing, send), result), result, stream)
     else
         transfer(call, outgoing(send), nothing, stream)
     end
@@ -68,11 +72,13 @@ end
 
 Collective. The reduction of an array or a plain value on the root, and `nothing` elsewhere.
 """
-@inline Reduce(data, op, comm; root::Integer = 0, stream = nothing) = Reduce(data, op, root, comm; stream)
+@inline Reduce(data, op, comm; root::Integer = 0, stream = nothing) =
+    Reduce(data, op, root, comm; stream)
 
 @inline function Reduce(data, op, root::Integer, comm; stream = nothing)
     isroot(root, comm) || return Reduce!(data, nothing, op, root, comm; stream)
-    return into_new(@inline((send, recv) -> Reduce!(send, recv, op, root, comm; stream)), data, stream)
+    @inline reduce!(send, recv) = Reduce!(send, recv, op, root, comm; stream)
+    return into_new(reduce!, data, stream)
 end
 
 "The data and the counts of a buffer with a block for each rank; equal blocks have no counts."
@@ -80,7 +86,7 @@ scattered_blocks(buffer, comm) = all_blocks(buffer, IN_PLACE, comm), Ptr{Int64}(
 
 function scattered_blocks(buffer::VBuffer, comm)
     varying_blocks(buffer, comm).displs == consecutive(buffer.counts) ||
-        throw(ArgumentError("the blocks of a reduce-scatter must follow each other; leave out displs"))
+        throw(ArgumentError("a reduce-scatter's blocks must follow each other; leave out displs"))
     return Buffer(buffer.data, sum(view(buffer.counts, 1:Comm_size(comm)))), buffer.counts
 end
 
@@ -102,7 +108,8 @@ function Reduce_scatter!(sendbuf, recvbuf, op, comm; stream = nothing)
     return contents(recv)
 end
 
-Reduce_scatter!(buffer, op, comm; stream = nothing) = Reduce_scatter!(IN_PLACE, buffer, op, comm; stream)
+Reduce_scatter!(buffer, op, comm; stream = nothing) =
+    Reduce_scatter!(IN_PLACE, buffer, op, comm; stream)
 
 "Collective. `Reduce_scatter!` into a new vector."
 function Reduce_scatter(sendbuf, op, comm; stream = nothing)

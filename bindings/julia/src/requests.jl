@@ -59,7 +59,8 @@ set_handle!(item::MultiRequestItem, handle::Handle) = item.requests.vals[item.in
 "Whether `request` has no transfer: it was never started, or has been completed or freed."
 isnull(request::AbstractRequest) = request_handle(request) == NULL
 
-Base.show(io::IO, request::AbstractRequest) = print(io, isnull(request) ? "null" : "active", " request")
+Base.show(io::IO, request::AbstractRequest) =
+    print(io, isnull(request) ? "null" : "active", " request")
 
 function free(request::AbstractRequest)
     release(request_handle(request))
@@ -70,8 +71,10 @@ end
 free(requests::MultiRequest) = foreach(free, requests)
 
 function check_unused(request::AbstractRequest)
-    request === REQUEST_NULL && throw(ArgumentError("REQUEST_NULL can't hold a transfer; pass Request()"))
-    isnull(request) || throw(ArgumentError("the request is still active; wait for it or free it first"))
+    request === REQUEST_NULL &&
+        throw(ArgumentError("REQUEST_NULL can't hold a transfer; pass Request()"))
+    isnull(request) ||
+        throw(ArgumentError("the request is still active; wait for it or free it first"))
     return nothing
 end
 
@@ -129,7 +132,8 @@ function Waitall(requests::Requests, statuses::StatusesArgument = nothing)
     return with_status(statuses, slots)
 end
 
-Waitall(request::AbstractRequest, statuses::StatusesArgument = nothing) = Waitall((request,), statuses)
+Waitall(request::AbstractRequest, statuses::StatusesArgument = nothing) =
+    Waitall((request,), statuses)
 
 "`Testall(requests, [statuses])` returns whether all are complete, and changes none unless so."
 function Testall(requests::Requests, statuses::StatusesArgument = nothing)
@@ -177,15 +181,20 @@ for (name, entry) in (:Waitsome => :gw_waitsome, :Testsome => :gw_testsome)
         end
         count = max(completed[], 0)
         statuses isa Type && resize!(slots, count)
-        return with_status(statuses, slots, completed[] == UNDEFINED ? nothing : indices[1:count] .+ 1)
+        found = completed[] == UNDEFINED ? nothing : indices[1:count] .+ 1
+        return with_status(statuses, slots, found)
     end
 end
 
-@doc "`Waitsome(requests, [statuses])` completes at least one. Returns their indices, or `nothing` if all are null." Waitsome
-@doc "`Testsome(requests, [statuses])` is `Waitsome` without the wait: the indices may be empty." Testsome
+"`Waitsome(requests, [statuses])` completes some: their indices, or `nothing` if all are null."
+Waitsome
+
+"`Testsome(requests, [statuses])` is `Waitsome` without the wait: the indices may be empty."
+Testsome
 
 "Withdraw a transfer that has not begun. Complete it as usual, and ask `Test_cancelled`."
-Cancel!(request::AbstractRequest) = GC.@preserve request @waiting gw_cancel(request_handle(request)::Handle)
+Cancel!(request::AbstractRequest) =
+    GC.@preserve request @waiting gw_cancel(request_handle(request)::Handle)
 
 "Advance all transfers as far as they go without waiting, those of dropped requests too."
 function progress()

@@ -14,7 +14,8 @@ struct View
     stride::NTuple{MAX_AXES,Int64}
 end
 
-@inline pad(values::NTuple{N,Int}) where {N} = ntuple(d -> d <= N ? Int64(values[d]) : Int64(0), Val(MAX_AXES))
+@inline pad(values::NTuple{N,Int}) where {N} =
+    ntuple(d -> d <= N ? Int64(values[d]) : Int64(0), Val(MAX_AXES))
 
 "A view that borrows the memory of `data`, or `nothing` if its elements don't lie at strides."
 @inline function describe(data::Data)
@@ -30,7 +31,8 @@ end
 @inline describe(::Nothing) = View(0, 0, 0, NULL, host_region(C_NULL, 0), 0, pad(()), pad(()))
 
 with_buffer(view::View, buffer::Handle) =
-    View(view.size, view.axes, view.type, buffer, view.region, view.offset, view.extent, view.stride)
+    View(view.size, view.axes, view.type, buffer, view.region, view.offset, view.extent,
+        view.stride)
 
 "`data` itself if it can be described, and otherwise a copy of it."
 function describable(@nospecialize(data); receives::Bool)
@@ -38,8 +40,9 @@ function describable(@nospecialize(data); receives::Bool)
     A = contents(data)
     ondevice(root(A)) && throw(ArgumentError("""
         the elements of this $(typeof(A)) don't lie in GPU memory at fixed strides, or are changed \
-        on access, as by a complex adjoint; pass a copy, or define Gangway.storage for the wrapper"""))
-    receives && isbits(A) && throw(ArgumentError("can't receive into a $(typeof(A)): it is immutable"))
+        on access, as by a complex adjoint; pass a copy, or define Gangway.storage for it"""))
+    receives && isbits(A) &&
+        throw(ArgumentError("can't receive into a $(typeof(A)): it is immutable"))
     # A receive starts from the old values too, because a message may fill only part of it.
     return Buffer(copyto!(Vector{eltype(A)}(undef, length(A)), A), capacity(data))
 end
@@ -61,7 +64,8 @@ are one object, the call gets the same view twice, and works in place.
         return transfer_copies(call, send, recv, stream)
     end
     send_root, recv_root = root(send), root(recv)
-    after = stream === nothing ? join_streams(pending_stream(send_root), pending_stream(recv_root)) : stream
+    after = stream !== nothing ? stream :
+            join_streams(pending_stream(send_root), pending_stream(recv_root))
     views = Ref((send_view, recv_view))
     GC.@preserve send_root recv_root after views begin
         first_view = Ptr{View}(pointer_from_objref(views))
@@ -84,7 +88,8 @@ end
 "Like `transfer`, for a call that takes a list of views on each side."
 function transfer_lists(call::F, sends, recvs, stream) where {F}
     tos = Any[describable(incoming(native(data)); receives = true) for data in recvs]
-    froms = sends === recvs ? tos : Any[describable(outgoing(native(data)); receives = false) for data in sends]
+    froms = sends === recvs ? tos :
+            Any[describable(outgoing(native(data)); receives = false) for data in sends]
     recv_views = View[describe(data) for data in tos]
     send_views = sends === recvs ? recv_views : View[describe(data) for data in froms]
     after = stream !== nothing ? stream :
@@ -106,7 +111,7 @@ function start_transfer(call::F, data::Data, comm, stream; receives::Bool) where
         copy = describable(data; receives)
         receives && throw(ArgumentError("""
             a nonblocking receive needs an array whose elements lie in memory at fixed strides, \
-            which those of a $(typeof(contents(data))) don't; use Recv!, or define Gangway.storage"""))
+            unlike a $(typeof(contents(data))); use Recv!, or define Gangway.storage"""))
         return Base.invokelatest(start_transfer, call, copy, comm, stream; receives)::Handle
     end
     collect_owners()

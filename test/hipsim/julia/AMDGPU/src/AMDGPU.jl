@@ -18,10 +18,14 @@ const libhip = "libamdhip64"
 
 include("hip.jl")
 include("gpuarrays.jl")
+
+module Runtime
 include("buffers.jl")
+end
 
 using .GPUArrays: AbstractGPUArray, DataRef, unsafe_free!, @allowscalar
 using .HIP: HIPDevice, HIPStream, devices
+using .Runtime: Mem
 
 include("state.jl")
 include("array.jl")

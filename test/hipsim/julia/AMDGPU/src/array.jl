@@ -3,8 +3,10 @@ mutable struct ROCArray{T,N,B} <: AbstractGPUArray{T,N}
     dims::Dims{N}
     offset::Int # in bytes
 
-    function ROCArray{T,N}(buf::DataRef{Managed{B}}, dims::Dims{N}; offset::Integer = 0) where {T,N,B}
-        isbitstype(T) || error("a ROCArray can't hold elements of type $T, which are not plain data")
+    function ROCArray{T,N}(buf::DataRef{Managed{B}}, dims::Dims{N};
+        offset::Integer = 0) where {T,N,B}
+        isbitstype(T) ||
+            error("a ROCArray can't hold elements of type $T, which are not plain data")
         return finalizer(unsafe_free!, new{T,N,B}(buf, dims, offset))
     end
 end
@@ -16,7 +18,8 @@ manage(buffer::Mem.AbstractAMDBuffer) = DataRef(pool_free, Managed(buffer, strea
 
 ROCArray{T,N,B}(::UndefInitializer, dims::Dims{N}) where {T,N,B} =
     ROCArray{T,N}(manage(B(prod(dims) * Base.elsize(Vector{T}); stream = stream())), dims)
-ROCArray{T,N}(::UndefInitializer, dims::Dims{N}) where {T,N} = ROCArray{T,N,Mem.HIPBuffer}(undef, dims)
+ROCArray{T,N}(::UndefInitializer, dims::Dims{N}) where {T,N} =
+    ROCArray{T,N,Mem.HIPBuffer}(undef, dims)
 ROCArray{T}(::UndefInitializer, dims::Dims{N}) where {T,N} = ROCArray{T,N}(undef, dims)
 (R::Type{<:ROCArray})(::UndefInitializer, dims::Integer...) = R(undef, Dims(dims))
 
@@ -25,8 +28,10 @@ ROCArray(A::AbstractArray{T}) where {T} = ROCArray{T}(A)
 ROCArray{<:Any,N}(A::AbstractArray{T,N}) where {T,N} = ROCArray{T}(A)
 
 "An array over device memory that stays the caller's."
-Base.unsafe_wrap(::Type{<:ROCArray}, ptr::Ptr{T}, dims::Dims{N}) where {T,N} =
-    ROCArray{T,N}(manage(Mem.HIPBuffer(device(), ptr, prod(dims) * Base.elsize(Vector{T}), false)), dims)
+function Base.unsafe_wrap(::Type{<:ROCArray}, ptr::Ptr{T}, dims::Dims{N}) where {T,N}
+    buffer = Mem.HIPBuffer(device(), ptr, prod(dims) * Base.elsize(Vector{T}), false)
+    return ROCArray{T,N}(manage(buffer), dims)
+end
 
 GPUArrays.storage(A::ROCArray) = A.buf
 device(A::ROCArray) = A.buf[].mem.device
@@ -36,7 +41,8 @@ Base.elsize(::Type{<:ROCArray{T}}) where {T} = Base.elsize(Vector{T})
 Base.sizeof(A::ROCArray) = Base.elsize(A) * length(A)
 Base.IndexStyle(::Type{<:ROCArray}) = IndexLinear()
 Base.unsafe_convert(::Type{Ptr{T}}, A::ROCArray{T}) where {T} = convert(Ptr{T}, A.buf[]) + A.offset
-Base.similar(::ROCArray{<:Any,<:Any,B}, ::Type{T}, dims::Dims{N}) where {T,N,B} = ROCArray{T,N,B}(undef, dims)
+Base.similar(::ROCArray{<:Any,<:Any,B}, ::Type{T}, dims::Dims{N}) where {T,N,B} =
+    ROCArray{T,N,B}(undef, dims)
 
 # Reshapes, reinterpretations and contiguous views are ROCArrays that share their parent's storage.
 
@@ -48,24 +54,33 @@ function Base.reshape(A::ROCArray{T}, dims::Dims) where {T}
     return dims == size(A) ? A : derive(T, A, dims)
 end
 
-# Base checks the sizes, and works out the new ones, without reading an element.
-Base.reinterpret(::Type{T}, A::ROCArray) where {T} =
-    derive(T, A, size(invoke(reinterpret, Tuple{Type{T},AbstractArray{eltype(A),ndims(A)}}, T, A)))
-Base.reinterpret(::typeof(reshape), ::Type{T}, A::ROCArray) where {T} =
-    derive(T, A, size(invoke(reinterpret, Tuple{typeof(reshape),Type{T},AbstractArray{eltype(A)}}, reshape, T, A)))
+# Base checks the arguments, and works out the new sizes, without reading an element.
+
+function Base.reinterpret(::Type{T}, A::ROCArray{S,N}) where {T,S,N}
+    lazy = @invoke reinterpret(T::Type{T}, A::AbstractArray{S,N})
+    return derive(T, A, size(lazy))
+end
+
+function Base.reinterpret(::typeof(reshape), ::Type{T}, A::ROCArray{S}) where {T,S}
+    lazy = @invoke reinterpret(reshape::typeof(reshape), T::Type{T}, A::AbstractArray{S})
+    return derive(T, A, size(lazy))
+end
 
 function Base.view(A::ROCArray{T}, indices::Vararg{Any,N}) where {T,N}
-    sub = invoke(view, Tuple{AbstractArray,Vararg{Any,N}}, A, indices...)
-    return sub isa Base.FastContiguousSubArray ? derive(T, A, size(sub), isempty(sub) ? 0 : sub.offset1) : sub
+    lazy = invoke(view, Tuple{AbstractArray,Vararg{Any,N}}, A, indices...)
+    lazy isa Base.FastContiguousSubArray || return lazy
+    return derive(T, A, size(lazy), isempty(lazy) ? 0 : lazy.offset1)
 end
 
 # Copies
 
 queue_copy(to::Ptr, from::Ptr, bytes::Int) = bytes == 0 ? nothing :
-    HIP.@hip hipsim_stream_copy(stream()::Ptr{Cvoid}, to::Ptr{Cvoid}, from::Ptr{Cvoid}, bytes::Csize_t)
+    HIP.@hip hipsim_stream_copy(stream()::Ptr{Cvoid}, to::Ptr{Cvoid}, from::Ptr{Cvoid},
+        bytes::Csize_t)
 
 for (To, From) in ((:ROCArray, :ROCArray), (:ROCArray, :Array), (:Array, :ROCArray))
-    @eval function Base.copyto!(to::$To{T}, i::Integer, from::$From{T}, j::Integer, n::Integer) where {T}
+    @eval function Base.copyto!(to::$To{T}, i::Integer, from::$From{T}, j::Integer,
+        n::Integer) where {T}
         n == 0 && return to
         checkbounds(to, i:(i + n - 1))
         checkbounds(from, j:(j + n - 1))

@@ -1,6 +1,6 @@
 module Mem
 
-using ..AMDGPU.HIP: HIP, HIPDevice, HIPStream, hipStream_t, @hip
+using ...HIP: HIP, HIPDevice, HIPStream, hipStream_t, @hip
 
 abstract type AbstractAMDBuffer end
 
@@ -32,7 +32,8 @@ function HostBuffer(bytes::Int; stream::HIPStream)
     return HostBuffer(stream.device, ptr[], bytes, true)
 end
 
-free(buffer::HIPBuffer, stream::HIPStream) = @hip hipFreeAsync(buffer.ptr::Ptr{Cvoid}, stream::hipStream_t)
+free(buffer::HIPBuffer, stream::HIPStream) =
+    @hip hipFreeAsync(buffer.ptr::Ptr{Cvoid}, stream::hipStream_t)
 free(buffer::HostBuffer, ::HIPStream) = @hip hipHostFree(buffer.ptr::Ptr{Cvoid})
 
 end

@@ -46,7 +46,7 @@ end
 
 function assertscalar()
     get(task_local_storage(), :allowscalar, false) ||
-        error("Scalar indexing is disallowed on a GPU array; copy it with Array, or use @allowscalar")
+        error("Scalar indexing is disallowed on a GPU array; use Array or @allowscalar")
     return nothing
 end
 

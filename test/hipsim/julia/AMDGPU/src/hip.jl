@@ -21,7 +21,8 @@ function available()
 end
 
 function symbol(name::Symbol)
-    available() || error("this stand-in for AMDGPU.jl needs the simulated device: use test/launch --sim")
+    available() ||
+        error("this stand-in for AMDGPU.jl needs the simulated device: use test/launch --sim")
     return Libdl.dlsym(LIBRARY[], name)::Ptr{Cvoid}
 end
 

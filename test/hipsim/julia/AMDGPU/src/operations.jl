@@ -1,6 +1,7 @@
 # What the real package does with kernels.
 
-const Wrapped{T,N,P} = Union{SubArray{T,N,<:P},Base.ReshapedArray{T,N,<:P},PermutedDimsArray{T,N,<:Any,<:Any,<:P}}
+const Wrapped{T,N,P} =
+    Union{SubArray{T,N,<:P},Base.ReshapedArray{T,N,<:P},PermutedDimsArray{T,N,<:Any,<:Any,<:P}}
 const Flipped{T,P} = Union{Transpose{T,<:P},Adjoint{T,<:P}}
 const Parent = Union{ROCArray,Wrapped{<:Any,<:Any,ROCArray}}
 
@@ -16,7 +17,8 @@ rewrap(A::SubArray, inner) = view(rewrap(parent(A), inner), parentindices(A)...)
 rewrap(A::Base.ReshapedArray, inner) = reshape(rewrap(parent(A), inner), size(A))
 rewrap(A::Transpose, inner) = transpose(rewrap(parent(A), inner))
 rewrap(A::Adjoint, inner) = adjoint(rewrap(parent(A), inner))
-rewrap(A::PermutedDimsArray{T,N,order}, inner) where {T,N,order} = PermutedDimsArray(rewrap(parent(A), inner), order)
+rewrap(A::PermutedDimsArray{T,N,order}, inner) where {T,N,order} =
+    PermutedDimsArray(rewrap(parent(A), inner), order)
 
 download(A::ROCArray{T}) where {T} = copyto!(Array{T}(undef, size(A)), A)
 
@@ -50,17 +52,21 @@ Base.copy(A::ROCArray) = copyto!(similar(A), A)
 Base.copy(A::Wrapped{<:Any,<:Any,Parent}) = assign!(similar(A), on_host(A))
 Base.copy(A::SubArray{<:Any,<:Any,<:Parent}) = assign!(similar(A), on_host(A))
 Base.fill!(A::AnyROCArray, value) = assign!(A, Ref(value))
-Base.copyto!(A::SubArray{<:Any,<:Any,<:Parent}, from::Union{Array,AnyROCArray}) = assign!(A, reshape(Array(from), size(A)))
+Base.copyto!(A::SubArray{<:Any,<:Any,<:Parent}, from::Union{Array,AnyROCArray}) =
+    assign!(A, reshape(Array(from), size(A)))
 Base.copyto!(A::ROCArray, from::SubArray{<:Any,<:Any,<:Parent}) = copyto!(A, Array(from))
 Base.:(==)(A::AnyROCArray, B::AnyROCArray) = on_host(A) == on_host(B)
 Base.print_array(io::IO, A::AnyROCArray) = Base.print_array(io, Array(A))
 Base.show(io::IO, A::AnyROCArray) = show(io, Array(A))
 
+const Index = Union{Real,AbstractArray}
+
 # Indexing by ranges or colons; Base sends single elements elsewhere.
-Base._unsafe_getindex(::IndexStyle, A::ROCArray, indices::Vararg{Union{Real,AbstractArray},N}) where {N} =
+Base._unsafe_getindex(::IndexStyle, A::ROCArray, indices::Vararg{Index,N}) where {N} =
     copy(view(A, indices...))
 
-function Base._unsafe_setindex!(::IndexStyle, A::ROCArray, values, indices::Vararg{Union{Real,AbstractArray},N}) where {N}
+function Base._unsafe_setindex!(::IndexStyle, A::ROCArray, values,
+    indices::Vararg{Index,N}) where {N}
     copyto!(view(A, indices...), values)
     return A
 end
@@ -70,20 +76,25 @@ function Base.mapreduce(f, op, A::AnyROCArray; dims = :, options...)
     return dims isa Colon ? result : ROCArray(result)
 end
 
-Base.any(f::Function, A::AnyROCArray) = any(f, on_host(A))
-Base.all(f::Function, A::AnyROCArray) = all(f, on_host(A))
+for name in (:any, :all)
+    @eval Base.$name(f::Function, A::AnyROCArray) = $name(f, on_host(A))
+    @eval Base.$name(A::AnyROCArray{Bool}) = $name(on_host(A))
+end
+
 Base.map(f, A::AnyROCArray, others::AnyROCArray...) = f.(A, others...)
 
 struct ROCArrayStyle{N} <: Broadcast.AbstractArrayStyle{N} end
 
 ROCArrayStyle{M}(::Val{N}) where {M,N} = ROCArrayStyle{N}()
 Base.BroadcastStyle(R::Type{<:AnyROCArray}) = ROCArrayStyle{ndims(R)}()
-Base.similar(::Broadcast.Broadcasted{<:ROCArrayStyle}, ::Type{T}, axes) where {T} = ROCArray{T}(undef, map(length, axes))
+Base.similar(::Broadcast.Broadcasted{<:ROCArrayStyle}, ::Type{T}, axes) where {T} =
+    ROCArray{T}(undef, map(length, axes))
 
-function Broadcast.materialize!(::Broadcast.BroadcastStyle, A::AnyROCArray, bc::Broadcast.Broadcasted)
+function Broadcast.materialize!(::Broadcast.BroadcastStyle, A::AnyROCArray,
+    bc::Broadcast.Broadcasted)
     source = first(bc.args)
-    iscopy = bc.f === identity && A isa ROCArray && source isa ROCArray{eltype(A)} && size(source) == size(A)
-    return iscopy ? copyto!(A, source) : assign!(A, on_host(bc))
+    alike = A isa ROCArray && source isa ROCArray{eltype(A)} && size(source) == size(A)
+    return alike && bc.f === identity ? copyto!(A, source) : assign!(A, on_host(bc))
 end
 
 Base.copy(bc::Broadcast.Broadcasted{<:ROCArrayStyle}) = ROCArray(Broadcast.materialize(on_host(bc)))

@@ -7,8 +7,8 @@ end
 
 const DEFAULT_DEVICE = Ref(HIPDevice(1))
 
-task_local_state!() =
-    get!(() -> TaskLocalState(DEFAULT_DEVICE[], Dict()), task_local_storage(), :AMDGPU)::TaskLocalState
+task_local_state!()::TaskLocalState =
+    get!(() -> TaskLocalState(DEFAULT_DEVICE[], Dict()), task_local_storage(), :AMDGPU)
 
 functional() = HIP.available() && HIP.ndevices() > 0
 has_rocm_gpu() = functional()

@@ -1,0 +1,52 @@
+"""The Julia package, with its programs spread over the MPIs."""
+
+import os
+from pathlib import Path
+
+from harness import Job, locate
+
+TESTS = Path(__file__).with_name("test")
+MPICH_LIBRARY = "libmpich.so.12"
+
+# These programs run most lines once, so interpreting them is several times faster than compiling.
+INTERPRET = ["-O0", "--compile=min"]
+
+
+def julia(name, program, *arguments, options=INTERPRET, requires=("julia",), **settings):
+    command = ["julia", "--startup-file=no", *options, TESTS / f"{program}.jl", *arguments]
+    return Job(f"julia/{name}", command, requires=list(requires), timeout=45, **settings)
+
+
+def ends_with_the_error(status, output):
+    assert status not in (0, 124), f"the job must fail at once, but its status is {status}"
+    assert "the solver diverged" in output, "the error is not shown"
+    assert "the barrier was passed" not in output
+
+
+def jobs():
+    yield julia("layouts/rocm", "layouts", mpi="rocm", device="any")
+    yield julia("calls/mpich", "calls", mpi="mpich", ranks=3, device="any")
+    for mpi in ("openmpi", "rocm"):
+        two_devices = {"HIPSIM_DEVICES": "2"}
+        yield julia(f"device/{mpi}", "device", mpi=mpi, ranks=2, device="any", env=two_devices)
+
+    # The way to let the collector run during a call changed in Julia 1.12.
+    for version in ("julia", "julia-newest"):
+        yield julia(
+            f"runtime/{version}",
+            "runtime",
+            options=["--threads=4"],
+            requires=[version],
+            mpi="ucx",
+            ranks=2,
+            env={"JULIA": locate(version) or ""},
+        )
+
+    for mpi in ("openmpi", "mpich"):
+        yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2,  check=ends_with_the_error)
+
+    yield julia("loading", "loading", MPICH_LIBRARY, mpi="mpich")
+
+    stand_in = {"JULIA_LOAD_PATH": f"{TESTS / 'MPI'}:{os.environ.get('JULIA_LOAD_PATH', '')}"}
+    for first in ("MPI", "Gangway"):
+        yield julia(f"mixing/{first}-first", "mixing", first, mpi="mpich", ranks=2, env=stand_in)

@@ -1,0 +1,91 @@
+# Living with Julia's runtime: its collector, finalizers and threads. Two ranks of four threads.
+
+include("support.jl")
+import Gangway as MPI
+
+"The handler that the process has for SIGSEGV, by which Julia stops threads for a collection."
+function segv_handler()
+    action = zeros(UInt, 32)
+    ccall(:sigaction, Cint, (Cint, Ptr{Cvoid}, Ptr{UInt}), 11, C_NULL, action) == 0 || error("sigaction failed")
+    return action[1]
+end
+
+const julia_handler = segv_handler()
+
+test("a call before Init is an error") do
+    @check !MPI.Initialized()
+    @check_throws "GW_ERR_STATE" MPI.Barrier(MPI.COMM_WORLD)
+end
+
+const world, rank, _, peer, _ = start()
+
+function allocated(call)
+    call()
+    return @allocated call()
+end
+
+test("small blocking calls on host arrays allocate nothing") do
+    a, b, both, A = [1.0], [0.0], zeros(2), zeros(4, 4)
+    @check allocated(() -> MPI.Allreduce!(a, b, +, world)) == 0
+    @check allocated(() -> MPI.Allreduce!(view(A, 2:3, 1:2:3), max, world)) == 0
+    @check allocated(() -> MPI.Allreduce(1.0, +, world)) == 0
+    @check allocated(() -> MPI.Sendrecv!(a, b, world, MPI.Status; dest = peer, source = peer)[2].tag) == 0
+    @check allocated(() -> rank == 0 ? MPI.Send(1, world; dest = 1) : MPI.Recv(Int, world)) == 0
+    @check allocated(() -> MPI.Bcast!(a, world)) == 0
+    @check allocated(() -> MPI.Allgather!(a, both, world)) == 0
+    @check allocated(() -> MPI.Barrier(world)) == 0
+end
+
+test("threads allocate and collect during allreduces over UCX") do
+    @check MPI.query("mpi.transport") == "ucx" && segv_handler() == julia_handler
+    done = Threads.Atomic{Bool}(false)
+    churn() = while !done[]
+        sum(zeros(100_000))
+        GC.gc(false)
+        sleep(0.001)
+    end
+    tasks = [Threads.@spawn churn() for _ in 2:Threads.nthreads()]
+    for i in 1:100
+        @check MPI.Allreduce!([Float64(i)], +, world) == [2i]
+        Libc.systemsleep(0.001)
+    end
+    done[] = true
+    foreach(wait, tasks)
+end
+
+# Rank 1 replies only once rank 0 has collected. A file says so, to keep MPI on one thread.
+test("a thread that waits in Gangway does not hold up the collector") do
+    for (i, receive) in enumerate((() -> MPI.Recv(Int, world), () -> MPI.Wait(MPI.Irecv!([0], world)), () -> MPI.Barrier(world)))
+        signal = joinpath(tempdir(), "collected-$i")
+        if rank == 0
+            Threads.@threads :static for thread in 1:Threads.nthreads()
+                thread == 1 && receive()
+                thread == 2 && (Libc.systemsleep(0.3); GC.gc(false); touch(signal))
+            end
+        else
+            @check timedwait(() -> isfile(signal), 30; pollint = 0.01) === :ok
+            i == 3 ? MPI.Barrier(world) : MPI.Send(1, world; dest = 0)
+        end
+    end
+end
+
+test("ranks may finalise the same objects in different orders") do
+    comms = [MPI.Comm_dup(world) for _ in 1:4]
+    rank == 0 && foreach(finalize, comms)
+    @check MPI.Allreduce(1, +, world) == 2
+    rank == 1 && foreach(finalize, reverse(comms))
+    @check MPI.Allreduce(1, +, MPI.Comm_dup(world)) == 2
+end
+
+# Half of these are finalised below, and the rest when Julia exits, which must be with status 0.
+const survivors = [(MPI.Comm_dup(world), MPI.Irecv!([0], world), MPI.Irecv!([0], world, MPI.MultiRequest(1)[1]).requests) for _ in 1:2]
+MPI.Finalize()
+
+rank == 0 && test("handles can be released after Finalize, but not used") do
+    foreach(finalize, survivors[1])
+    @check MPI.Finalized() && MPI.Initialized() && MPI.Finalize() === nothing
+    @check_throws "GW_ERR_STATE" MPI.Barrier(world)
+    @check_throws "GW_ERR_STATE" MPI.Init()
+end
+
+finish()
