@@ -10,7 +10,7 @@ FORTRAN_CONSTANTS := $(BUILD)/gen/gangway_constants.inc
 
 # What differs by compiler; $1 is its command.
 fortran_is_gnu = $(findstring GNU Fortran,$(shell $1 --version 2>/dev/null))
-# The module passes default logicals to C, and the tests compare reals exactly, both on purpose.
+# The module names kinds by number, and the tests compare reals exactly, both on purpose.
 fortran_gnu_warnings = $(filter-out -Wshadow,$(WARNINGS)) -Wno-c-binding-type -Wno-compare-reals
 fortran_flags = $(FFLAGS) $(if $(call fortran_is_gnu,$1),$(fortran_gnu_warnings))
 # The folder of the compiler's own ISO_Fortran_binding.h.
@@ -54,8 +54,9 @@ $2/test/fortran/all: $(patsubst %,$3/test/%.o,all support $(FORTRAN_TOPICS)) \
 	@mkdir -p $$(@D)
 	$1 $(LDFLAGS) $$(filter %.o,$$^) $(call fortran_libraries,$2) -ldl -o $$@
 
+# It also shows that a program held to the standard can use the module.
 $2/test/fortran/stopping: $(FORTRAN)/test/stopping.f90 $2/lib/libgangway_fortran.so
-	$$(call fortran_program,$1 $4,$2)
+	$$(call fortran_program,$1 $4 -std=f2018,$2)
 
 $2/test/fortran/optimised: $(FORTRAN)/test/optimised.f90 $3/test/support.o \
                            $2/lib/libgangway_fortran.so

@@ -195,6 +195,28 @@ const int64_t *call_integers(Call *call, const char *name, const Descriptor *lis
     return values;
 }
 
+int32_t *call_flags(Call *call, const char *name, const Descriptor *list, int64_t length)
+{
+    if (!list)
+        return NULL;
+    if (list->rank > 1 || descriptor_category(list) != CATEGORY_LOGICAL)
+        call_fail(call, GW_ERR_ARGUMENT, "%s must be a logical, or a vector of them", name);
+    require_length(call, name, list, length);
+    int32_t *flags = call_scratch(call, (size_t)length * sizeof *flags);
+    for (int64_t i = 0; flags && i < length; i++)
+        flags[i] = integer_at(list, i) != 0;
+    return flags;
+}
+
+void assign_flags(const Descriptor *list, const int32_t *flags, int64_t length)
+{
+    for (int64_t i = 0; flags && i < length; i++) {
+        char *element = descriptor_element(list, i);
+        memset(element, 0, list->elem_len);
+        element[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? list->elem_len - 1 : 0] = flags[i] ? 1 : 0;
+    }
+}
+
 void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_t length)
 {
     if (!vector)

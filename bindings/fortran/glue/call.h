@@ -69,6 +69,12 @@ int64_t call_count(Call *call, const char *name, const Descriptor *count, int64_
 /** The first `length` integers of a scalar or a vector of any kind; null if it is absent. */
 const int64_t *call_integers(Call *call, const char *name, const Descriptor *list, int64_t length);
 
+/** Likewise for logicals, as 0 or 1. */
+int32_t *call_flags(Call *call, const char *name, const Descriptor *list, int64_t length);
+
+/** Write back what call_flags returned, unless that was null. */
+void assign_flags(const Descriptor *list, const int32_t *flags, int64_t length);
+
 /** The address of a contiguous vector with at least `length` elements; null if it is absent. */
 void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_t length);
 

@@ -65,12 +65,13 @@ void gwf_dims_create(int32_t ranks, const Descriptor *dims, STAT)
 }
 
 void gwf_cart_create(const Descriptor *comm, const Descriptor *dims, const Descriptor *periodic,
-                     const int32_t *reorder, gw_comm *cart, STAT)
+                     const Descriptor *reorder, gw_comm *cart, STAT)
 {
     Call call;
     call_begin(&call, "gw_cart_create", comm, NULL);
-    const int32_t *wraps = call_vector(&call, "periodic", periodic, axes_in(dims));
-    RUN(&call, gw_cart_create(call.comm, axes_in(dims), dims->base_addr, wraps, *reorder, cart));
+    const int32_t *wraps = call_flags(&call, "periodic", periodic, axes_in(dims));
+    const int32_t *moves = call_flags(&call, "reorder", reorder, 1);
+    RUN(&call, gw_cart_create(call.comm, axes_in(dims), dims->base_addr, wraps, *moves, cart));
     call_end(&call, stat, errmsg);
 }
 
@@ -86,10 +87,13 @@ void gwf_cart_get(const Descriptor *cart, const Descriptor *dims, const Descript
     int32_t axes = 0;
     call_begin(&call, "gw_cart_get", cart, NULL);
     RUN(&call, gw_cart_axes(call.comm, &axes));
+    if (axes == GW_UNDEFINED)
+        axes = 0; /* gw_cart_get says what is wrong */
     int32_t *sizes = call_vector(&call, "dims", dims, axes);
-    int32_t *wraps = call_vector(&call, "periodic", periodic, axes);
+    int32_t *wraps = call_flags(&call, "periodic", periodic, axes);
     int32_t *place = call_vector(&call, "coords", coords, axes);
     RUN(&call, gw_cart_get(call.comm, axes, sizes, wraps, place));
+    assign_flags(periodic, wraps, axes);
     call_end(&call, stat, errmsg);
 }
 
@@ -111,5 +115,9 @@ void gwf_cart_shift(const Descriptor *cart, int32_t axis, int32_t step, int32_t 
 
 void gwf_cart_sub(const Descriptor *cart, const Descriptor *keep, gw_comm *sub, STAT)
 {
-    FORWARD_ON(cart, gw_cart_sub, call.comm, axes_in(keep), keep->base_addr, sub);
+    Call call;
+    call_begin(&call, "gw_cart_sub", cart, NULL);
+    const int32_t *kept = call_flags(&call, "keep", keep, axes_in(keep));
+    RUN(&call, gw_cart_sub(call.comm, axes_in(keep), kept, sub));
+    call_end(&call, stat, errmsg);
 }

@@ -85,10 +85,15 @@ void gwf_probe(int32_t source, int32_t tag, const Descriptor *comm, gw_envelope 
     FORWARD_ON(comm, gw_probe, source, tag, call.comm, sized(envelope));
 }
 
-void gwf_iprobe(int32_t source, int32_t tag, const Descriptor *comm, int32_t *found,
+void gwf_iprobe(int32_t source, int32_t tag, const Descriptor *comm, const Descriptor *found,
                 gw_envelope *envelope, STAT)
 {
-    FORWARD_ON(comm, gw_iprobe, source, tag, call.comm, found, sized(envelope));
+    Call call;
+    call_begin(&call, "gw_iprobe", comm, NULL);
+    int32_t *flag = call_flags(&call, "found", found, 1);
+    RUN(&call, gw_iprobe(source, tag, call.comm, flag, sized(envelope)));
+    assign_flags(found, flag, 1);
+    call_end(&call, stat, errmsg);
 }
 
 void gwf_wait(gw_request *request, gw_envelope *envelope, STAT)
@@ -96,9 +101,14 @@ void gwf_wait(gw_request *request, gw_envelope *envelope, STAT)
     FORWARD(gw_wait, request, sized(envelope));
 }
 
-void gwf_test(gw_request *request, int32_t *done, gw_envelope *envelope, STAT)
+void gwf_test(gw_request *request, const Descriptor *done, gw_envelope *envelope, STAT)
 {
-    FORWARD(gw_test, request, done, sized(envelope));
+    Call call;
+    call_begin(&call, "gw_test", NULL, NULL);
+    int32_t *flag = call_flags(&call, "done", done, 1);
+    RUN(&call, gw_test(request, flag, sized(envelope)));
+    assign_flags(done, flag, 1);
+    call_end(&call, stat, errmsg);
 }
 
 void gwf_cancel(const gw_request *request, STAT)
@@ -118,13 +128,18 @@ void gwf_waitany(const Descriptor *requests, int32_t *index, gw_envelope *envelo
     *index = from_one(found);
 }
 
-void gwf_testany(const Descriptor *requests, int32_t *done, int32_t *index, gw_envelope *envelope,
-                 STAT)
+void gwf_testany(const Descriptor *requests, const Descriptor *done, int32_t *index,
+                 gw_envelope *envelope, STAT)
 {
+    Call call;
     int64_t found = GW_UNDEFINED;
-    FORWARD(gw_testany, descriptor_length(requests), requests->base_addr, done, &found,
-            sized(envelope));
+    call_begin(&call, "gw_testany", NULL, NULL);
+    int32_t *flag = call_flags(&call, "done", done, 1);
+    RUN(&call, gw_testany(descriptor_length(requests), requests->base_addr, flag, &found,
+                          sized(envelope)));
+    assign_flags(done, flag, 1);
     *index = from_one(found);
+    call_end(&call, stat, errmsg);
 }
 
 static void complete_some(const char *name, __typeof__(gw_waitsome) *function,
@@ -169,12 +184,15 @@ void gwf_waitall(const Descriptor *requests, const Descriptor *envelopes, STAT)
     call_end(&call, stat, errmsg);
 }
 
-void gwf_testall(const Descriptor *requests, int32_t *done, const Descriptor *envelopes, STAT)
+void gwf_testall(const Descriptor *requests, const Descriptor *done, const Descriptor *envelopes,
+                 STAT)
 {
     Call call;
     call_begin(&call, "gw_testall", NULL, NULL);
     const int64_t count = descriptor_length(requests);
     gw_envelope *results = call_vector(&call, "envelopes", envelopes, count);
-    RUN(&call, gw_testall(count, requests->base_addr, done, results, sizeof *results));
+    int32_t *flag = call_flags(&call, "done", done, 1);
+    RUN(&call, gw_testall(count, requests->base_addr, flag, results, sizeof *results));
+    assign_flags(done, flag, 1);
     call_end(&call, stat, errmsg);
 }

@@ -68,8 +68,7 @@ interface
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
         integer(c_int), contiguous, intent(in) :: dims(:)
-        FLAG, contiguous, intent(in) :: periodic(:)
-        FLAG, intent(in) :: reorder
+        FLAG, intent(in) :: periodic, reorder
         type(gw_comm), intent(out) :: cart
     end subroutine
 
@@ -83,7 +82,7 @@ interface
         include "stat.inc"
         ANY_FORM, intent(in) :: cart
         integer(c_int), contiguous, intent(out), optional :: dims(:), coords(:)
-        FLAG, contiguous, intent(out), optional :: periodic(:)
+        FLAG, intent(inout), optional :: periodic
     end subroutine
 
     subroutine gw_cart_coords(cart, rank, coords, stat, errmsg) bind(c, name="gwf_cart_coords")
@@ -111,7 +110,7 @@ interface
     subroutine gw_cart_sub(cart, keep, sub, stat, errmsg) bind(c, name="gwf_cart_sub")
         include "stat.inc"
         ANY_FORM, intent(in) :: cart
-        FLAG, contiguous, intent(in) :: keep(:)
+        FLAG, intent(in) :: keep
         type(gw_comm), intent(out) :: sub
     end subroutine
 end interface

@@ -14,13 +14,14 @@
 ! An argument with several forms, told apart at run time: a communicator, a stream, or integers of
 ! any kind. Generic interfaces would need one procedure for each combination.
 #define ANY_FORM type(*), dimension(..)
-! A default logical, which is a C int32_t in the glue.
-#define FLAG logical(4)
+! Logicals of any kind. Declaring them as default logicals would break programs built with -std=.
+#define FLAG ANY_FORM
 
 module gangway
-    use, intrinsic :: iso_c_binding, only: c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, c_ptr
+    use, intrinsic :: iso_c_binding, only: c_bool, c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, &
+                                           c_ptr
     implicit none
-    private :: c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, c_ptr
+    private :: c_bool, c_char, c_int, c_int8_t, c_int64_t, c_intptr_t, c_ptr
 
     type, bind(c) :: gw_comm
         integer(c_int64_t) :: handle = 0
@@ -39,7 +40,7 @@ module gangway
         integer(c_int), private :: size
         integer(c_int) :: status, source, tag
         integer(c_int64_t) :: bytes
-        FLAG :: cancelled
+        logical(4) :: cancelled
         integer(c_int), private :: reserved
     end type
 

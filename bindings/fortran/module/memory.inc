@@ -125,7 +125,7 @@ end interface
 #define DEALLOCATOR gwf_deallocate_c64
 #include "allocate.inc"
 
-#define ELEMENT FLAG
+#define ELEMENT logical(c_bool)
 #define ALLOCATOR gwf_allocate_logical
 #define DEALLOCATOR gwf_deallocate_logical
 #include "allocate.inc"

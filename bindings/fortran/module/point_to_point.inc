@@ -58,7 +58,7 @@ interface
         include "stat.inc"
         integer(c_int), value :: source, tag
         ANY_FORM, intent(in) :: comm
-        FLAG, intent(out) :: found
+        FLAG, intent(inout) :: found
         type(gw_envelope), intent(out), optional :: envelope
     end subroutine
 
@@ -73,7 +73,7 @@ interface
     subroutine gw_test(request, done, envelope, stat, errmsg) bind(c, name="gwf_test")
         include "stat.inc"
         type(gw_request), intent(inout) :: request
-        FLAG, intent(out) :: done
+        FLAG, intent(inout) :: done
         type(gw_envelope), intent(out), optional :: envelope
     end subroutine
 
@@ -87,7 +87,7 @@ interface
     subroutine gw_testany(requests, done, index, envelope, stat, errmsg) bind(c, name="gwf_testany")
         include "stat.inc"
         type(gw_request), contiguous, intent(inout) :: requests(:)
-        FLAG, intent(out) :: done
+        FLAG, intent(inout) :: done
         integer(c_int), intent(out) :: index
         type(gw_envelope), intent(out), optional :: envelope
     end subroutine
@@ -119,7 +119,7 @@ interface
     subroutine gw_testall(requests, done, envelopes, stat, errmsg) bind(c, name="gwf_testall")
         include "stat.inc"
         type(gw_request), contiguous, intent(inout) :: requests(:)
-        FLAG, intent(out) :: done
+        FLAG, intent(inout) :: done
         type(gw_envelope), contiguous, intent(inout), optional :: envelopes(:)
     end subroutine
 

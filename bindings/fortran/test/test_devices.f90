@@ -77,7 +77,7 @@ contains
 
     subroutine allocation()
         complex(real32), pointer :: a(:, :, :) => null()
-        logical, pointer :: none(:) => null()
+        logical(c_bool), pointer :: none(:) => null()
         integer(int64), pointer :: scalar => null()
         type(c_ptr) :: address
         integer :: found, device, current, devices, local

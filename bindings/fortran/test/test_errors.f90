@@ -152,6 +152,10 @@ contains
         call check_error(GW_ERR_ARGUMENT, "envelopes holds 1 elements but needs 2")
         call gw_cart_create(WORLD, [ranks, 1], [.true.], .false., cart, stat, errmsg)
         call check_error(GW_ERR_ARGUMENT, "periodic holds 1")
+        call gw_cart_create(WORLD, [ranks], [1], .false., cart, stat, errmsg)
+        call check_error(GW_ERR_ARGUMENT, "periodic must be a logical")
+        call gw_cart_get(WORLD, a, stat=stat, errmsg=errmsg)
+        call check(stat /= GW_OK .and. index(errmsg, "Cartesian") > 0)
     end subroutine
 
     subroutine bad_operators()
