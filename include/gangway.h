@@ -501,7 +501,8 @@ gw_status gw_route_last(gw_route *send, gw_route *recv);
 /** "none", "direct", "packed" or "staged". Any thread. */
 const char *gw_route_name(gw_route route);
 
-/** Free the scratch memory that is kept for reuse. Like hipFree, it may wait for the device. */
+/** Free idle scratch memory, and restart "scratch.peak". Like hipFree, it may wait for the device.
+ */
 gw_status gw_scratch_trim(void);
 
 #ifdef __cplusplus

@@ -30,7 +30,7 @@ static gw_status check(struct batch *batch)
     TRY(life_check());
     TRY(api_check_length("count", batch->count));
     if (!batch->requests && batch->count > 0)
-        return fail(GW_ERR_ARGUMENT, "request is null");
+        return fail(GW_ERR_ARGUMENT, "%s is null", batch->count == 1 ? "request" : "requests");
     TRY(api_check_envelope(batch->envelopes, batch->envelope_size));
     for (int64_t i = 0; i < batch->count; i++) {
         struct request *request = NULL;

@@ -35,6 +35,13 @@ int32_t grid_neighbour(const struct grid *grid, const int64_t *steps)
     return grid_rank(grid, coords);
 }
 
+#define MOST_DIVISORS 1600 /* of any 32-bit integer */
+
+struct divisors {
+    int32_t count;
+    int32_t ascending[MOST_DIVISORS];
+};
+
 /* Whether `count` factors of at most `factor` can come to `ranks`. */
 static bool reaches(int64_t factor, int32_t count, int32_t ranks)
 {
@@ -44,17 +51,15 @@ static bool reaches(int64_t factor, int32_t count, int32_t ranks)
     return product >= ranks;
 }
 
-static bool factor_within(int32_t ranks, int32_t count, int32_t largest, int32_t *factors)
+static bool factor_within(const struct divisors *divisors, int32_t ranks, int32_t count,
+                          int32_t largest, int32_t *factors)
 {
-    if (count <= 1) {
-        if (count == 1)
-            factors[0] = ranks;
-        return ranks <= (count == 1 ? largest : 1);
-    }
-    for (int64_t factor = 1; factor <= MIN(largest, ranks); factor++) {
-        factors[0] = (int32_t)factor;
-        if (ranks % factors[0] == 0 && reaches(factor, count, ranks) &&
-            factor_within(ranks / factors[0], count - 1, factors[0], factors + 1))
+    if (count == 0)
+        return ranks == 1;
+    for (int32_t i = 0; i < divisors->count && divisors->ascending[i] <= largest; i++) {
+        int32_t factor = factors[0] = divisors->ascending[i];
+        if (ranks % factor == 0 && reaches(factor, count, ranks) &&
+            factor_within(divisors, ranks / factor, count - 1, factor, factors + 1))
             return true;
     }
     return false;
@@ -62,5 +67,12 @@ static bool factor_within(int32_t ranks, int32_t count, int32_t largest, int32_t
 
 void grid_factor(int32_t ranks, int32_t count, int32_t *factors)
 {
-    factor_within(ranks, count, ranks, factors);
+    struct divisors divisors = {0};
+    for (int32_t small = 1; small <= ranks / small; small++)
+        if (ranks % small == 0)
+            divisors.ascending[divisors.count++] = small;
+    for (int32_t i = divisors.count - 1; i >= 0; i--)
+        if (ranks / divisors.ascending[i] != divisors.ascending[i])
+            divisors.ascending[divisors.count++] = ranks / divisors.ascending[i];
+    factor_within(&divisors, ranks, count, ranks, factors);
 }

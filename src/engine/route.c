@@ -39,11 +39,33 @@ static const char *obstacle(const struct call *call, enum side side, const struc
     return settings.route == GW_ROUTE_PACKED ? "GANGWAY_ROUTE says so" : NULL;
 }
 
-static struct verdict verdict_on(const struct call *call, gw_memory memory)
+/* Whether MPI may be asked to deliver a message from host memory to the rank that sent it. */
+static bool may_receive_own_host_data(const struct call *call)
 {
+    const struct call_side *send = &call->sides[SEND];
+    const struct call_side *recv = &call->sides[RECV];
+    for (const struct message *m = recv->messages; m < recv->messages + recv->message_count; m++)
+        if (m->peer == call->comm->rank || m->peer == GW_ANY_SOURCE)
+            return true;
+    /* Only the all-to-alls send a rank's own block as a message. */
+    enum collective kind = call->operation->kind;
+    int32_t cursor = 0;
+    struct piece piece;
+    return (kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV) &&
+           pieces_next(&send->pieces, false, &cursor, &piece);
+}
+
+static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)
+{
+    struct verdict verdict = awareness_of(call->operation->class, memory);
+    if (!verdict.takes)
+        return verdict;
+    if (side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
+        return (struct verdict){false,
+                                "a message from this rank itself would be copied by the CPU"};
     if (call->op != OP_NONE && reduction_is_ours(call->op, call->type))
         return (struct verdict){false, "this MPI's operator is faulty, and ours runs on the CPU"};
-    return awareness_of(call->operation->class, memory);
+    return verdict;
 }
 
 static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
@@ -54,8 +76,8 @@ static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memo
         route->reason = route->on_host ? "some views are on the host" : "GANGWAY_ROUTE says so";
         return GW_OK;
     }
-    struct verdict as_it_is = verdict_on(call, memory);
-    struct verdict packed = verdict_on(call, GW_MEMORY_DEVICE);
+    struct verdict as_it_is = verdict_on(call, side, memory);
+    struct verdict packed = verdict_on(call, side, GW_MEMORY_DEVICE);
     bool wants_direct = route->kind == GW_ROUTE_DIRECT;
     if (wants_direct && as_it_is.takes) {
         route->reason = as_it_is.reason;

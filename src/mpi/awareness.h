@@ -17,6 +17,7 @@ struct verdict awareness_of(enum call_class class, gw_memory memory);
 
 struct faults {
     bool overruns;        /* writes a whole message into a receive that is too short */
+    bool cpu_self_copy;   /* delivers a host message to its own rank with memcpy, even to a GPU */
     bool errors_on_world; /* raises a request's error on MPI_COMM_WORLD */
     bool saturating_sums; /* of 8- and 16-bit integers */
     bool signed_min_max;  /* of unsigned integers */
