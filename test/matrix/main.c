@@ -27,6 +27,15 @@ static void run_case(const matrix_case *c)
     cases_run++;
 }
 
+static struct sigaction earlier_handler;
+
+/* The fault repeats on return, and then gets MPI's backtrace. */
+static void name_the_crash(int signal_number)
+{
+    check_report_end("it crashes in");
+    sigaction(signal_number, &earlier_handler, NULL);
+}
+
 static void replay(const char *name)
 {
     check_begin(name);
@@ -90,6 +99,7 @@ int main(int argc, char **argv)
     }
 
     world_start();
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = name_the_crash}, &earlier_handler);
     trials_start();
     for (int i = 1; i < name_count; i++)
         if (strchr(argv[i], ','))

@@ -19,7 +19,7 @@ static bool is_known_aware(const trial *t)
 {
     char classes[80];
     char wanted[32];
-    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes ? aware_classes : "");
+    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes);
     (void)snprintf(wanted, sizeof wanted, ",%s,", t->plan.c->operation->awareness);
     return strstr(classes, wanted) != NULL;
 }
@@ -30,10 +30,28 @@ static bool operator_is_replaced(const trial *t)
     return t->plan.op == GW_SUM && type_size(t->plan.type->type) <= 2;
 }
 
-static bool needs_awareness(const trial *t, int side)
+/* Open MPI's ob1 delivers host data to its own rank with the CPU, whatever the target's memory. */
+static bool may_get_own_host_data(const trial *t, int side)
 {
-    return memory_is_on_gpu(t->mine->sides[side].memory) &&
-           (!is_known_aware(t) || operator_is_replaced(t));
+    if (side != RECV)
+        return false;
+    if (t->plan.c->operation->flow == RING)
+        return t->plan.rank_count == 1;
+    return case_has(t->plan.c, SPLITS) && case_has(t->plan.c, COLLECTS) &&
+           !memory_is_on_gpu(t->mine->sides[SEND].memory);
+}
+
+typedef enum answer { NO, PERHAPS, YES } answer;
+
+static answer mpi_takes(const trial *t, int side)
+{
+    if (!memory_is_on_gpu(t->mine->sides[side].memory))
+        return YES;
+    if (!aware_classes)
+        return PERHAPS;
+    if (!is_known_aware(t) || operator_is_replaced(t))
+        return NO;
+    return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
 
 /* Whether data passes between this side and another rank. */
@@ -53,10 +71,10 @@ bool route_is_refused(const trial *t, const call_step *step, gw_status status)
     bool may = false;
     bool must = false;
     for (int side = 0; side < SIDES; side++) {
-        if (!step->starts[side] || !t->mine->sides[side].counts_here || !needs_awareness(t, side))
+        if (!step->starts[side] || !t->mine->sides[side].counts_here || mpi_takes(t, side) == YES)
             continue;
         may |= t->route == DIRECT || t->route == PACKED;
-        must |= may && aware_classes && has_traffic(t, side);
+        must |= may && mpi_takes(t, side) == NO && has_traffic(t, side);
     }
     if (must || (may && status != GW_OK))
         CHECK_FAILS(status, GW_ERR_UNSUPPORTED, "GANGWAY_ROUTE");
@@ -92,9 +110,9 @@ static int allowed_routes(const trial *t, int side)
     int routes = has_traffic(t, side) ? 0 : NONE;
     if (memory_is_on_gpu(t->mine->sides[side].memory) && t->route == STAGED)
         return routes | VIA_HOST;
-    if (needs_awareness(t, side) && t->route == AUTO)
+    if (mpi_takes(t, side) != YES && t->route == AUTO)
         routes |= VIA_HOST;
-    if (!needs_awareness(t, side) || !aware_classes)
+    if (mpi_takes(t, side) != NO)
         routes |= unstaged_routes(t, side);
     return routes;
 }

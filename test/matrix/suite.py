@@ -13,8 +13,8 @@ RUNS = [
     ("openmpi", 7, "none", ["mpi.family:openmpi", "mpi.transport:ob1"]),
     ("ucx", 6, "none", ["mpi.family:openmpi", "mpi.transport:ucx"]),
     ("mpich", 5, "none", ["mpi.family:mpich"]),
-    ("rocm", 5, "p2p,move,reduce", ["mpi.library:v5.", "device.kernels:hiprtc"]),
-    ("rocm-nocuda", 5, "p2p,move", ["mpi.library:v5."]),
+    ("rocm", 5, "p2p,move,reduce", ["mpi.library:Open MPI 5", "device.kernels:hiprtc"]),
+    ("rocm-nocuda", 5, "p2p,move", ["mpi.library:Open MPI 5"]),
 ]
 
 

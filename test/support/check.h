@@ -92,13 +92,19 @@ static inline bool check_text(const char *text, const char *expected, bool whole
                       whole ? "is not" : "lacks", expected);
 }
 
-static inline void check_on_hang(int signal_number)
+/** Report the running test as failed, from a signal handler. */
+static inline void check_report_end(const char *how)
 {
-    (void)signal_number;
-    const char *parts[] = {"not ok ", check_state.name, "\n# it hangs ", check_state.detail, "\n"};
+    const char *parts[] = {"not ok ", check_state.name, "\n# ", how, " ", check_state.detail, "\n"};
     for (int i = 0; i < LENGTH(parts); i++)
         if (write(STDOUT_FILENO, parts[i], strlen(parts[i])) < 0)
             break;
+}
+
+static inline void check_on_hang(int signal_number)
+{
+    (void)signal_number;
+    check_report_end("it hangs");
     _exit(1);
 }
 

@@ -7,7 +7,7 @@
 #define MIB (INT64_C(1) << 20)
 
 /* Of a length that divides no power of two, so that a piece in the wrong place shows. */
-enum { PERIOD = 251 * 257 };
+enum { PERIOD = 1021 * 1031 };
 static unsigned char pattern[PERIOD];
 
 static void make_pattern(unsigned times)
@@ -46,10 +46,11 @@ UNIT(counts_above_2_to_the_31_arrive_whole)
     if (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) < 5 * count)
         SKIP("needs 10 GiB of memory");
     world_start();
-    unsigned char *data = mmap(NULL, (size_t)count + 1, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    unsigned char *data =
+        mmap(NULL, (size_t)count + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED)
         give_up("out of memory");
+    madvise(data, (size_t)count, MADV_HUGEPAGE);
     gw_view view = host_view(data, GW_U8, count);
     data[count] = (unsigned char)(7 + world_rank);
 
