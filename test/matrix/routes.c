@@ -30,15 +30,16 @@ static bool operator_is_replaced(const trial *t)
     return t->plan.op == GW_SUM && type_size(t->plan.type->type) <= 2;
 }
 
-/* Open MPI's ob1 delivers host data to its own rank with the CPU, whatever the target's memory. */
+/* Open MPI's ob1 delivers host and managed data to its own rank with the CPU, even to a GPU. */
 static bool may_get_own_host_data(const trial *t, int side)
 {
     if (side != RECV)
         return false;
     if (t->plan.c->operation->flow == RING)
         return t->plan.rank_count == 1;
+    gw_memory sent = t->mine->sides[SEND].memory;
     return case_has(t->plan.c, SPLITS) && case_has(t->plan.c, COLLECTS) &&
-           !memory_is_on_gpu(t->mine->sides[SEND].memory);
+           (!memory_is_on_gpu(sent) || sent == GW_MEMORY_MANAGED);
 }
 
 typedef enum answer { NO, PERHAPS, YES } answer;

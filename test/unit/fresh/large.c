@@ -7,7 +7,7 @@
 #define MIB (INT64_C(1) << 20)
 
 /* Of a length that divides no power of two, so that a piece in the wrong place shows. */
-enum { PERIOD = 1021 * 1031 };
+enum { PERIOD = 16 * 251 * 257 };
 static unsigned char pattern[PERIOD];
 
 static void make_pattern(unsigned times)

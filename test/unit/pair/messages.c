@@ -201,11 +201,18 @@ UNIT(duplicate_keeps_its_messages_apart)
     FINISH(&sends[1]);
 }
 
-UNIT(rank_can_send_to_itself)
+/* Open MPI copies a long message from host or managed memory to its own rank with the CPU. */
+UNIT(rank_can_send_to_itself_between_any_kinds_of_memory)
 {
-    array send = my_numbers(PERMUTED, LARGE);
-    array recv = blank(STEPPED, LARGE);
-    MUST(gw_sendrecv(&send.view, 0, 0, &recv.view, 0, 0, GW_COMM_SELF, READY, NULL));
-    FINISH_WITH(&recv, from_rank(world_rank));
-    FINISH(&send);
+    enum { COUNT = 4000 };
+    for (int i = 0; i < memory_count * memory_count * 2; i++) {
+        int pair = i / 2;
+        array send = numbers_in(memories[pair / memory_count], CONTIGUOUS, COUNT, 1);
+        array recv = numbers_in(memories[pair % memory_count], CONTIGUOUS, COUNT, -COUNT);
+        check_step("%s to %s", memory_name(send.memory), memory_name(recv.memory));
+        int32_t source = i % 2 ? GW_ANY_SOURCE : 0;
+        MUST(gw_sendrecv(&send.view, 0, 0, &recv.view, source, 0, GW_COMM_SELF, READY, NULL));
+        FINISH_WITH(&recv, 1);
+        FINISH(&send);
+    }
 }
