@@ -47,12 +47,14 @@ static bool may_receive_own_host_data(const struct call *call)
     for (const struct message *m = recv->messages; m < recv->messages + recv->message_count; m++)
         if (m->peer == call->comm->rank || m->peer == GW_ANY_SOURCE)
             return true;
-    /* Only the all-to-alls send a rank's own block as a message. */
+    /* Only the all-to-alls send a rank's own block as a message. MPI may take managed for host. */
     enum collective kind = call->operation->kind;
-    int32_t cursor = 0;
-    struct piece piece;
-    return (kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV) &&
-           pieces_next(&send->pieces, false, &cursor, &piece);
+    if (kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV)
+        for (int32_t i = 0; i < send->operand_count; i++)
+            if (send->operands[i].layout.bytes > 0 &&
+                send->operands[i].layout.memory < GW_MEMORY_DEVICE)
+                return true;
+    return false;
 }
 
 static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)

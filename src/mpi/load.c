@@ -71,10 +71,14 @@ static gw_status load_absent(const char *wanted)
 {
     void *library = NULL;
     const char *path = wanted ? wanted : settings.mpi_library;
-    if (path)
-        return dlopen(path, GLOBALLY)
+    if (path) {
+        if (!(library = dlopen(path, GLOBALLY)))
+            return fail(GW_ERR_MPI, "can't load the MPI library %s: %s", path, dlerror());
+        return dlsym(library, "PMPI_Init")
                    ? GW_OK
-                   : fail(GW_ERR_MPI, "can't load the MPI library %s: %s", path, dlerror());
+                   : fail(GW_ERR_MPI, "%s, which %s names, is no MPI library: it has no PMPI_Init",
+                          path, wanted ? "mpi_library" : "GANGWAY_MPI_LIBRARY");
+    }
     int64_t family = settings.mpi != FAMILY_AUTO ? settings.mpi : launcher_detect().family;
     if (family != FAMILY_AUTO)
         return open_part("link", family, GLOBALLY, &library);
