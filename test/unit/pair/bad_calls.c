@@ -192,7 +192,7 @@ UNIT(null_output_is_refused)
     CHECK_NULL_REFUSED(gw_iprobe(PEER, 0, WORLD, NULL, NULL), "found");
     CHECK_NULL_REFUSED(gw_wait(NULL, NULL), "request");
     CHECK_NULL_REFUSED(gw_test(&none, NULL, NULL), "done");
-    CHECK_NULL_REFUSED(gw_waitall(1, NULL, NULL, 0), "requests");
+    CHECK_NULL_REFUSED(gw_waitall(2, NULL, NULL, 0), "requests");
     CHECK_NULL_REFUSED(gw_waitany(1, &none, NULL, NULL), "index");
     CHECK_NULL_REFUSED(gw_waitsome(1, &none, &count, NULL, NULL, 0), "indices");
     FINISH(&a);
