@@ -43,7 +43,7 @@ def jobs():
         )
 
     for mpi in ("openmpi", "mpich"):
-        yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2,  check=ends_with_the_error)
+        yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2, check=ends_with_the_error)
 
     yield julia("loading", "loading", MPICH_LIBRARY, mpi="mpich")
 

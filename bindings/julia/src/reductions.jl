@@ -4,7 +4,7 @@
 "`reduce!(data, result)` into a new array like `data`, or for a plain value into a new value."
 @inline into_new(reduce!::F, data::AbstractArray, stream) where {F} =
     reduce!(data, ready(similar(data), stream))
-@inline into_new(reduce!::F, value, _) where {F} = reduce!(Ref(value), Ref(value))[]
+@inline into_new(reduce!::F, value, _) where {F} = (@inline reduce!(Ref(value), Ref(value)))[]
 
 for (name, entry, result) in (
     (:Allreduce, :gw_allreduce, "all ranks"),
@@ -33,7 +33,7 @@ for (name, entry, result) in (
 
         "Collective. `$($(string(name!)))` of an array or a plain value, into a new one."
         @inline $name(data, op, comm; stream = nothing) =
-            into_new(@inline((send, recv) -> $name!(send, recv, op, comm; stream)), data, stream)
+            into_new((send, recv) -> $name!(send, recv, op, comm; stream), data, stream)
     end
 end
 
@@ -77,8 +77,7 @@ Collective. The reduction of an array or a plain value on the root, and `nothing
 
 @inline function Reduce(data, op, root::Integer, comm; stream = nothing)
     isroot(root, comm) || return Reduce!(data, nothing, op, root, comm; stream)
-    @inline reduce!(send, recv) = Reduce!(send, recv, op, root, comm; stream)
-    return into_new(reduce!, data, stream)
+    return into_new((send, recv) -> Reduce!(send, recv, op, root, comm; stream), data, stream)
 end
 
 "The data and the counts of a buffer with a block for each rank; equal blocks have no counts."

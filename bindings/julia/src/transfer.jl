@@ -52,6 +52,10 @@ function copy_back(@nospecialize(data), @nospecialize(copy))
     return nothing
 end
 
+# Comparing Refs by === would move them, and so every plain value that is reduced, to the heap.
+@inline same(a, b) = a === b
+@inline same(a::Base.RefValue, b::Base.RefValue) = pointer_from_objref(a) == pointer_from_objref(b)
+
 """
     transfer(send, recv, stream) do send_view, recv_view, stream_pointer ... end
 
@@ -70,7 +74,7 @@ are one object, the call gets the same view twice, and works in place.
     GC.@preserve send_root recv_root after views begin
         first_view = Ptr{View}(pointer_from_objref(views))
         to = recv === nothing ? Ptr{View}(0) : first_view + sizeof(View)
-        from = send === nothing ? Ptr{View}(0) : send === recv ? to : first_view
+        from = send === nothing ? Ptr{View}(0) : same(send, recv) ? to : first_view
         @inline call(from, to, stream_pointer(after))
     end
     return collect_owners()

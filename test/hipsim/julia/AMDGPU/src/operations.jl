@@ -23,9 +23,6 @@ rewrap(A::PermutedDimsArray{T,N,order}, inner) where {T,N,order} =
 download(A::ROCArray{T}) where {T} = copyto!(Array{T}(undef, size(A)), A)
 
 on_host(A::AnyROCArray) = rewrap(A, download(root(A)))
-on_host(bc::Broadcast.Broadcasted) = Broadcast.Broadcasted(bc.f, map(on_host, bc.args))
-on_host(::Array) = error("a host Array can't take part in a broadcast on the GPU")
-on_host(other) = other
 
 "Queue `A .= values`, writing only the elements of `A`, since others may be in use meanwhile."
 function assign!(A::AnyROCArray, values)
@@ -72,8 +69,8 @@ function Base._unsafe_setindex!(::IndexStyle, A::ROCArray, values,
 end
 
 function Base.mapreduce(f, op, A::AnyROCArray; dims = :, options...)
-    result = mapreduce(f, op, on_host(A); dims, options...)
-    return dims isa Colon ? result : ROCArray(result)
+    dims isa Colon && return mapreduce(f, op, Array(A); options...)
+    return ROCArray(invokelatest(mapreduce, f, op, Array(A); dims, options...))
 end
 
 for name in (:any, :all)
@@ -90,14 +87,24 @@ Base.BroadcastStyle(R::Type{<:AnyROCArray}) = ROCArrayStyle{ndims(R)}()
 Base.similar(::Broadcast.Broadcasted{<:ROCArrayStyle}, ::Type{T}, axes) where {T} =
     ROCArray{T}(undef, map(length, axes))
 
+# One operation at a time on dense arrays, which leaves little to compile for a new expression.
+Base.@nospecializeinfer function evaluate(@nospecialize(x))
+    x isa Array && error("a host Array can't take part in a broadcast on the GPU")
+    x isa AnyROCArray && return invokelatest(Array, x)
+    x isa Broadcast.Broadcasted || return x
+    arguments = Any[evaluate(argument) for argument in x.args]
+    ondevice = x isa Broadcast.Broadcasted{<:ROCArrayStyle}
+    return invokelatest(ondevice ? broadcast : Broadcast.broadcasted, x.f, arguments...)
+end
+
 function Broadcast.materialize!(::Broadcast.BroadcastStyle, A::AnyROCArray,
     bc::Broadcast.Broadcasted)
     source = first(bc.args)
     alike = A isa ROCArray && source isa ROCArray{eltype(A)} && size(source) == size(A)
-    return alike && bc.f === identity ? copyto!(A, source) : assign!(A, on_host(bc))
+    return alike && bc.f === identity ? copyto!(A, source) : invokelatest(assign!, A, evaluate(bc))
 end
 
-Base.copy(bc::Broadcast.Broadcasted{<:ROCArrayStyle}) = ROCArray(Broadcast.materialize(on_host(bc)))
+Base.copy(bc::Broadcast.Broadcasted{<:ROCArrayStyle}) = ROCArray(evaluate(bc))
 
 fill(value, dims...) = fill!(ROCArray{typeof(value)}(undef, dims...), value)
 
