@@ -43,6 +43,14 @@ static bool transport_is(const char *name)
     return strcmp(mpi_library.transport, name) == 0;
 }
 
+/* Whether built in or a plug-in, a component has its parameters only while it is in use. */
+static bool has_collectives(const char *component)
+{
+    int (*find)(const char *, const char *, const char *, const char *) = NULL;
+    *(void **)&find = dlsym(mpi_library.handle, "mca_base_var_find");
+    return find && find("ompi", "coll", component, "priority") >= 0;
+}
+
 static void judge_open_mpi(void)
 {
     bool aware = mpi_says("MPIX_Query_rocm_support");
@@ -61,7 +69,7 @@ static void judge_open_mpi(void)
     }
 
     /* The CPU does the arithmetic, unless a component that stages for it is there. */
-    if (!library_loaded("mca_coll_cuda") && !library_loaded("mca_coll_accelerator"))
+    if (!has_collectives("cuda") && !has_collectives("accelerator"))
         rule(ONLY(CLASS_REDUCE), EVERY_KIND, false, "this Open MPI reduces on the CPU");
     rule(ONLY(CLASS_REDUCE_SCATTER), EVERY_KIND, false, "Open MPI reduce-scatters on the CPU");
 
