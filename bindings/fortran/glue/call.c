@@ -1,10 +1,14 @@
 #include "call.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static _Thread_local char message[1024];
 
@@ -79,6 +83,17 @@ void call_begin(Call *call, const char *name, const Descriptor *comm, const Desc
     call->stream = stream ? read_stream(call, stream) : GW_STREAM_ALL;
 }
 
+/* MPICH's launcher drops what it has not read yet when a rank aborts. Waits a second at most. */
+static void wait_for_stderr_reader(void)
+{
+    struct stat file;
+    int unread = 0;
+    if (fstat(STDERR_FILENO, &file) != 0 || !S_ISFIFO(file.st_mode))
+        return;
+    for (int i = 0; i < 1000 && ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0; i++)
+        poll(NULL, 0, 1);
+}
+
 void call_end(Call *call, STAT)
 {
     while (call->held_count > 0)
@@ -99,6 +114,7 @@ void call_end(Call *call, STAT)
     }
     /* Fortran's units are not flushed: that would hang a call made from within a print. */
     fprintf(stderr, "%s (%s)\n", message, gw_status_name(call->status));
+    wait_for_stderr_reader();
     gw_abort(GW_COMM_WORLD, EXIT_FAILURE);
     exit(EXIT_FAILURE);
 }
