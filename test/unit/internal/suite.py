@@ -1,0 +1,78 @@
+"""The library's parts on their own, and what it declares of HIP and UCX against the real thing."""
+
+import re
+from pathlib import Path
+
+from harness import BUILD, ROOT, Job, locate
+
+HERE = ROOT / "test/unit/internal"
+PROGRAMS = BUILD / "test/internal"
+
+
+def code_of(path):
+    return re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+
+
+def covers(header, test):
+    """A check that the test passes, and that it names each constant of the header."""
+
+    def check(status, output):
+        assert status == 0 and "ok constants_have_the_real_values" in output, output
+        declared = re.findall(r"\b((?:HIP|UCX)_\w+) +[=\d]", code_of(ROOT / "src" / header))
+        assert declared
+        unchecked = set(declared) - set(re.findall(r"\w+", code_of(HERE / test)))
+        assert not unchecked, f"{test} does not check {sorted(unchecked)}"
+
+    return check
+
+
+def kernel_names():
+    text = "".join(code_of(path) for path in sorted(ROOT.glob("src/*/*.hip")))
+    return re.findall(r"__global__\s+void\s+(?:__launch_bounds__\(.*?\)\s+)?(\w+)\(", text)
+
+
+def reduces_device_memory_on_both_ranks(status, output):
+    assert status == 0, output
+    ranks = re.findall(r"gangway\[(\d+)\]: gw_allreduce: .*device memory, 512 bytes", output)
+    assert set(ranks) == {"0", "1"}, output
+
+
+def jobs():
+    for name in ("cache", "handles", "layouts"):
+        yield Job(f"internal/{name}", [PROGRAMS / name])
+    yield Job("internal/pack", [PROGRAMS / "pack"], device="any")
+
+    for major in (5, 6, 7):
+        program = PROGRAMS / f"hip{major}_abi"
+        yield Job(f"internal/hip{major}-abi", [program], requires=[f"hip{major}-headers"])
+    yield Job(
+        "internal/every-hip-constant-is-checked",
+        [PROGRAMS / "hip7_abi", "constants"],
+        requires=["hip7-headers"],
+        check=covers("device/hip_abi.h", "hip_abi.cpp"),
+    )
+
+    ucx = PROGRAMS / "ucx_abi"  # built where UCX's headers are found
+    yield Job("internal/ucx-abi", [ucx], requires=[ucx])
+    yield Job(
+        "internal/every-ucx-constant-is-checked",
+        [ucx, "constants"],
+        requires=[ucx],
+        check=covers("mpi/ucx_abi.h", "ucx_abi.c"),
+    )
+
+    yield Job(
+        "internal/kernels-with-real-hiprtc",
+        [PROGRAMS / "kernels", *kernel_names()],
+        env={"GANGWAY_HIP_LIBRARY": Path(locate("hip6") or "", "lib/libamdhip64.so.6")},
+        requires=["hip6"],
+    )
+    yield Job(
+        "internal/manual-example",
+        [PROGRAMS / "manual_example"],
+        mpi="openmpi",
+        ranks=2,
+        device="sim",
+        env={"GANGWAY_LOG": "route"},
+        check=reduces_device_memory_on_both_ranks,
+    )

@@ -1,0 +1,75 @@
+/* src/mpi/ucx_abi.h against UCX's real headers, and src/mpi/ucx.c against the real library. */
+#include <stdlib.h>
+#include <ucp/api/ucp.h>
+
+#include "check.h"
+#include "mpi/ucx.h"
+#include "mpi/ucx_abi.h"
+
+static void constants_have_the_real_values(void)
+{
+    CHECK_EQ(UCX_API_MAJOR, UCP_API_MAJOR);
+    CHECK(UCX_API_MINOR <= UCP_API_MINOR); /* UCX serves every earlier minor version */
+    CHECK_EQ(UCX_PARAM_FEATURES, UCP_PARAM_FIELD_FEATURES);
+    CHECK_EQ(UCX_FEATURE_TAG, UCP_FEATURE_TAG);
+    CHECK_EQ(UCX_ATTR_MEMORY_TYPES, UCP_ATTR_FIELD_MEMORY_TYPES);
+    CHECK_EQ(UCX_MEMORY_ROCM, UCS_MEMORY_TYPE_ROCM);
+    CHECK_EQ(UCX_MEMORY_ROCM_MANAGED, UCS_MEMORY_TYPE_ROCM_MANAGED);
+}
+
+static void structs_have_the_real_layout(void)
+{
+#define FIELD(ours, real, name)                                                                    \
+    CHECK_EQ(offsetof(struct ours, name), offsetof(struct real, name));                            \
+    CHECK_EQ(sizeof((struct ours){0}.name), sizeof((struct real){0}.name))
+    FIELD(ucx_params, ucp_params, field_mask);
+    FIELD(ucx_params, ucp_params, features);
+    CHECK(sizeof(struct ucx_params) >= sizeof(ucp_params_t));
+
+    FIELD(ucx_attributes, ucp_context_attr, field_mask);
+    FIELD(ucx_attributes, ucp_context_attr, request_size);
+    FIELD(ucx_attributes, ucp_context_attr, thread_mode);
+    FIELD(ucx_attributes, ucp_context_attr, memory_types);
+    CHECK(sizeof(struct ucx_attributes) >= sizeof(ucp_context_attr_t));
+}
+
+static void functions_have_the_real_signatures(void)
+{
+#define HAS_TYPE(function, ...) __builtin_types_compatible_p(__typeof__(function), __VA_ARGS__)
+    CHECK(HAS_TYPE(ucp_init_version, ucs_status_t(unsigned, unsigned, const ucp_params_t *,
+                                                  const ucp_config_t *, ucp_context_h *)));
+    CHECK(HAS_TYPE(ucp_context_query, ucs_status_t(ucp_context_h, ucp_context_attr_t *)));
+    CHECK(HAS_TYPE(ucp_cleanup, void(ucp_context_h)));
+    CHECK_EQ(sizeof(ucs_status_t), sizeof(int8_t));
+    CHECK_EQ(UCS_OK, 0);
+}
+
+/* Where UCX has no ROCm, both answers are "no". */
+static void memory_types_are_those_that_ucx_reports(void)
+{
+    ucp_params_t params = {.field_mask = UCP_PARAM_FIELD_FEATURES, .features = UCP_FEATURE_TAG};
+    ucp_context_attr_t real = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
+    ucp_context_h context = NULL;
+    if (!CHECK_EQ(ucp_init(&params, NULL, &context), UCS_OK))
+        return;
+    CHECK_EQ(ucp_context_query(context, &real), UCS_OK);
+    CHECK(real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_HOST));
+
+    /* With another context open, as under an MPI. */
+    struct ucx_memory found = ucx_memory_types();
+    CHECK_EQ(found.device, (real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_ROCM)) != 0);
+    CHECK_EQ(found.managed, (real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_ROCM_MANAGED)) != 0);
+    ucp_cleanup(context);
+}
+
+int main(int argc, char **argv)
+{
+    static const check_test tests[] = {
+        TEST(constants_have_the_real_values),
+        TEST(structs_have_the_real_layout),
+        TEST(functions_have_the_real_signatures),
+        TEST(memory_types_are_those_that_ucx_reports),
+    };
+    setenv("UCX_TLS", "self,sm", 1); /* no network is opened */
+    return check_main(argc, argv, tests, LENGTH(tests));
+}
