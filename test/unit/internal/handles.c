@@ -1,6 +1,7 @@
 /* The handle table: stale handles, double releases and reuse, alone and among racing threads. */
 #include <pthread.h>
 #include <sched.h>
+#include <stdlib.h>
 
 #include "base/handle.h"
 #include "check.h"
@@ -27,8 +28,9 @@ static struct handle_table *table;
 
 static void new_table(void)
 {
-    static struct handle_table tables[8];
-    table = table ? table + 1 : tables;
+    table = calloc(1, sizeof *table);
+    if (!table)
+        abort();
     table->kind = HANDLE_BUFFER;
     table->object_size = sizeof(struct object);
     table->expire = expire;
@@ -98,7 +100,8 @@ static void generation_wraps_past_the_predefined_handles(void)
     new_table();
     gw_handle handle = make();
     struct object *object = acquire(handle);
-    if (!CHECK(object != NULL))
+    CHECK(object != NULL);
+    if (!object)
         return;
     handle_drop(&object->slot);
     release(handle);

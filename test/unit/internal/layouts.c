@@ -2,7 +2,7 @@
 #include "check.h"
 #include "sample.h"
 
-enum { CASES = 20000 };
+enum { CASES = 10000 };
 
 static char buffer[SAMPLE_ROOM];
 

@@ -2,6 +2,7 @@
 #include "layout/pack.h"
 #include "check.h"
 #include "device/device.h"
+#include "layout/segment.h"
 #include "sample.h"
 
 enum { VIEWS = 3, MOST_PIECES = 2 * VIEWS, WIDEST_GAP = 32 };
@@ -187,12 +188,46 @@ static void positions_beyond_32_bits_are_found(void)
     run(by_kernel, choose_huge_view, 200);
 }
 
+static const struct runtime *real_gpu;
+static int word_sizes_seen;
+
+static gw_status launch_checked(void *function, struct launch_shape shape, void **arguments,
+                                gw_stream stream)
+{
+    const struct segment *table = *(struct segment **)arguments[1];
+    const struct segment *segment = table ? table : arguments[0];
+    for (int left = *(int *)arguments[2]; left > 0; left--, segment++) {
+        CHECK_EQ((uintptr_t)segment->origin % segment->word, 0);
+        CHECK_EQ((uintptr_t)segment->wire % segment->word, 0);
+        for (int axis = 0; axis < segment->axes; axis++)
+            CHECK_EQ(segment->stride[axis] % segment->word, 0);
+        word_sizes_seen |= segment->word;
+    }
+    return real_gpu->launch(function, shape, arguments, stream);
+}
+
+/* The simulated device's CPU forgives a misaligned word, so the arguments are inspected. */
+static void kernel_uses_every_word_size_and_only_aligned(void)
+{
+    static struct runtime checked;
+    if (!MUST(device_require()))
+        return;
+    real_gpu = gpu;
+    checked = *gpu;
+    checked.launch = launch_checked;
+    gpu = &checked;
+    run(by_kernel, choose_small_views, 500);
+    gpu = real_gpu;
+    CHECK_EQ(word_sizes_seen, 1 | 2 | 4 | 8 | 16);
+}
+
 int main(int argc, char **argv)
 {
     static const check_test tests[] = {
         TEST(host_loops_move_exactly_their_pieces),
         TEST(copies_move_exactly_their_pieces),
         TEST(kernel_moves_exactly_its_pieces),
+        TEST(kernel_uses_every_word_size_and_only_aligned),
         TEST(positions_beyond_32_bits_are_found),
     };
     return check_main(argc, argv, tests, LENGTH(tests));
