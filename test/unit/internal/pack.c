@@ -206,7 +206,7 @@ static gw_status launch_checked(void *function, struct launch_shape shape, void 
     return real_gpu->launch(function, shape, arguments, stream);
 }
 
-/* The simulated device's CPU forgives a misaligned word, so the arguments are inspected. */
+/* The simulated device forgives misaligned words of up to 8 bytes, so look at the arguments. */
 static void kernel_uses_every_word_size_and_only_aligned(void)
 {
     static struct runtime checked;
