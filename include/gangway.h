@@ -61,6 +61,7 @@ typedef gw_handle gw_comm;
 typedef gw_handle gw_buffer;
 typedef gw_handle gw_request;
 typedef gw_handle gw_op;
+typedef gw_handle gw_message;
 
 #define GW_NULL       UINT64_C(0)
 #define GW_COMM_WORLD UINT64_C(0x0100000000000001)
@@ -130,6 +131,7 @@ gw_status gw_configure(const char *name, const char *value);
  * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
  * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.aware", "mpi.overruns" (all after
  * gw_init), "device.runtime", "device.name", "device.kernels", "scratch.bytes" and "scratch.peak".
+ * "enqueue.blocks" (after gw_init) is "yes" if enqueued calls make the host wait, else "no".
  */
 gw_status gw_query(const char *key, int64_t capacity, char *text);
 
@@ -188,7 +190,10 @@ gw_status gw_copy(void *to, const void *from, int64_t bytes, gw_stream stream);
 gw_status gw_stream_create(gw_stream *stream);
 gw_status gw_stream_destroy(gw_stream stream);
 
-/** Wait for the work on `stream`, or with GW_STREAM_ALL for the current device. */
+/**
+ * Wait for the work on `stream`, or with GW_STREAM_ALL for the current device. Then report, once,
+ * the first enqueued call on any stream that has failed and has not been reported by a wait.
+ */
 gw_status gw_stream_synchronize(gw_stream stream);
 
 /** The kind and device of the memory at `pointer`. Pool memory may be reported as device memory. */
@@ -359,26 +364,33 @@ gw_status gw_sendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const
                       int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
                       gw_envelope *envelope);
 
-/**
- * Start a transfer and return without waiting for `stream`. The view needs a buffer handle, which
- * may be released at once. A transfer that waits for its stream is handed to MPI inside a later
- * Gangway call, in call order among those that could match the same message.
- */
-gw_status gw_isend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
-                   gw_request *request);
-gw_status gw_irecv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
-                   gw_request *request);
-
 /** Wait for, or look for, a message that no receive started earlier will take. */
 gw_status gw_probe(int32_t source, int32_t tag, gw_comm comm, gw_envelope *envelope);
 gw_status gw_iprobe(int32_t source, int32_t tag, gw_comm comm, int32_t *found,
                     gw_envelope *envelope);
 
+/**
+ * The same, but take the message, so that no other receive or thread can. Receive it with gw_mrecv
+ * or gw_imrecv. `message` is GW_NULL if none was found.
+ */
+gw_status gw_mprobe(int32_t source, int32_t tag, gw_comm comm, gw_message *message,
+                    gw_envelope *envelope);
+gw_status gw_improbe(int32_t source, int32_t tag, gw_comm comm, int32_t *found, gw_message *message,
+                     gw_envelope *envelope);
+
+/** Sets `message` to GW_NULL. If `recv` is too short, or an argument is wrong, it stays valid. */
+gw_status gw_mrecv(const gw_view *recv, gw_message *message, gw_stream stream,
+                   gw_envelope *envelope);
+gw_status gw_imrecv(const gw_view *recv, gw_message *message, gw_stream stream,
+                    gw_request *request);
+
 /* ---- Requests ------------------------------------------------------------------------------- */
 
 /*
  * A request that is reported complete, with or without an error, is released and set to GW_NULL.
- * GW_NULL requests are passed over. A call that completes several returns the first failure.
+ * A persistent one stays, and becomes inactive. GW_NULL and inactive requests are passed over. A
+ * call that completes several returns the first failure. If its own requests succeed, a wait
+ * reports the failure of an enqueued call that has no request.
  */
 
 gw_status gw_wait(gw_request *request, gw_envelope *envelope);
@@ -484,6 +496,236 @@ gw_status gw_scan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm co
 /** Rank r gets the reduction over ranks 0 to r - 1. Rank 0's `recv` is left untouched. */
 gw_status gw_exscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
                     gw_stream stream);
+
+/* ---- Nonblocking calls ---------------------------------------------------------------------- */
+
+/*
+ * Each call above has three more modes, with the same arguments. In all three, views need buffer
+ * handles, which may be released at once, and arrays of counts are copied. A blocking collective
+ * matches only a blocking one; the other modes match each other.
+ *
+ * A nonblocking call returns without waiting for `stream`. It is handed to MPI once the stream has
+ * caught up, by a later Gangway call or the progress thread, and in call order among the
+ * collectives on one communicator, the sends to one rank, and the receives that could match one
+ * message.
+ */
+
+gw_status gw_isend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
+                   gw_request *request);
+gw_status gw_irecv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
+                   gw_request *request);
+gw_status gw_isendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
+                       int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
+                       gw_request *request);
+gw_status gw_ibarrier(gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_ibcast(const gw_view *view, int32_t root, gw_comm comm, gw_stream stream,
+                    gw_request *request);
+gw_status gw_igather(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                     gw_stream stream, gw_request *request);
+gw_status gw_igatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                      const int64_t *starts, int32_t root, gw_comm comm, gw_stream stream,
+                      gw_request *request);
+gw_status gw_iscatter(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                      gw_stream stream, gw_request *request);
+gw_status gw_iscatterv(const gw_view *send, const int64_t *counts, const int64_t *starts,
+                       const gw_view *recv, int32_t root, gw_comm comm, gw_stream stream,
+                       gw_request *request);
+gw_status gw_iallgather(const gw_view *send, const gw_view *recv, gw_comm comm, gw_stream stream,
+                        gw_request *request);
+gw_status gw_iallgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                         const int64_t *starts, gw_comm comm, gw_stream stream,
+                         gw_request *request);
+gw_status gw_ialltoall(const gw_view *send, const gw_view *recv, gw_comm comm, gw_stream stream,
+                       gw_request *request);
+gw_status gw_ialltoallv(const gw_view *send, const int64_t *send_counts, const int64_t *send_starts,
+                        const gw_view *recv, const int64_t *recv_counts, const int64_t *recv_starts,
+                        gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_ialltoallw(const gw_view *sends, const gw_view *recvs, int64_t view_size, gw_comm comm,
+                        gw_stream stream, gw_request *request);
+gw_status gw_ireduce(const gw_view *send, const gw_view *recv, gw_op op, int32_t root, gw_comm comm,
+                     gw_stream stream, gw_request *request);
+gw_status gw_iallreduce(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                        gw_stream stream, gw_request *request);
+gw_status gw_ireduce_scatter(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                             gw_op op, gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_iscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                   gw_stream stream, gw_request *request);
+gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                     gw_stream stream, gw_request *request);
+
+/* ---- Enqueued calls ------------------------------------------------------------------------- */
+
+/*
+ * The transfer takes its place on `stream` like a kernel: later work there sees its result, and the
+ * host does not wait. The program must be free of deadlock if each of these calls blocked; so use
+ * gw_sendrecv_enqueue or a plan for an exchange. GPU memory always takes the staged route.
+ *
+ * `request` may be null. A failure lets the stream go on, and is reported by the request's wait or
+ * by gw_stream_synchronize. Where the stream can't be held, the call blocks instead: see
+ * "enqueue.blocks" in gw_query.
+ */
+
+gw_status gw_send_enqueue(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+                          gw_stream stream, gw_request *request);
+gw_status gw_recv_enqueue(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm,
+                          gw_stream stream, gw_request *request);
+gw_status gw_sendrecv_enqueue(const gw_view *send, int32_t dest, int32_t send_tag,
+                              const gw_view *recv, int32_t source, int32_t recv_tag, gw_comm comm,
+                              gw_stream stream, gw_request *request);
+gw_status gw_barrier_enqueue(gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_bcast_enqueue(const gw_view *view, int32_t root, gw_comm comm, gw_stream stream,
+                           gw_request *request);
+gw_status gw_gather_enqueue(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                            gw_stream stream, gw_request *request);
+gw_status gw_gatherv_enqueue(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                             const int64_t *starts, int32_t root, gw_comm comm, gw_stream stream,
+                             gw_request *request);
+gw_status gw_scatter_enqueue(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                             gw_stream stream, gw_request *request);
+gw_status gw_scatterv_enqueue(const gw_view *send, const int64_t *counts, const int64_t *starts,
+                              const gw_view *recv, int32_t root, gw_comm comm, gw_stream stream,
+                              gw_request *request);
+gw_status gw_allgather_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+                               gw_stream stream, gw_request *request);
+gw_status gw_allgatherv_enqueue(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                                const int64_t *starts, gw_comm comm, gw_stream stream,
+                                gw_request *request);
+gw_status gw_alltoall_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+                              gw_stream stream, gw_request *request);
+gw_status gw_alltoallv_enqueue(const gw_view *send, const int64_t *send_counts,
+                               const int64_t *send_starts, const gw_view *recv,
+                               const int64_t *recv_counts, const int64_t *recv_starts, gw_comm comm,
+                               gw_stream stream, gw_request *request);
+gw_status gw_alltoallw_enqueue(const gw_view *sends, const gw_view *recvs, int64_t view_size,
+                               gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_reduce_enqueue(const gw_view *send, const gw_view *recv, gw_op op, int32_t root,
+                            gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_allreduce_enqueue(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                               gw_stream stream, gw_request *request);
+gw_status gw_reduce_scatter_enqueue(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                                    gw_op op, gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_scan_enqueue(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                          gw_stream stream, gw_request *request);
+gw_status gw_exscan_enqueue(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                            gw_stream stream, gw_request *request);
+
+/* ---- Persistent calls ----------------------------------------------------------------------- */
+
+/* These are local. They settle the checks, the routes and the scratch memory for every start. */
+
+gw_status gw_send_init(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+                       gw_request *request);
+gw_status gw_recv_init(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm,
+                       gw_request *request);
+gw_status gw_sendrecv_init(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
+                           int32_t source, int32_t recv_tag, gw_comm comm, gw_request *request);
+gw_status gw_barrier_init(gw_comm comm, gw_request *request);
+gw_status gw_bcast_init(const gw_view *view, int32_t root, gw_comm comm, gw_request *request);
+gw_status gw_gather_init(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                         gw_request *request);
+gw_status gw_gatherv_init(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                          const int64_t *starts, int32_t root, gw_comm comm, gw_request *request);
+gw_status gw_scatter_init(const gw_view *send, const gw_view *recv, int32_t root, gw_comm comm,
+                          gw_request *request);
+gw_status gw_scatterv_init(const gw_view *send, const int64_t *counts, const int64_t *starts,
+                           const gw_view *recv, int32_t root, gw_comm comm, gw_request *request);
+gw_status gw_allgather_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+                            gw_request *request);
+gw_status gw_allgatherv_init(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                             const int64_t *starts, gw_comm comm, gw_request *request);
+gw_status gw_alltoall_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+                           gw_request *request);
+gw_status gw_alltoallv_init(const gw_view *send, const int64_t *send_counts,
+                            const int64_t *send_starts, const gw_view *recv,
+                            const int64_t *recv_counts, const int64_t *recv_starts, gw_comm comm,
+                            gw_request *request);
+gw_status gw_alltoallw_init(const gw_view *sends, const gw_view *recvs, int64_t view_size,
+                            gw_comm comm, gw_request *request);
+gw_status gw_reduce_init(const gw_view *send, const gw_view *recv, gw_op op, int32_t root,
+                         gw_comm comm, gw_request *request);
+gw_status gw_allreduce_init(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                            gw_request *request);
+gw_status gw_reduce_scatter_init(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                                 gw_op op, gw_comm comm, gw_request *request);
+gw_status gw_scan_init(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                       gw_request *request);
+gw_status gw_exscan_init(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
+                         gw_request *request);
+
+/** Run an inactive persistent request as a nonblocking call. Wait for it before starting it again.
+ */
+gw_status gw_start(gw_request persistent, gw_stream stream);
+
+/** Start each in turn. After a failure, those before it have been started. */
+gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream stream);
+
+/**
+ * Run an inactive persistent request as an enqueued call, after its earlier enqueued runs. It stays
+ * inactive, so it can be rebound, enqueued again or released at once. `request` may be null.
+ */
+gw_status gw_enqueue(gw_request persistent, gw_stream stream, gw_request *request);
+
+/**
+ * Swap the arrays of an inactive persistent request, all at once: whatever it sends or receives
+ * within `from[i]` moves to the same place in `to[i]`. The two need the same type, extents,
+ * strides, kind of memory and device. `to[i]` needs a buffer handle.
+ */
+gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, const gw_view *to,
+                    int64_t view_size);
+
+/* ---- Exchange plans and halos --------------------------------------------------------------- */
+
+/*
+ * A plan is a persistent request that moves a whole list of views with one pack launch, one unpack
+ * launch and one message, with `tag`, for each peer. Making one waits for the peers to make theirs,
+ * and fails on both ranks of a pair whose sizes disagree.
+ */
+
+/**
+ * What to send to one peer and receive from it; either view may be null. Between two ranks, sends
+ * meet receives in the order of their tags, and for equal tags in the order of the list.
+ */
+typedef struct gw_link {
+    uint32_t size;
+    int32_t peer; /* may be this rank, or GW_PROC_NULL, and may come more than once */
+    const gw_view *send;
+    const gw_view *recv;
+    int32_t send_tag;
+    int32_t recv_tag;
+} gw_link;
+
+gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
+                           gw_comm comm, gw_request *plan);
+
+#define GW_HALO_AXES 3
+
+/**
+ * An array whose axis `first_axis + g` is split along axis g of a Cartesian grid. Its other axes
+ * travel whole. Along a split axis of extent n, neighbours have `overlap` indices in common:
+ *
+ *     [0, width)      is filled from the lower neighbour's [n - overlap, n - overlap + width)
+ *     [n - width, n)  is filled from the upper neighbour's [overlap - width, overlap)
+ */
+typedef struct gw_field {
+    uint32_t size;
+    int32_t first_axis;
+    const gw_view *view;           /* the whole local array, halos included */
+    int64_t width[GW_HALO_AXES];   /* 0 for no halo along that axis */
+    int64_t overlap[GW_HALO_AXES]; /* 0 for twice the width; one more for a staggered array */
+} gw_field;
+
+/** Flags for gw_halo_init. Bit g stands for axis g of the grid, and is ignored if there is none. */
+enum {
+    GW_HALO_X = 1,
+    GW_HALO_Y = 2,
+    GW_HALO_Z = 4,
+    GW_HALO_XYZ = 7,
+    GW_HALO_CORNERS = 256 /* also fill what lies in the halos of two or three axes */
+};
+
+/** Collective. A plan that fills the halos of `fields`. Those at the grid's edge are left alone. */
+gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
+                       int32_t tag, gw_comm cart, gw_request *plan);
 
 /* ---- Routes --------------------------------------------------------------------------------- */
 

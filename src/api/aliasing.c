@@ -86,15 +86,17 @@ static gw_status check_lists(struct call *call)
     const struct span *pair[2];
     struct span *spans = NULL;
     int64_t count = 0;
-    TRY(call_array(call, (int64_t)call->sides[SEND].operand_count + call->sides[RECV].operand_count,
+    TRY(call_array(call, (int64_t)call->sides[SEND].pieces.count + call->sides[RECV].pieces.count,
                    sizeof *spans, (void **)&spans));
-    for (enum side side = call->in_place ? RECV : SEND; side < SIDES; side++)
-        for (int32_t i = 0; i < call->sides[side].operand_count; i++) {
-            const struct layout *layout = &call->sides[side].operands[i].layout;
-            if (layout->bytes > 0)
+    for (enum side side = call->in_place ? RECV : SEND; side < SIDES; side++) {
+        const struct call_side *own = &call->sides[side];
+        for (const struct piece *p = own->pieces.items; p < own->pieces.items + own->pieces.count;
+             p++)
+            if (p->bytes > 0)
                 spans[count++] =
-                    (struct span){(uintptr_t)layout->low, (uintptr_t)layout->high, layout, side, i};
-        }
+                    (struct span){(uintptr_t)p->layout->low, (uintptr_t)p->layout->high, p->layout,
+                                  side, call_operand_of(own, p)};
+    }
     if (find_collision(spans, count, pair))
         return fail(GW_ERR_OVERLAP, "recvs[%d] overlaps %s[%d]", pair[0]->index,
                     pair[1]->side == SEND ? "sends" : "recvs", pair[1]->index);

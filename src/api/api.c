@@ -20,6 +20,20 @@ gw_status api_check_size(const char *argument, const void *input, int64_t size, 
     return GW_OK;
 }
 
+gw_status api_check_array(const char *argument, const void *array, int64_t count, int64_t size,
+                          size_t known)
+{
+    if (count < 0 || count > MOST_ITEMS)
+        return fail(GW_ERR_ARGUMENT, "count is %" PRId64 "; it must be from 0 to %d", count,
+                    MOST_ITEMS);
+    if (!array && count > 0)
+        return fail(GW_ERR_ARGUMENT, "%s is null", argument);
+    for (int64_t i = 0; i < count; i++)
+        TRY(api_result(argument, api_check_size("an element", api_element(array, i, size), size,
+                                                known, known)));
+    return GW_OK;
+}
+
 gw_status api_check_envelope(const gw_envelope *envelope, int64_t size)
 {
     if (!envelope)

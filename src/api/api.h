@@ -28,6 +28,18 @@ static inline gw_status api_check_length(const char *argument, int64_t value)
     return GW_OK;
 }
 
+/* The most links, fields or arrays in one call. */
+#define MOST_ITEMS (1 << 20)
+
+/* Check the arguments that make up an array of structs. */
+gw_status api_check_array(const char *argument, const void *array, int64_t count, int64_t size,
+                          size_t known);
+
+static inline const void *api_element(const void *array, int64_t index, int64_t size)
+{
+    return (const char *)array + index * size;
+}
+
 /*
  * Check the size that the caller gave for a struct. A later library takes an earlier program's
  * smaller struct, down to `oldest`. A larger one is taken if the fields unknown here are all zero,

@@ -13,24 +13,6 @@ static enum shape shape_here(const struct call *call, enum side side)
     return absent ? SHAPE_NONE : call->operation->sides[side].shape;
 }
 
-static gw_status resolve_list(struct call *call, enum side side, const gw_view *views, int64_t size)
-{
-    if (!views)
-        return fail(GW_ERR_ARGUMENT, "%ss is null", names[side]);
-    TRY(api_check_size("view_size", NULL, size, sizeof *views, sizeof *views));
-    TRY(call_array(call, call->comm->size, sizeof(struct operand),
-                   (void **)&call->sides[side].operands));
-    for (int32_t r = 0; r < call->comm->size; r++) {
-        const gw_view *view = (const gw_view *)((const char *)views + r * size);
-        gw_status status = view_resolve(call, side, view, size);
-        if (status != GW_OK) {
-            status_add_context("%ss[%d]", names[side], r);
-            return status;
-        }
-    }
-    return GW_OK;
-}
-
 static gw_status check_types(struct call *call)
 {
     const struct operand *first = NULL;
@@ -193,7 +175,8 @@ gw_status describe_collective(struct call *call, const struct arguments *argumen
     for (enum side side = SEND; side < SIDES; side++) {
         const gw_view *view = arguments->sides[side].view;
         if (shapes[side] == SHAPE_LIST)
-            TRY(resolve_list(call, side, view, arguments->view_size));
+            TRY(view_resolve_list(call, side, view, call->comm->size, arguments->view_size,
+                                  side == SEND ? "sends" : "recvs"));
         else if (shapes[side] != SHAPE_NONE)
             TRY(view_resolve_one(call, side, view,
                                  operation == &operation_bcast ? "view" : names[side]));

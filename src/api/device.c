@@ -2,6 +2,7 @@
 #include "device/device.h"
 #include "api/api.h"
 #include "base/launcher.h"
+#include "engine/deferred.h"
 
 #include <string.h>
 
@@ -103,7 +104,8 @@ static gw_status synchronize(gw_stream stream)
 
 gw_status gw_stream_synchronize(gw_stream stream)
 {
-    return RESULT(synchronize(stream));
+    gw_status status = synchronize(stream);
+    return RESULT(status == GW_OK ? deferred_raise(false) : status);
 }
 
 static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)

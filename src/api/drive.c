@@ -8,9 +8,18 @@
 static gw_status describe(struct call *call, const struct arguments *arguments)
 {
     TRY(life_check());
-    TRY(communicator_acquire(arguments->comm, &call->comm));
-    return operation_is_collective(call->operation) ? describe_collective(call, arguments)
-                                                    : describe_messages(call, arguments);
+    if (arguments->matched) {
+        handle_retain(&arguments->matched->slot);
+        communicator_retain(arguments->matched->comm);
+        call->matched = arguments->matched;
+        call->comm = arguments->matched->comm;
+    } else {
+        TRY(communicator_acquire(arguments->comm, &call->comm));
+    }
+    if (operation_is_collective(call->operation))
+        return describe_collective(call, arguments);
+    return call->operation == &operation_exchange ? describe_exchange(call, arguments)
+                                                  : describe_messages(call, arguments);
 }
 
 static gw_status run(struct call *call, const struct arguments *arguments, gw_stream stream,
@@ -36,28 +45,57 @@ gw_status drive_blocking(const char *name, const struct arguments *arguments, gw
     return api_result(name, status);
 }
 
-static gw_status start(const char *name, const struct arguments *arguments, gw_stream stream,
-                       gw_request *request)
+gw_status drive_open(const char *name, enum mode mode, const struct operation *operation,
+                     gw_request *request, struct request **fresh)
 {
-    struct request *fresh = NULL;
-    NEED(request);
-    *request = GW_NULL;
-    TRY(handle_reserve(&request_table, (void **)&fresh));
-    call_open(&fresh->call, name, arguments->operation);
-    gw_status status = describe(&fresh->call, arguments);
-    if (status == GW_OK)
-        status = views_require_buffers(&fresh->call);
-    if (status == GW_OK)
-        status = progress_start(fresh, stream, request);
-    if (status != GW_OK) {
-        call_close(&fresh->call);
-        handle_recycle(&fresh->slot);
-    }
+    if (request)
+        *request = GW_NULL;
+    else if (mode != MODE_ENQUEUED)
+        return fail(GW_ERR_ARGUMENT, "request is null");
+    TRY(handle_reserve(&request_table, (void **)fresh));
+    request_open(*fresh, mode, name, operation);
+    return GW_OK;
+}
+
+static gw_status launch(struct request *request, gw_stream stream)
+{
+    TRY(request_settle(request));
+    if (request->mode == MODE_PERSISTENT)
+        return GW_OK;
+    TRY(request_begin(request, stream));
+    /* An enqueued call that can't hold its stream keeps the stream's order by blocking. */
+    bool blocks = request->mode == MODE_ENQUEUED && !request_holds(request);
+    progress_add(request);
+    for (unsigned turns = 0; blocks && !progress_test(request);)
+        progress_idle(&turns);
+    return GW_OK;
+}
+
+gw_status drive_described(struct request *fresh, gw_status described, gw_stream stream,
+                          gw_request *request)
+{
+    gw_request handle = handle_publish(&fresh->slot);
+    fresh->owner = request ? handle : GW_NULL;
+    gw_status status = described == GW_OK ? launch(fresh, stream) : described;
+    if (status != GW_OK)
+        request_close(fresh);
+    if (status == GW_OK && request)
+        *request = handle;
+    else
+        handle_close(&request_table, handle);
     return status;
 }
 
-gw_status drive_nonblocking(const char *name, const struct arguments *arguments, gw_stream stream,
-                            gw_request *request)
+gw_status drive_request(const char *name, enum mode mode, const struct arguments *arguments,
+                        gw_stream stream, gw_request *request)
 {
-    return api_result(name, start(name, arguments, stream, request));
+    struct request *fresh = NULL;
+    gw_status status = drive_open(name, mode, arguments->operation, request, &fresh);
+    if (status == GW_OK) {
+        status = describe(&fresh->call, arguments);
+        if (status == GW_OK)
+            status = views_require_buffers(&fresh->call);
+        status = drive_described(fresh, status, stream, request);
+    }
+    return api_result(name, status);
 }

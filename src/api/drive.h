@@ -5,7 +5,7 @@
 #ifndef GW_API_DRIVE_H
 #define GW_API_DRIVE_H
 
-#include "engine/call.h"
+#include "engine/request.h"
 
 /* One side's arguments. Which count depends on the operation's shape. */
 struct side_arguments {
@@ -22,10 +22,17 @@ struct arguments {
     int64_t view_size;
     gw_op op;
     int32_t root;
+    struct matched *matched; /* instead of `comm` */
+
+    /* For an exchange. */
+    const gw_link *links;
+    int64_t link_count, link_size;
+    int32_t tag;
 };
 
 /* Check the arguments and fill in `call`, whose communicator is set. */
 gw_status describe_messages(struct call *call, const struct arguments *arguments);
+gw_status describe_exchange(struct call *call, const struct arguments *arguments);
 gw_status describe_collective(struct call *call, const struct arguments *arguments);
 
 /* Check one side's peer and tag, and unless the peer is GW_PROC_NULL add an empty message. */
@@ -34,7 +41,44 @@ gw_status describe_address(struct call *call, enum side side, int32_t peer, int3
 /* `name` is the entry point's, and is put before the message of a failure. */
 gw_status drive_blocking(const char *name, const struct arguments *arguments, gw_stream stream,
                          gw_envelope *envelope);
-gw_status drive_nonblocking(const char *name, const struct arguments *arguments, gw_stream stream,
-                            gw_request *request);
+gw_status drive_request(const char *name, enum mode mode, const struct arguments *arguments,
+                        gw_stream stream, gw_request *request);
+
+/* Open a request, for a caller that describes it. Then hand it, and how that went, to the second.
+ */
+gw_status drive_open(const char *name, enum mode mode, const struct operation *operation,
+                     gw_request *request, struct request **fresh);
+gw_status drive_described(struct request *fresh, gw_status described, gw_stream stream,
+                          gw_request *request);
+
+/*
+ * Define the entry points of an operation. `parameters` are those before `comm`, in brackets and
+ * each with its comma. The rest initialises a `struct arguments` from them.
+ */
+#define UNBRACKET(...) __VA_ARGS__
+#define ARGUMENTS(...) (&(struct arguments){.comm = comm, __VA_ARGS__})
+
+#define REQUEST_MODES(name, parameters, ...)                                                       \
+    gw_status gw_i##name(UNBRACKET parameters gw_comm comm, gw_stream stream, gw_request *request) \
+    {                                                                                              \
+        return drive_request(__func__, MODE_NONBLOCKING, ARGUMENTS(__VA_ARGS__), stream, request); \
+    }                                                                                              \
+    gw_status gw_##name##_enqueue(UNBRACKET parameters gw_comm comm, gw_stream stream,             \
+                                  gw_request *request)                                             \
+    {                                                                                              \
+        return drive_request(__func__, MODE_ENQUEUED, ARGUMENTS(__VA_ARGS__), stream, request);    \
+    }                                                                                              \
+    gw_status gw_##name##_init(UNBRACKET parameters gw_comm comm, gw_request *request)             \
+    {                                                                                              \
+        return drive_request(__func__, MODE_PERSISTENT, ARGUMENTS(__VA_ARGS__), GW_STREAM_NONE,    \
+                             request);                                                             \
+    }
+
+#define ALL_MODES(name, parameters, ...)                                                           \
+    gw_status gw_##name(UNBRACKET parameters gw_comm comm, gw_stream stream)                       \
+    {                                                                                              \
+        return drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, NULL);                     \
+    }                                                                                              \
+    REQUEST_MODES(name, parameters, __VA_ARGS__)
 
 #endif

@@ -28,6 +28,7 @@ static gw_status release(gw_handle handle)
         [HANDLE_COMM] = &communicator_table,
         [HANDLE_BUFFER] = &buffer_table,
         [HANDLE_REQUEST] = &request_table,
+        [HANDLE_MESSAGE] = &matched_table,
     };
     enum handle_kind kind = handle_kind(handle);
     if (handle == GW_NULL || handle == GW_COMM_WORLD || handle == GW_COMM_SELF ||

@@ -3,8 +3,6 @@
 #include "api/api.h"
 #include "api/drive.h"
 #include "api/view.h"
-#include "engine/blocking.h"
-#include "engine/outcome.h"
 
 gw_status describe_address(struct call *call, enum side side, int32_t peer, int32_t tag)
 {
@@ -37,6 +35,11 @@ gw_status describe_messages(struct call *call, const struct arguments *arguments
         if (own->message_count == 0)
             continue;
         const struct layout *layout = &own->one_operand.layout;
+        if (call->matched && call->matched->envelope.bytes > layout->bytes)
+            return fail(GW_ERR_TRUNCATED,
+                        "the message is too long: it has %" PRId64 " bytes and recv holds %" PRId64
+                        "; it can still be received into a longer view",
+                        call->matched->envelope.bytes, layout->bytes);
         own->one_message.type = own->one_operand.type;
         own->one_message.bytes = layout->bytes;
         own->one_piece = (struct piece){layout, 0, layout->bytes, 0};
@@ -46,80 +49,30 @@ gw_status describe_messages(struct call *call, const struct arguments *arguments
     return aliasing_check(call);
 }
 
-#define TO(send, dest, its_tag) [SEND] = {send, .addressed = true, .peer = (dest), .tag = (its_tag)}
-#define FROM(recv, source, its_tag)                                                                \
-    [RECV] = {recv, .addressed = true, .peer = (source), .tag = (its_tag)}
-#define MESSAGES(...) (&(struct arguments){&operation_messages, comm, .sides = {__VA_ARGS__}})
+/* clang-format off */
+#define TO(its_tag)   [SEND] = {send, .addressed = true, .peer = dest, .tag = (its_tag)}
+#define FROM(its_tag) [RECV] = {recv, .addressed = true, .peer = source, .tag = (its_tag)}
+#define MESSAGES(...) .operation = &operation_messages, .sides = {__VA_ARGS__}
 
-gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream)
-{
-    return drive_blocking(__func__, MESSAGES(TO(send, dest, tag)), stream, NULL);
-}
+#define SEND_PARAMETERS(tag) const gw_view *send, int32_t dest, int32_t tag,
+#define RECV_PARAMETERS(tag) const gw_view *recv, int32_t source, int32_t tag,
+
+ALL_MODES(send, (SEND_PARAMETERS(tag)), MESSAGES(TO(tag)))
+REQUEST_MODES(recv, (RECV_PARAMETERS(tag)), MESSAGES(FROM(tag)))
+REQUEST_MODES(sendrecv, (SEND_PARAMETERS(send_tag) RECV_PARAMETERS(recv_tag)),
+              MESSAGES(TO(send_tag), FROM(recv_tag)))
+/* clang-format on */
 
 gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
                   gw_envelope *envelope)
 {
-    return drive_blocking(__func__, MESSAGES(FROM(recv, source, tag)), stream, envelope);
+    return drive_blocking(__func__, ARGUMENTS(MESSAGES(FROM(tag))), stream, envelope);
 }
 
 gw_status gw_sendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
                       int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
                       gw_envelope *envelope)
 {
-    return drive_blocking(__func__,
-                          MESSAGES(TO(send, dest, send_tag), FROM(recv, source, recv_tag)), stream,
+    return drive_blocking(__func__, ARGUMENTS(MESSAGES(TO(send_tag), FROM(recv_tag))), stream,
                           envelope);
-}
-
-gw_status gw_isend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
-                   gw_request *request)
-{
-    return drive_nonblocking(__func__, MESSAGES(TO(send, dest, tag)), stream, request);
-}
-
-gw_status gw_irecv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
-                   gw_request *request)
-{
-    return drive_nonblocking(__func__, MESSAGES(FROM(recv, source, tag)), stream, request);
-}
-
-/* A probe is ordered like a receive, so it is described as one without a view. */
-static gw_status look(struct call *call, int32_t source, int32_t tag, gw_comm comm, bool wait,
-                      int32_t *found, gw_envelope *envelope)
-{
-    TRY(life_check());
-    NEED(found);
-    TRY(api_check_envelope(envelope, 0));
-    TRY(communicator_acquire(comm, &call->comm));
-    TRY(describe_address(call, RECV, source, tag));
-    struct outcome outcome;
-    bool present = true;
-    outcome_open(&outcome, call);
-    if (!call->from_nobody)
-        TRY(blocking_probe(call, wait, &present, &outcome.envelope));
-    *found = present;
-    api_write_envelope(envelope, 0, &outcome.envelope);
-    return GW_OK;
-}
-
-static gw_status probe(const char *name, int32_t source, int32_t tag, gw_comm comm, bool wait,
-                       int32_t *found, gw_envelope *envelope)
-{
-    struct call call;
-    call_open(&call, name, &operation_messages);
-    gw_status status = look(&call, source, tag, comm, wait, found, envelope);
-    call_close(&call);
-    return api_result(name, status);
-}
-
-gw_status gw_probe(int32_t source, int32_t tag, gw_comm comm, gw_envelope *envelope)
-{
-    int32_t found = 0;
-    return probe(__func__, source, tag, comm, true, &found, envelope);
-}
-
-gw_status gw_iprobe(int32_t source, int32_t tag, gw_comm comm, int32_t *found,
-                    gw_envelope *envelope)
-{
-    return probe(__func__, source, tag, comm, false, found, envelope);
 }

@@ -1,6 +1,8 @@
 /* gw_query: facts as text, so that adding one does not touch the ABI. */
 #include "api/api.h"
 #include "device/device.h"
+#include "engine/hold.h"
+#include "engine/threads.h"
 #include "layout/pack.h"
 #include "mpi/awareness.h"
 #include "mpi/library.h"
@@ -62,6 +64,15 @@ static gw_status kernels(struct answer *answer)
     return ANSWER("%s", pack_has_kernel(device) ? "hiprtc" : "copies");
 }
 
+static gw_status enqueue_blocks(struct answer *answer)
+{
+    int32_t count = 0;
+    int32_t device = 0;
+    TRY(threads.may_progress ? device_find(true, &count) : GW_OK);
+    TRY(count > 0 ? gpu->get_device(&device) : GW_OK);
+    return ANSWER("%s", count > 0 && hold_possible(device) ? "no" : "yes");
+}
+
 static gw_status scratch_bytes(struct answer *answer)
 {
     return ANSWER("%" PRId64, scratch_usage().bytes);
@@ -77,11 +88,12 @@ static const struct {
     gw_status (*needs)(void);
     gw_status (*find)(struct answer *);
 } facts[] = {
-    {"mpi.library", life_check, library},         {"mpi.family", life_check, family},
-    {"mpi.transport", life_check, transport},     {"mpi.aware", life_check, aware},
-    {"mpi.overruns", life_check, overruns},       {"device.runtime", NULL, runtime},
-    {"device.name", device_require, device_name}, {"device.kernels", device_require, kernels},
-    {"scratch.bytes", NULL, scratch_bytes},       {"scratch.peak", NULL, scratch_peak},
+    {"mpi.library", life_check, library},           {"mpi.family", life_check, family},
+    {"mpi.transport", life_check, transport},       {"mpi.aware", life_check, aware},
+    {"mpi.overruns", life_check, overruns},         {"device.runtime", NULL, runtime},
+    {"device.name", device_require, device_name},   {"device.kernels", device_require, kernels},
+    {"enqueue.blocks", life_check, enqueue_blocks}, {"scratch.bytes", NULL, scratch_bytes},
+    {"scratch.peak", NULL, scratch_peak},
 };
 
 static gw_status query(const char *key, int64_t capacity, char *text)

@@ -1,5 +1,6 @@
 /* Entry points that complete requests. All eight are one loop, with a goal and a patience. */
 #include "api/api.h"
+#include "engine/deferred.h"
 #include "engine/progress.h"
 
 enum goal { ANY, SOME, ALL };
@@ -11,7 +12,7 @@ struct batch {
     int64_t envelope_size; /* 0 for one envelope with its own size */
     int64_t *indices;      /* null when envelope i belongs to request i */
 
-    int64_t active;    /* requests that are not GW_NULL */
+    int64_t active;    /* requests that are neither GW_NULL nor inactive */
     int64_t completed; /* and of those, how many have been reported */
     struct outcome failure;
 };
@@ -37,8 +38,8 @@ static gw_status check(struct batch *batch)
         if (batch->requests[i] == GW_NULL)
             continue;
         TRY(acquire(batch, i, &request));
+        batch->active += request->active;
         handle_drop(&request->slot);
-        batch->active++;
     }
     return GW_OK;
 }
@@ -50,7 +51,7 @@ static void write_envelope(const struct batch *batch, int64_t at, const gw_envel
                            batch->envelope_size, value);
 }
 
-static void report(struct batch *batch, int64_t i, const struct request *request)
+static void report(struct batch *batch, int64_t i, struct request *request)
 {
     if (batch->indices)
         batch->indices[batch->completed] = i;
@@ -62,6 +63,13 @@ static void report(struct batch *batch, int64_t i, const struct request *request
         if (batch->count > 1)
             status_add_context("requests[%" PRId64 "]", i);
         outcome_fail(&batch->failure, status);
+        if (request->mode == MODE_ENQUEUED)
+            deferred_forget(batch->requests[i]);
+    }
+    if (request->mode == MODE_PERSISTENT) {
+        outcome_close(&request->outcome);
+        request->active = false;
+        return;
     }
     handle_close(&request_table, batch->requests[i]);
     batch->requests[i] = GW_NULL;
@@ -72,8 +80,9 @@ static gw_status visit(struct batch *batch, int64_t i, bool take, bool *done)
 {
     struct request *request = NULL;
     TRY(acquire(batch, i, &request));
-    *done = progress_test(request);
-    if (*done && take)
+    bool active = request->active;
+    *done = !active || progress_test(request);
+    if (active && *done && take)
         report(batch, i, request);
     handle_drop(&request->slot);
     return GW_OK;
@@ -117,8 +126,7 @@ static gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *re
     if (goal != ALL || !*reached)
         return GW_OK;
     for (int64_t i = 0; i < batch->count; i++)
-        if (batch->requests[i] == GW_NULL)
-            write_envelope(batch, i, &EMPTY_ENVELOPE);
+        write_envelope(batch, i, &EMPTY_ENVELOPE);
     return take_some(batch, INT64_MAX);
 }
 
@@ -126,7 +134,8 @@ static gw_status complete(struct batch *batch, enum goal goal, bool wait, int32_
 {
     bool reached = false;
     NEED(done);
-    outcome_note(&batch->failure, pursue(batch, goal, wait, &reached));
+    if (outcome_note(&batch->failure, pursue(batch, goal, wait, &reached)) && wait)
+        outcome_note(&batch->failure, deferred_raise(true));
     *done = reached;
     gw_status status = outcome_raise(&batch->failure);
     outcome_close(&batch->failure);
@@ -229,7 +238,9 @@ gw_status gw_cancel(gw_request request)
 gw_status gw_progress(void)
 {
     gw_status status = life_check();
-    if (status == GW_OK)
+    if (status == GW_OK) {
         progress_all();
+        matched_sweep();
+    }
     return RESULT(status);
 }

@@ -153,6 +153,23 @@ gw_status view_resolve_one(struct call *call, enum side side, const gw_view *vie
     return api_result(argument, view_resolve(call, side, view, 0));
 }
 
+gw_status view_resolve_list(struct call *call, enum side side, const gw_view *views, int32_t count,
+                            int64_t size, const char *argument)
+{
+    if (!views)
+        return fail(GW_ERR_ARGUMENT, "%s is null", argument);
+    TRY(api_check_size("view_size", NULL, size, sizeof *views, sizeof *views));
+    TRY(call_array(call, count, sizeof(struct operand), (void **)&call->sides[side].operands));
+    for (int32_t i = 0; i < count; i++) {
+        gw_status status = view_resolve(call, side, api_element(views, i, size), size);
+        if (status != GW_OK) {
+            status_add_context("%s[%d]", argument, i);
+            return status;
+        }
+    }
+    return GW_OK;
+}
+
 gw_status views_require_buffers(const struct call *call)
 {
     for (const struct call_side *side = call->sides; side < call->sides + SIDES; side++)

@@ -14,6 +14,10 @@ gw_status view_resolve(struct call *call, enum side side, const gw_view *view, i
 gw_status view_resolve_one(struct call *call, enum side side, const gw_view *view,
                            const char *argument);
 
+/* The same for an array of `count` views, which is named `argument`. Makes the room. */
+gw_status view_resolve_list(struct call *call, enum side side, const gw_view *views, int32_t count,
+                            int64_t size, const char *argument);
+
 /* Fail unless every operand is kept alive by a buffer handle. */
 gw_status views_require_buffers(const struct call *call);
 

@@ -8,10 +8,9 @@
 #define REFERENCES  (OPEN - 1)
 
 static const char *const nouns[HANDLE_KINDS] = {
-    [HANDLE_COMM] = "a communicator",
-    [HANDLE_BUFFER] = "a buffer",
-    [HANDLE_REQUEST] = "a request",
-    [HANDLE_OP] = "an operator",
+    [HANDLE_COMM] = "a communicator", [HANDLE_BUFFER] = "a buffer",
+    [HANDLE_REQUEST] = "a request",   [HANDLE_OP] = "an operator",
+    [HANDLE_MESSAGE] = "a message",
 };
 
 static struct slot *slot_at(struct handle_table *table, uint32_t index)

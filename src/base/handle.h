@@ -11,7 +11,14 @@
 
 #include <stdatomic.h>
 
-enum handle_kind { HANDLE_COMM = 1, HANDLE_BUFFER, HANDLE_REQUEST, HANDLE_OP, HANDLE_KINDS };
+enum handle_kind {
+    HANDLE_COMM = 1,
+    HANDLE_BUFFER,
+    HANDLE_REQUEST,
+    HANDLE_OP,
+    HANDLE_MESSAGE,
+    HANDLE_KINDS
+};
 
 #define HANDLE_INDEX_BITS 24
 #define HANDLE_PAGE_BITS  10
@@ -56,6 +63,12 @@ void handle_recycle(struct slot *slot);
 gw_status handle_acquire(struct handle_table *table, gw_handle handle, const char *argument,
                          void **object);
 void handle_drop(struct slot *slot);
+
+/* Take another reference, for a caller that has one. */
+static inline void handle_retain(struct slot *slot)
+{
+    atomic_fetch_add(&slot->word, 1);
+}
 
 /* Make `handle` stale, and drop the user's reference. */
 gw_status handle_close(struct handle_table *table, gw_handle handle);

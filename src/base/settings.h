@@ -8,15 +8,17 @@
 enum { ROUTE_AUTO = GW_ROUTE_NONE };
 enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1 };
 enum { AWARE_AUTO = -1 };
+enum { PROGRESS_AUTO, PROGRESS_EXCLUSIVE, PROGRESS_OFF };
 enum { FAMILY_AUTO, FAMILY_OPENMPI, FAMILY_MPICH };
 
 struct settings {
-    int64_t route;   /* ROUTE_AUTO or a gw_route */
-    int64_t log;     /* LOG_* bits */
-    int64_t aware;   /* AWARE_AUTO, or one bit for each `enum call_class` */
-    int64_t chunk;   /* bytes */
-    int64_t kernels; /* 0 or 1 */
-    int64_t mpi;     /* FAMILY_* */
+    int64_t route;    /* ROUTE_AUTO or a gw_route */
+    int64_t log;      /* LOG_* bits */
+    int64_t aware;    /* AWARE_AUTO, or one bit for each `enum call_class` */
+    int64_t chunk;    /* bytes */
+    int64_t kernels;  /* 0 or 1 */
+    int64_t progress; /* PROGRESS_* */
+    int64_t mpi;      /* FAMILY_* */
     const char *mpi_library;
     const char *hip_library;
     const char *cache_dir; /* texts are null when not set */

@@ -117,6 +117,8 @@ gw_status device_enter(int32_t device, int32_t *previous)
 {
     int32_t current = 0;
     *previous = GW_DEVICE_AUTO;
+    if (device == GW_DEVICE_AUTO)
+        return GW_OK;
     TRY(gpu->get_device(&current));
     if (current != device) {
         TRY(gpu->set_device(device));

@@ -25,9 +25,21 @@ gw_status device_check(int32_t device);
 /* Complete a description of memory: `memory` may be GW_MEMORY_AUTO, `device` GW_DEVICE_AUTO. */
 gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device);
 
-/* Make `device` current on this thread. Pass `previous` to device_leave, also after a failure. */
+/*
+ * Make `device` current on this thread; GW_DEVICE_AUTO changes nothing. Pass `previous` to
+ * device_leave, also after a failure.
+ */
 gw_status device_enter(int32_t device, int32_t *previous);
 void device_leave(int32_t previous);
+
+/* Set `status` to the result of `work`, evaluated while `device` is current. */
+#define ON_DEVICE(status, device, work)                                                            \
+    do {                                                                                           \
+        int32_t previous_ = 0;                                                                     \
+        if (((status) = device_enter(device, &previous_)) == GW_OK)                                \
+            (status) = (work);                                                                     \
+        device_leave(previous_);                                                                   \
+    } while (0)
 
 /* Memory of any kind, on the current device. Host memory needs no runtime. */
 gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer);

@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct functions {
     HIP_FUNCTIONS(HIP_DECLARE)
@@ -135,6 +136,32 @@ static gw_status stream_synchronize(gw_stream stream)
     return HIP(hipStreamSynchronize, native(stream));
 }
 
+static bool can_hold(int32_t device)
+{
+    /* With this set, HIP waits only on its own signal memory, which is not what we use. */
+    const char *signals_only = getenv("GPU_STREAMOPS_CP_WAIT");
+    int able = 0;
+    if (!hip.hipStreamWaitValue32 || !hip.hipStreamWriteValue32 ||
+        (signals_only && strcmp(signals_only, "0") != 0))
+        return false;
+    return HIP(hipDeviceGetAttribute, &able, HIP_CAN_WAIT_VALUE, device) == GW_OK && able;
+}
+
+static gw_status stream_wait_word(gw_stream stream, void *word, uint32_t value)
+{
+    return HIP(hipStreamWaitValue32, native(stream), word, value, HIP_WAIT_EQUAL, UINT32_MAX);
+}
+
+static gw_status stream_write_word(gw_stream stream, void *word, uint32_t value)
+{
+    return HIP(hipStreamWriteValue32, native(stream), word, value, 0);
+}
+
+static gw_status stream_wait_event(gw_stream stream, void *event)
+{
+    return HIP(hipStreamWaitEvent, native(stream), event, 0);
+}
+
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 {
     switch (memory) {
@@ -231,6 +258,10 @@ static struct runtime table = {
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .can_hold = can_hold,
+    .stream_wait_word = stream_wait_word,
+    .stream_write_word = stream_write_word,
+    .stream_wait_event = stream_wait_event,
     .event_create = event_create,
     .event_record = event_record,
     .event_query = event_query,

@@ -25,6 +25,8 @@ enum {
     HIP_STREAM_LEGACY = 1, /* declared from 6.2, whose own stream lookup does not know it */
     HIP_STREAM_NON_BLOCKING = 1,
     HIP_ATTACH_GLOBAL = 1,
+    HIP_WAIT_EQUAL = 1,
+    HIP_CAN_WAIT_VALUE = 10013,
     HIP_POINTER_IPC_CAPABLE = 10
 };
 
@@ -68,6 +70,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipGetDeviceCount, int, (int *))                                                             \
     X(hipGetDevice, int, (int *))                                                                  \
     X(hipSetDevice, int, (int))                                                                    \
+    X(hipDeviceGetAttribute, int, (int *, int, int))                                               \
     X(hipDeviceSynchronize, int, (void))                                                           \
     X(hipDeviceGetStreamPriorityRange, int, (int *, int *))                                        \
     X(hipPointerGetAttributes, int, (void *, const void *))                                        \
@@ -81,6 +84,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipStreamCreateWithPriority, int, (void **, unsigned, int))                                  \
     X(hipStreamDestroy, int, (void *))                                                             \
     X(hipStreamSynchronize, int, (void *))                                                         \
+    X(hipStreamWaitEvent, int, (void *, void *, unsigned))                                         \
     X(hipEventCreateWithFlags, int, (void **, unsigned))                                           \
     X(hipEventRecord, int, (void *, void *))                                                       \
     X(hipEventQuery, int, (void *))                                                                \
@@ -93,6 +97,8 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
 
 /* Missing from early releases of HIP 5. */
 #define HIP_OPTIONAL_FUNCTIONS(X)                                                                  \
+    X(hipStreamWaitValue32, int, (void *, void *, unsigned, unsigned, unsigned))                   \
+    X(hipStreamWriteValue32, int, (void *, void *, unsigned, unsigned))                            \
     X(hipMallocAsync, int, (void **, size_t, void *))                                              \
     X(hipPointerGetAttribute, int, (void *, int, void *))
 

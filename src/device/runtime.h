@@ -37,6 +37,12 @@ struct runtime {
     gw_status (*stream_destroy)(gw_stream stream);
     gw_status (*stream_synchronize)(gw_stream stream);
 
+    /* Hold a stream until a word in pinned memory equals `value`; set one in stream order. */
+    bool (*can_hold)(int32_t device);
+    gw_status (*stream_wait_word)(gw_stream stream, void *word, uint32_t value);
+    gw_status (*stream_write_word)(gw_stream stream, void *word, uint32_t value);
+    gw_status (*stream_wait_event)(gw_stream stream, void *event);
+
     gw_status (*event_create)(void **event);
     gw_status (*event_record)(void *event, gw_stream stream);
     gw_status (*event_query)(void *event, bool *done);

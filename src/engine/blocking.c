@@ -24,7 +24,7 @@ static bool needs_gate(const struct transfer *transfer)
 static void exchange(struct transfer *transfer, struct outcome *outcome)
 {
     const struct call *call = transfer->call;
-    bool guarded = mpi_faults.overruns && call->sides[RECV].message_count == 1;
+    bool guarded = mpi_faults.overruns && call->sides[RECV].message_count == 1 && !call->matched;
     unsigned turns = 0;
     while (progress_holds_back(call))
         progress_idle(&turns);
@@ -44,9 +44,10 @@ static void exchange(struct transfer *transfer, struct outcome *outcome)
 
 static gw_status run_messages(struct transfer *transfer, gw_stream stream, struct outcome *outcome)
 {
-    TRY(transfer_route(transfer));
-    transfer_report(transfer);
     TRY(transfer_resolve_stream(transfer, &stream));
+    TRY(transfer_route(transfer));
+    TRY(transfer_claim(transfer));
+    transfer_report(transfer);
     TRY(transfer_begin(transfer, stream, needs_gate(transfer)));
     TRY(progress_await(transfer));
     transfer_load(transfer);
@@ -70,7 +71,8 @@ gw_status blocking_messages(struct call *call, gw_stream stream, gw_envelope *en
     return status;
 }
 
-gw_status blocking_probe(const struct call *call, bool wait, bool *found, gw_envelope *envelope)
+gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_handle *matched,
+                         gw_envelope *envelope)
 {
     const struct message *wanted = call->sides[RECV].messages;
     gw_status status = GW_OK;
@@ -81,7 +83,7 @@ gw_status blocking_probe(const struct call *call, bool wait, bool *found, gw_env
         progress_idle(&turns);
         if (!progress_holds_back(call))
             status = mpi_check(mpi->probe(wanted->peer, wanted->tag, call->comm->native,
-                                          wait && !progress_pending(), found, NULL, envelope));
+                                          wait && !progress_pending(), found, matched, envelope));
     } while (wait && !*found && status == GW_OK);
     communicator_unshield(call->comm);
     return status;
@@ -114,20 +116,25 @@ static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
 
 static gw_status run_collective(struct chunks *chunks, gw_stream stream)
 {
-    TRY(transfer_route(&chunks->transfers[0]));
-    TRY(transfer_resolve_stream(&chunks->transfers[0], &stream));
+    struct transfer *whole = &chunks->transfers[0];
+    TRY(transfer_resolve_stream(whole, &stream));
+    TRY(transfer_route(whole));
     blocking_flush();
-    TRY(chunks_plan(chunks));
-    return run_chunks(chunks, stream);
+    TRY(transfer_claim(whole));
+
+    communicator_shield(whole->call->comm);
+    gw_status status = chunks_plan(chunks);
+    if (status == GW_OK)
+        status = run_chunks(chunks, stream);
+    communicator_unshield(whole->call->comm);
+    return status;
 }
 
 gw_status blocking_collective(struct call *call, gw_stream stream)
 {
     struct chunks chunks;
     chunks_open(&chunks, call);
-    communicator_shield(call->comm);
     gw_status status = run_collective(&chunks, stream);
-    communicator_unshield(call->comm);
     chunks_close(&chunks);
     return status;
 }

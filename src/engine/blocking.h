@@ -7,10 +7,12 @@
 gw_status blocking_messages(struct call *call, gw_stream stream, gw_envelope *envelope);
 gw_status blocking_collective(struct call *call, gw_stream stream);
 
-/* Look for the message that `call` would receive, and leave it where it is. */
-gw_status blocking_probe(const struct call *call, bool wait, bool *found, gw_envelope *envelope);
+/* Look for the message that `call` would receive, and take it if `matched` is given. */
+gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_handle *matched,
+                         gw_envelope *envelope);
 
-/* Post every request that is still waiting, as is due before MPI is allowed to block. */
+/* Post every waiting request and release every held stream, as is due before MPI is allowed to
+ * block. */
 void blocking_flush(void);
 
 #endif

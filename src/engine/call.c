@@ -1,5 +1,7 @@
 #include "engine/call.h"
 
+#include <string.h>
+
 void call_open(struct call *call, const char *name, const struct operation *operation)
 {
     /* Field by field: clearing the whole struct would be a good part of a small call's time. */
@@ -8,6 +10,8 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->comm = NULL;
     call->device = GW_DEVICE_AUTO;
     call->in_place = call->from_nobody = call->keeps_recv = false;
+    call->posted_whole = false;
+    call->matched = NULL;
     call->arrays = NULL;
     call->type = GW_U8;
     call->block = 0;
@@ -21,7 +25,7 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     }
 }
 
-void call_close(struct call *call)
+void call_drop_views(struct call *call)
 {
     for (struct call_side *side = call->sides; side < call->sides + SIDES; side++) {
         for (int32_t i = 0; i < side->operand_count; i++)
@@ -29,11 +33,67 @@ void call_close(struct call *call)
                 handle_drop(&side->operands[i].buffer->slot);
         side->operand_count = side->message_count = 0;
     }
+}
+
+void call_close(struct call *call)
+{
+    call_drop_views(call);
+    if (call->matched)
+        handle_drop(&call->matched->slot);
     if (call->comm)
         communicator_drop(call->comm);
+    call->matched = NULL;
     call->comm = NULL;
     if (call->arrays)
         scratch_give(&call->arrays);
+}
+
+/* `*array` points at room for one item already. */
+static gw_status copy_array(struct call *copy, const void *from, int32_t count, size_t item,
+                            void **array)
+{
+    if (count > 1)
+        TRY(call_array(copy, count, item, array));
+    memcpy(*array, from, (size_t)count * item);
+    return GW_OK;
+}
+
+static gw_status copy_side(struct call *copy, struct call_side *to, const struct call_side *from)
+{
+    TRY(copy_array(copy, from->operands, from->operand_count, sizeof *to->operands,
+                   (void **)&to->operands));
+    TRY(copy_array(copy, from->pieces.items, from->pieces.count, sizeof *to->pieces.items,
+                   (void **)&to->pieces.items));
+    TRY(copy_array(copy, from->messages, from->message_count, sizeof *to->messages,
+                   (void **)&to->messages));
+    to->operand_count = from->operand_count;
+    to->message_count = from->message_count;
+    to->pieces.count = from->pieces.count;
+    to->pieces.bytes = from->pieces.bytes;
+    for (int32_t i = 0; i < to->operand_count; i++)
+        if (to->operands[i].buffer)
+            handle_retain(&to->operands[i].buffer->slot);
+    for (int32_t i = 0; i < to->pieces.count; i++)
+        to->pieces.items[i].layout =
+            &to->operands[call_operand_of(from, &from->pieces.items[i])].layout;
+    return GW_OK;
+}
+
+gw_status call_copy(struct call *copy, const struct call *call)
+{
+    communicator_retain(call->comm);
+    copy->comm = call->comm;
+    copy->device = call->device;
+    copy->in_place = call->in_place;
+    copy->from_nobody = call->from_nobody;
+    copy->posted_whole = call->posted_whole;
+    copy->type = call->type;
+    copy->block = call->block;
+    copy->root = call->root;
+    copy->op = call->op;
+    copy->keeps_recv = call->keeps_recv;
+    TRY(copy_side(copy, &copy->sides[SEND], &call->sides[SEND]));
+    return copy_side(copy, &copy->sides[RECV], &call->sides[RECV]);
 }
 
 gw_status call_array(struct call *call, int64_t count, size_t item, void **array)
@@ -60,7 +120,7 @@ static bool messages_conflict(enum side side, const struct message *a, const str
 
 bool calls_conflict(const struct call *earlier, const struct call *later)
 {
-    if (earlier->comm != later->comm)
+    if (earlier->comm != later->comm || earlier->matched || later->matched)
         return false;
     if (operation_is_collective(earlier->operation) && operation_is_collective(later->operation))
         return true;

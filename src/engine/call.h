@@ -4,6 +4,7 @@
 
 #include "engine/buffer.h"
 #include "engine/communicator.h"
+#include "engine/matched.h"
 #include "engine/operation.h"
 #include "layout/pack.h"
 #include "reduce/operator.h"
@@ -42,9 +43,11 @@ struct call {
     const struct operation *operation;
     struct communicator *comm;
     struct call_side sides[SIDES];
-    int32_t device;   /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
-    bool in_place;    /* both sides are parts of one view */
-    bool from_nobody; /* a receive from GW_PROC_NULL, which has no message */
+    int32_t device;          /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
+    bool in_place;           /* both sides are parts of one view */
+    bool from_nobody;        /* a receive from GW_PROC_NULL, which has no message */
+    bool posted_whole;       /* by any mode but the blocking one */
+    struct matched *matched; /* the message to receive, if a probe has taken it */
     struct scratch *arrays;
 
     /* For a collective. */
@@ -59,8 +62,20 @@ struct call {
 void call_open(struct call *call, const char *name, const struct operation *operation);
 void call_close(struct call *call);
 
+/* The part of call_close that lets go of the host's memory. Never blocks. */
+void call_drop_views(struct call *call);
+
+/* Make `copy`, which has just been opened, the same call with references of its own. */
+gw_status call_copy(struct call *copy, const struct call *call);
+
 /* An array that lives as long as the call. It is pooled, so a repeated call allocates nothing. */
 gw_status call_array(struct call *call, int64_t count, size_t item, void **array);
+
+/* The operand that a piece is part of, as an index. */
+static inline int32_t call_operand_of(const struct call_side *side, const struct piece *piece)
+{
+    return (int32_t)(CONTAINER_OF(piece->layout, struct operand, layout) - side->operands);
+}
 
 /* Whether `later` must not be handed to MPI before `earlier`. */
 bool calls_conflict(const struct call *earlier, const struct call *later);

@@ -67,6 +67,7 @@ gw_status chunks_plan(struct chunks *chunks)
     if (chunks->width < call->block) {
         transfer_open(&chunks->transfers[1], call);
         chunks->transfers[1].device = first->device;
+        chunks->transfers[1].must_stage = first->must_stage;
         chunks->count = (call->block + chunks->width - 1) / chunks->width;
         for (int64_t index = 0; index < 2; index++) {
             TRY(make_room(&chunks->transfers[index]));

@@ -1,5 +1,6 @@
 #include "engine/communicator.h"
 
+#include "engine/threads.h"
 #include "mpi/awareness.h"
 
 #include <pthread.h>
@@ -25,6 +26,12 @@ void communicator_drop(struct communicator *communicator)
         inbox_put(&retired, &communicator->link);
     else
         free(communicator); /* the last reference went with the host's MPI_Comm_free, or after it */
+}
+
+void communicator_retain(struct communicator *communicator)
+{
+    if (!communicator->predefined)
+        atomic_fetch_add(&communicator->references, 1);
 }
 
 static void expire(void *object)
@@ -92,7 +99,7 @@ gw_status communicator_acquire(gw_comm handle, struct communicator **communicato
     gw_status status = communicator_check_alive(entry->communicator);
     if (status == GW_OK) {
         *communicator = entry->communicator;
-        atomic_fetch_add(&entry->communicator->references, 1);
+        communicator_retain(entry->communicator);
     }
     handle_drop(&entry->slot);
     return status;
@@ -175,11 +182,11 @@ gw_status communicator_import(int32_t fortran, gw_comm *handle)
     /* MPICH can't tell a wrong handle until it is used, and then raises the error on one of these.
      */
     struct communicator *communicator = NULL;
-    pthread_mutex_lock(&adoption_lock);
     communicator_shield_requests(&self);
+    pthread_mutex_lock(&adoption_lock);
     gw_status status = look_up(native, &communicator);
-    communicator_unshield_requests(&self);
     pthread_mutex_unlock(&adoption_lock);
+    communicator_unshield_requests(&self);
     if (status == GW_ERR_HANDLE)
         return fail(status, "%d is not the Fortran handle of a live communicator of %s", fortran,
                     mpi_library.name);
@@ -207,8 +214,8 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
 
 static void change_shields(struct communicator *communicator, int32_t change)
 {
-    bool threads = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
-    if (threads)
+    bool shared = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
+    if (shared)
         pthread_mutex_lock(&shield_lock);
     int32_t before = communicator->shields;
     bool freed = atomic_load_explicit(&communicator->freed, memory_order_relaxed);
@@ -220,12 +227,14 @@ static void change_shields(struct communicator *communicator, int32_t change)
     else if (before == 1 && communicator->shields == 0)
         mpi->errors_restore(freed ? mpi_library.facts.null_comm : communicator->native,
                             communicator->host_handler);
-    if (threads)
+    if (shared)
         pthread_mutex_unlock(&shield_lock);
 }
 
 void communicator_shield(struct communicator *communicator)
 {
+    if (threads.take_turns)
+        engine_lock();
     if (communicator->visible)
         change_shields(communicator, 1);
 }
@@ -234,6 +243,8 @@ void communicator_unshield(struct communicator *communicator)
 {
     if (communicator->visible)
         change_shields(communicator, -1);
+    if (threads.take_turns)
+        engine_unlock();
 }
 
 void communicator_shield_requests(struct communicator *communicator)
@@ -258,5 +269,5 @@ gw_status communicator_agree(struct communicator *communicator, int64_t *values,
                                   .count = count,
                                   .type = GW_I64,
                                   .op = mpi->builtin_op(GW_MAX)};
-    return mpi_check(mpi->collective(&call, communicator->native));
+    return mpi_check(mpi->collective(&call, communicator->native, NULL));
 }

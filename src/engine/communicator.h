@@ -12,9 +12,9 @@ struct communicator {
     int64_t chunk; /* agreed by all ranks at the first collective; 0 before */
 
     bool predefined;
-    bool owned;         /* Gangway made it, and frees it */
-    bool visible;       /* the host has its MPI handle, and so its own error handler on it */
-    _Atomic bool freed; /* by the host */
+    bool owned;           /* Gangway made it, and frees it */
+    _Atomic bool visible; /* the host has its MPI handle, and so its own error handler on it */
+    _Atomic bool freed;   /* by the host */
     _Atomic int32_t references;
 
     int32_t shields;
@@ -32,6 +32,7 @@ gw_status communicators_start(void (*finalizing)(void));
 void communicators_sweep(void);
 
 gw_status communicator_acquire(gw_comm handle, struct communicator **communicator);
+void communicator_retain(struct communicator *communicator);
 void communicator_drop(struct communicator *communicator);
 
 /* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
@@ -43,7 +44,8 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
 
 /*
  * Between these two, MPI's errors on the communicator come back as codes; outside them the host has
- * its own handler. They nest, and cost nothing on a communicator that the host can't see.
+ * its own handler. They nest, and cost nothing on a communicator that the host can't see. Every use
+ * of MPI lies between them, so they are also where threads take turns if they must.
  */
 void communicator_shield(struct communicator *communicator);
 void communicator_unshield(struct communicator *communicator);

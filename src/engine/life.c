@@ -1,7 +1,10 @@
 #include "engine/life.h"
 
 #include "base/log.h"
+#include "engine/deferred.h"
 #include "engine/progress.h"
+#include "engine/progress_thread.h"
+#include "engine/threads.h"
 
 #include <pthread.h>
 
@@ -14,7 +17,9 @@ static void stop(void)
 {
     if (life_state != GW_STATE_RUNNING)
         return;
+    progress_thread_stop();
     progress_drain();
+    matched_sweep();
     life_state = GW_STATE_FINALIZED;
     communicators_sweep();
     scratch_trim();
@@ -33,6 +38,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     TRY(mpi_load(mpi_path));
     TRY(mpi_start(thread_level, &owns_mpi));
     awareness_start();
+    threads_configure();
     TRY(communicators_start(host_is_finalizing));
     TRY(communicator_acquire(GW_COMM_WORLD, &world));
     log_set_rank(world->rank);
@@ -56,7 +62,7 @@ gw_status life_stop(void)
         return life_check();
     pthread_mutex_lock(&lock);
     stop();
-    gw_status status = GW_OK;
+    gw_status status = deferred_raise(false);
     if (owns_mpi && mpi->finalize() != 0)
         status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);
     owns_mpi = false;

@@ -32,4 +32,5 @@ ROW(reduce_scatter_block, REDUCE_SCATTER_BLOCK, REDUCE_SCATTER, EQUAL,        ON
 ROW(reduce_scatter,       REDUCE_SCATTER,       REDUCE_SCATTER, VARIED,       ONE);
 
 const struct operation operation_messages = {.class = CLASS_P2P, .sides = {ONE, ONE}};
+const struct operation operation_exchange = {.class = CLASS_P2P, .sides = {LIST, LIST}};
 /* clang-format on */

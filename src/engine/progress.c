@@ -1,13 +1,14 @@
 #include "engine/progress.h"
 
 #include "base/log.h"
+#include "engine/progress_thread.h"
+#include "engine/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <time.h>
 
 #define TURNS_BEFORE_YIELD 64
-#define ORPHANS_AT_A_TIME  4 /* more than a call can add, and few enough to cost little */
+#define FEW                4 /* more than a call can add, and few enough to cost little */
 #define DRAIN_SECONDS      2 /* how long shutdown waits for a message before it cancels */
 
 struct request_list {
@@ -15,11 +16,11 @@ struct request_list {
     _Atomic int64_t length; /* may be read without the lock */
 };
 
-/* Each request that is not done is in one list. The lock guards them and the requests in them. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Each request that is not done is in one list. The engine lock guards them and their requests. */
 static struct request_list waiting; /* in call order */
 static struct request_list posted;
-static struct request_list orphans; /* posted, and released by the user */
+static struct request_list unattended; /* posted, and enqueued or released by the user */
+static uint64_t moves;                 /* counts the steps that requests have taken */
 
 static struct inbox released;
 
@@ -50,7 +51,7 @@ static void enlist(struct request *request, struct request_list *list)
 static void relist(struct request *request)
 {
     unlist(request);
-    enlist(request, request->orphan ? &orphans : &posted);
+    enlist(request, request->orphan || request->mode == MODE_ENQUEUED ? &unattended : &posted);
 }
 
 static void recycle(struct request *request)
@@ -59,14 +60,18 @@ static void recycle(struct request *request)
     handle_recycle(&request->slot);
 }
 
-/* May run in a finalizer, so a request in flight is only left where the next call will find it. */
+/* May run in a finalizer, so whatever needs a lock is left where the next call will find it. */
 static void expire(void *object)
 {
     struct request *request = object;
-    if (request->step == STEP_DONE)
+    bool done = request->step == STEP_DONE;
+    if (done && request->mode != MODE_PERSISTENT) {
         recycle(request);
-    else
-        inbox_put(&released, &request->link);
+        return;
+    }
+    if (done)
+        call_drop_views(&request->call);
+    inbox_put(&released, &request->link);
 }
 
 struct handle_table request_table = {
@@ -74,7 +79,10 @@ struct handle_table request_table = {
 
 static void bury(struct request *request)
 {
-    if (request->outcome.envelope.status != GW_OK)
+    if (request->mode == MODE_PERSISTENT)
+        request_close(request);
+    if (request->outcome.envelope.status != GW_OK && request->active &&
+        request->mode != MODE_ENQUEUED)
         log_line("warning: %s, whose request was released, failed: %s", request->name,
                  request->outcome.message ? request->outcome.message : "out of memory");
     recycle(request);
@@ -82,11 +90,14 @@ static void bury(struct request *request)
 
 static bool advance(struct request *request)
 {
-    if (request->step == STEP_WAITING || !request_advance(request))
+    enum step before = request->step;
+    bool done = before != STEP_WAITING && request_advance(request);
+    moves += done || request->step != before;
+    if (!done)
         return false;
     bool orphan = request->orphan;
     unlist(request);
-    request_close(request);
+    request_finish(request);
     if (orphan)
         bury(request);
     return true;
@@ -106,6 +117,7 @@ static bool try_to_post(struct request *request)
         return false;
     request_post(request);
     relist(request);
+    moves++;
     return true;
 }
 
@@ -140,82 +152,91 @@ static void post_waiting(void)
     }
 }
 
-gw_status progress_start(struct request *request, gw_stream stream, gw_request *handle)
+void progress_add(struct request *request)
 {
-    TRY(request_begin(request, stream));
-    request->orphan = false;
-    pthread_mutex_lock(&lock);
+    engine_lock();
     /* Not the whole of `waiting`: starting n requests on a late stream would take n^2 queries. */
     while (waiting.first && try_to_post(waiting.first))
         continue;
     enlist(request, &waiting);
     try_to_post(request);
     adopt_orphans();
-    advance_some(&orphans, ORPHANS_AT_A_TIME);
-    *handle = handle_publish(&request->slot);
-    pthread_mutex_unlock(&lock);
-    return GW_OK;
+    advance_some(&unattended, FEW);
+    engine_unlock();
+    progress_thread_wake();
 }
 
 void progress_chores(void)
 {
-    if (length(&waiting) == 0 && length(&orphans) == 0 && inbox_empty(&released))
+    if (length(&waiting) == 0 && length(&unattended) == 0 && inbox_empty(&released))
         return;
-    pthread_mutex_lock(&lock);
+    engine_lock();
     adopt_orphans();
     post_waiting();
-    advance_some(&orphans, ORPHANS_AT_A_TIME);
-    pthread_mutex_unlock(&lock);
+    advance_some(&unattended, FEW);
+    engine_unlock();
 }
 
 bool progress_test(struct request *request)
 {
     if (request->step == STEP_DONE)
         return true;
-    pthread_mutex_lock(&lock);
+    engine_lock();
     bool done = request->step == STEP_DONE || advance(request);
-    pthread_mutex_unlock(&lock);
+    engine_unlock();
     return done;
 }
 
 void progress_cancel(struct request *request)
 {
-    pthread_mutex_lock(&lock);
+    engine_lock();
     if (request->step != STEP_DONE) {
         request_cancel(request);
-        relist(request);
+        if (request->step != STEP_WAITING)
+            relist(request);
     }
-    pthread_mutex_unlock(&lock);
+    engine_unlock();
 }
 
 void progress_all(void)
 {
-    pthread_mutex_lock(&lock);
+    engine_lock();
     adopt_orphans();
     post_waiting();
     advance_some(&posted, INT64_MAX);
-    advance_some(&orphans, INT64_MAX);
-    pthread_mutex_unlock(&lock);
+    advance_some(&unattended, INT64_MAX);
+    engine_unlock();
 }
 
 bool progress_pending(void)
 {
-    return length(&waiting) > 0;
+    return length(&waiting) > 0 || holds_exist();
 }
 
 bool progress_holds_back(const struct call *call)
 {
-    if (!progress_pending())
+    if (length(&waiting) == 0)
         return false;
-    pthread_mutex_lock(&lock);
+    engine_lock();
     bool held = held_back(call, NULL);
-    pthread_mutex_unlock(&lock);
+    engine_unlock();
     return held;
 }
 
 static int64_t in_flight(void)
 {
-    return length(&waiting) + length(&posted) + length(&orphans);
+    return length(&waiting) + length(&posted) + length(&unattended);
+}
+
+enum turn progress_turn(void)
+{
+    engine_lock();
+    uint64_t before = moves;
+    progress_chores();
+    advance_some(&posted, FEW);
+    enum turn turn = in_flight() == 0 ? TURN_IDLE : moves != before ? TURN_MOVED : TURN_STILL;
+    engine_unlock();
+    return turn;
 }
 
 void progress_idle(unsigned *turns)
@@ -225,9 +246,9 @@ void progress_idle(unsigned *turns)
         return;
     /* What we wait for may be a stream that waits for a peer, which waits for our other requests.
      */
-    pthread_mutex_lock(&lock);
+    engine_lock();
     advance_some(&posted, 1);
-    pthread_mutex_unlock(&lock);
+    engine_unlock();
     sched_yield();
 }
 
@@ -243,7 +264,7 @@ static void cancel_receives(struct request_list *list)
     for (struct request *request = list->first; request; request = request->next)
         if (request->step == STEP_COMMUNICATING && request->call.sides[RECV].message_count > 0) {
             log_line("warning: cancelling %s at shutdown: no message came for it", request->name);
-            request_cancel(request);
+            request_give_up(request);
         }
 }
 
@@ -256,16 +277,15 @@ static time_t seconds(void)
 
 void progress_drain(void)
 {
-    bool cancelled = false;
     for (time_t since = seconds(); progress_all(), in_flight() > 0; sched_yield()) {
-        if (progress_pending())
+        if (length(&waiting) > 0 && !holds_exist())
             since = seconds();
-        if (cancelled || seconds() - since < DRAIN_SECONDS)
+        if (seconds() - since < DRAIN_SECONDS)
             continue;
-        pthread_mutex_lock(&lock);
+        engine_lock();
         cancel_receives(&posted);
-        cancel_receives(&orphans);
-        pthread_mutex_unlock(&lock);
-        cancelled = true;
+        cancel_receives(&unattended);
+        engine_unlock();
+        since = seconds();
     }
 }

@@ -1,7 +1,8 @@
 /*
  * The requests in flight: the order in which they are posted, and moving them along.
  *
- * They advance only inside Gangway's calls, so everything that waits does so through this file.
+ * Without a progress thread they advance only inside Gangway's calls, so everything that waits does
+ * so through this file.
  */
 #ifndef GW_ENGINE_PROGRESS_H
 #define GW_ENGINE_PROGRESS_H
@@ -10,10 +11,11 @@
 
 extern struct handle_table request_table;
 
-/* Start a request from `request_table` whose call is described. On failure it is untouched. */
-gw_status progress_start(struct request *request, gw_stream stream, gw_request *handle);
+/* Add a request that has just begun to those in flight. */
+void progress_add(struct request *request);
 
-/* Do what nobody else will: post requests that have become ready, and finish released ones. */
+/* Do what nobody else will: post requests that are ready, and advance released and enqueued ones.
+ */
 void progress_chores(void);
 
 /* Advance one request; returns whether it is done. */
@@ -24,7 +26,12 @@ void progress_cancel(struct request *request);
 /* Advance every request. */
 void progress_all(void);
 
-/* Whether a request is waiting to be posted. While one is, no thread may block in MPI. */
+enum turn { TURN_IDLE, TURN_STILL, TURN_MOVED };
+
+/* The chores, and a few of the other requests. TURN_IDLE means that none is in flight. */
+enum turn progress_turn(void);
+
+/* Whether a request waits to be posted or a stream is held. If so, no thread may block in MPI. */
 bool progress_pending(void);
 
 /* Whether a request that is waiting to be posted must go before `call`. */

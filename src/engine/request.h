@@ -1,25 +1,40 @@
-/* The nonblocking driver: a transfer that takes each step when it can, and never waits. */
+/*
+ * The driver of the nonblocking, persistent and enqueued modes: a transfer that takes each step
+ * when it can, and never waits.
+ */
 #ifndef GW_ENGINE_REQUEST_H
 #define GW_ENGINE_REQUEST_H
 
+#include "engine/hold.h"
 #include "engine/outcome.h"
-#include "engine/transfer.h"
+
+enum mode { MODE_BLOCKING, MODE_NONBLOCKING, MODE_ENQUEUED, MODE_PERSISTENT };
 
 enum step {
     STEP_WAITING,       /* for its stream, or for an earlier transfer, before MPI gets it */
     STEP_COMMUNICATING, /* posted */
-    STEP_RECEIVED,      /* into scratch; the stream has not finished with the view */
+    STEP_RECEIVED,      /* into scratch; the stream may not have finished with the view */
     STEP_STORING,       /* the last GPU work is running */
-    STEP_DONE           /* nothing is held but the outcome */
+    STEP_DONE           /* or not yet begun. Only a persistent request still holds its call */
 };
 
 struct request {
     struct slot slot;
+    enum mode mode;
+    const char *name;
     struct call call;
     struct transfer transfer;
     struct outcome outcome;
-    const char *name;
     _Atomic enum step step;
+    _Atomic bool active; /* from its start until it is reported complete */
+
+    /* If enqueued. */
+    struct hold hold;
+    struct request *original; /* the persistent request that this is a run of, or null */
+    gw_request owner;         /* the handle that the caller has, or GW_NULL */
+
+    /* If persistent. */
+    struct lane lane;
 
     /* For progress.c. */
     struct request *previous, *next;
@@ -28,21 +43,39 @@ struct request {
     struct inbox_link link;
 };
 
-/* Route the call, and queue its first steps on `stream`. After a failure it holds no scratch. */
+/* Open a request and its call. Describe the call next, then settle the request. */
+void request_open(struct request *request, enum mode mode, const char *name,
+                  const struct operation *operation);
+
+/* Choose the routes, and for a persistent request take the scratch. */
+gw_status request_settle(struct request *request);
+
+/* Queue the first steps on `stream`. After a failure it is as it was. */
 gw_status request_begin(struct request *request, gw_stream stream);
+
+static inline bool request_holds(const struct request *request)
+{
+    return request->hold.words != NULL;
+}
 
 /* Whether a waiting request's stream lets it be posted. */
 bool request_ready(struct request *request);
 
 void request_post(struct request *request);
 
-/* Take a posted request as far as it goes now. Returns whether it has only to be closed. */
+/* Take a posted request as far as it goes now. Returns whether it has only to be finished. */
 bool request_advance(struct request *request);
 
 /* Withdraw the request if that is still possible. It must be advanced to its end as usual. */
 void request_cancel(struct request *request);
 
-/* Give back all that the request holds. Another thread may recycle it from then on. */
+/* Ask MPI to withdraw whatever receives the request has posted. */
+void request_give_up(struct request *request);
+
+/* End a run, and unless the request is persistent close it. Another thread may then recycle it. */
+void request_finish(struct request *request);
+
+/* Give back all that a request holds, but for its outcome. */
 void request_close(struct request *request);
 
 #endif

@@ -44,22 +44,25 @@ static bool may_receive_own_host_data(const struct call *call)
 {
     const struct call_side *send = &call->sides[SEND];
     const struct call_side *recv = &call->sides[RECV];
-    for (const struct message *m = recv->messages; m < recv->messages + recv->message_count; m++)
-        if (m->peer == call->comm->rank || m->peer == GW_ANY_SOURCE)
-            return true;
-    /* Only the all-to-alls send a rank's own block as a message. MPI may take managed for host. */
     enum collective kind = call->operation->kind;
-    if (kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV)
-        for (int32_t i = 0; i < send->operand_count; i++)
-            if (send->operands[i].layout.bytes > 0 &&
-                send->operands[i].layout.memory < GW_MEMORY_DEVICE)
-                return true;
+    /* Of the collectives, only the all-to-alls send a rank's own block as a message. */
+    bool to_self = kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV;
+    for (const struct message *m = recv->messages; m < recv->messages + recv->message_count; m++)
+        to_self |= m->peer == call->comm->rank || m->peer == GW_ANY_SOURCE;
+    if (!to_self || call->operation == &operation_messages)
+        return to_self;
+    /* The sender is this very call. MPI may take managed memory for host memory. */
+    for (int32_t i = 0; i < send->pieces.count; i++)
+        if (send->pieces.items[i].bytes > 0 &&
+            send->pieces.items[i].layout->memory < GW_MEMORY_DEVICE)
+            return true;
     return false;
 }
 
 static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)
 {
-    struct verdict verdict = awareness_of(call->operation->class, memory);
+    bool ireduce = call->posted_whole && operation_reduces(call->operation);
+    struct verdict verdict = awareness_of(ireduce ? CLASS_IREDUCE : call->operation->class, memory);
     if (!verdict.takes)
         return verdict;
     if (side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
@@ -73,11 +76,6 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
 static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
                                 struct route *route)
 {
-    if (settings.route == GW_ROUTE_STAGED || route->on_host) {
-        route->kind = GW_ROUTE_STAGED;
-        route->reason = route->on_host ? "some views are on the host" : "GANGWAY_ROUTE says so";
-        return GW_OK;
-    }
     struct verdict as_it_is = verdict_on(call, side, memory);
     struct verdict packed = verdict_on(call, side, GW_MEMORY_DEVICE);
     bool wants_direct = route->kind == GW_ROUTE_DIRECT;
@@ -99,7 +97,7 @@ static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memo
 }
 
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
-                       struct route *route)
+                       const char *must_stage, struct route *route)
 {
     *route = (struct route){.kind = GW_ROUTE_NONE};
     if (pieces->bytes == 0)
@@ -114,7 +112,17 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
     const char *why_packed = obstacle(call, side, pieces);
     route->kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT;
     route->reason = why_packed ? why_packed : "every MPI takes host memory";
-    return route->on_gpu ? choose_for_gpu(call, side, memory, route) : GW_OK;
+    if (!route->on_gpu)
+        return GW_OK;
+    if (!must_stage && route->on_host)
+        must_stage = "some views are on the host";
+    if (!must_stage && settings.route == GW_ROUTE_STAGED)
+        must_stage = "GANGWAY_ROUTE says so";
+    if (!must_stage)
+        return choose_for_gpu(call, side, memory, route);
+    route->kind = GW_ROUTE_STAGED;
+    route->reason = must_stage;
+    return GW_OK;
 }
 
 void route_report(const struct call *call, enum side side, const struct route *route)

@@ -10,9 +10,12 @@ struct route {
     const char *reason;
 };
 
-/* Choose for `pieces`, which are all of one side of `call` or a chunk of it. */
+/*
+ * Choose for `pieces`, which are all of one side of `call` or a chunk of it. `must_stage` is null,
+ * or the reason why MPI may not have GPU memory now, whatever the settings say.
+ */
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
-                       struct route *route);
+                       const char *must_stage, struct route *route);
 
 /* The address that MPI gets on the direct route, or null if the pieces have none. */
 char *route_direct_address(const struct call *call, enum side side, const struct pieces *pieces);

@@ -1,5 +1,7 @@
 #include "engine/transfer.h"
 
+#include "engine/hold.h"
+
 #include <string.h>
 
 void transfer_open(struct transfer *transfer, struct call *call)
@@ -8,7 +10,11 @@ void transfer_open(struct transfer *transfer, struct call *call)
     transfer->block = call->block;
     transfer->device = call->device;
     transfer->event = NULL;
-    transfer->busy = false;
+    transfer->busy = transfer->claims = transfer->borrows = false;
+    transfer->must_stage = NULL;
+    transfer->limit = NULL;
+    transfer->posted = &transfer->one_posted;
+    transfer->posted_count = 0;
     for (enum side side = SEND; side < SIDES; side++)
         transfer->sides[side] = (struct transfer_side){.pieces = call->sides[side].pieces};
 }
@@ -17,7 +23,7 @@ gw_status transfer_route(struct transfer *transfer)
 {
     for (enum side side = SEND; side < SIDES; side++) {
         struct transfer_side *own = &transfer->sides[side];
-        TRY(route_choose(transfer->call, side, &own->pieces, &own->route));
+        TRY(route_choose(transfer->call, side, &own->pieces, transfer->must_stage, &own->route));
     }
     return GW_OK;
 }
@@ -36,6 +42,45 @@ static bool uses_scratch(const struct transfer_side *side)
 static bool uses_gpu(const struct transfer_side *side)
 {
     return uses_scratch(side) && side->route.on_gpu;
+}
+
+static bool wire_on_gpu(const struct transfer_side *side)
+{
+    return side->route.on_gpu && side->route.kind != GW_ROUTE_STAGED;
+}
+
+static void give_scratch(struct transfer *transfer)
+{
+    for (struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++) {
+        if (transfer->borrows)
+            side->host = side->device = NULL;
+        if (uses_scratch(side)) {
+            scratch_give(&side->host);
+            scratch_give(&side->device);
+            scratch_give(&side->table);
+        }
+    }
+}
+
+gw_status transfer_reroute(struct transfer *transfer)
+{
+    give_scratch(transfer);
+    return transfer_route(transfer);
+}
+
+gw_status transfer_claim(struct transfer *transfer)
+{
+    static const char reason[] = "an enqueued call holds a stream";
+    if (transfer->must_stage == reason) {
+        transfer->must_stage = NULL;
+        TRY(transfer_reroute(transfer));
+    }
+    if (!wire_on_gpu(&transfer->sides[SEND]) && !wire_on_gpu(&transfer->sides[RECV]))
+        return GW_OK;
+    if ((transfer->claims = hold_forbid()))
+        return GW_OK;
+    transfer->must_stage = reason;
+    return transfer_reroute(transfer);
 }
 
 bool transfer_needs_scratch(const struct transfer *transfer)
@@ -60,6 +105,7 @@ static bool gpu_may_touch(const struct call *call)
 
 gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
 {
+    transfer->device = transfer->call->device;
     if (*stream == GW_STREAM_ALL && !gpu_may_touch(transfer->call))
         *stream = GW_STREAM_NONE;
     if (*stream == GW_STREAM_NONE)
@@ -82,11 +128,8 @@ gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
         return GW_OK;
 
     *stream = GW_STREAM_NONE;
-    int32_t previous = 0;
-    gw_status status = device_enter(transfer->device, &previous);
-    if (status == GW_OK)
-        status = gpu->synchronize();
-    device_leave(previous);
+    gw_status status = GW_OK;
+    ON_DEVICE(status, transfer->device, gpu->synchronize());
     return status;
 }
 
@@ -109,14 +152,26 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
                          : unused[which];
         return GW_OK;
     }
-    bool wire_on_gpu = route == GW_ROUTE_PACKED && side->route.on_gpu;
-    if (!side->host && !wire_on_gpu)
+    if (!side->host && !wire_on_gpu(side))
         TRY(scratch_take(side->route.on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
                          side->pieces.bytes, &side->host));
     if (!side->device && side->route.on_gpu && !stages_in_place(side))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, side->pieces.bytes, &side->device));
-    side->wire = wire_on_gpu ? side->device->data : side->host->data;
-    return GW_OK;
+    side->wire = (wire_on_gpu(side) ? side->device : side->host)->data;
+    return side->route.on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
+}
+
+static gw_status prepare(struct transfer *transfer)
+{
+    TRY(find_wire(transfer, SEND));
+    return find_wire(transfer, RECV);
+}
+
+gw_status transfer_prepare(struct transfer *transfer)
+{
+    gw_status status = GW_OK;
+    ON_DEVICE(status, transfer->device, prepare(transfer));
+    return status;
 }
 
 /* Copy between device scratch and pinned scratch: once, unless host pieces lie in between. */
@@ -128,7 +183,7 @@ static gw_status stage(const struct transfer_side *side, const struct pieces *pi
     struct piece piece;
     for (int32_t cursor = 0;;) {
         bool more = pieces_next(pieces, true, &cursor, &piece);
-        if (!more || piece.at != to) {
+        if (!more || (piece.at != to && side->route.on_host)) {
             if (to > from)
                 TRY(pack_copy(side->device->data + from, side->wire + from, to - from, direction,
                               stream));
@@ -140,38 +195,41 @@ static gw_status stage(const struct transfer_side *side, const struct pieces *pi
     }
 }
 
-/* Queue the GPU's share of moving the first `bytes` of a side to the wire, or from it. */
-static gw_status queue(struct transfer_side *side, int64_t bytes, enum direction direction,
-                       gw_stream stream)
+static gw_status move(struct transfer *transfer, enum side which, const struct pieces *pieces,
+                      char *packed, gw_stream stream)
 {
-    struct pieces pieces = {side->pieces.items, side->pieces.count, bytes};
-    if (side->route.kind == GW_ROUTE_PACKED || !side->device)
-        return pack_device(&pieces, side->wire, direction, stream, &side->table);
-    if (direction == UNPACK)
-        TRY(stage(side, &pieces, direction, stream));
-    TRY(pack_device(&pieces, side->device->data, direction, stream, &side->table));
-    return direction == PACK ? stage(side, &pieces, direction, stream) : GW_OK;
+    struct scratch **table = &transfer->sides[which].table;
+    if (which == RECV && transfer->limit)
+        return pack_device_limited(pieces, packed, transfer->limit, stream, table);
+    return pack_device(pieces, packed, which == SEND ? PACK : UNPACK, stream, table);
 }
 
-/* Queue the work of one side, if it has any, and the event. The transfer's device is current. */
-static gw_status queue_and_mark(struct transfer *transfer, enum side which, int64_t bytes,
-                                gw_stream stream)
+gw_status transfer_queue(struct transfer *transfer, enum side which, int64_t bytes,
+                         gw_stream stream)
 {
     struct transfer_side *side = &transfer->sides[which];
-    if (stream == GW_STREAM_NONE)
-        TRY(device_own_stream(transfer->device, &stream));
+    struct pieces pieces = {side->pieces.items, side->pieces.count, bytes};
+    if (!uses_gpu(side) || (which == RECV && transfer->call->keeps_recv))
+        return GW_OK;
+    if (side->route.kind == GW_ROUTE_PACKED || !side->device)
+        return move(transfer, which, &pieces, side->wire, stream);
+    if (which == RECV)
+        TRY(stage(side, &pieces, UNPACK, stream));
+    TRY(move(transfer, which, &pieces, side->device->data, stream));
+    return which == SEND ? stage(side, &pieces, PACK, stream) : GW_OK;
+}
+
+gw_status transfer_mark(struct transfer *transfer, gw_stream stream)
+{
     if (!transfer->event)
         TRY(event_take(transfer->device, &transfer->event));
+    TRY(gpu->event_record(transfer->event->handle, stream));
+    transfer->busy = true;
+    return GW_OK;
+}
 
-    gw_status status =
-        uses_gpu(side) ? queue(side, bytes, which == SEND ? PACK : UNPACK, stream) : GW_OK;
-    if (status == GW_OK)
-        status = gpu->event_record(transfer->event->handle, stream);
-    if (status == GW_OK) {
-        transfer->busy = true;
-        return GW_OK;
-    }
-    /* Part of the work may be queued, and its scratch is about to be given back. */
+gw_status transfer_abandon(const struct transfer *transfer, gw_stream stream, gw_status status)
+{
     char message[MESSAGE_CAPACITY];
     memcpy(message, status_message(), sizeof message);
     gpu->stream_synchronize(stream);
@@ -179,10 +237,20 @@ static gw_status queue_and_mark(struct transfer *transfer, enum side which, int6
                 transfer->device);
 }
 
+static gw_status queue_and_mark(struct transfer *transfer, enum side which, int64_t bytes,
+                                gw_stream stream)
+{
+    if (stream == GW_STREAM_NONE)
+        TRY(device_own_stream(transfer->device, &stream));
+    gw_status status = transfer_queue(transfer, which, bytes, stream);
+    if (status == GW_OK)
+        status = transfer_mark(transfer, stream);
+    return status == GW_OK ? GW_OK : transfer_abandon(transfer, stream, status);
+}
+
 static gw_status begin(struct transfer *transfer, gw_stream stream, bool gate)
 {
-    TRY(find_wire(transfer, SEND));
-    TRY(find_wire(transfer, RECV));
+    TRY(prepare(transfer));
     /* If the previous chunk is still being unpacked, its event is moved up to cover that too. */
     if (gate || transfer->busy || uses_gpu(&transfer->sides[SEND]))
         return queue_and_mark(transfer, SEND, transfer->sides[SEND].pieces.bytes, stream);
@@ -192,13 +260,10 @@ static gw_status begin(struct transfer *transfer, gw_stream stream, bool gate)
 gw_status transfer_begin(struct transfer *transfer, gw_stream stream, bool gate)
 {
     gate &= stream != GW_STREAM_NONE;
-    if (transfer->device == GW_DEVICE_AUTO || !(gate || transfer_needs_scratch(transfer)))
-        return begin(transfer, stream, false);
-    int32_t previous = 0;
-    gw_status status = device_enter(transfer->device, &previous);
-    if (status == GW_OK)
-        status = begin(transfer, stream, gate);
-    device_leave(previous);
+    if (!gate && !transfer_needs_scratch(transfer))
+        return prepare(transfer);
+    gw_status status = GW_OK;
+    ON_DEVICE(status, transfer->device, begin(transfer, stream, gate));
     return status;
 }
 
@@ -209,24 +274,20 @@ void transfer_load(struct transfer *transfer)
         pack_host(&side->pieces, side->wire, PACK);
 }
 
-gw_status transfer_store(struct transfer *transfer, int64_t bytes, gw_stream stream)
+void transfer_store_host(struct transfer *transfer, int64_t bytes)
 {
     const struct transfer_side *side = &transfer->sides[RECV];
-    if (!uses_scratch(side))
-        return GW_OK;
-    if (transfer->call->keeps_recv)
-        bytes = 0;
-    if (side->route.on_host)
+    if (uses_scratch(side) && side->route.on_host && !transfer->call->keeps_recv)
         pack_host(&(struct pieces){side->pieces.items, side->pieces.count, bytes}, side->wire,
                   UNPACK);
-    if (!side->route.on_gpu)
-        return GW_OK;
+}
 
-    int32_t previous = 0;
-    gw_status status = device_enter(transfer->device, &previous);
-    if (status == GW_OK)
-        status = queue_and_mark(transfer, RECV, bytes, stream);
-    device_leave(previous);
+gw_status transfer_store(struct transfer *transfer, int64_t bytes, gw_stream stream)
+{
+    gw_status status = GW_OK;
+    transfer_store_host(transfer, bytes);
+    if (uses_gpu(&transfer->sides[RECV]))
+        ON_DEVICE(status, transfer->device, queue_and_mark(transfer, RECV, bytes, stream));
     return status;
 }
 
@@ -241,16 +302,19 @@ gw_status transfer_poll(struct transfer *transfer, bool wait)
     return status;
 }
 
-void transfer_close(struct transfer *transfer)
+void transfer_rest(struct transfer *transfer)
 {
     transfer_poll(transfer, true);
     if (transfer->event)
         event_give(transfer->event);
+    if (transfer->claims)
+        hold_allow();
     transfer->event = NULL;
-    for (struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++)
-        if (uses_scratch(side)) {
-            scratch_give(&side->host);
-            scratch_give(&side->device);
-            scratch_give(&side->table);
-        }
+    transfer->claims = false;
+}
+
+void transfer_close(struct transfer *transfer)
+{
+    transfer_rest(transfer);
+    give_scratch(transfer);
 }

@@ -5,7 +5,7 @@
  *     \-------- transfer_begin, _load ---------/  (wire.h)       \- transfer_store -/  _close
  *
  * GPU work is queued on a stream and followed by an event, so no step here waits. The drivers
- * (blocking.h, request.h) decide when to take each step and how to wait in between.
+ * (blocking.h, request.h, hold.h) decide when to take each step and how to wait in between.
  */
 #ifndef GW_ENGINE_TRANSFER_H
 #define GW_ENGINE_TRANSFER_H
@@ -28,6 +28,15 @@ struct transfer {
     struct transfer_side sides[SIDES];
     int64_t block; /* the call's, or that of the chunk */
 
+    const char *must_stage; /* why MPI may not have GPU memory, or null */
+    bool claims;            /* MPI has GPU memory: see hold.h */
+    bool borrows;           /* its host and device scratch are someone else's */
+    const int64_t *limit;   /* where the GPU will find how many bytes to unpack, or null */
+
+    mpi_handle *posted; /* MPI's requests for a collective */
+    mpi_handle one_posted;
+    int32_t posted_count;
+
     int32_t device;
     struct event *event;
     bool busy; /* the event follows work that has not been seen to end */
@@ -39,6 +48,13 @@ void transfer_open(struct transfer *transfer, struct call *call);
 /* Choose the routes, and make them the ones that the call is known by. */
 gw_status transfer_route(struct transfer *transfer);
 void transfer_report(const struct transfer *transfer);
+
+/* The same for a transfer that has run before and whose views may have changed. */
+gw_status transfer_reroute(struct transfer *transfer);
+
+/* Before each run: claim the right to hand MPI GPU memory, or if a stream is held, stage it. */
+gw_status transfer_claim(struct transfer *transfer);
+
 bool transfer_needs_scratch(const struct transfer *transfer);
 
 /*
@@ -50,7 +66,10 @@ gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream);
 /* Whether MPI touches only scratch, and so may start before the caller's stream has caught up. */
 bool transfer_can_start_early(const struct transfer *transfer);
 
-/* Take scratch, and queue pack and stage-out on `stream`. With `gate`, follow the stream anyway. */
+/* Take the scratch and load the kernel, unless that has been done. No later step allocates. */
+gw_status transfer_prepare(struct transfer *transfer);
+
+/* Prepare, and queue pack and stage-out on `stream`. With `gate`, follow the stream anyway. */
 gw_status transfer_begin(struct transfer *transfer, gw_stream stream, bool gate);
 
 /* Once the transfer is not busy: pack what is on the host. The wire is then ready for MPI. */
@@ -59,10 +78,26 @@ void transfer_load(struct transfer *transfer);
 /* Unpack the first `bytes` of the wire on the host, and queue stage-in and unpack on `stream`. */
 gw_status transfer_store(struct transfer *transfer, int64_t bytes, gw_stream stream);
 
+/*
+ * The parts of those steps, for a driver that puts its own work between them. The first two need
+ * the transfer's device to be current; the second queues the event.
+ */
+gw_status transfer_queue(struct transfer *transfer, enum side which, int64_t bytes,
+                         gw_stream stream);
+gw_status transfer_mark(struct transfer *transfer, gw_stream stream);
+void transfer_store_host(struct transfer *transfer, int64_t bytes);
+
+/* After `status`, a failure to queue: wait for what was queued, whose scratch is to be given back.
+ */
+gw_status transfer_abandon(const struct transfer *transfer, gw_stream stream, gw_status status);
+
 /* Update `busy`, or with `wait` block until it is clear. */
 gw_status transfer_poll(struct transfer *transfer, bool wait);
 
-/* Give back the scratch, after waiting for any GPU work that still uses it. */
+/* End a run, after waiting for any GPU work. The transfer keeps its scratch, and can run again. */
+void transfer_rest(struct transfer *transfer);
+
+/* The same, and give back the scratch. */
 void transfer_close(struct transfer *transfer);
 
 #endif

@@ -4,8 +4,11 @@
 
 #include "engine/transfer.h"
 
-/* Run a collective with MPI's blocking call. */
+/* Run a collective: to its end for a blocking call, and for the others until it is posted. */
 gw_status wire_collective(struct transfer *transfer);
+
+/* The status for the code with which a collective ended. */
+gw_status wire_collective_check(int code);
 
 /* Post the messages of one side. */
 gw_status wire_post(struct transfer *transfer, enum side side);
@@ -18,8 +21,8 @@ gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
                             gw_envelope *envelope);
 
 /*
- * Test the posted messages, or wait for them, and describe what was received in `envelope`. After a
- * failure the others may still be in flight: go on until `done`.
+ * Test the posted messages or collective, or wait for them, and describe what was received in
+ * `envelope`. After a failure the others may still be in flight: go on until `done`.
  */
 gw_status wire_complete(struct transfer *transfer, bool wait, bool *done, gw_envelope *envelope);
 

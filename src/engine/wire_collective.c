@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#define SLICE (INT64_C(1) << 30)
+
 static bool has_blocks(const struct transfer *transfer, enum side side)
 {
     return transfer->call->operation->sides[side].shape >= SHAPE_VARIED &&
@@ -21,7 +23,9 @@ static int64_t block_start(const struct transfer *transfer, enum side side, int3
 /* The largest count or displacement that MPI will have to work with, in bytes. */
 static int64_t reach(const struct transfer *transfer)
 {
-    int64_t bytes = transfer->block;
+    int64_t bytes = operation_reduces(transfer->call->operation)
+                        ? transfer->sides[SEND].pieces.bytes
+                        : transfer->block;
     for (enum side side = SEND; side < SIDES; side++)
         for (int32_t r = 0; has_blocks(transfer, side) && r < transfer->call->comm->size; r++)
             bytes = MAX(bytes, block_start(transfer, side, r) +
@@ -62,7 +66,7 @@ static gw_status describe_blocks(struct transfer *transfer, struct mpi_collectiv
     if (native->large && !mpi_library.facts.large_counts)
         return fail(GW_ERR_UNSUPPORTED,
                     "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
-                    "2^31 - 1; use equal blocks, or several calls",
+                    "2^31 - 1; use several calls, or a blocking one with equal blocks",
                     native->type > 0 ? "element" : "byte", units, mpi_library.name);
     if (has_blocks(transfer, SEND))
         TRY(list_blocks(transfer, SEND, native->large, &native->send_counts, &native->send_starts));
@@ -84,6 +88,36 @@ static void describe_buffers(const struct transfer *transfer, struct mpi_collect
                        recv->route.kind == GW_ROUTE_DIRECT;
 }
 
+/* MPI can't reduce a datatype that stands for many elements, so a huge reduction goes in slices. */
+static gw_status post(struct transfer *transfer, struct mpi_collective native)
+{
+    struct call *call = transfer->call;
+    int64_t left = native.count;
+    int64_t slice = call->operation->class == CLASS_REDUCE && left > INT_MAX ? SLICE : left;
+    int32_t slices = slice < left ? (int32_t)((left + slice - 1) / slice) : 1;
+    if (slices > 1 && transfer->posted == &transfer->one_posted)
+        TRY(call_array(call, slices, sizeof(mpi_handle), (void **)&transfer->posted));
+
+    int64_t step = slice * type_facts(call->type)->bytes;
+    for (transfer->posted_count = 0; transfer->posted_count < slices; transfer->posted_count++) {
+        native.count = MIN(slice, left);
+        TRY(mpi_check(mpi->collective(&native, call->comm->native,
+                                      &transfer->posted[transfer->posted_count])));
+        left -= slice;
+        native.send = native.send && left > 0 ? (char *)native.send + step : NULL;
+        native.recv = native.recv && left > 0 ? (char *)native.recv + step : NULL;
+    }
+    return GW_OK;
+}
+
+gw_status wire_collective_check(int code)
+{
+    gw_status status = mpi_check(code);
+    if (status == GW_ERR_TRUNCATED)
+        status_add_context("another rank's count or type is larger than this one's");
+    return status;
+}
+
 gw_status wire_collective(struct transfer *transfer)
 {
     const struct call *call = transfer->call;
@@ -91,13 +125,14 @@ gw_status wire_collective(struct transfer *transfer)
                                     .count = type_units(call->type, transfer->block),
                                     .type = call->type,
                                     .root = call->root};
+    TRY(communicator_check_alive(call->comm));
     describe_buffers(transfer, &native);
     if (call->op != OP_NONE)
         TRY(reduction_native(call->op, call->type, &native.op));
-    if (operation_shape(call->operation) >= SHAPE_VARIED)
+    if (operation_shape(call->operation) >= SHAPE_VARIED ||
+        call->operation->class == CLASS_REDUCE_SCATTER)
         TRY(describe_blocks(transfer, &native));
-    gw_status status = mpi_check(mpi->collective(&native, call->comm->native));
-    if (status == GW_ERR_TRUNCATED)
-        status_add_context("another rank's count or type is larger than this one's");
-    return status;
+    if (call->posted_whole)
+        return post(transfer, native);
+    return wire_collective_check(mpi->collective(&native, call->comm->native, NULL));
 }

@@ -1,7 +1,5 @@
 #include "engine/wire.h"
 
-#include <stdlib.h>
-
 static struct mpi_message native(const struct transfer *transfer, enum side side,
                                  const struct message *message)
 {
@@ -14,11 +12,15 @@ gw_status wire_post(struct transfer *transfer, enum side side)
 {
     const struct call *call = transfer->call;
     const struct call_side *own = &call->sides[side];
+    const mpi_handle *matched = call->matched ? &call->matched->native : NULL;
     TRY(communicator_check_alive(call->comm));
     for (struct message *m = own->messages; m < own->messages + own->message_count; m++) {
         struct mpi_message message = native(transfer, side, m);
-        TRY(mpi_check(side == SEND ? mpi->isend(&message, call->comm->native, &m->request)
-                                   : mpi->irecv(&message, call->comm->native, NULL, &m->request)));
+        TRY(mpi_check(side == SEND
+                          ? mpi->isend(&message, call->comm->native, &m->request)
+                          : mpi->irecv(&message, call->comm->native, matched, &m->request)));
+        if (matched)
+            call->matched->received = true;
     }
     return GW_OK;
 }
@@ -32,20 +34,6 @@ static gw_status too_long(const struct message *message, const gw_envelope *enve
                 message->bytes);
 }
 
-/* A matched message can't be put back, and its sender waits until it has been received. */
-static gw_status discard(const struct call *call, mpi_handle matched, int64_t bytes)
-{
-    struct mpi_message message = {.data = malloc((size_t)bytes), bytes, GW_U8};
-    mpi_handle request = 0;
-    if (!message.data)
-        return fail(GW_ERR_NO_MEMORY, "out of memory for %" PRId64 " unwanted bytes", bytes);
-    gw_status status = mpi_check(mpi->irecv(&message, call->comm->native, &matched, &request));
-    if (status == GW_OK)
-        status = mpi_check(mpi->complete(&request, true, NULL));
-    free(message.data);
-    return status;
-}
-
 gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
                             gw_envelope *envelope)
 {
@@ -57,7 +45,7 @@ gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
     if (!*posted)
         return GW_OK;
     if (envelope->bytes > m->bytes) {
-        TRY(discard(call, matched, envelope->bytes));
+        TRY(matched_discard(call->comm, matched, envelope->bytes));
         too_long(m, envelope);
         return fail(GW_ERR_TRUNCATED, "%s (this one has %" PRId64 " bytes)", status_message(),
                     envelope->bytes);
@@ -66,15 +54,21 @@ gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
     return mpi_check(mpi->irecv(&message, call->comm->native, &matched, &m->request));
 }
 
-static gw_status check_received(const struct message *message, int code,
+static gw_status check_received(const struct call *call, const struct message *message, int code,
                                 const gw_envelope *envelope)
 {
     char text[TYPE_TEXT];
     gw_status status = mpi_check(code);
     if (status == GW_ERR_TRUNCATED)
         return too_long(message, envelope);
-    if (status == GW_OK && envelope->bytes != message->bytes &&
-        envelope->bytes % type_bytes(message->type) != 0)
+    if (status != GW_OK || envelope->bytes == message->bytes || envelope->cancelled)
+        return status;
+    if (call->operation == &operation_exchange)
+        return fail(GW_ERR_MISMATCH,
+                    "rank %d sent %" PRId64 " bytes, but the plan expects %" PRId64
+                    "; start plans in the same order on all ranks, or give each its own tag",
+                    envelope->source, envelope->bytes, message->bytes);
+    if (envelope->bytes % type_bytes(message->type) != 0)
         return fail(GW_ERR_MISMATCH,
                     "the message from rank %d has %" PRId64 " bytes, which is no whole number of "
                     "%s elements; sender and receiver need the same type",
@@ -82,19 +76,40 @@ static gw_status check_received(const struct message *message, int code,
     return status;
 }
 
+static gw_status complete_message(const struct call *call, enum side side, struct message *message,
+                                  bool wait, gw_envelope *envelope)
+{
+    if (side == SEND)
+        return mpi_check(mpi->complete(&message->request, wait, NULL));
+    gw_envelope received = *envelope;
+    int code = mpi->complete(&message->request, wait, &received);
+    if (message->request != mpi_library.facts.null_request)
+        return GW_OK;
+    if (call->operation == &operation_messages)
+        *envelope = received;
+    envelope->cancelled |= received.cancelled;
+    return check_received(call, message, code, &received);
+}
+
 gw_status wire_complete(struct transfer *transfer, bool wait, bool *done, gw_envelope *envelope)
 {
     const mpi_handle none = mpi_library.facts.null_request;
     *done = false;
+    while (transfer->posted_count > 0) {
+        mpi_handle *request = &transfer->posted[transfer->posted_count - 1];
+        int code = mpi->complete(request, wait, NULL);
+        if (*request != none)
+            return GW_OK;
+        transfer->posted_count--;
+        TRY(wire_collective_check(code));
+    }
     for (enum side side = SEND; side < SIDES; side++) {
         const struct call_side *own = &transfer->call->sides[side];
         for (struct message *m = own->messages; m < own->messages + own->message_count; m++) {
-            if (m->request == none)
-                continue;
-            int code = mpi->complete(&m->request, wait, side == RECV ? envelope : NULL);
+            if (m->request != none)
+                TRY(complete_message(transfer->call, side, m, wait, envelope));
             if (m->request != none)
                 return GW_OK;
-            TRY(side == RECV ? check_received(m, code, envelope) : mpi_check(code));
         }
     }
     *done = true;

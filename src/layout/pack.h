@@ -40,6 +40,16 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
 gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
                       gw_stream stream, struct scratch **table);
 
+/*
+ * Unpack in the same way, but no more than the first `*limit` bytes of the wire. The GPU reads that
+ * from pinned memory when the work runs. Needs the kernel.
+ */
+gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
+                              gw_stream stream, struct scratch **table);
+
+/* Do now whatever pack_device would have to compile or allocate for these pieces. */
+gw_status pack_prepare(const struct pieces *pieces, struct scratch **table);
+
 /* What pack_device falls back to without a kernel: the same for one piece, by 2D copies. */
 gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
                          gw_stream stream);

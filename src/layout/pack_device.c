@@ -37,24 +37,43 @@ static void describe(const struct piece *piece, char *wire, struct segment *segm
     segment->run = layout->run >> shift;
 }
 
-static gw_status launch(void *function, const struct pieces *pieces, int count, char *wire,
-                        enum direction direction, gw_stream stream, struct scratch **table)
+/* How many pieces the GPU has to move, and the layout of one of them. */
+static int count_pieces(const struct pieces *pieces, const struct layout **layout)
 {
+    int count = 0;
+    struct piece piece;
+    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); count++)
+        *layout = piece.layout;
+    return count;
+}
+
+static gw_status take_table(const struct pieces *pieces, int count, struct scratch **table)
+{
+    if (count <= 1 || *table)
+        return GW_OK;
+    return scratch_take(GW_MEMORY_PINNED, GW_DEVICE_AUTO,
+                        pieces->count * (int64_t)sizeof(struct segment), table);
+}
+
+struct job {
+    char *wire;
+    int unpack;
+    const int64_t *limit;
+};
+
+static gw_status launch(void *function, const struct pieces *pieces, int count, struct job job,
+                        gw_stream stream, struct scratch **table)
+{
+    TRY(take_table(pieces, count, table));
     struct segment only = {0};
-    struct segment *segments = NULL;
-    if (count > 1) {
-        int64_t bytes = pieces->count * (int64_t)sizeof only;
-        if (!*table)
-            TRY(scratch_take(GW_MEMORY_PINNED, GW_DEVICE_AUTO, bytes, table));
-        segments = (struct segment *)(*table)->data;
-    }
+    struct segment *segments = count > 1 ? (struct segment *)(*table)->data : NULL;
 
     int64_t longest = 0;
     int wide = 0;
     struct piece piece;
     struct segment *segment = segments ? segments : &only;
     for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); segment++) {
-        describe(&piece, wire, segment);
+        describe(&piece, job.wire, segment);
         longest = MAX(longest, segment->words);
         wide |= piece.layout->bytes > UINT32_MAX;
     }
@@ -64,27 +83,48 @@ static gw_status launch(void *function, const struct pieces *pieces, int count, 
         .blocks_x = (uint32_t)MIN((longest + PACK_THREADS - 1) / PACK_THREADS, MOST_BLOCKS / rows),
         .blocks_y = (uint32_t)rows,
         .threads = PACK_THREADS};
-    int unpack = direction == UNPACK;
-    void *arguments[] = {&only, &segments, &count, &unpack, &wide};
+    void *arguments[] = {&only, &segments, &count, &job.unpack, &wide, &job.wire, &job.limit};
     return gpu->launch(function, shape, arguments, stream);
+}
+
+/* The kernel, unless there is none or one plain copy does the job. */
+static void *function_for(int count, const struct layout *layout)
+{
+    bool plain = count == 0 || (count == 1 && layout->axes == 0);
+    return plain ? NULL : kernel_function(&kernel, layout->device);
+}
+
+gw_status pack_prepare(const struct pieces *pieces, struct scratch **table)
+{
+    const struct layout *layout = NULL;
+    int count = count_pieces(pieces, &layout);
+    return function_for(count, layout) ? take_table(pieces, count, table) : GW_OK;
 }
 
 gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
                       gw_stream stream, struct scratch **table)
 {
-    int count = 0;
-    struct piece piece;
     const struct layout *layout = NULL;
-    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); count++)
-        layout = piece.layout;
-    if (count == 0)
-        return GW_OK;
-
-    bool plain_copy = count == 1 && layout->axes == 0;
-    void *function = plain_copy ? NULL : kernel_function(&kernel, layout->device);
+    int count = count_pieces(pieces, &layout);
+    void *function = function_for(count, layout);
     if (function)
-        return launch(function, pieces, count, wire, direction, stream, table);
+        return launch(function, pieces, count, (struct job){wire, direction == UNPACK, NULL},
+                      stream, table);
+    struct piece piece;
     for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece);)
         TRY(pack_by_copies(&piece, wire, direction, stream));
     return GW_OK;
+}
+
+gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
+                              gw_stream stream, struct scratch **table)
+{
+    const struct layout *layout = NULL;
+    int count = count_pieces(pieces, &layout);
+    if (count == 0)
+        return GW_OK;
+    void *function = kernel_function(&kernel, layout->device);
+    if (!function)
+        return fail(GW_ERR_UNSUPPORTED, "the pack kernel is not available");
+    return launch(function, pieces, count, (struct job){wire, true, limit}, stream, table);
 }

@@ -72,6 +72,7 @@ static void judge_open_mpi(void)
     if (!has_collectives("cuda") && !has_collectives("accelerator"))
         rule(ONLY(CLASS_REDUCE), EVERY_KIND, false, "this Open MPI reduces on the CPU");
     rule(ONLY(CLASS_REDUCE_SCATTER), EVERY_KIND, false, "Open MPI reduce-scatters on the CPU");
+    rule(ONLY(CLASS_IREDUCE), EVERY_KIND, false, "Open MPI's nonblocking reductions use the CPU");
 
     /* In 5.0, ob1 copies through the host and never exports the memory. */
     if (!transport_is("ob1") || mpi_library.major != 5 || mpi_library.minor != 0)
@@ -87,6 +88,7 @@ static void judge_cray_mpich(void)
         rule(EVERY_CLASS, EVERY_KIND, false, "libmpi_gtl_hsa is not loaded");
     else
         rule(EVERY_CLASS, EVERY_KIND, true, "Cray MPICH has its GPU support on");
+    rule(ONLY(CLASS_IREDUCE), EVERY_KIND, false, "its nonblocking reductions are untested");
     if (!managed || strcmp(managed, "1") != 0)
         rule(EVERY_CLASS, ONLY(GW_MEMORY_MANAGED), false,
              "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED is not 1");

@@ -5,7 +5,14 @@
 #include "base/memory.h"
 
 /* Calls that every MPI treats alike, in the order of the words of GANGWAY_AWARE. */
-enum call_class { CLASS_P2P, CLASS_MOVE, CLASS_REDUCE, CLASS_REDUCE_SCATTER, CALL_CLASSES };
+enum call_class {
+    CLASS_P2P,
+    CLASS_MOVE,
+    CLASS_REDUCE,
+    CLASS_REDUCE_SCATTER,
+    CLASS_IREDUCE, /* the nonblocking forms of the last two */
+    CALL_CLASSES
+};
 
 struct verdict {
     bool takes;

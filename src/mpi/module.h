@@ -55,7 +55,7 @@ struct mpi_collective {
     enum collective kind;
     void *send, *recv;
     bool in_place; /* use only the buffer that MPI_IN_PLACE leaves */
-    bool large;    /* the arrays hold int64_t instead of int; needs `large_counts` */
+    bool large;    /* counts and arrays are int64_t, not int; needs `large_counts` */
     int64_t count; /* of one rank's block */
     const void *send_counts, *send_starts, *recv_counts, *recv_starts;
     gw_type type;
@@ -112,7 +112,8 @@ struct mpi_module {
     int (*complete)(mpi_handle *request, bool wait, gw_envelope *envelope);
     int (*cancel)(mpi_handle request);
 
-    int (*collective)(const struct mpi_collective *call, mpi_handle comm);
+    /* Nonblocking if `request` is given. Only one that just moves data may exceed INT_MAX. */
+    int (*collective)(const struct mpi_collective *call, mpi_handle comm, mpi_handle *request);
     mpi_handle (*builtin_op)(gw_op op); /* GW_SUM to GW_BXOR */
     int (*op_create)(void (*function)(void *, void *, int *, void *), mpi_handle *op);
 };

@@ -1,63 +1,82 @@
 #include "mpi/module/native.h"
 
-/* NOLINTBEGIN(bugprone-narrowing-conversions): unless `large` is set, every count fits an int. */
+/* NOLINTBEGIN(bugprone-narrowing-conversions,clang-analyzer-optin.mpi.MPI-Checker) */
+#define CALL(Name, name, ...)                                                                      \
+    (request ? MPI_I##name(__VA_ARGS__, request) : MPI_##Name(__VA_ARGS__))
+
+/* Unless `large` is set, every count fits an int. */
 #if MPI_VERSION >= 4
-#define VARIED(name, ...) (c->large ? MPI_##name##_c(__VA_ARGS__) : MPI_##name(__VA_ARGS__))
+#define SIZED(Name, name, ...)                                                                     \
+    (c->large ? CALL(Name##_c, name##_c, __VA_ARGS__) : CALL(Name, name, __VA_ARGS__))
 #else
-#define VARIED(name, ...) MPI_##name(__VA_ARGS__)
+#define SIZED CALL
 #endif
 
-static int collective(const struct mpi_collective *c, mpi_handle handle)
+static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MPI_Comm comm,
+                    MPI_Request *request)
 {
-    MPI_Comm comm = COMM(handle);
-    MPI_Datatype type = native_type(c->type);
     MPI_Op op = (MPI_Op)c->op;
     bool scatters = c->kind == COLLECTIVE_SCATTER || c->kind == COLLECTIVE_SCATTERV;
     const void *send = c->in_place && !scatters ? MPI_IN_PLACE : c->send;
     void *recv = c->in_place && scatters ? MPI_IN_PLACE : c->recv;
-    int n = (int)c->count;
 
     switch (c->kind) {
     case COLLECTIVE_BARRIER:
-        return MPI_Barrier(comm);
+        return CALL(Barrier, barrier, comm);
     case COLLECTIVE_BCAST:
-        return MPI_Bcast(c->send ? c->send : recv, n, type, c->root, comm);
+        return CALL(Bcast, bcast, c->send ? c->send : recv, n, type, c->root, comm);
     case COLLECTIVE_GATHER:
-        return MPI_Gather(send, n, type, recv, n, type, c->root, comm);
+        return CALL(Gather, gather, send, n, type, recv, n, type, c->root, comm);
     case COLLECTIVE_SCATTER:
-        return MPI_Scatter(send, n, type, recv, n, type, c->root, comm);
+        return CALL(Scatter, scatter, send, n, type, recv, n, type, c->root, comm);
     case COLLECTIVE_ALLGATHER:
-        return MPI_Allgather(send, n, type, recv, n, type, comm);
+        return CALL(Allgather, allgather, send, n, type, recv, n, type, comm);
     case COLLECTIVE_ALLTOALL:
-        return MPI_Alltoall(send, n, type, recv, n, type, comm);
+        return CALL(Alltoall, alltoall, send, n, type, recv, n, type, comm);
     case COLLECTIVE_REDUCE:
-        return MPI_Reduce(send, recv, n, type, op, c->root, comm);
+        return CALL(Reduce, reduce, send, recv, n, type, op, c->root, comm);
     case COLLECTIVE_ALLREDUCE:
-        return MPI_Allreduce(send, recv, n, type, op, comm);
-    case COLLECTIVE_REDUCE_SCATTER_BLOCK:
-        return MPI_Reduce_scatter_block(send, recv, n, type, op, comm);
+        return CALL(Allreduce, allreduce, send, recv, n, type, op, comm);
     case COLLECTIVE_SCAN:
-        return MPI_Scan(send, recv, n, type, op, comm);
+        return CALL(Scan, scan, send, recv, n, type, op, comm);
     case COLLECTIVE_EXSCAN:
-        return MPI_Exscan(send, recv, n, type, op, comm);
+        return CALL(Exscan, exscan, send, recv, n, type, op, comm);
+    case COLLECTIVE_REDUCE_SCATTER_BLOCK:
+        return SIZED(Reduce_scatter_block, reduce_scatter_block, send, recv, c->count, type, op,
+                     comm);
     case COLLECTIVE_GATHERV:
-        return VARIED(Gatherv, send, c->count, type, recv, c->recv_counts, c->recv_starts, type,
-                      c->root, comm);
+        return SIZED(Gatherv, gatherv, send, c->count, type, recv, c->recv_counts, c->recv_starts,
+                     type, c->root, comm);
     case COLLECTIVE_SCATTERV:
-        return VARIED(Scatterv, send, c->send_counts, c->send_starts, type, recv, c->count, type,
-                      c->root, comm);
+        return SIZED(Scatterv, scatterv, send, c->send_counts, c->send_starts, type, recv, c->count,
+                     type, c->root, comm);
     case COLLECTIVE_ALLGATHERV:
-        return VARIED(Allgatherv, send, c->count, type, recv, c->recv_counts, c->recv_starts, type,
-                      comm);
+        return SIZED(Allgatherv, allgatherv, send, c->count, type, recv, c->recv_counts,
+                     c->recv_starts, type, comm);
     case COLLECTIVE_ALLTOALLV:
-        return VARIED(Alltoallv, send, c->send_counts, c->send_starts, type, recv, c->recv_counts,
-                      c->recv_starts, type, comm);
+        return SIZED(Alltoallv, alltoallv, send, c->send_counts, c->send_starts, type, recv,
+                     c->recv_counts, c->recv_starts, type, comm);
     case COLLECTIVE_REDUCE_SCATTER:
-        return VARIED(Reduce_scatter, send, recv, c->send_counts, type, op, comm);
+        return SIZED(Reduce_scatter, reduce_scatter, send, recv, c->send_counts, type, op, comm);
     }
     return MPI_ERR_INTERN;
 }
-/* NOLINTEND(bugprone-narrowing-conversions) */
+
+static int collective(const struct mpi_collective *c, mpi_handle comm, mpi_handle *request)
+{
+    MPI_Request native = MPI_REQUEST_NULL;
+    MPI_Datatype type = native_type(c->type);
+    bool as_one = c->count > INT_MAX && !c->large;
+    if (as_one)
+        TRY_MPI(large_type(c->count, type, &type));
+    int code = dispatch(c, as_one ? 1 : (int)c->count, type, COMM(comm), request ? &native : NULL);
+    if (as_one)
+        MPI_Type_free(&type);
+    if (request && code == MPI_SUCCESS)
+        *request = (mpi_handle)native;
+    return code;
+}
+/* NOLINTEND(bugprone-narrowing-conversions,clang-analyzer-optin.mpi.MPI-Checker) */
 
 static mpi_handle builtin_op(gw_op op)
 {

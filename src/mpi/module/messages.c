@@ -10,21 +10,6 @@ static int native_tag(int32_t tag)
     return tag == GW_ANY_TAG ? MPI_ANY_TAG : tag;
 }
 
-/* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
-static int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
-{
-    const int block = 1 << 30;
-    int element_bytes = 0;
-    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, element};
-    TRY_MPI(MPI_Type_size(element, &element_bytes));
-    TRY_MPI(MPI_Type_contiguous(block, element, &parts[0]));
-    int lengths[] = {(int)(count / block), (int)(count % block)};
-    MPI_Aint offsets[] = {0, (count - lengths[1]) * element_bytes};
-    int code = MPI_Type_create_struct(2, lengths, offsets, parts, large);
-    MPI_Type_free(&parts[0]);
-    return code == MPI_SUCCESS ? MPI_Type_commit(large) : code;
-}
-
 /* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
 #define POST(suffix, count, type)                                                                  \
     (sending   ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)           \

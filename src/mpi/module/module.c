@@ -30,6 +30,20 @@ MPI_Datatype native_type(gw_type type)
     return types[type > 0 ? type : 0];
 }
 
+int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
+{
+    const int block = 1 << 30;
+    int element_bytes = 0;
+    MPI_Datatype parts[] = {MPI_DATATYPE_NULL, element};
+    TRY_MPI(MPI_Type_size(element, &element_bytes));
+    TRY_MPI(MPI_Type_contiguous(block, element, &parts[0]));
+    int lengths[] = {(int)(count / block), (int)(count % block)};
+    MPI_Aint offsets[] = {0, (count - lengths[1]) * element_bytes};
+    int code = MPI_Type_create_struct(2, lengths, offsets, parts, large);
+    MPI_Type_free(&parts[0]);
+    return code == MPI_SUCCESS ? MPI_Type_commit(large) : code;
+}
+
 static int life(bool *initialized, bool *finalized)
 {
     int flag = 0;

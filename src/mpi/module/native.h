@@ -29,12 +29,22 @@
 #pragma weak MPI_Allgatherv_c
 #pragma weak MPI_Alltoallv_c
 #pragma weak MPI_Reduce_scatter_c
+#pragma weak MPI_Reduce_scatter_block_c
+#pragma weak MPI_Igatherv_c
+#pragma weak MPI_Iscatterv_c
+#pragma weak MPI_Iallgatherv_c
+#pragma weak MPI_Ialltoallv_c
+#pragma weak MPI_Ireduce_scatter_c
+#pragma weak MPI_Ireduce_scatter_block_c
 #define LARGE_COUNTS (MPI_Alltoallv_c != NULL)
 #else
 #define LARGE_COUNTS false
 #endif
 
 MPI_Datatype native_type(gw_type type);
+
+/* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
+int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large);
 
 /* Each fills in its part of the table. */
 void export_communicators(struct mpi_module *module);

@@ -1,0 +1,11 @@
+/* Checking once, when a plan is made, that each pair of ranks agrees on what passes between them.
+ */
+#ifndef GW_ENGINE_HANDSHAKE_H
+#define GW_ENGINE_HANDSHAKE_H
+
+#include "engine/call.h"
+
+/* `peers` is ascending, as the plan's messages are. Each of them must make the same call. */
+gw_status handshake(const struct call *plan, const int32_t *peers, int32_t count, int32_t tag);
+
+#endif

@@ -1,0 +1,56 @@
+/*
+ * Holding a stream while MPI runs, which is what makes a call enqueued. All its GPU work is queued
+ * at the call:
+ *
+ *     pack, stage out, set `ready` | wait for `released` | stage in, unpack `limit` bytes, event
+ *
+ * Streams share hardware queues, so any GPU work might sit behind a held stream. Releasing one must
+ * therefore need none: the host only reads and writes these words, and MPI only sees host memory.
+ */
+#ifndef GW_ENGINE_HOLD_H
+#define GW_ENGINE_HOLD_H
+
+#include "engine/transfer.h"
+
+/*
+ * An MPI that is given GPU memory copies it with the GPU, inside any later MPI call. So no stream
+ * may be held while such a transfer is in flight, and the reverse. Whichever comes first wins.
+ */
+bool hold_forbid(void);
+void hold_allow(void);
+
+/* Whether any stream is held, or about to be. */
+bool holds_exist(void);
+
+/* Whether streams of `device` can be held at all. */
+bool hold_possible(int32_t device);
+
+/* What the enqueued runs of one persistent request share, because each follows the last. */
+struct lane {
+    struct scratch *host[SIDES], *device[SIDES];
+    struct event *last;
+};
+
+void lane_close(struct lane *lane);
+
+struct hold {
+    struct scratch *words; /* null unless the stream was held */
+};
+
+/*
+ * Queue all of a staged transfer on `stream`, with the scratch of `lane` if one is given. If
+ * holding is forbidden now, nothing is done and `hold->words` stays null.
+ */
+gw_status hold_begin(struct hold *hold, struct transfer *transfer, gw_stream stream,
+                     struct lane *lane);
+
+/* Whether the stream has come to the hold. */
+bool hold_reached(const struct hold *hold);
+
+/* Let the stream go on, and unpack the first `bytes` of the wire. */
+void hold_release(struct hold *hold, int64_t bytes);
+
+/* Once the transfer is no longer busy. */
+void hold_close(struct hold *hold);
+
+#endif

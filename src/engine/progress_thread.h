@@ -1,0 +1,15 @@
+/* The thread that advances requests while the host is elsewhere. It sleeps when there are none. */
+#ifndef GW_ENGINE_PROGRESS_THREAD_H
+#define GW_ENGINE_PROGRESS_THREAD_H
+
+#include <stdbool.h>
+
+/* Start it unless it is running. Returns false where it is not allowed, or can't be had. */
+bool progress_thread_start(void);
+
+/* A request has been started. */
+void progress_thread_wake(void);
+
+void progress_thread_stop(void);
+
+#endif
