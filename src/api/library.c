@@ -1,10 +1,9 @@
 /* Entry points for the library as a whole: its life, errors, handles, settings and facts. */
 #include "api/api.h"
+#include "base/log.h"
 #include "engine/progress.h"
 #include "mpi/ucx.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 int32_t gw_version(void)
@@ -95,7 +94,7 @@ gw_status gw_thread_level(int32_t *level)
 gw_status gw_abort(gw_comm comm, int32_t code)
 {
     (void)comm;
-    fflush(NULL);
+    log_flush();
     if (life_state == GW_STATE_RUNNING)
         mpi->abort(mpi_library.facts.world, code);
     _exit(code);

@@ -14,4 +14,7 @@
 PRINTF_LIKE(1, 2) void log_line(const char *format, ...);
 void log_set_rank(int32_t rank);
 
+/* Before an abort: see that what the process has printed gets out. Waits a second at most. */
+void log_flush(void);
+
 #endif

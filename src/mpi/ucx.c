@@ -8,6 +8,8 @@
 
 void ucx_prepare_environment(void)
 {
+    if (library_loaded("libucs.so")) /* too late, and UCX would warn that they are unused */
+        return;
     /* Julia's collector and the JVM run on SIGSEGV, and raise their own errors from the others. */
     setenv("UCX_ERROR_SIGNALS", "", 0);
     setenv("UCX_DEBUG_SIGNO", "0", 0);

@@ -77,6 +77,8 @@ using c_api::functions_have_the_real_signatures;
 
 void constants_have_the_real_values()
 {
+    CHECK_EQ(HIP_WAIT_EQUAL, hipStreamWaitValueEq);
+    CHECK_EQ(HIP_CAN_WAIT_VALUE, hipDeviceAttributeCanUseStreamWaitValue);
     CHECK(HIP_OLDEST <= HIP_VERSION_MAJOR && HIP_VERSION_MAJOR <= HIP_NEWEST);
     CHECK_EQ(HIP_VERSION_MAJOR * HIP_VERSION_MAJOR_UNIT +
                  HIP_VERSION_MINOR * HIP_VERSION_MINOR_UNIT + HIP_VERSION_PATCH,
