@@ -15,6 +15,7 @@ static void scalar_types_keep_their_sizes(void)
     CHECK_EQ(sizeof(gw_route), 4);
     CHECK_EQ(sizeof(gw_type), 8);
     CHECK_EQ(sizeof(gw_handle), 8);
+    CHECK_EQ(sizeof(gw_message), 8);
     CHECK_EQ(sizeof(gw_stream), 8);
 }
 
@@ -52,6 +53,27 @@ static void init_options_keep_their_layout(void)
     CHECK_FIELD(gw_init_options, size, 0, 4);
     CHECK_FIELD(gw_init_options, thread_level, 4, 4);
     CHECK_FIELD(gw_init_options, mpi_library, 8, 8);
+}
+
+static void link_keeps_its_layout(void)
+{
+    CHECK_EQ(sizeof(gw_link), 32);
+    CHECK_FIELD(gw_link, size, 0, 4);
+    CHECK_FIELD(gw_link, peer, 4, 4);
+    CHECK_FIELD(gw_link, send, 8, 8);
+    CHECK_FIELD(gw_link, recv, 16, 8);
+    CHECK_FIELD(gw_link, send_tag, 24, 4);
+    CHECK_FIELD(gw_link, recv_tag, 28, 4);
+}
+
+static void field_keeps_its_layout(void)
+{
+    CHECK_EQ(sizeof(gw_field), 64);
+    CHECK_FIELD(gw_field, size, 0, 4);
+    CHECK_FIELD(gw_field, first_axis, 4, 4);
+    CHECK_FIELD(gw_field, view, 8, 8);
+    CHECK_FIELD(gw_field, width, 16, 24);
+    CHECK_FIELD(gw_field, overlap, 40, 24);
 }
 
 typedef struct constant {
@@ -93,6 +115,9 @@ static const constant others[] = {
     IS(GW_LAND, 0x0400000000000005), IS(GW_LOR, 0x0400000000000006),
     IS(GW_LXOR, 0x0400000000000007), IS(GW_BAND, 0x0400000000000008),
     IS(GW_BOR, 0x0400000000000009), IS(GW_BXOR, 0x040000000000000a),
+
+    IS(GW_HALO_AXES, 3), IS(GW_HALO_X, 1), IS(GW_HALO_Y, 2), IS(GW_HALO_Z, 4), IS(GW_HALO_XYZ, 7),
+    IS(GW_HALO_CORNERS, 256),
 
     IS(GW_ROUTE_NONE, 0), IS(GW_ROUTE_DIRECT, 1), IS(GW_ROUTE_PACKED, 2), IS(GW_ROUTE_STAGED, 3),
 };
@@ -136,10 +161,16 @@ static void library_has_the_version_of_the_header(void)
 int main(int argc, char **argv)
 {
     static const check_test tests[] = {
-        TEST(scalar_types_keep_their_sizes),     TEST(view_keeps_its_layout),
-        TEST(envelope_keeps_its_layout),         TEST(init_options_keep_their_layout),
-        TEST(constants_keep_their_values),       TEST(statuses_are_named_as_in_the_header),
-        TEST(routes_are_named_as_in_the_header), TEST(library_has_the_version_of_the_header),
+        TEST(scalar_types_keep_their_sizes),
+        TEST(view_keeps_its_layout),
+        TEST(envelope_keeps_its_layout),
+        TEST(init_options_keep_their_layout),
+        TEST(link_keeps_its_layout),
+        TEST(field_keeps_its_layout),
+        TEST(constants_keep_their_values),
+        TEST(statuses_are_named_as_in_the_header),
+        TEST(routes_are_named_as_in_the_header),
+        TEST(library_has_the_version_of_the_header),
     };
     return check_main(argc, argv, tests, LENGTH(tests));
 }
