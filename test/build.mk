@@ -9,7 +9,7 @@ CTEST_LIBS   = -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -p
 CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lmpispy -Wl,--pop-state
 
 ctest_objects  = $(patsubst test/%.c,$(CTEST)/obj/$2%.o,$(wildcard $1))
-CTEST_SUPPORT := $(call ctest_objects,$(addprefix test/support/,array.c gpu.c layouts.c world.c))
+CTEST_SUPPORT := $(call ctest_objects,$(patsubst %,test/support/%.c,array gpu layouts modes world))
 CTEST_UNIT    := $(call ctest_objects,test/unit/unit.c) $(CTEST_SUPPORT)
 
 $(CTEST)/obj/%.o: test/%.c
@@ -20,10 +20,13 @@ $(CTEST)/libmpispy.so: test/support/mpispy.c test/support/mpispy.h
 	@mkdir -p $(@D)
 	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
 
-CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh abi_layout)
+CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid abi_layout)
 $(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libmpispy.so
 $(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
+$(CTEST)/unit_modes: $(call ctest_objects,test/unit/modes/*.c test/unit/pair/main.c) $(CTEST_UNIT) \
+                     $(CTEST)/libmpispy.so
+$(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CTEST)/libmpispy.so
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)

@@ -11,6 +11,7 @@ static const struct {
     const char *name;
     const char *values[MAX_LISTED];
 } axes[AXES] = {
+    [MODE] = {.name = "mode"},
     [TYPE] = {.name = "type"},
     [OPERATOR] = {.name = "op"},
     [RANKS] = {"ranks", {"1", "2", "3", "4"}},
@@ -30,6 +31,8 @@ static const struct {
 const char *value_name(axis which, int value)
 {
     switch (which) {
+    case MODE:
+        return value < MODES ? mode_name(value) : NULL;
     case TYPE:
         return value < element_type_count ? element_types[value].name : NULL;
     case OPERATOR:
@@ -70,6 +73,8 @@ static bool is_possible(const matrix_case *c, axis which, int value)
     if (!has_axis(c, which) || !value_name(which, value))
         return false;
     switch (which) {
+    case MODE:
+        return value == NONBLOCKING || value == PERSISTENT || !case_has(c, ONLY_STARTS);
     case TYPE:
         return element_types[value].class != OPAQUE || !case_has(c, REDUCES);
     case RANKS:
@@ -93,6 +98,12 @@ static bool operator_fits(const matrix_case *c)
 {
     return c->on[TYPE] == UNUSED || c->on[OPERATOR] == UNUSED ||
            (reductions[c->on[OPERATOR]].classes & (int)element_types[c->on[TYPE]].class);
+}
+
+static bool is_consistent(const matrix_case *c)
+{
+    bool borrows = c->on[HOLDER] != UNUSED && c->on[HOLDER] != HANDLE;
+    return operator_fits(c) && (!borrows || c->on[MODE] == UNUSED || c->on[MODE] == BLOCKING);
 }
 
 /* ---- Names ---------------------------------------------------------------------------------- */
@@ -139,7 +150,7 @@ bool case_parse(const char *name, matrix_case *c)
             c->on[which] = value_in(name, c, which);
             complete &= c->on[which] != UNUSED || !has_axis(c, which);
         }
-        if (complete && operator_fits(c) && strcmp(case_name(c), name) == 0)
+        if (complete && is_consistent(c) && strcmp(case_name(c), name) == 0)
             return true;
     }
     return false;
@@ -156,9 +167,15 @@ typedef struct coverage {
     bool seen[AXES][MAX_VALUES][AXES][MAX_VALUES]; /* a value alone is paired with itself */
 } coverage;
 
-/* With one rank or few elements most values make no difference, so such a case vouches for less. */
+/*
+ * With one rank or few elements most values make no difference, and an enqueued call without a
+ * stream blocks, so such a case vouches for less.
+ */
 static bool is_degenerate(const matrix_case *c, axis which)
 {
+    if (which == STREAM)
+        return mode_is_enqueued(c->on[MODE]) &&
+               (c->on[STREAM] == NO_STREAM || c->on[STREAM] == ALL_STREAMS);
     return (which == SIZE && c->on[SIZE] < MEDIUM) ||
            (which == RANKS && c->on[RANKS] == 0 && world_size > 1);
 }
@@ -171,7 +188,7 @@ static axis last_partner(const coverage *cover, axis which)
 /* Count the pairs that `c` is the first to vouch for, and perhaps mark them as seen. */
 static int new_pairs(coverage *cover, const matrix_case *c, bool mark)
 {
-    int degenerate = is_degenerate(c, SIZE) + is_degenerate(c, RANKS);
+    int degenerate = is_degenerate(c, SIZE) + is_degenerate(c, RANKS) + is_degenerate(c, STREAM);
     int count = 0;
     for (axis a = 0; a < AXES; a++) {
         for (axis b = a; b <= last_partner(cover, a) && c->on[a] != UNUSED; b++) {
@@ -197,7 +214,7 @@ static matrix_case complete_by_chance(coverage *cover, const matrix_case *pair)
         do
             c.on[which] = cover->possible[which][scramble(cover->chance++) % count];
         while (is_degenerate(&c, which) || (which == SIZE && c.on[SIZE] == LONG) ||
-               !operator_fits(&c));
+               !is_consistent(&c));
     }
     return c;
 }
@@ -225,7 +242,7 @@ static void cover_axes(coverage *cover, axis a, axis b, void (*visit)(const matr
             pair.on[a] = cover->possible[a][i];
             pair.on[b] = cover->possible[b][j];
             if ((a == b && i != j) || cover->seen[a][pair.on[a]][b][pair.on[b]] ||
-                !operator_fits(&pair))
+                !is_consistent(&pair))
                 continue;
             matrix_case c = best_completion(cover, &pair);
             new_pairs(cover, &c, true);

@@ -5,6 +5,7 @@
 #include "operations.h"
 
 typedef enum axis {
+    MODE,
     TYPE,
     OPERATOR,
     RANKS, /* one less than their number */

@@ -1,12 +1,14 @@
 /*
- * One driver for every operation, element type, layout, kind of memory and route.
+ * One driver for every operation, mode, element type, layout, kind of memory and route.
  *
  *     matrix [OPTION...] [NAME...]
  *
  *     NAME              part of an operation's name, or the whole name of a case to run it again
  *     --seed=N          which of the many choices of cases that cover all pairs (1)
  *     --share=N         cover all pairs for only one operation in N, chosen by the seed, and for
- *                       allreduce; the rest meet each value of each axis (1)
+ *                       allreduce; the rest meet each value of each axis (1). 0 covers pairs for
+ * none
+ *     --only=WORDS      leave out the cases whose names lack this, such as enqueued
  *     --aware=CLASSES   the calls in which this MPI should get GPU memory, as in GANGWAY_AWARE
  *     KEY:WORDS         what gw_query must say, such as mpi.transport:ucx
  *
@@ -19,10 +21,13 @@
 
 static uint64_t seed = 1;
 static uint64_t share = 1;
+static const char *only = "";
 static long cases_run;
 
 static void run_case(const matrix_case *c)
 {
+    if (!strstr(case_name(c), only))
+        return;
     trial_run(c);
     cases_run++;
 }
@@ -52,9 +57,11 @@ static void run_operations(int argc, char **argv)
         if ((group.in_place && !case_has(&group, IN_PLACE)) ||
             !check_is_chosen(case_group(&group), argc, argv))
             continue;
+        if (case_has(&group, ONLY_STARTS) && strstr(only, "enqueued"))
+            continue;
         check_begin(case_group(&group));
-        bool in_pairs = share < 2 || ((uint64_t)row + seed) % share == 0 ||
-                        strcmp(case_group(&group), "allreduce") == 0;
+        bool in_pairs = share > 0 && (((uint64_t)row + seed) % share == 0 ||
+                                      strcmp(case_group(&group), "allreduce") == 0);
         if (world_size == 1 && case_has(&group, TAKES_TURNS))
             check_state.skipped = "needs two ranks";
         else
@@ -88,6 +95,8 @@ int main(int argc, char **argv)
             seed = strtoull(option(argv[i], "--seed="), NULL, 10);
         else if (option(argv[i], "--share="))
             share = strtoull(option(argv[i], "--share="), NULL, 10);
+        else if (option(argv[i], "--only="))
+            only = option(argv[i], "--only=");
         else if (option(argv[i], "--aware="))
             aware_classes = option(argv[i], "--aware=");
         else if (argv[i][0] == '-')

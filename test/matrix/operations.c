@@ -1,64 +1,25 @@
 #include "operations.h"
 
-enum { TAG = 7 };
-
-static void check_envelope(const arguments *a, const gw_envelope *envelope)
+static gw_status call_send(const arguments *a, driver *d)
 {
-    CHECK_EQ(envelope->source, a->previous);
-    CHECK_EQ(envelope->tag, TAG);
-    CHECK_EQ(envelope->bytes, a->recv_bytes);
-    CHECK_EQ(envelope->cancelled, 0);
+    return DRIVE(d, send, a->views[SEND], a->next, TAG, a->comm);
 }
 
-static gw_status call_send(arguments *a)
+static gw_status call_recv(const arguments *a, driver *d)
 {
-    return gw_send(a->views[SEND], a->next, TAG, a->comm, a->stream);
+    return DRIVE_RECEIVING(d, recv, a->views[RECV], a->previous, TAG, a->comm);
 }
 
-static gw_status call_recv(arguments *a)
+static gw_status call_sendrecv(const arguments *a, driver *d)
 {
-    gw_envelope envelope = {.size = sizeof envelope};
-    gw_status status = gw_recv(a->views[RECV], a->previous, TAG, a->comm, a->stream, &envelope);
-    if (status == GW_OK)
-        check_envelope(a, &envelope);
-    return status;
+    return DRIVE_RECEIVING(d, sendrecv, a->views[SEND], a->next, TAG, a->views[RECV], a->previous,
+                           TAG, a->comm);
 }
 
-static gw_status call_sendrecv(arguments *a)
-{
-    gw_envelope envelope = {.size = sizeof envelope};
-    gw_status status = gw_sendrecv(a->views[SEND], a->next, TAG, a->views[RECV], a->previous, TAG,
-                                   a->comm, a->stream, &envelope);
-    if (status == GW_OK)
-        check_envelope(a, &envelope);
-    return status;
-}
-
-static gw_status call_isend(arguments *a)
-{
-    return gw_isend(a->views[SEND], a->next, TAG, a->comm, a->stream, &a->requests[SEND]);
-}
-
-static gw_status call_irecv(arguments *a)
-{
-    return gw_irecv(a->views[RECV], a->previous, TAG, a->comm, a->stream, &a->requests[RECV]);
-}
-
-static gw_status call_waitall(arguments *a)
-{
-    gw_envelope envelopes[SIDES];
-    bool receives = a->requests[RECV] != GW_NULL;
-    gw_status status = gw_waitall(SIDES, a->requests, envelopes, sizeof envelopes[0]);
-    if (status == GW_OK && receives)
-        check_envelope(a, &envelopes[RECV]);
-    return status;
-}
-
-/* The one place that turns a collective's arguments into a call, so other modes belong here. */
 #define COLLECTIVE(name, ...)                                                                      \
-    static gw_status call_##name(arguments *a)                                                     \
+    static gw_status call_##name(const arguments *a, driver *d)                                    \
     {                                                                                              \
-        return gw_##name(__VA_ARGS__, a->comm, a->stream);                                         \
+        return DRIVE(d, name, __VA_ARGS__, a->comm);                                               \
     }
 #define BLOCKS(side) a->views[side], a->counts[side], a->starts[side]
 #define VIEWS        a->views[SEND], a->views[RECV]
@@ -80,19 +41,20 @@ COLLECTIVE(scan, VIEWS, a->op)
 COLLECTIVE(exscan, VIEWS, a->op)
 
 // clang-format off
-#define SENDS(name)    {call_##name, {true, false}}
-#define RECEIVES(name) {call_##name, {false, true}}
-#define BOTH(name)     {call_##name, {true, true}}
-#define WAIT           {call_waitall, {false, false}}
+#define SEND_STEP  {call_send, {true, false}, false}
+#define RECV_STEP  {call_recv, {false, true}, false}
+#define ISEND_STEP {call_send, {true, false}, true}
+#define IRECV_STEP {call_recv, {false, true}, true}
+#define BOTH(name) {call_##name, {true, true}, false}
 // clang-format on
 
 enum { V_FORM = HAS_COUNTS | HAS_STARTS, TRANSPOSES = SPLITS | COLLECTS };
 
 const operation operations[] = {
-    {"send+recv", "p2p", RING, TAKES_TURNS, {SENDS(send), RECEIVES(recv)}},
-    {"isend+recv", "p2p", RING, NEEDS_HANDLES, {SENDS(isend), RECEIVES(recv), WAIT}},
-    {"irecv+send", "p2p", RING, NEEDS_HANDLES, {RECEIVES(irecv), SENDS(send), WAIT}},
-    {"isend+irecv", "p2p", RING, NEEDS_HANDLES, {SENDS(isend), RECEIVES(irecv), WAIT}},
+    {"send+recv", "p2p", RING, TAKES_TURNS, {SEND_STEP, RECV_STEP}},
+    {"isend+recv", "p2p", RING, NEEDS_HANDLES, {ISEND_STEP, RECV_STEP}},
+    {"irecv+send", "p2p", RING, NEEDS_HANDLES, {IRECV_STEP, SEND_STEP}},
+    {"isend+irecv", "p2p", RING, NEEDS_HANDLES | ONLY_STARTS, {ISEND_STEP, IRECV_STEP}},
     {"sendrecv", "p2p", RING, IN_PLACE, {BOTH(sendrecv)}},
     {"bcast", "move", FROM_ROOT, ONE_VIEW, {BOTH(bcast)}},
     {"gather", "move", TO_ROOT, IN_PLACE | COLLECTS, {BOTH(gather)}},

@@ -2,6 +2,7 @@
 #ifndef MATRIX_OPERATIONS_H
 #define MATRIX_OPERATIONS_H
 
+#include "modes.h"
 #include "world.h"
 
 enum { SEND, RECV, SIDES };
@@ -16,12 +17,12 @@ typedef struct arguments {
     int32_t root, next, previous;
     gw_comm comm;
     gw_stream stream;
-    gw_request requests[SIDES];
 } arguments;
 
 typedef struct call_step {
-    gw_status (*call)(arguments *a);
+    gw_status (*call)(const arguments *a, driver *d);
     bool starts[SIDES]; /* the sides whose route it chooses */
+    bool lingers;       /* it is started, whatever the mode, and waited for after the other steps */
 } call_step;
 
 /** Whose data reaches whom. */
@@ -38,9 +39,10 @@ enum {
     ONE_VIEW = 1 << 7,      /* which the root sends and the others receive */
     NEEDS_HANDLES = 1 << 8, /* it can't borrow a pointer */
     TAKES_TURNS = 1 << 9,   /* ranks but the first run the steps backwards, and one rank can't */
+    ONLY_STARTS = 1 << 10,  /* all its steps linger, so it has only the modes that start */
 };
 
-enum { MAX_STEPS = 3 };
+enum { MAX_STEPS = 2, TAG = 7 };
 
 typedef struct operation {
     const char *name;

@@ -149,7 +149,8 @@ plan plan_case(const matrix_case *c)
 
 static void input(const plan *p, int rank, int view, int64_t index, void *element)
 {
-    uint64_t key = (uint64_t)rank << 56 | (uint64_t)view << 48 | (uint64_t)index;
+    uint64_t key =
+        (uint64_t)rank << 56 | (uint64_t)view << 48 | (uint64_t)p->round << 40 | (uint64_t)index;
     element_make(p->type, p->op, p->seed ^ key, element);
 }
 

@@ -26,6 +26,7 @@ typedef struct plan {
     const element_type *type;
     gw_op op;
     uint64_t seed; /* from the name of the case, which therefore decides everything */
+    int round;     /* a persistent request runs again, with other data */
     int rank_count, root;
     int64_t unit; /* the elements in a block, unless the blocks are uneven */
     rank_plan ranks[MAX_RANKS];

@@ -17,10 +17,12 @@ static const char *const side_names[] = {"send", "recv"};
 
 static bool is_known_aware(const trial *t)
 {
+    const matrix_case *c = t->plan.c;
+    bool is_ireduce = case_has(c, REDUCES) && c->on[MODE] != BLOCKING;
     char classes[80];
     char wanted[32];
     (void)snprintf(classes, sizeof classes, ",%s,", aware_classes);
-    (void)snprintf(wanted, sizeof wanted, ",%s,", t->plan.c->operation->awareness);
+    (void)snprintf(wanted, sizeof wanted, ",%s,", is_ireduce ? "ireduce" : c->operation->awareness);
     return strstr(classes, wanted) != NULL;
 }
 
@@ -67,14 +69,17 @@ static bool has_traffic(const trial *t, int side)
     return false;
 }
 
-bool route_is_refused(const trial *t, const call_step *step, gw_status status)
+bool route_is_refused(const trial *t, const step_run *run, gw_status status)
 {
+    if (run->driver.mode == ENQUEUED)
+        return false;
     bool may = false;
     bool must = false;
     for (int side = 0; side < SIDES; side++) {
-        if (!step->starts[side] || !t->mine->sides[side].counts_here || mpi_takes(t, side) == YES)
+        if (!run->step->starts[side] || !t->mine->sides[side].counts_here ||
+            mpi_takes(t, side) == YES)
             continue;
-        may |= t->route == DIRECT || t->route == PACKED;
+        may |= run->route == DIRECT || run->route == PACKED;
         must |= may && mpi_takes(t, side) == NO && has_traffic(t, side);
     }
     if (must || (may && status != GW_OK))
@@ -83,11 +88,11 @@ bool route_is_refused(const trial *t, const call_step *step, gw_status status)
 }
 
 /* The routes for a side whose memory MPI can take. */
-static int unstaged_routes(const trial *t, int side)
+static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
     const matrix_case *c = t->plan.c;
     const array *a = t->arrays[side];
-    if (t->route == PACKED)
+    if (run->route == PACKED)
         return AS_A_COPY;
     /* Views go as they are if they happen to lie back to back. */
     if (case_has(c, VIEW_PER_PEER))
@@ -99,33 +104,33 @@ static int unstaged_routes(const trial *t, int side)
     if (!array_is_contiguous(a) || overwritten || misaligned)
         return AS_A_COPY;
     /* A chunk takes a part of each block, and those parts aren't contiguous. */
-    bool in_parts = c->on[CHUNKS] == CHUNKED && !case_has(c, HAS_COUNTS) &&
-                    case_has(c, side == SEND ? SPLITS : COLLECTS);
+    bool in_parts = c->on[MODE] == BLOCKING && c->on[CHUNKS] == CHUNKED &&
+                    !case_has(c, HAS_COUNTS) && case_has(c, side == SEND ? SPLITS : COLLECTS);
     return in_parts ? AS_IT_IS | AS_A_COPY : AS_IT_IS;
 }
 
-static int allowed_routes(const trial *t, int side)
+static int allowed_routes(const trial *t, const step_run *run, int side)
 {
     if (!t->mine->sides[side].counts_here || t->plan.unit == 0)
         return NONE;
     int routes = has_traffic(t, side) ? 0 : NONE;
-    if (memory_is_on_gpu(t->mine->sides[side].memory) && t->route == STAGED)
+    if (memory_is_on_gpu(t->mine->sides[side].memory) &&
+        (run->route == STAGED || mode_is_enqueued(run->driver.mode)))
         return routes | VIA_HOST;
-    if (mpi_takes(t, side) != YES && t->route == AUTO)
+    if (mpi_takes(t, side) != YES && run->route == AUTO)
         routes |= VIA_HOST;
     if (mpi_takes(t, side) != NO)
-        routes |= unstaged_routes(t, side);
+        routes |= unstaged_routes(t, run, side);
     return routes;
 }
 
-void check_routes(trial *t, const call_step *step)
+void check_routes(trial *t, const step_run *run)
 {
-    if (!step->starts[SEND] && !step->starts[RECV])
-        return;
+    const call_step *step = run->step;
     gw_route routes[SIDES];
     MUST(gw_route_last(&routes[SEND], &routes[RECV]));
     for (int side = 0; side < SIDES; side++) {
-        int allowed = step->starts[side] ? allowed_routes(t, side) : NONE;
+        int allowed = step->starts[side] ? allowed_routes(t, run, side) : NONE;
         CHECKF(allowed >> routes[side] & 1, "the %s route is %s", side_names[side],
                gw_route_name(routes[side]));
         if (step->starts[side])

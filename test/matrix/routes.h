@@ -11,10 +11,10 @@
 extern const char *aware_classes;
 
 /** Whether `status` refuses a forced route. Checks that it does so exactly when it should. */
-bool route_is_refused(const trial *t, const call_step *step, gw_status status);
+bool route_is_refused(const trial *t, const step_run *run, gw_status status);
 
 /** Check gw_route_last after a step, and note its answer. */
-void check_routes(trial *t, const call_step *step);
+void check_routes(trial *t, const step_run *run);
 
 /** Check that MPI saw the caller's own pointer on the direct route, and on no other. */
 void check_pointers_given_to_mpi(const trial *t);

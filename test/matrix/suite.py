@@ -2,50 +2,83 @@
 
 Every run covers all pairs of axis values. Covering them for each operation apart takes longer, so
 the runs share that out, unless GANGWAY_TEST_THOROUGH=1.
+
+Enqueued calls depend on the progress thread, so each MPI runs them again with it or without.
 """
 
 import os
 
 from harness import BUILD, Job, has_gpu
 
-# The MPI, the version of the simulated HIP, the calls that take GPU memory, and what is selected.
+THOROUGH = os.environ.get("GANGWAY_TEST_THOROUGH") == "1"
+
+PROGRESS = {
+    "threadless": {},
+    "multiple": {"GANGWAY_TEST_THREADS": "multiple"},
+    "exclusive": {"GANGWAY_PROGRESS": "exclusive"},
+}
+
+# The MPI, the version of the simulated HIP, the calls that take GPU memory, the progress of the
+# main run, and what is selected.
 RUNS = [
-    ("openmpi", 7, "none", ["mpi.family:openmpi", "mpi.transport:ob1"]),
-    ("ucx", 6, "none", ["mpi.family:openmpi", "mpi.transport:ucx"]),
-    ("mpich", 5, "none", ["mpi.family:mpich"]),
-    ("rocm", 5, "p2p,move,reduce", ["mpi.library:Open MPI 5", "device.kernels:hiprtc"]),
-    ("rocm-nocuda", 5, "p2p,move", ["mpi.library:Open MPI 5"]),
+    ("openmpi", 7, "none", "multiple", ["mpi.family:openmpi", "mpi.transport:ob1"]),
+    ("ucx", 6, "none", "threadless", ["mpi.family:openmpi", "mpi.transport:ucx"]),
+    ("mpich", 5, "none", "threadless", ["mpi.family:mpich"]),
+    (
+        "rocm",
+        5,
+        "p2p,move,reduce",
+        "exclusive",
+        ["mpi.library:Open MPI 5", "device.kernels:hiprtc"],
+    ),
+    ("rocm-nocuda", 5, "p2p,move", "threadless", ["mpi.library:Open MPI 5"]),
 ]
 
 
-def matrix(name, mpi, arguments, **options):
-    share = 1 if os.environ.get("GANGWAY_TEST_THOROUGH") == "1" else 3
-    command = [BUILD / "test/matrix", f"--share={share}", *arguments]
+def matrix(name, mpi, arguments, share=7, **options):
+    command = [BUILD / "test/matrix", f"--share={1 if THOROUGH else share}", *arguments]
     return Job(f"matrix/{name}", command, mpi=mpi, ranks=4, timeout=400, **options)
 
 
 def jobs():
-    for seed, (mpi, hip, aware, facts) in enumerate(RUNS, start=1):
-        arguments = [f"--seed={seed}", *facts]
-        # A machine with a GPU has its own runtime, and MPIs that may know about it.
-        if not has_gpu():
-            arguments += [f"--aware={aware}", f"device.runtime:HIP {hip}"]
-        yield matrix(mpi, mpi, arguments, device="any", env={"HIPSIM_VERSION": hip})
+    for seed, (mpi, hip, aware, main, facts) in enumerate(RUNS, start=1):
+        for progress, env in PROGRESS.items():
+            arguments = [f"--seed={seed}"]
+            # A machine with a GPU has its own runtime, and MPIs that may know about it.
+            if not has_gpu():
+                blocks = "yes" if progress == "threadless" else "no"
+                arguments += [
+                    f"--aware={aware}",
+                    f"device.runtime:HIP {hip}",
+                    f"enqueue.blocks:{blocks}",
+                ]
+            options = {"device": "any", "env": {"HIPSIM_VERSION": hip, **env}}
+            if progress == main:
+                yield matrix(f"{mpi}/all-{progress}", mpi, [*arguments, *facts], **options)
+            else:
+                arguments.append("--only=enqueued")
+                yield matrix(f"{mpi}/enqueued-{progress}", mpi, arguments, share=0, **options)
 
+    # A kernel that an earlier run has cached would need no hiprtc.
     yield matrix(
         "without-hiprtc",
         "rocm",
-        ["--seed=6", "--aware=p2p,move,reduce", "device.kernels:copies"],
+        ["--seed=6", "--aware=p2p,move,reduce", "device.kernels:copies", "enqueue.blocks:yes"],
         device="sim",
-        env={"HIPSIM_VERSION": 5, "HIPSIM_NO_HIPRTC": 1},
+        env={
+            "HIPSIM_VERSION": 5,
+            "HIPSIM_NO_HIPRTC": 1,
+            "GANGWAY_CACHE_DIR": "/dev/null/none",
+            **PROGRESS["multiple"],
+        },
     )
 
     kind = os.environ.get("GANGWAY_TEST_ARRAYTYPE") or "host"
     yield matrix(
         "without-gpu",
         "mpich",
-        ["--seed=7"],
+        ["--seed=7", "enqueue.blocks:yes"],
         device="sim",
-        env={"HIPSIM_DEVICES": 0},
+        env={"HIPSIM_DEVICES": 0, **PROGRESS["multiple"]},
         skip=None if kind == "host" else f"{kind} memory needs a GPU",
     )

@@ -136,40 +136,73 @@ static void upload(trial *t)
     }
 }
 
-static void force_route(trial *t, int route)
+static void make_runs(trial *t)
 {
-    t->route = route;
-    MUST(gw_configure("route", value_name(ROUTE, route)));
+    const matrix_case *c = t->plan.c;
+    const call_step *steps = c->operation->steps;
+    while (t->run_count < MAX_STEPS && steps[t->run_count].call)
+        t->run_count++;
+    bool backwards = case_has(c, TAKES_TURNS) && world_rank > 0;
+    bool has_stream = gpu_count > 0 && c->on[STREAM] != NO_STREAM && c->on[STREAM] != ALL_STREAMS;
+    for (int i = 0; i < t->run_count; i++) {
+        step_run *run = &t->runs[i];
+        run->step = &steps[backwards ? t->run_count - 1 - i : i];
+        run->route = t->mine->route;
+        call_mode mode =
+            run->step->lingers && c->on[MODE] != PERSISTENT ? NONBLOCKING : c->on[MODE];
+        run->driver = new_driver(mode, t->arguments.stream);
+        run->driver.without_request =
+            mode_is_enqueued(mode) && has_stream && (t->plan.seed >> (32 + world_rank) & 1);
+    }
 }
 
-static void run_step(trial *t, const call_step *step)
+static gw_status call_on_route(trial *t, step_run *run)
 {
-    force_route(t, t->mine->route);
-    gw_status status = step->call(&t->arguments);
+    MUST(gw_configure("route", value_name(ROUTE, run->route)));
+    return run->step->call(&t->arguments, &run->driver);
+}
+
+static void begin_step(trial *t, step_run *run)
+{
+    gw_status status = call_on_route(t, run);
     /* A refusal is local and moves nothing, so the other ranks won't notice a second attempt. */
-    if (route_is_refused(t, step, status)) {
-        force_route(t, AUTO);
-        status = step->call(&t->arguments);
+    if (route_is_refused(t, run, status)) {
+        run->route = AUTO;
+        status = call_on_route(t, run);
     }
     MUST(status);
-    check_routes(t, step);
+    check_routes(t, run);
+}
+
+static void end_step(const trial *t, step_run *run)
+{
+    MUST(driver_wait(&run->driver));
+    if (t->plan.c->operation->flow != RING || !run->step->starts[RECV] ||
+        run->driver.without_request)
+        return;
+    const gw_envelope *envelope = &run->driver.envelope;
+    CHECK_EQ(envelope->source, t->arguments.previous);
+    CHECK_EQ(envelope->tag, TAG);
+    CHECK_EQ(envelope->bytes, t->arguments.recv_bytes);
+    CHECK_EQ(envelope->cancelled, 0);
 }
 
 static void run_steps(trial *t)
 {
-    const call_step *steps = t->plan.c->operation->steps;
-    int count = 0;
-    while (count < MAX_STEPS && steps[count].call)
-        count++;
-    bool backwards = case_has(t->plan.c, TAKES_TURNS) && world_rank > 0;
     mpi_spy.count = 0;
-    for (int i = 0; i < count; i++)
-        run_step(t, &steps[backwards ? count - 1 - i : i]);
+    for (step_run *run = t->runs; run < t->runs + t->run_count; run++) {
+        begin_step(t, run);
+        if (!run->step->lingers)
+            end_step(t, run);
+    }
+    for (step_run *run = t->runs; run < t->runs + t->run_count; run++)
+        if (run->step->lingers)
+            end_step(t, run);
     check_pointers_given_to_mpi(t);
-    force_route(t, AUTO);
+    MUST(gw_configure("route", NULL));
 }
 
-static void check_and_free(trial *t)
+static void check_results(trial *t)
 {
     /* A call that needs nothing from an array may return while its upload is still queued. */
     if (sim.version && producer(t) != GW_STREAM_NONE)
@@ -178,13 +211,19 @@ static void check_and_free(trial *t)
     /* MPI leaves the rest of the view undefined after a reduce_scatter in place. */
     if (t->mine->in_place && case_has(t->plan.c, REDUCES) && case_has(t->plan.c, SPLITS))
         array_accept_from(t->arrays[RECV], t->mine->sides[RECV].counts[0]);
-    for (int side = 0; side < SIDES; side++) {
-        for (array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++) {
+    for (int side = 0; side < SIDES; side++)
+        for (array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++)
             check_array(a, t->arrays[RECV] == t->storage[side] ? "recv" : "send", __FILE__,
                         __LINE__);
+}
+
+static void free_trial(trial *t)
+{
+    for (int i = 0; i < t->run_count; i++)
+        driver_release(&t->runs[i].driver);
+    for (int side = 0; side < SIDES; side++)
+        for (array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++)
             array_free(a);
-        }
-    }
 }
 
 void trial_run(const matrix_case *c)
@@ -195,9 +234,13 @@ void trial_run(const matrix_case *c)
     trial t = {.plan = plan_case(c)};
     t.mine = &t.plan.ranks[world_rank];
     make_arguments(&t);
-    if (t.mine->sides[SEND].counts_here)
-        plan_write_inputs(&t.plan, world_rank, t.arrays[SEND]);
-    upload(&t);
-    run_steps(&t);
-    check_and_free(&t);
+    make_runs(&t);
+    for (; t.plan.round <= mode_is_persistent(c->on[MODE]); t.plan.round++) {
+        if (t.mine->sides[SEND].counts_here)
+            plan_write_inputs(&t.plan, world_rank, t.arrays[SEND]);
+        upload(&t);
+        run_steps(&t);
+        check_results(&t);
+    }
+    free_trial(&t);
 }

@@ -4,6 +4,13 @@
 
 #include "plan.h"
 
+/** One step of the operation, as this rank runs it in every round. */
+typedef struct step_run {
+    const call_step *step;
+    driver driver;
+    int route; /* the setting in force */
+} step_run;
+
 typedef struct trial {
     plan plan;
     const rank_plan *mine;
@@ -11,7 +18,8 @@ typedef struct trial {
     array *arrays[SIDES]; /* into `storage`: the same twice in place, and null for no view */
     gw_view views[SIDES][MAX_RANKS];
     arguments arguments;
-    int route; /* the setting in force */
+    step_run runs[MAX_STEPS];
+    int run_count;
     gw_route taken[SIDES];
 } trial;
 

@@ -23,7 +23,7 @@ static int64_t *list_places(const gw_view *view, int64_t count)
 /* Guards differ by place, array and rank, so that guards copied from elsewhere are noticed too. */
 static void write_guards(array *a)
 {
-    static uint64_t arrays_made;
+    static _Atomic uint64_t arrays_made;
     uint64_t guard = scramble(++arrays_made * MAX_RANKS + (uint64_t)world_rank);
     for (int64_t at = 0; at < a->bytes; at += 8, guard += UINT64_C(0x0305070b0d111317))
         memcpy(a->image + at, &guard, 8);

@@ -3,21 +3,27 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 spy_log mpi_spy;
 
 /*
  * Counts, handles and pointers each take one argument slot in every MPI's ABI, so one wrapper that
- * passes nine slots on serves them all, without an mpi.h.
+ * passes ten slots on serves them all, without an mpi.h.
  */
-#define SLOTS void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i
+#define SLOTS                                                                                      \
+    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j
 typedef int mpi_function(SLOTS);
+
+static atomic_int threads_in_mpi;
+static _Thread_local int depth; /* MPI calls back, as when it deletes an attribute */
 
 static void note(const void *pointer)
 {
-    if (pointer && mpi_spy.count < SPY_CAPACITY)
-        mpi_spy.pointers[mpi_spy.count++] = pointer;
+    int slot = pointer && mpi_spy.count < SPY_CAPACITY ? mpi_spy.count++ : SPY_CAPACITY;
+    if (slot < SPY_CAPACITY)
+        mpi_spy.pointers[slot] = pointer;
 }
 
 static mpi_function *enter(mpi_function **real, const char *name, const void *one, const void *two)
@@ -29,39 +35,67 @@ static mpi_function *enter(mpi_function **real, const char *name, const void *on
         abort();
     }
     mpi_spy.calls_from_other_threads += gettid() != getpid();
+    mpi_spy.sends += strstr(name, "MPI_Isend") != NULL;
+    if (depth++ == 0 && threads_in_mpi++ > 0)
+        mpi_spy.overlapping_calls++;
+    if (mpi_spy.lingers)
+        usleep(20);
     note(one);
     note(two);
     return *real;
+}
+
+static int leave(int result)
+{
+    if (--depth == 0)
+        threads_in_mpi--;
+    return result;
 }
 
 #define WRAP(name, one, two)                                                                       \
     mpi_function name;                                                                             \
     int name(SLOTS)                                                                                \
     {                                                                                              \
-        static mpi_function *real;                                                                 \
-        return enter(&real, #name, one, two)(a, b, c, d, e, f, g, h, i);                           \
+        static _Thread_local mpi_function *real;                                                   \
+        return leave(enter(&real, #name, one, two)(a, b, c, d, e, f, g, h, i, j));                 \
     }
 #define WRAP_BOTH(name, one, two) WRAP(name, one, two) WRAP(name##_c, one, two)
+#define WRAP_COLLECTIVE(blocking, nonblocking, one, two)                                           \
+    WRAP_BOTH(blocking, one, two) WRAP_BOTH(nonblocking, one, two)
 
 WRAP_BOTH(MPI_Isend, a, NULL)
 WRAP_BOTH(MPI_Irecv, a, NULL)
 WRAP_BOTH(MPI_Imrecv, a, NULL)
-WRAP_BOTH(MPI_Bcast, a, NULL)
-WRAP_BOTH(MPI_Gather, a, d)
-WRAP_BOTH(MPI_Gatherv, a, d)
-WRAP_BOTH(MPI_Scatter, a, d)
-WRAP_BOTH(MPI_Scatterv, a, e)
-WRAP_BOTH(MPI_Allgather, a, d)
-WRAP_BOTH(MPI_Allgatherv, a, d)
-WRAP_BOTH(MPI_Alltoall, a, d)
-WRAP_BOTH(MPI_Alltoallv, a, e)
-WRAP_BOTH(MPI_Alltoallw, a, e)
-WRAP_BOTH(MPI_Reduce, a, b)
-WRAP_BOTH(MPI_Allreduce, a, b)
-WRAP_BOTH(MPI_Reduce_scatter, a, b)
-WRAP_BOTH(MPI_Reduce_scatter_block, a, b)
-WRAP_BOTH(MPI_Scan, a, b)
-WRAP_BOTH(MPI_Exscan, a, b)
+WRAP_COLLECTIVE(MPI_Bcast, MPI_Ibcast, a, NULL)
+WRAP_COLLECTIVE(MPI_Gather, MPI_Igather, a, d)
+WRAP_COLLECTIVE(MPI_Gatherv, MPI_Igatherv, a, d)
+WRAP_COLLECTIVE(MPI_Scatter, MPI_Iscatter, a, d)
+WRAP_COLLECTIVE(MPI_Scatterv, MPI_Iscatterv, a, e)
+WRAP_COLLECTIVE(MPI_Allgather, MPI_Iallgather, a, d)
+WRAP_COLLECTIVE(MPI_Allgatherv, MPI_Iallgatherv, a, d)
+WRAP_COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, a, d)
+WRAP_COLLECTIVE(MPI_Alltoallv, MPI_Ialltoallv, a, e)
+WRAP_COLLECTIVE(MPI_Alltoallw, MPI_Ialltoallw, a, e)
+WRAP_COLLECTIVE(MPI_Reduce, MPI_Ireduce, a, b)
+WRAP_COLLECTIVE(MPI_Allreduce, MPI_Iallreduce, a, b)
+WRAP_COLLECTIVE(MPI_Reduce_scatter, MPI_Ireduce_scatter, a, b)
+WRAP_COLLECTIVE(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, a, b)
+WRAP_COLLECTIVE(MPI_Scan, MPI_Iscan, a, b)
+WRAP_COLLECTIVE(MPI_Exscan, MPI_Iexscan, a, b)
 WRAP(MPI_Test, NULL, NULL)
 WRAP(MPI_Iprobe, NULL, NULL)
 WRAP(MPI_Improbe, NULL, NULL)
+WRAP(MPI_Testany, NULL, NULL)
+WRAP(MPI_Testsome, NULL, NULL)
+WRAP(MPI_Testall, NULL, NULL)
+WRAP(MPI_Wait, NULL, NULL)
+WRAP(MPI_Probe, NULL, NULL)
+WRAP(MPI_Mprobe, NULL, NULL)
+WRAP(MPI_Cancel, NULL, NULL)
+WRAP(MPI_Barrier, NULL, NULL)
+WRAP(MPI_Ibarrier, NULL, NULL)
+WRAP(MPI_Comm_dup, NULL, NULL)
+WRAP(MPI_Comm_split, NULL, NULL)
+WRAP(MPI_Comm_free, NULL, NULL)
+WRAP(MPI_Type_commit, NULL, NULL)
+WRAP(MPI_Type_free, NULL, NULL)

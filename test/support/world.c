@@ -40,7 +40,7 @@ void check_failure(gw_status status, gw_status expected, const char *const *word
 
 const char *query(const char *key)
 {
-    static char text[512];
+    static _Thread_local char text[512];
     MUST(gw_query(key, sizeof text, text));
     return text;
 }
@@ -64,12 +64,22 @@ static bool any_rank(bool is_true)
     return is_true || count != 0;
 }
 
+static int32_t wanted_thread_level(void)
+{
+    static const char *const names[] = {"", "single", "funneled", "serialized", "multiple"};
+    const char *wanted = getenv("GANGWAY_TEST_THREADS");
+    for (int32_t level = 0; level < LENGTH(names); level++)
+        if (strcmp(wanted ? wanted : "", names[level]) == 0)
+            return level;
+    give_up("GANGWAY_TEST_THREADS is %s, which is no thread level", wanted);
+}
+
 void world_start(void)
 {
     gpu_open();
     if (gpu_count > 0)
         MUST(gw_device_select(GW_DEVICE_AUTO));
-    MUST(gw_init(NULL));
+    MUST(gw_init(&(gw_init_options){sizeof(gw_init_options), wanted_thread_level(), NULL}));
     MUST(gw_comm_rank(WORLD, &world_rank));
     MUST(gw_comm_size(WORLD, &world_size));
     if (world_size > MAX_RANKS)

@@ -8,11 +8,14 @@
 
 #define WORLD GW_COMM_WORLD
 
-enum { MAX_RANKS = 4 };
+enum { MAX_RANKS = 8 };
 
 extern int32_t world_rank, world_size;
 
-/** Choose a GPU if there is one, start Gangway, and report each test for all ranks together. */
+/**
+ * Choose a GPU if there is one, start Gangway, and report each test for all ranks together.
+ * GANGWAY_TEST_THREADS names the thread level to ask for: funneled, serialized or multiple.
+ */
 void world_start(void);
 
 /** Stop Gangway, and return the program's exit status. */

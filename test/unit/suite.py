@@ -1,6 +1,8 @@
 """Behaviours of the C library, through its public ABI.
 
 pair/      tests that share one job of two ranks
+modes/     the same for the modes and threads, with and without a progress thread
+grid/      plans and halos, on four ranks
 with_mpi/  tests that call MPI themselves, built once for each MPI family
 fresh/     tests that need a process of their own, as do those of with_mpi/joining.c
 """
@@ -109,12 +111,49 @@ def one_job_for_each_test():
     assert not special, f"there are no such tests: {list(special)}"
 
 
+def modes_and_grids():
+    common = ["every_mode/", "nonblocking/", "persistent/", "matched/", "enqueued/"]
+    # What each level of threads is asked for by, and the tests that only it can run.
+    levels = {
+        "funneled": ({"GANGWAY_TEST_THREADS": "funneled"}, ["threadless/"]),
+        "exclusive": ({"GANGWAY_PROGRESS": "exclusive"}, ["held/", "progress/", "exclusive/"]),
+        "multiple": ({"GANGWAY_TEST_THREADS": "multiple"}, ["held/", "progress/", "threads/"]),
+    }
+    for mpi, hip, level, has_grid in [
+        ("openmpi", 7, "multiple", False),
+        ("ucx", 6, "exclusive", True),
+        ("mpich", 6, "multiple", True),
+        ("mpich", 7, "funneled", False),
+        ("rocm", 5, "multiple", False),
+        ("rocm", 5, "exclusive", True),
+        ("rocm", 5, "funneled", True),
+    ]:
+        env, own = levels[level]
+        options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip, **env}}
+        command = [PROGRAMS / "unit_modes", *common, *own]
+        yield Job(f"unit/modes/{mpi}-{level}", command, ranks=2, **options)
+        if has_grid:
+            yield Job(f"unit/grid/{mpi}-{level}", [PROGRAMS / "unit_grid"], ranks=4, **options)
+    yield Job(
+        "unit/grid/eight-ranks",
+        [PROGRAMS / "unit_grid", "three_split_axes"],
+        mpi="openmpi",
+        ranks=8,
+        device="any",
+        env=levels["multiple"][0],
+    )
+
+
 def jobs():
     for mpi, hip in [("openmpi", 6), ("ucx", 5), ("mpich", 7), ("rocm", 5)]:
         options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip}}
         yield Job(f"unit/pair/{mpi}", [PROGRAMS / "unit_pair"], ranks=2, **options)
         program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
         yield Job(
-            f"unit/with_mpi/{mpi}", [program, "communicators/", "sharing/"], ranks=4, **options
+            f"unit/with_mpi/{mpi}",
+            [program, "communicators/", "sharing/"],
+            ranks=4,
+            **options,
         )
+    yield from modes_and_grids()
     yield from one_job_for_each_test()

@@ -53,6 +53,19 @@ array blank(layout_kind layout, int64_t count)
     return make(usual_memory, layout, count, 0, 0);
 }
 
+void fill_now(array *a, int32_t first)
+{
+    write_numbers(a, 0, a->count, first);
+    array_upload(a);
+}
+
+void fill_late(array *a, int32_t first, gw_stream stream, int milliseconds)
+{
+    write_numbers(a, 0, a->count, first);
+    sim.stream_delay(stream, milliseconds);
+    array_upload_on(a, stream);
+}
+
 gw_view host_view(void *base, gw_type type, int64_t count)
 {
     gw_view view;
@@ -80,6 +93,52 @@ void check_line_is_clear(void)
     MUST(gw_sendrecv(&view, PEER, TAG, &view, PEER, GW_ANY_TAG, WORLD, READY, &envelope));
     CHECK_ENVELOPE(envelope, PEER, TAG, sizeof number);
     CHECK_EQ(number, from_rank(PEER));
+}
+
+gw_status drive_swap(driver *d, const array *send, const array *recv, int32_t tag)
+{
+    return DRIVE_RECEIVING(d, sendrecv, &send->view, PEER, tag, &recv->view, PEER, tag, WORLD);
+}
+
+uint64_t collect(void)
+{
+    uint64_t tokens[8];
+    uint64_t sum = 0;
+    int64_t count = 0;
+    do {
+        MUST(gw_owners_collect(LENGTH(tokens), tokens, &count));
+        for (int64_t i = 0; i < count; i++)
+            sum += tokens[i];
+    } while (count > 0);
+    return sum;
+}
+
+uint64_t await_tokens(void)
+{
+    uint64_t tokens;
+    while ((tokens = collect()) == 0)
+        MUST(gw_progress());
+    return tokens;
+}
+
+array owned_by(array a, uint64_t token)
+{
+    MUST(gw_buffer_wrap(a.view.base, a.view.bytes, a.memory, GW_DEVICE_AUTO, token, NULL,
+                        &a.view.buffer));
+    return a;
+}
+
+bool in_mode(call_mode mode)
+{
+    if (mode < MODES)
+        check_step("%s", mode_name(mode));
+    return mode < MODES;
+}
+
+void watch_until_idle(gw_stream stream)
+{
+    while (sim.stream_pending(stream) > 0)
+        usleep(200);
 }
 
 gw_request start_send(const array *a, int32_t tag, gw_stream stream)

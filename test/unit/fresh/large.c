@@ -71,6 +71,24 @@ UNIT(counts_above_2_to_the_31_arrive_whole)
     check_step("allreduce");
     MUST(gw_allreduce(&view, &view, GW_SUM, WORLD, READY));
     check_filled(data, count, 6);
+
+    check_step("ibcast");
+    MUST(gw_buffer_wrap(data, count, GW_MEMORY_HOST, GW_DEVICE_AUTO, 0, NULL, &view.buffer));
+    if (world_rank == 0)
+        fill(data, count, 5);
+    gw_request request;
+    MUST(gw_ibcast(&view, 0, WORLD, READY, &request));
+    MUST(gw_wait(&request, NULL));
+    check_filled(data, count, 5);
+    /* MPI takes as much memory again for this, which is slow. */
+    const char *thorough = getenv("GANGWAY_TEST_THOROUGH");
+    if (thorough && strcmp(thorough, "1") == 0) {
+        check_step("iallreduce");
+        MUST(gw_iallreduce(&view, &view, GW_SUM, WORLD, READY, &request));
+        MUST(gw_wait(&request, NULL));
+        check_filled(data, count, 10);
+    }
+    MUST(gw_release(view.buffer));
     CHECK_EQ(data[count], 7 + world_rank);
 }
 

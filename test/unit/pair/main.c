@@ -1,4 +1,5 @@
-/* The tests in this folder share one job of two ranks, and leave Gangway as they found it. */
+/* The tests in this folder, or in modes/, share one job of two ranks, and leave Gangway as they
+ * found it. */
 #include "unit.h"
 
 int main(int argc, char **argv)

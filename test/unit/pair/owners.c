@@ -4,20 +4,6 @@
 
 #include "unit.h"
 
-/* The sum of the tokens that are waiting, so that a repeat or a stranger shows. */
-static uint64_t collect(void)
-{
-    uint64_t tokens[8];
-    uint64_t sum = 0;
-    int64_t count = 0;
-    do {
-        MUST(gw_owners_collect(LENGTH(tokens), tokens, &count));
-        for (int64_t i = 0; i < count; i++)
-            sum += tokens[i];
-    } while (count > 0);
-    return sum;
-}
-
 static gw_buffer wrap(uint64_t owner, gw_owner_callback callback)
 {
     static char memory[8];
@@ -31,8 +17,7 @@ static gw_buffer wrap(uint64_t owner, gw_owner_callback callback)
 static gw_request start_unowned(gw_request (*start)(const array *, int32_t, gw_stream), array a,
                                 uint64_t owner, gw_stream stream)
 {
-    MUST(gw_buffer_wrap(a.view.base, a.view.bytes, a.memory, GW_DEVICE_AUTO, owner, NULL,
-                        &a.view.buffer));
+    a = owned_by(a, owner);
     gw_request request = start(&a, 0, stream);
     MUST(gw_release(a.view.buffer));
     return request;

@@ -253,6 +253,7 @@ UNIT(transfers_that_wait_for_a_stream_can_be_cancelled)
     gw_envelope envelopes[2];
     MUST(gw_waitall(2, requests, envelopes, sizeof *envelopes));
     CHECK(envelopes[0].cancelled && envelopes[1].cancelled);
+    barrier(); /* until it is cancelled, the other rank's wildcard could take the next message */
     check_line_is_clear();
     MUST(gw_stream_destroy(stream));
     FINISH(&send);

@@ -1,16 +1,6 @@
 /* Transfers wait for their own stream, for no other, and keep their order. */
 #include "unit.h"
 
-enum { LATE_MS = 15 };
-
-/* Queue slow work, and behind it a kernel that fills `a` with first, first + 1, ... */
-static void fill_late(array *a, int32_t first, gw_stream stream, int milliseconds)
-{
-    write_numbers(a, 0, a->count, first);
-    sim.stream_delay(stream, milliseconds);
-    array_upload_on(a, stream);
-}
-
 UNIT(gather_sends_what_a_late_kernel_wrote)
 {
     NEED_SIM();

@@ -171,23 +171,29 @@ UNIT(errors_come_back_as_statuses_while_the_host_keeps_its_handlers)
     MPI_Comm_free(&host);
 }
 
-UNIT(at_the_funneled_level_only_the_main_thread_calls_mpi)
+UNIT(at_the_funneled_level_only_the_main_thread_calls_mpi_in_any_mode)
 {
     join();
     int32_t level = 0;
     MUST(gw_thread_level(&level));
     CHECK_EQ(level, GW_THREAD_FUNNELED);
-    array send = my_numbers(STEPPED, 50000);
-    array recv = blank(BLOCK, 50000);
+    CHECK_TEXT(query("enqueue.blocks"), "yes");
     mpi_spy.count = 0;
-    if (sim.version)
-        sim.stream_delay(NULL, 5);
-    gw_request requests[2] = {start_recv(&recv, 0, NULL), start_send(&send, 0, NULL)};
-    usleep(30000); /* a chance for any progress thread to step in */
-    MUST(gw_waitall(2, requests, NULL, 0));
-    MUST(gw_allreduce(&send.view, &send.view, GW_MAX, WORLD, NULL));
-    CHECK(mpi_spy.count >= 3);
+    for (call_mode mode = BLOCKING; in_mode(mode); mode++) {
+        array swapped = my_numbers(BLOCK, 50000);
+        array most = my_numbers(STEPPED, 50000);
+        driver d[2] = {new_driver(mode, NULL), new_driver(mode, NULL)};
+        MUST(drive_swap(&d[0], &swapped, &swapped, 0));
+        MUST(DRIVE(&d[1], allreduce, &most.view, &most.view, GW_MAX, WORLD));
+        /* Time for a thread to step in, if there were one. */
+        usleep(6000);
+        for (int i = 0; i < 2; i++) {
+            MUST(driver_wait(&d[i]));
+            driver_release(&d[i]);
+        }
+        FINISH_WITH(&swapped, from_rank(PEER));
+        FINISH_WITH(&most, from_rank(world_size - 1));
+    }
+    CHECK(mpi_spy.count >= 3 * MODES);
     CHECK_EQ(mpi_spy.calls_from_other_threads, 0);
-    FINISH_WITH(&recv, from_rank(PEER));
-    FINISH_WITH(&send, from_rank(world_size - 1));
 }
