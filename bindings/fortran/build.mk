@@ -1,4 +1,4 @@
-# The Fortran module, its example and its tests. Descriptors and module files differ by compiler,
+# The Fortran module, its examples and its tests. Descriptors and module files differ by compiler,
 # so each compiler builds it all: FC into $(BUILD), and FLANG, for the tests, into $(BUILD)/flang.
 
 FORTRAN := bindings/fortran
@@ -7,6 +7,9 @@ FFLAGS ?= -O2 -g
 FORTRAN_GLUE := $(wildcard $(FORTRAN)/glue/*.c)
 FORTRAN_TOPICS := $(basename $(notdir $(wildcard $(FORTRAN)/test/test_*.f90)))
 FORTRAN_CONSTANTS := $(BUILD)/gen/gangway_constants.inc
+FORTRAN_TRANSFERS := $(BUILD)/gen/gangway_transfers
+FORTRAN_HEADERS := $(wildcard $(FORTRAN)/glue/*.h) include/gangway.h $(FORTRAN_TRANSFERS).h
+FORTRAN_EXAMPLES := heat2d diffusion3d
 
 # What differs by compiler; $1 is its command.
 fortran_is_gnu = $(findstring GNU Fortran,$(shell $1 --version 2>/dev/null))
@@ -21,22 +24,30 @@ $(FORTRAN_CONSTANTS): include/gangway.h $(FORTRAN)/module/constants.awk
 	@mkdir -p $(@D)
 	awk -f $(FORTRAN)/module/constants.awk $< > $@
 
+$(addprefix $(FORTRAN_TRANSFERS).,inc c h): $(FORTRAN_TRANSFERS).%: \
+        $(FORTRAN)/module/transfers.awk $(FORTRAN)/module/transfers.txt
+	@mkdir -p $(@D)
+	awk -v output=$* -f $^ > $@
+
 # $1 is the compiler, $2 the folder for its products, $3 its objects' and $4 its flags.
 define fortran_rules
 $3/include/ISO_Fortran_binding.h:
 	@mkdir -p $$(@D)
 	cp $$(or $$(CFI_HEADER),$$(call fortran_cfi,$1)/$$(@F)) $$@
 
-$3/glue/%.o: $(FORTRAN)/glue/%.c $(wildcard $(FORTRAN)/glue/*.h) include/gangway.h \
-             $3/include/ISO_Fortran_binding.h
-	@mkdir -p $$(@D)
-	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -isystem $3/include -c $$< -o $$@
+$3/glue/%.o: $(FORTRAN)/glue/%.c $(FORTRAN_HEADERS) $3/include/ISO_Fortran_binding.h
+	$$(call fortran_glue,$3)
 
-$3/gangway.o: $(FORTRAN)/module/gangway.F90 $(wildcard $(FORTRAN)/module/*.inc) $(FORTRAN_CONSTANTS)
+$3/glue/transfers.o: $(FORTRAN_TRANSFERS).c $(FORTRAN_HEADERS) $3/include/ISO_Fortran_binding.h
+	$$(call fortran_glue,$3)
+
+$3/gangway.o: $(FORTRAN)/module/gangway.F90 $(wildcard $(FORTRAN)/module/*.inc) \
+              $(FORTRAN_CONSTANTS) $(FORTRAN_TRANSFERS).inc
 	@mkdir -p $$(@D) $2/include
 	$1 $4 -fPIC -I$(FORTRAN)/module -I$(BUILD)/gen -J$2/include -c $$< -o $$@
 
-$2/lib/libgangway_fortran.so: $3/gangway.o $(FORTRAN_GLUE:$(FORTRAN)/%.c=$3/%.o) $(GANGWAY_LIB)
+$2/lib/libgangway_fortran.so: $3/gangway.o $(FORTRAN_GLUE:$(FORTRAN)/%.c=$3/%.o) \
+                              $3/glue/transfers.o $(GANGWAY_LIB)
 	@mkdir -p $$(@D)
 	$1 $(LDFLAGS) -shared -Wl,-soname,$$(@F) $$(filter %.o,$$^) -L$(BUILD)/lib -lgangway \
 	    -Wl,-rpath,'$$$$ORIGIN$(if $(filter $(BUILD),$2),,/../../lib)' -o $$@
@@ -46,10 +57,11 @@ $3/test/%.o: $(FORTRAN)/test/%.f90 $3/gangway.o
 	@mkdir -p $$(@D)
 	$1 $4 -O0 -I$2/include -J$$(@D) -c $$< -o $$@
 
-$(FORTRAN_TOPICS:%=$3/test/%.o): $3/test/support.o
+$(FORTRAN_TOPICS:%=$3/test/%.o): $3/test/support.o $3/test/simulator.o
+$3/test/simulator.o: $3/test/support.o
 $3/test/all.o: $(FORTRAN_TOPICS:%=$3/test/%.o)
 
-$2/test/fortran/all: $(patsubst %,$3/test/%.o,all support $(FORTRAN_TOPICS)) \
+$2/test/fortran/all: $(patsubst %,$3/test/%.o,all support simulator $(FORTRAN_TOPICS)) \
                      $2/lib/libgangway_fortran.so
 	@mkdir -p $$(@D)
 	$1 $(LDFLAGS) $$(filter %.o,$$^) $(call fortran_libraries,$2) -ldl -o $$@
@@ -62,15 +74,23 @@ $2/test/fortran/optimised: $(FORTRAN)/test/optimised.f90 $3/test/support.o \
                            $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4 -O3 -I$3/test,$2)
 
-$2/examples/heat2d: $(FORTRAN)/examples/heat2d.f90 $(BUILD)/obj/heat2d_kernels.o \
-                    $2/lib/libgangway_fortran.so
+$(FORTRAN_EXAMPLES:%=$2/examples/%): $2/examples/%: $(FORTRAN)/examples/%.f90 \
+        $(BUILD)/obj/example_kernels.o $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4,$2)
 
-TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised) $2/examples/heat2d
+TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised) \
+                 $(FORTRAN_EXAMPLES:%=$2/examples/%)
 endef
 
 fortran_libraries = -L$1/lib -L$(BUILD)/lib -lgangway_fortran -lgangway \
     -Wl,-rpath,$(abspath $1/lib) -Wl,-rpath,$(abspath $(BUILD)/lib) -Wl,--disable-new-dtags
+
+# $1 is the folder of a compiler's objects.
+define fortran_glue
+@mkdir -p $(@D)
+$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -I$(FORTRAN)/glue -I$(BUILD)/gen \
+    -isystem $1/include -c $< -o $@
+endef
 
 # $1 is a compiler with its flags, and $2 the folder of the module that it uses.
 define fortran_program
@@ -78,9 +98,12 @@ define fortran_program
 $1 -I$2/include $(LDFLAGS) $(filter-out %.so,$^) $(call fortran_libraries,$2) -ldl -o $@
 endef
 
-$(BUILD)/obj/heat2d_kernels.o: $(FORTRAN)/examples/heat2d_kernels.c
+# src/build.mk has the recipe that embeds a source.
+$(BUILD)/gen/examples_source.inc: $(FORTRAN)/examples/kernels.hip
+
+$(BUILD)/obj/example_kernels.o: $(FORTRAN)/examples/kernels.c $(BUILD)/gen/examples_source.inc
 	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -c $< -o $@
+	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -I$(BUILD)/gen -c $< -o $@
 
 ifeq ($(shell command -v $(firstword $(FC) :no-compiler:) 2>/dev/null),)
 

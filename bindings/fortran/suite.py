@@ -1,14 +1,17 @@
 """The Fortran module, with gfortran and with flang."""
 
 import os
+import re
 import struct
 import subprocess
+import sys
 import tempfile
 from array import array
 from pathlib import Path
 
-from harness import BUILD, ROOT, Job
+from harness import BUILD, ROOT, Job, locate
 
+HERE = Path(__file__).parent
 FOLDERS = {"gfortran": BUILD, "flang": BUILD / "flang"}
 GW_ERR_RANK_SHOWN = ["gw_send: ", "99", "(GW_ERR_RANK)"]
 
@@ -61,6 +64,23 @@ def heat2d(compiler, mpi, ranks, routes):
     return job(compiler, "examples/heat2d", mpi, ranks, prefix, check=check)
 
 
+def diffusion3d(compiler, mpi, ranks):
+    """The example must follow the exact solution, and have the checksum of a one-rank run."""
+
+    def value(label, output):
+        return re.search(f"^{label}: (.*)$", output, re.MULTILINE)[1]
+
+    def check(status, output):
+        assert status == 0, f"the exit status is {status}"
+        assert float(value("largest error", output)) < 1e-13, "the wave fades at the wrong rate"
+        program = FOLDERS[compiler] / "examples/diffusion3d"
+        status, alone = Job("alone", [program], mpi=mpi, device="any").execute()[:2]
+        assert status == 0, "the one-rank run failed"
+        assert value("checksum", output) == value("checksum", alone), "one rank gives another field"
+
+    return job(compiler, "examples/diffusion3d", mpi, ranks, check=check)
+
+
 def every_constant_is_in_the_module(status, output):
     """The module's constants are generated; this asks the C compiler which ones there should be."""
     assert status == 0
@@ -74,10 +94,15 @@ def every_constant_is_in_the_module(status, output):
 
 
 def jobs():
-    for mpi, ranks in [("openmpi", 3), ("ucx", 2), ("mpich", 2), ("rocm", 2)]:
-        yield job("gfortran", "test/fortran/all", mpi, ranks)
-    for mpi, ranks in [("mpich", 3), ("rocm", 2)]:
-        yield job("flang", "test/fortran/all", mpi, ranks)
+    for compiler, mpi, ranks, threads in [
+        ("gfortran", "openmpi", 3, "exclusive"),
+        ("gfortran", "ucx", 2, "shared"),
+        ("gfortran", "mpich", 2, "shared"),
+        ("gfortran", "rocm", 2, "exclusive"),
+        ("flang", "mpich", 3, "exclusive"),
+        ("flang", "rocm", 2, "shared"),
+    ]:
+        yield job(compiler, "test/fortran/all", mpi, ranks, threads)
 
     for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
         yield job(compiler, "test/fortran/optimised", mpi, 1)
@@ -94,6 +119,14 @@ def jobs():
 
     yield heat2d("gfortran", "rocm", 4, {"row halo (strided)": "packed", "column halo": "direct"})
     yield heat2d("flang", "mpich", 3, {"row halo (strided)": "staged", "allreduce": "staged"})
+    yield diffusion3d("gfortran", "rocm", 4)
+    yield diffusion3d("flang", "mpich", 3)
+    hiprtc = Path(locate("hip6") or "", "lib/libhiprtc.so.6")
+    yield Job(
+        "fortran/kernels-with-real-hiprtc",
+        [sys.executable, HERE / "test/compile_kernels.py", hiprtc, HERE / "examples/kernels.hip"],
+        requires=["hip6"],
+    )
 
     constants = BUILD / "gen/gangway_constants.inc"
     yield Job(

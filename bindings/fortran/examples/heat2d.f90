@@ -1,5 +1,5 @@
 ! Heat spreads from a spiral of hot spots across a plate whose edges are kept cold.
-! Each rank keeps one tile of the plate on its GPU; the kernels are in heat2d_kernels.c.
+! Each rank keeps one tile of the plate on its GPU; the kernels are in kernels.hip.
 !
 !     mpiexec -n 4 heat2d OUTPUT_PREFIX
 program heat2d

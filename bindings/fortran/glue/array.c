@@ -94,7 +94,7 @@ static void clear(Array *array)
     array->logical = false;
 }
 
-void array_unwrap(Call *call, const char *name, const void *wrapper, Array *array)
+static void unwrap(Call *call, const char *name, const void *wrapper, Array *array)
 {
     const Wrapper *from = wrapper;
     clear(array);
@@ -126,7 +126,7 @@ void array_read(Call *call, const char *name, const Descriptor *buffer, Array *a
     else if (!is_wrapper(buffer))
         describe(call, name, buffer, array);
     else if (buffer->rank == 0)
-        array_unwrap(call, name, buffer->base_addr, array);
+        unwrap(call, name, buffer->base_addr, array);
     else
         call_fail(call, GW_ERR_ARGUMENT,
                   "%s is an array of gw_view; pass one of them, or call gw_alltoallw", name);
@@ -212,7 +212,7 @@ gw_view *array_view(Call *call, const char *name, Array *array, int64_t length)
     set_length(call, name, array, length);
     if (call->status == GW_OK)
         set_bounds(call, name, array);
-    return &array->view;
+    return call_keep(call, &array->view);
 }
 
 gw_view *array_counted(Call *call, const char *name, const Descriptor *buffer,
@@ -220,6 +220,48 @@ gw_view *array_counted(Call *call, const char *name, const Descriptor *buffer,
 {
     array_read(call, name, buffer, array);
     return array_view(call, name, array, call_count(call, "count", count, WHOLE));
+}
+
+gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Array *array)
+{
+    gw_view *view = &array->view;
+    array_read(call, name, buffer, array);
+    if (buffer->rank == 0 || array->form == FORM_ASSUMED_SIZE)
+        call_fail(
+            call, GW_ERR_ARGUMENT,
+            "%s must be an array of known shape, and not a scalar, a gw_view or of assumed size",
+            name);
+    if (buffer->rank > GW_MAX_AXES)
+        call_fail(call, GW_ERR_UNSUPPORTED, "%s has %d dimensions; the most is %d", name,
+                  buffer->rank, GW_MAX_AXES);
+    if (call->status != GW_OK)
+        return view;
+    if (descriptor_category(buffer) == CATEGORY_CHARACTER && buffer->elem_len > 1) {
+        array->element_bytes = (int64_t)buffer->elem_len;
+        view->type = GW_OPAQUE(buffer->elem_len);
+    }
+    for (view->axes = 0; view->axes < buffer->rank; view->axes++) {
+        const CFI_dim_t *dimension = &buffer->dim[view->axes];
+        view->extent[view->axes] = dimension->extent > 0 ? dimension->extent : 0;
+        view->stride[view->axes] = dimension->sm;
+    }
+    return array_view(call, name, array, WHOLE);
+}
+
+gw_view *array_list(Call *call, const char *name, const Descriptor *list, int64_t *count)
+{
+    const bool several = list->rank == 1 && is_wrapper(list);
+    *count = several ? descriptor_length(list) : 1;
+    gw_view *views = call_scratch(call, (size_t)*count * sizeof *views);
+    for (int64_t i = 0; i < *count && call->status == GW_OK; i++) {
+        Array array;
+        if (several)
+            unwrap(call, name, descriptor_element(list, i), &array);
+        else
+            array_read(call, name, list, &array);
+        views[i] = *array_view(call, name, &array, WHOLE);
+    }
+    return views;
 }
 
 bool array_is_contiguous(const Array *array)

@@ -27,18 +27,22 @@ typedef struct Array {
 /** Describe `buffer`, which may be null. */
 void array_read(Call *call, const char *name, const Descriptor *buffer, Array *array);
 
-/** Describe what a type(gw_view) stands for. */
-void array_unwrap(Call *call, const char *name, const void *wrapper, Array *array);
-
 /** Whether both are the same elements in the same order. */
 bool array_same(const Array *a, const Array *b);
 
-/** The view of the first `length` elements, or of the WHOLE array. Call it once. */
+/** The view of the first `length` elements, or of the WHOLE array, fit for the call's mode. Call it
+ * once. */
 gw_view *array_view(Call *call, const char *name, Array *array, int64_t length);
 
 /** array_read, then array_view with the length in `count`, which may be null. */
 gw_view *array_counted(Call *call, const char *name, const Descriptor *buffer,
                        const Descriptor *count, Array *array);
+
+/** The view of a whole array, with an axis for each of its dimensions. */
+gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Array *array);
+
+/** The views of a vector of type(gw_view), or the one view of any other buffer. */
+gw_view *array_list(Call *call, const char *name, const Descriptor *list, int64_t *count);
 
 /** Whether the elements follow each other without gaps. */
 bool array_is_contiguous(const Array *array);

@@ -1,14 +1,10 @@
 #include "call.h"
 
 #include <inttypes.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static _Thread_local char message[1024];
 
@@ -76,28 +72,27 @@ void call_begin(Call *call, const char *name, const Descriptor *comm, const Desc
 {
     call->name = name;
     call->status = GW_OK;
-    call->held_count = 0;
+    call->mode = MODE_BLOCKING;
+    call->request = NULL;
+    call->held = NULL;
     call->overflow = NULL;
     call->scratch_used = 0;
     call->comm = comm ? call_comm(call, "comm", comm) : GW_NULL;
     call->stream = stream ? read_stream(call, stream) : GW_STREAM_ALL;
 }
 
-/* MPICH's launcher drops what it has not read yet when a rank aborts. Waits a second at most. */
-static void wait_for_stderr_reader(void)
+void call_set_mode(Call *call, Mode mode, gw_request *request)
 {
-    struct stat file;
-    int unread = 0;
-    if (fstat(STDERR_FILENO, &file) != 0 || !S_ISFIFO(file.st_mode))
-        return;
-    for (int i = 0; i < 1000 && ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0; i++)
-        poll(NULL, 0, 1);
+    call->mode = mode;
+    call->request = request;
+    if (request)
+        *request = GW_NULL;
 }
 
 void call_end(Call *call, STAT)
 {
-    while (call->held_count > 0)
-        gw_release(call->held[--call->held_count]);
+    for (const Held *held = call->held; held; held = held->next)
+        gw_release(held->handle);
     while (call->overflow) {
         void **block = call->overflow;
         call->overflow = *block;
@@ -114,15 +109,29 @@ void call_end(Call *call, STAT)
     }
     /* Fortran's units are not flushed: that would hang a call made from within a print. */
     fprintf(stderr, "%s (%s)\n", message, gw_status_name(call->status));
-    wait_for_stderr_reader();
     gw_abort(GW_COMM_WORLD, EXIT_FAILURE);
     exit(EXIT_FAILURE);
 }
 
 void call_hold(Call *call, gw_handle handle)
 {
-    if (call->status == GW_OK)
-        call->held[call->held_count++] = handle;
+    Held *held = call_scratch(call, sizeof *held);
+    if (held) {
+        *held = (Held){handle, call->held};
+        call->held = held;
+    } else {
+        gw_release(handle);
+    }
+}
+
+gw_view *call_keep(Call *call, gw_view *view)
+{
+    /* There is no owner: the program keeps its array alive. */
+    if (call->mode != MODE_BLOCKING && call->status == GW_OK &&
+        call_check(call, gw_buffer_wrap(view->base, view->bytes, view->memory, view->device, 0,
+                                        NULL, &view->buffer)))
+        call_hold(call, view->buffer);
+    return view;
 }
 
 void *call_scratch(Call *call, size_t bytes)

@@ -14,18 +14,26 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The optional arguments of stat.inc and of transfer.inc; null when absent. */
+/* The optional arguments of stat.inc, and a stream after them; null when absent. */
 #define STAT     int32_t *stat, const Descriptor *errmsg
 #define TRAILING STAT, const Descriptor *stream
+
+typedef enum Mode { MODE_BLOCKING, MODE_NONBLOCKING, MODE_PERSISTENT, MODE_ENQUEUED } Mode;
+
+typedef struct Held {
+    gw_handle handle;
+    struct Held *next;
+} Held;
 
 typedef struct Call {
     const char *name;
     gw_status status;
     gw_comm comm;
     gw_stream stream;
-    gw_handle held[2]; /* made for this call; what they name outlives it if a request needs it */
-    int held_count;
-    void *overflow; /* a list of the scratch blocks that did not fit in `scratch` */
+    Mode mode;
+    gw_request *request; /* where the mode has one */
+    Held *held;          /* made for this call; what they name outlives it if a request needs it */
+    void *overflow;      /* a list of the scratch blocks that did not fit in `scratch` */
     size_t scratch_used;
     int64_t scratch[256];
 } Call;
@@ -45,6 +53,9 @@ typedef struct Call {
 /** `comm` and `stream` may be null. */
 void call_begin(Call *call, const char *name, const Descriptor *comm, const Descriptor *stream);
 
+/** Make it a call of another mode than the blocking one. `request` may be null. */
+void call_set_mode(Call *call, Mode mode, gw_request *request);
+
 /** Clean up, and report through `stat`. A failure without `stat` ends the job. */
 void call_end(Call *call, STAT);
 
@@ -54,6 +65,9 @@ void call_fail(Call *call, gw_status status, const char *format, ...)
 
 /** Release `handle` when the call ends. */
 void call_hold(Call *call, gw_handle handle);
+
+/** Give `view` a buffer handle, if the call's mode uses it after the call has returned. */
+gw_view *call_keep(Call *call, gw_view *view);
 
 /** Memory until the call ends; null once it has failed. */
 void *call_scratch(Call *call, size_t bytes);
@@ -83,6 +97,14 @@ const char *call_text(Call *call, const Descriptor *text);
 
 /** Assign as Fortran does: cut, or padded with blanks. */
 void assign_text(const Descriptor *to, const char *from);
+
+/** The module's type(gw_envelope) hides the size. */
+static inline gw_envelope *sized(gw_envelope *envelope)
+{
+    if (envelope)
+        envelope->size = sizeof *envelope;
+    return envelope;
+}
 
 #pragma GCC visibility pop
 

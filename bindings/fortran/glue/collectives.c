@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "array.h"
+#include "transfer.h"
 
 enum { SEND, RECV };
 static const char *const side_names[] = {"send", "recv"};
@@ -143,96 +144,81 @@ static void check_operator(Call *call, const Operands *operands, gw_op op)
         call_fail(call, GW_ERR_MISMATCH, "op must be GW_LAND, GW_LOR or GW_LXOR for logicals");
 }
 
-/* Declares `call`, and the operands `x`. */
-#define BEGIN(name, shape, send, recv, root)                                                       \
-    Call call;                                                                                     \
-    Operands x;                                                                                    \
-    call_begin(&call, name, comm, stream);                                                         \
-    translate(&call, &(shape), send, recv, root, &x)
-
 #define EVEN(buffer)                    ((Side){buffer, count, NULL, NULL, false})
 #define VARYING(buffer, counts, starts) ((Side){buffer, count, counts, starts, true})
 #define NO_ROOT                         0
 
-void gwf_barrier(const Descriptor *comm, TRAILING)
+void transfer_barrier(Call *call)
 {
-    Call call;
-    call_begin(&call, "gw_barrier", comm, stream);
-    RUN(&call, gw_barrier(call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    DRIVE(call, barrier, call->comm);
 }
 
-void gwf_bcast(const Descriptor *buffer, int32_t root, const Descriptor *comm, TRAILING,
-               const Descriptor *count)
+void transfer_bcast(Call *call, const Descriptor *buffer, int32_t root, const Descriptor *count)
 {
-    Call call;
     Array array;
-    call_begin(&call, "gw_bcast", comm, stream);
-    const gw_view *view = array_counted(&call, "buffer", buffer, count, &array);
-    RUN(&call, gw_bcast(view, root, call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    const gw_view *view = array_counted(call, "buffer", buffer, count, &array);
+    DRIVE(call, bcast, view, root, call->comm);
 }
 
-void gwf_gather(const Descriptor *send, const Descriptor *recv, int32_t root,
-                const Descriptor *comm, TRAILING, const Descriptor *count)
+void transfer_gather(Call *call, const Descriptor *send, const Descriptor *recv, int32_t root,
+                     const Descriptor *count)
 {
-    BEGIN("gw_gather", gather, EVEN(send), EVEN(recv), root);
-    RUN(&call, gw_gather(x.view[SEND], x.view[RECV], root, call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &gather, EVEN(send), EVEN(recv), root, &x);
+    DRIVE(call, gather, x.view[SEND], x.view[RECV], root, call->comm);
 }
 
-void gwf_gatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                 const Descriptor *starts, int32_t root, const Descriptor *comm, TRAILING,
-                 const Descriptor *count)
+void transfer_gatherv(Call *call, const Descriptor *send, const Descriptor *recv,
+                      const Descriptor *counts, const Descriptor *starts, int32_t root,
+                      const Descriptor *count)
 {
-    BEGIN("gw_gatherv", gather, EVEN(send), VARYING(recv, counts, starts), root);
-    RUN(&call, gw_gatherv(x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], root,
-                          call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &gather, EVEN(send), VARYING(recv, counts, starts), root, &x);
+    DRIVE(call, gatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], root,
+          call->comm);
 }
 
-void gwf_scatter(const Descriptor *send, const Descriptor *recv, int32_t root,
-                 const Descriptor *comm, TRAILING, const Descriptor *count)
+void transfer_scatter(Call *call, const Descriptor *send, const Descriptor *recv, int32_t root,
+                      const Descriptor *count)
 {
-    BEGIN("gw_scatter", scatter, EVEN(send), EVEN(recv), root);
-    RUN(&call, gw_scatter(x.view[SEND], x.view[RECV], root, call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &scatter, EVEN(send), EVEN(recv), root, &x);
+    DRIVE(call, scatter, x.view[SEND], x.view[RECV], root, call->comm);
 }
 
-void gwf_scatterv(const Descriptor *send, const Descriptor *counts, const Descriptor *starts,
-                  const Descriptor *recv, int32_t root, const Descriptor *comm, TRAILING,
-                  const Descriptor *count)
+void transfer_scatterv(Call *call, const Descriptor *send, const Descriptor *counts,
+                       const Descriptor *starts, const Descriptor *recv, int32_t root,
+                       const Descriptor *count)
 {
-    BEGIN("gw_scatterv", scatter, VARYING(send, counts, starts), EVEN(recv), root);
-    RUN(&call, gw_scatterv(x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV], root,
-                           call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &scatter, VARYING(send, counts, starts), EVEN(recv), root, &x);
+    DRIVE(call, scatterv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV], root,
+          call->comm);
 }
 
-void gwf_allgather(const Descriptor *send, const Descriptor *recv, const Descriptor *comm, TRAILING,
-                   const Descriptor *count)
+void transfer_allgather(Call *call, const Descriptor *send, const Descriptor *recv,
+                        const Descriptor *count)
 {
-    BEGIN("gw_allgather", allgather, EVEN(send), EVEN(recv), NO_ROOT);
-    RUN(&call, gw_allgather(x.view[SEND], x.view[RECV], call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &allgather, EVEN(send), EVEN(recv), NO_ROOT, &x);
+    DRIVE(call, allgather, x.view[SEND], x.view[RECV], call->comm);
 }
 
-void gwf_allgatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                    const Descriptor *starts, const Descriptor *comm, TRAILING,
-                    const Descriptor *count)
+void transfer_allgatherv(Call *call, const Descriptor *send, const Descriptor *recv,
+                         const Descriptor *counts, const Descriptor *starts,
+                         const Descriptor *count)
 {
-    BEGIN("gw_allgatherv", allgather, EVEN(send), VARYING(recv, counts, starts), NO_ROOT);
-    RUN(&call, gw_allgatherv(x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], call.comm,
-                             call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &allgather, EVEN(send), VARYING(recv, counts, starts), NO_ROOT, &x);
+    DRIVE(call, allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], call->comm);
 }
 
-void gwf_alltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm, TRAILING,
-                  const Descriptor *count)
+void transfer_alltoall(Call *call, const Descriptor *send, const Descriptor *recv,
+                       const Descriptor *count)
 {
-    BEGIN("gw_alltoall", alltoall, EVEN(send), EVEN(recv), NO_ROOT);
-    RUN(&call, gw_alltoall(x.view[SEND], x.view[RECV], call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &alltoall, EVEN(send), EVEN(recv), NO_ROOT, &x);
+    DRIVE(call, alltoall, x.view[SEND], x.view[RECV], call->comm);
 }
 
 /* A count is the length of a whole buffer here, which makes the buffer an ordinary array. */
@@ -244,87 +230,69 @@ static void settle_alltoallv(Call *call, Side side, int which, Operands *out)
         array_view(call, side_names[which], &out->array[which], length == WHOLE ? needed : length);
 }
 
-void gwf_alltoallv(const Descriptor *send, const Descriptor *send_counts,
-                   const Descriptor *send_starts, const Descriptor *recv,
-                   const Descriptor *recv_counts, const Descriptor *recv_starts,
-                   const Descriptor *comm, TRAILING, const Descriptor *count,
-                   const Descriptor *recv_count)
+void transfer_alltoallv(Call *call, const Descriptor *send, const Descriptor *send_counts,
+                        const Descriptor *send_starts, const Descriptor *recv,
+                        const Descriptor *recv_counts, const Descriptor *recv_starts,
+                        const Descriptor *count, const Descriptor *recv_count)
 {
-    Call call;
     Operands x;
     Side from = VARYING(send, send_counts, send_starts);
     const Side to = {recv, recv_count ? recv_count : count, recv_counts, recv_starts, true};
-    call_begin(&call, "gw_alltoallv", comm, stream);
-    array_read(&call, "send", send, &x.array[SEND]);
-    array_read(&call, "recv", recv, &x.array[RECV]);
+    array_read(call, "send", send, &x.array[SEND]);
+    array_read(call, "recv", recv, &x.array[RECV]);
     if (x.array[SEND].form == FORM_IN_PLACE) {
         from = to;
         x.array[SEND] = x.array[RECV];
     }
-    settle_alltoallv(&call, from, SEND, &x);
-    settle_alltoallv(&call, to, RECV, &x);
+    settle_alltoallv(call, from, SEND, &x);
+    settle_alltoallv(call, to, RECV, &x);
     const int sent = array_same(&x.array[SEND], &x.array[RECV]) ? RECV : SEND;
-    RUN(&call, gw_alltoallv(x.view[sent], x.counts[SEND], x.starts[SEND], x.view[RECV],
-                            x.counts[RECV], x.starts[RECV], call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    DRIVE(call, alltoallv, x.view[sent], x.counts[SEND], x.starts[SEND], x.view[RECV],
+          x.counts[RECV], x.starts[RECV], call->comm);
 }
 
-void gwf_alltoallw(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
-                   TRAILING)
+void transfer_alltoallw(Call *call, const Descriptor *sends, const Descriptor *recvs)
 {
-    static const char *const names[] = {"an element of sends", "an element of recvs"};
-    const Descriptor *lists[] = {sends, recvs};
-    Call call;
-    call_begin(&call, "gw_alltoallw", comm, stream);
-    const int32_t ranks = ranks_in(&call);
+    const int32_t ranks = ranks_in(call);
     if (descriptor_length(sends) != ranks || descriptor_length(recvs) != ranks)
-        call_fail(&call, GW_ERR_ARGUMENT,
+        call_fail(call, GW_ERR_ARGUMENT,
                   "sends holds %" PRId64 " views and recvs %" PRId64
                   "; each needs one for each of the %d ranks",
                   descriptor_length(sends), descriptor_length(recvs), ranks);
-    gw_view *views[2];
-    for (int side = SEND; side <= RECV; side++) {
-        views[side] = call_scratch(&call, (size_t)ranks * sizeof(gw_view));
-        for (int32_t rank = 0; rank < ranks && call.status == GW_OK; rank++) {
-            Array array;
-            array_unwrap(&call, names[side], descriptor_element(lists[side], rank), &array);
-            views[side][rank] = *array_view(&call, names[side], &array, WHOLE);
-        }
-    }
+    int64_t count;
     const bool in_place = sends->base_addr == recvs->base_addr && sends->dim->sm == recvs->dim->sm;
-    RUN(&call, gw_alltoallw(views[in_place ? RECV : SEND], views[RECV], sizeof(gw_view), call.comm,
-                            call.stream));
-    call_end(&call, stat, errmsg);
+    const gw_view *from = array_list(call, "an element of sends", sends, &count);
+    const gw_view *to = in_place ? from : array_list(call, "an element of recvs", recvs, &count);
+    DRIVE(call, alltoallw, from, to, sizeof *to, call->comm);
 }
 
-void gwf_reduce(const Descriptor *send, const Descriptor *recv, const gw_op *op, int32_t root,
-                const Descriptor *comm, TRAILING, const Descriptor *count)
+void transfer_reduce(Call *call, const Descriptor *send, const Descriptor *recv, const gw_op *op,
+                     int32_t root, const Descriptor *count)
 {
-    BEGIN("gw_reduce", reduce, EVEN(send), EVEN(recv), root);
-    check_operator(&call, &x, *op);
-    RUN(&call, gw_reduce(x.view[SEND], x.view[RECV], *op, root, call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &reduce, EVEN(send), EVEN(recv), root, &x);
+    check_operator(call, &x, *op);
+    DRIVE(call, reduce, x.view[SEND], x.view[RECV], *op, root, call->comm);
 }
 
-void gwf_reduce_scatter(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                        const gw_op *op, const Descriptor *comm, TRAILING, const Descriptor *count)
+void transfer_reduce_scatter(Call *call, const Descriptor *send, const Descriptor *recv,
+                             const Descriptor *counts, const gw_op *op, const Descriptor *count)
 {
-    BEGIN("gw_reduce_scatter", reduce_scatter, counts ? VARYING(send, counts, NULL) : EVEN(send),
-          EVEN(recv), NO_ROOT);
-    check_operator(&call, &x, *op);
-    RUN(&call,
-        gw_reduce_scatter(x.view[SEND], x.view[RECV], x.counts[SEND], *op, call.comm, call.stream));
-    call_end(&call, stat, errmsg);
+    Operands x;
+    translate(call, &reduce_scatter, counts ? VARYING(send, counts, NULL) : EVEN(send), EVEN(recv),
+              NO_ROOT, &x);
+    check_operator(call, &x, *op);
+    DRIVE(call, reduce_scatter, x.view[SEND], x.view[RECV], x.counts[SEND], *op, call->comm);
 }
 
 #define REDUCTION(name)                                                                            \
-    void gwf_##name(const Descriptor *send, const Descriptor *recv, const gw_op *op,               \
-                    const Descriptor *comm, TRAILING, const Descriptor *count)                     \
+    void transfer_##name(Call *call, const Descriptor *send, const Descriptor *recv,               \
+                         const gw_op *op, const Descriptor *count)                                 \
     {                                                                                              \
-        BEGIN("gw_" #name, allreduce, EVEN(send), EVEN(recv), NO_ROOT);                            \
-        check_operator(&call, &x, *op);                                                            \
-        RUN(&call, gw_##name(x.view[SEND], x.view[RECV], *op, call.comm, call.stream));            \
-        call_end(&call, stat, errmsg);                                                             \
+        Operands x;                                                                                \
+        translate(call, &allreduce, EVEN(send), EVEN(recv), NO_ROOT, &x);                          \
+        check_operator(call, &x, *op);                                                             \
+        DRIVE(call, name, x.view[SEND], x.view[RECV], *op, call->comm);                            \
     }
 
 REDUCTION(allreduce)

@@ -1,7 +1,21 @@
 /* Start-up, shutdown, settings and routes. */
+#include <string.h>
+
 #include "call.h"
 
-void gwf_init(STAT, const int32_t *thread_level, const Descriptor *mpi_library)
+/* The program's promise allows a progress thread, but leaves GANGWAY_PROGRESS=off in force. */
+static void declare_exclusive(Call *call)
+{
+    char progress[16] = "";
+    int32_t state = GW_STATE_NEW;
+    RUN(call, gw_state(&state));
+    RUN(call, gw_query("progress", sizeof progress, progress));
+    if (state == GW_STATE_NEW && strcmp(progress, "off") != 0)
+        RUN(call, gw_configure("progress", "exclusive"));
+}
+
+void gwf_init(STAT, const int32_t *thread_level, const Descriptor *mpi_library,
+              const Descriptor *exclusive)
 {
     Call call;
     call_begin(&call, "gw_init", NULL, NULL);
@@ -10,6 +24,9 @@ void gwf_init(STAT, const int32_t *thread_level, const Descriptor *mpi_library)
         .thread_level = thread_level ? *thread_level : GW_THREAD_DEFAULT,
         .mpi_library = call_text(&call, mpi_library),
     };
+    const int32_t *promised = call_flags(&call, "exclusive", exclusive, 1);
+    if (promised && *promised)
+        declare_exclusive(&call);
     RUN(&call, gw_init(&options));
     call_end(&call, stat, errmsg);
 }
@@ -96,6 +113,11 @@ void gwf_release_comm(gw_handle *handle, STAT)
 }
 
 void gwf_release_request(gw_handle *handle, STAT)
+{
+    gwf_release_comm(handle, stat, errmsg);
+}
+
+void gwf_release_message(gw_handle *handle, STAT)
 {
     gwf_release_comm(handle, stat, errmsg);
 }

@@ -4,8 +4,9 @@
 ! A Fortran wrapper in between would not do: gfortran 12 copies q%x and z%re for it, and flang 19
 ! can't compile one with an assumed-rank argument.
 !
-! Every interface is written out, because gfortran 12 loses one that is given by procedure(other)
-! after the first call in a file, and then passes no descriptors.
+! Every interface is written out, those of transfers.txt by a generator, because gfortran 12 loses
+! one that is given by procedure(other) after the first call in a file, and then passes no
+! descriptors.
 !
 ! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private.
 
@@ -31,6 +32,10 @@ module gangway
         integer(c_int64_t) :: handle = 0
     end type
 
+    type, bind(c) :: gw_message
+        integer(c_int64_t) :: handle = 0
+    end type
+
     type, bind(c) :: gw_op
         integer(c_int64_t) :: handle = 0
     end type
@@ -52,25 +57,37 @@ module gangway
         integer(c_int8_t) :: contents(243) = 0_c_int8_t
     end type
 
+    !> What a plan sends to one peer and receives from it. It is a Record of glue/plans.c.
+    type, bind(c) :: gw_link
+        integer(c_int64_t), private :: words(64) = 0
+    end type
+
+    !> An array with a halo, and a Record too.
+    type, bind(c) :: gw_field
+        integer(c_int64_t), private :: words(64) = 0
+    end type
+
     include "gangway_constants.inc"
     type(gw_comm), parameter :: GW_COMM_NULL = gw_comm(0)
     type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
+    type(gw_message), parameter :: GW_MESSAGE_NULL = gw_message(0)
     type(gw_view), parameter :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
     integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
 
     interface operator(==)
-        module procedure same_comm, same_request
+        module procedure same_comm, same_request, same_message
     end interface
     interface operator(/=)
-        module procedure other_comm, other_request
+        module procedure other_comm, other_request, other_message
     end interface
-    private :: same_comm, same_request, other_comm, other_request
+    private :: same_comm, same_request, same_message, other_comm, other_request, other_message
 
 #include "runtime.inc"
 #include "memory.inc"
 #include "communicators.inc"
-#include "point_to_point.inc"
-#include "collectives.inc"
+#include "gangway_transfers.inc"
+#include "requests.inc"
+#include "plans.inc"
 
 contains
 
@@ -93,6 +110,12 @@ contains
             if (stat /= GW_OK) errmsg = gw_error_message()
         end if
         text = trim(padded)
+    end function
+
+    !> Whether enqueued calls make the host wait. They give the same results either way.
+    logical function gw_enqueue_blocks(stat)
+        integer(c_int), intent(out), optional :: stat
+        gw_enqueue_blocks = gw_query("enqueue.blocks", stat) /= "no"
     end function
 
     !> The message of this thread's latest failure.
@@ -143,5 +166,15 @@ contains
     elemental logical function other_request(a, b)
         type(gw_request), intent(in) :: a, b
         other_request = a%handle /= b%handle
+    end function
+
+    elemental logical function same_message(a, b)
+        type(gw_message), intent(in) :: a, b
+        same_message = a%handle == b%handle
+    end function
+
+    elemental logical function other_message(a, b)
+        type(gw_message), intent(in) :: a, b
+        other_message = a%handle /= b%handle
     end function
 end module

@@ -5,10 +5,12 @@ interface
         import
     end function
 
-    subroutine gw_init(stat, errmsg, thread_level, mpi_library) bind(c, name="gwf_init")
+    !> `exclusive` promises that all the program's MPI calls go through Gangway.
+    subroutine gw_init(stat, errmsg, thread_level, mpi_library, exclusive) bind(c, name="gwf_init")
         include "stat.inc"
         integer(c_int), intent(in), optional :: thread_level
         character(len=*, kind=c_char), intent(in), optional :: mpi_library
+        FLAG, intent(in), optional :: exclusive
     end subroutine
 
     subroutine gw_finalize(stat, errmsg) bind(c, name="gwf_finalize")
@@ -66,6 +68,11 @@ interface gw_release
     subroutine gwf_release_request(handle, stat, errmsg) bind(c)
         include "stat.inc"
         type(gw_request), intent(inout) :: handle
+    end subroutine
+
+    subroutine gwf_release_message(handle, stat, errmsg) bind(c)
+        include "stat.inc"
+        type(gw_message), intent(inout) :: handle
     end subroutine
 end interface
 

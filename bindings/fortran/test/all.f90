@@ -1,3 +1,4 @@
+! With the argument "exclusive", the tests run beside a progress thread.
 program all_tests
     use support, only: start, finish
     use test_buffers, only: buffer_tests
@@ -5,15 +6,23 @@ program all_tests
     use test_communicators, only: communicator_tests
     use test_devices, only: device_tests
     use test_errors, only: error_tests
+    use test_modes, only: mode_tests
+    use test_overlap, only: overlap_tests
+    use test_plans, only: plan_tests
     use test_requests, only: request_tests
     implicit none
+    character(len=16) :: threads
 
-    call start()
+    call get_command_argument(1, threads)
+    call start(exclusive=threads == "exclusive")
     call buffer_tests()
     call request_tests()
     call collective_tests()
     call communicator_tests()
     call device_tests()
+    call mode_tests()
+    call plan_tests()
+    call overlap_tests(exclusive=threads == "exclusive")
     call error_tests()
     call finish()
 end program

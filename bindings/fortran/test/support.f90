@@ -16,7 +16,7 @@ module support
         [character(len=7) :: "host", "pinned", "managed", "device", "pool"]
     logical, private :: passed = .true., all_passed = .true.
     integer, private :: checks = 0, block_count = 0
-    type(c_ptr), private :: blocks(32)
+    type(c_ptr), private :: blocks(64)
 
     abstract interface
         subroutine test()
@@ -25,9 +25,11 @@ module support
 
 contains
 
-    subroutine start()
+    subroutine start(exclusive)
+        logical, intent(in), optional :: exclusive
         call gw_device_select(GW_DEVICE_AUTO)
-        call gw_init()
+        if (present(exclusive)) call gw_init(exclusive=exclusive)
+        if (.not. present(exclusive)) call gw_init()
         call gw_comm_rank(WORLD, rank)
         call gw_comm_size(WORLD, ranks)
         left = modulo(rank - 1, ranks)

@@ -1,45 +1,9 @@
 module test_devices
+    use simulator
     use support
     implicit none
     private
     public :: device_tests
-
-    interface
-        type(c_ptr) function dlopen(name, flags) bind(c)
-            import
-            character(kind=c_char), intent(in) :: name(*)
-            integer(c_int), value :: flags
-        end function
-
-        type(c_funptr) function dlsym(library, name) bind(c)
-            import
-            type(c_ptr), value :: library
-            character(kind=c_char), intent(in) :: name(*)
-        end function
-    end interface
-
-    abstract interface
-        integer(c_int) function delay_function(stream, milliseconds) bind(c)
-            import
-            type(c_ptr), value :: stream
-            integer(c_int), value :: milliseconds
-        end function
-
-        integer(c_int) function copy_function(stream, to, from, bytes) bind(c)
-            import
-            type(c_ptr), value :: stream, to, from
-            integer(c_size_t), value :: bytes
-        end function
-
-        integer(c_int) function hold_function(stream) bind(c)
-            import
-            type(c_ptr), value :: stream
-        end function
-    end interface
-
-    procedure(delay_function), pointer :: delay
-    procedure(copy_function), pointer :: queue_copy
-    procedure(hold_function), pointer :: hold, release
 
 contains
 
@@ -56,24 +20,6 @@ contains
             print "(a)", "ok calls wait for their stream # SKIP needs the simulated device"
         end if
     end subroutine
-
-    logical function simulated()
-        integer(c_int), parameter :: LAZY_IF_LOADED = 5
-        type(c_ptr) :: hip
-        integer :: major
-        simulated = .false.
-        do major = 5, 7
-            hip = dlopen("libamdhip64.so."//achar(iachar("0") + major)//c_null_char, LAZY_IF_LOADED)
-            if (.not. c_associated(hip)) cycle
-            simulated = c_associated(dlsym(hip, "hipsim_version"//c_null_char))
-            if (simulated) exit
-        end do
-        if (.not. simulated) return
-        call c_f_procpointer(dlsym(hip, "hipsim_stream_delay"//c_null_char), delay)
-        call c_f_procpointer(dlsym(hip, "hipsim_stream_copy"//c_null_char), queue_copy)
-        call c_f_procpointer(dlsym(hip, "hipsim_stream_hold"//c_null_char), hold)
-        call c_f_procpointer(dlsym(hip, "hipsim_stream_release"//c_null_char), release)
-    end function
 
     subroutine allocation()
         complex(real32), pointer :: a(:, :, :) => null()
@@ -128,14 +74,6 @@ contains
         call gw_scratch_trim()
     end subroutine
 
-    !> Stands in for a slow kernel that copies `from` into `to`.
-    subroutine late_copy(stream, to, from)
-        type(c_ptr), intent(in) :: stream
-        integer, target :: to(2), from(2)
-        call check(delay(stream, 20) == 0)
-        call check(queue_copy(stream, c_loc(to), c_loc(from), 8_c_size_t) == 0)
-    end subroutine
-
     subroutine late_fill()
         integer, pointer, contiguous :: a(:), b(:), fill(:)
         type(c_ptr) :: stream
@@ -145,7 +83,7 @@ contains
             a => vector(blank(2))
             b => vector(blank(2*ranks))
             fill => vector([rank + 1, rank + 1])
-            call late_copy(merge(stream, c_null_ptr, form <= 3), a, fill)
+            call late_copy(merge(stream, c_null_ptr, form <= 3), a, fill, 20)
             if (form == 1) call gw_gather(a, b, 0, WORLD, stream=stream)
             if (form == 2) call gw_gather(a, b, 0, WORLD, stream=transfer(stream, 0_c_intptr_t))
             if (form == 3) call gw_gather(a, b, 0, WORLD)
@@ -162,7 +100,7 @@ contains
         a => vector([1, 2])
         seen => vector(blank(2))
         call gw_stream_create(stream)
-        call late_copy(transfer(stream, c_null_ptr), seen, a)
+        call late_copy(transfer(stream, c_null_ptr), seen, a, 20)
         call gw_sendrecv([3, 4], right, 0, a, left, 0, WORLD, stream=stream)
         call gw_stream_synchronize(stream)
         call check_holds(seen, [1, 2])

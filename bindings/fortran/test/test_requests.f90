@@ -8,6 +8,7 @@ contains
 
     subroutine request_tests()
         call run("probes report the source, tag and length", probes)
+        call run_in_each_memory("a matched message goes only to its own receive", matched)
         call run("waitany and testany count from 1", any_request)
         call run("waitsome and testsome count from 1", some_requests)
         call run("a section of an array of requests completes", request_section)
@@ -36,6 +37,33 @@ contains
             call gw_test(request, found)
         end do
         call check(request == GW_REQUEST_NULL)
+    end subroutine
+
+    subroutine matched()
+        integer, pointer, contiguous, asynchronous :: a(:), b(:)
+        type(gw_message) :: first, second
+        type(gw_request) :: requests(3)
+        type(gw_envelope) :: envelope
+        logical :: found
+        a => vector(values_of(rank, 3))
+        b => vector(blank(4))
+        call gw_improbe(left, 8, WORLD, found, first)
+        call check(.not. found .and. first == GW_MESSAGE_NULL)
+        call gw_isend(a(::2), right, 7, WORLD, requests(1))
+        call gw_isend(a(2), right, 7, WORLD, requests(2))
+        call gw_mprobe(left, 7, WORLD, first, envelope)
+        call check(first /= GW_MESSAGE_NULL .and. envelope%bytes == 8)
+        do while (.not. found)
+            call gw_improbe(left, 7, WORLD, found, second)
+        end do
+        call gw_imrecv(b(2), second, requests(3))
+        call gw_mrecv(b(1), first, stat=stat, errmsg=errmsg)
+        call check_error(GW_ERR_TRUNCATED, "gw_mrecv: ")
+        call gw_mrecv(b(::2), first, envelope)
+        call gw_waitall(requests)
+        call check(all([first, second] == GW_MESSAGE_NULL) .and. envelope%source == left)
+        call check_holds(b, [values_of(left, 3), -1])
+        call gw_release(first)
     end subroutine
 
     !> Starts a receive into each element of `b`, with its index as the tag.

@@ -1,51 +1,6 @@
-! Transfers between two ranks, and requests.
+! Probes, matched receives, and completing requests. The other transfers are in transfers.txt.
 
 interface
-    subroutine gw_send(send, dest, tag, comm, stat, errmsg, stream, count) bind(c, name="gwf_send")
-        include "transfer.inc"
-        BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in), optional :: count
-    end subroutine
-
-    subroutine gw_recv(recv, source, tag, comm, envelope, stat, errmsg, stream, count) &
-        bind(c, name="gwf_recv")
-        include "transfer.inc"
-        BUFFER :: recv
-        integer(c_int), value :: source, tag
-        type(gw_envelope), intent(out), optional :: envelope
-        ANY_FORM, intent(in), optional :: count
-    end subroutine
-
-    !> `count` holds for both buffers, unless `recv_count` is given.
-    subroutine gw_sendrecv(send, dest, send_tag, recv, source, recv_tag, comm, envelope, &
-                           stat, errmsg, stream, count, recv_count) bind(c, name="gwf_sendrecv")
-        include "transfer.inc"
-        BUFFER, intent(in) :: send
-        BUFFER :: recv
-        integer(c_int), value :: dest, send_tag, source, recv_tag
-        type(gw_envelope), intent(out), optional :: envelope
-        ANY_FORM, intent(in), optional :: count, recv_count
-    end subroutine
-
-    subroutine gw_isend(send, dest, tag, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_isend")
-        include "transfer.inc"
-        BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        type(gw_request), intent(out) :: request
-        ANY_FORM, intent(in), optional :: count
-    end subroutine
-
-    subroutine gw_irecv(recv, source, tag, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_irecv")
-        include "transfer.inc"
-        BUFFER :: recv
-        integer(c_int), value :: source, tag
-        type(gw_request), intent(out) :: request
-        ANY_FORM, intent(in), optional :: count
-    end subroutine
-
     subroutine gw_probe(source, tag, comm, envelope, stat, errmsg) bind(c, name="gwf_probe")
         include "stat.inc"
         integer(c_int), value :: source, tag
@@ -60,6 +15,43 @@ interface
         ANY_FORM, intent(in) :: comm
         FLAG, intent(inout) :: found
         type(gw_envelope), intent(out), optional :: envelope
+    end subroutine
+
+    subroutine gw_mprobe(source, tag, comm, message, envelope, stat, errmsg) &
+        bind(c, name="gwf_mprobe")
+        include "stat.inc"
+        integer(c_int), value :: source, tag
+        ANY_FORM, intent(in) :: comm
+        type(gw_message), intent(out) :: message
+        type(gw_envelope), intent(out), optional :: envelope
+    end subroutine
+
+    subroutine gw_improbe(source, tag, comm, found, message, envelope, stat, errmsg) &
+        bind(c, name="gwf_improbe")
+        include "stat.inc"
+        integer(c_int), value :: source, tag
+        ANY_FORM, intent(in) :: comm
+        FLAG, intent(inout) :: found
+        type(gw_message), intent(out) :: message
+        type(gw_envelope), intent(out), optional :: envelope
+    end subroutine
+
+    subroutine gw_mrecv(recv, message, envelope, stat, errmsg, stream, count) &
+        bind(c, name="gwf_mrecv")
+        include "stat.inc"
+        BUFFER :: recv
+        type(gw_message), intent(inout) :: message
+        type(gw_envelope), intent(out), optional :: envelope
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_imrecv(recv, message, request, stat, errmsg, stream, count) &
+        bind(c, name="gwf_imrecv")
+        include "stat.inc"
+        BUFFER :: recv
+        type(gw_message), intent(inout) :: message
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     ! Indices into `requests` start at 1.

@@ -1,33 +1,18 @@
 /*
- * The kernels of heat2d.f90. A real solver would compile them with hipcc, or use OpenMP or OpenACC.
- * These are compiled by hiprtc at the first launch, so that the example builds without ROCm.
+ * Launches kernels.hip for the examples. A real solver would compile it with hipcc, or use OpenMP
+ * or OpenACC. Here hiprtc compiles it at the first launch, so that the examples build without ROCm.
  */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char source[] =
-    "#define AT(i, j) ((i) + (j) * (nx + 2))\n"
-    "#define THREAD (int)(blockIdx.x * blockDim.x + threadIdx.x)\n"
-    "extern \"C\" __global__ void diffuse(double *next, const double *u, int nx, int ny)\n"
-    "{\n"
-    "    const int i = THREAD % nx + 1, j = THREAD / nx + 1;\n"
-    "    if (j > ny) return;\n"
-    "    const double around = u[AT(i - 1, j)] + u[AT(i + 1, j)] + u[AT(i, j - 1)] +\n"
-    "                          u[AT(i, j + 1)];\n"
-    "    next[AT(i, j)] = 0.5 * u[AT(i, j)] + 0.125 * around;\n"
-    "}\n"
-    "extern \"C\" __global__ void column_peaks(double *peaks, const double *u, int nx, int ny)\n"
-    "{\n"
-    "    const int j = THREAD + 1;\n"
-    "    if (j > ny) return;\n"
-    "    for (int i = 1; i <= nx; i++)\n"
-    "        if (u[AT(i, j)] > peaks[j - 1]) peaks[j - 1] = u[AT(i, j)];\n"
-    "}\n";
+static const char source[] = {
+#include "examples_source.inc"
+};
 
 static _Noreturn void fail(const char *what)
 {
-    fprintf(stderr, "heat2d: %s failed\n", what);
+    fprintf(stderr, "kernels: %s failed\n", what);
     exit(EXIT_FAILURE);
 }
 
@@ -63,7 +48,7 @@ static void *compile(void)
     void *module = NULL;
     size_t bytes = 0;
     HIP(hiprtcCreateProgram, (void **, const char *, const char *, int, void *, void *), &program,
-        source, "heat2d.hip", 0, NULL, NULL);
+        source, "kernels.hip", 0, NULL, NULL);
     HIP(hiprtcCompileProgram, (void *, int, void *), program, 0, NULL);
     HIP(hiprtcGetCodeSize, (void *, size_t *), program, &bytes);
     static char *code; /* HIP may read it for as long as the module is loaded */
@@ -98,4 +83,11 @@ void launch_diffuse(double *next, const double *field, int nx, int ny, void *str
 void launch_column_peaks(double *peaks, const double *field, int nx, int ny, void *stream)
 {
     launch("column_peaks", ny, (void *[]){&peaks, &field, &nx, &ny}, stream);
+}
+
+void launch_diffuse3d(double *next, const double *field, int n[3], double rate, int part,
+                      void *stream)
+{
+    launch("diffuse3d", n[0] * n[1] * n[2],
+           (void *[]){&next, &field, &n[0], &n[1], &n[2], &rate, &part}, stream);
 }

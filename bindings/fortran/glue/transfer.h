@@ -1,0 +1,31 @@
+/*
+ * One function, transfer_X, serves an operation in all its modes: it turns Fortran's arguments into
+ * C's, and DRIVEs the call. The entry points around it are generated from module/transfers.txt.
+ */
+#ifndef GWF_TRANSFER_H
+#define GWF_TRANSFER_H
+
+#include "call.h"
+
+#pragma GCC visibility push(hidden)
+#include "gangway_transfers.h"
+#pragma GCC visibility pop
+
+#define DRIVE_MODES(call, operation, blocking, ...)                                                \
+    RUN(call, (call)->mode == MODE_BLOCKING ? (blocking)                                           \
+              : (call)->mode == MODE_NONBLOCKING                                                   \
+                  ? gw_i##operation(__VA_ARGS__, (call)->stream, (call)->request)                  \
+              : (call)->mode == MODE_PERSISTENT                                                    \
+                  ? gw_##operation##_init(__VA_ARGS__, (call)->request)                            \
+                  : gw_##operation##_enqueue(__VA_ARGS__, (call)->stream, (call)->request))
+
+/** RUN `operation` in the call's mode. The arguments are C's, as far as the communicator. */
+#define DRIVE(call, operation, ...)                                                                \
+    DRIVE_MODES(call, operation, gw_##operation(__VA_ARGS__, (call)->stream), __VA_ARGS__)
+
+/** The same for an operation whose blocking form gives an envelope. */
+#define DRIVE_RECEIVING(call, operation, envelope, ...)                                            \
+    DRIVE_MODES(call, operation, gw_##operation(__VA_ARGS__, (call)->stream, sized(envelope)),     \
+                __VA_ARGS__)
+
+#endif
