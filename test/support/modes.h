@@ -38,8 +38,8 @@ bool mode_returns_at_once(call_mode mode);
 
 typedef struct driver {
     call_mode mode;
+    bool without_request; /* an enqueued call is then waited for through its stream */
     gw_stream stream;
-    bool without_request;  /* an enqueued call is then waited for through its stream */
     gw_request persistent; /* made by the first call, and run again by later ones */
     gw_request request;
     gw_envelope envelope; /* of a receive, after the wait */
