@@ -34,7 +34,8 @@ BEGIN {
     mode("MODE_PERSISTENT", "%s_init", "request stat errmsg")
     mode("MODE_ENQUEUED", "%s_enqueue", "stream request? stat errmsg")
 
-    print output == "inc" ? "! Generated from transfers.txt." : "/* Generated from transfers.txt. */"
+    origin = "Generated from transfers.txt."
+    print (output == "inc" ? "! " origin : "/* " origin " */")
     if (output == "c")
         print "#include \"transfer.h\""
 }
