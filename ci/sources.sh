@@ -32,10 +32,12 @@ conda_create() {
 }
 
 # debian TOOL ARGUMENT...: run apt-get or apt-cache on newer Debian releases. It has a state of its
-# own, so it needs no root and leaves the system's alone.
+# own, so it needs no root and leaves the system's alone. DEBIAN_ARCHITECTURE picks a foreign one.
 debian() {
-    local state=$scratch/apt tool=$1
+    local state=$scratch/apt${DEBIAN_ARCHITECTURE-} tool=$1
     shift
+    [[ -z ${DEBIAN_ARCHITECTURE-} ]] || set -- -o APT::Architecture="$DEBIAN_ARCHITECTURE" \
+        -o APT::Architectures="$DEBIAN_ARCHITECTURE" "$@"
     "$tool" -q -o Dir::Etc::sourcelist="$state/sources.list" -o Dir::Etc::sourceparts=- \
         -o Dir::Etc::preferences=- -o Dir::Etc::preferencesparts=- \
         -o Dir::State::lists="$state/lists" -o Dir::State::status=/dev/null \
@@ -44,7 +46,7 @@ debian() {
 }
 
 debian_update() {
-    local state=$scratch/apt keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror suite
+    local state=$scratch/apt${DEBIAN_ARCHITECTURE-} keyring=/usr/share/keyrings/debian-archive-keyring.gpg mirror suite
     [[ -e $state/updated ]] && return
     has apt-get || give_up "needs apt-get, to fetch files from Debian"
     [[ -e $keyring ]] || give_up "needs the package debian-archive-keyring"

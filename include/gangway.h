@@ -45,7 +45,8 @@ enum {
     GW_ERR_NO_DEVICE = 11, /* no GPU runtime, or no GPU */
     GW_ERR_DEVICE = 12,    /* the GPU runtime reported an error */
     GW_ERR_MPI = 13,       /* MPI can't be loaded, or reported an error */
-    GW_ERR_SETTING = 14    /* a setting with a wrong name or value */
+    GW_ERR_SETTING = 14,   /* a setting with a wrong name or value */
+    GW_ERR_OPERATOR = 15   /* a user operator reported a failure */
 };
 
 /** The message of this thread's latest failure; valid until its next call. Any thread. */
@@ -130,7 +131,8 @@ gw_status gw_configure(const char *name, const char *value);
 /**
  * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
  * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.aware", "mpi.overruns" (all after
- * gw_init), "device.runtime", "device.name", "device.kernels", "scratch.bytes" and "scratch.peak".
+ * gw_init), "device.runtime", "device.name", "device.kernels", "host.simd", "scratch.bytes" and
+ * "scratch.peak". "protocol" is that of this thread's latest transfer, "mpi" or "exchange".
  * "enqueue.blocks" (after gw_init) is "yes" if enqueued calls make the host wait, else "no".
  */
 gw_status gw_query(const char *key, int64_t capacity, char *text);
@@ -232,9 +234,21 @@ enum {
     GW_U64 = 8,
     GW_F32 = 9,
     GW_F64 = 10,
-    GW_C32 = 11, /* a pair of f32 */
-    GW_C64 = 12, /* a pair of f64 */
-    GW_BOOL = 13 /* one byte, 0 or 1 */
+    GW_C32 = 11,  /* a pair of f32 */
+    GW_C64 = 12,  /* a pair of f64 */
+    GW_BOOL = 13, /* one byte, 0 or 1 */
+    GW_F16 = 14,  /* IEEE binary16. This and the next are reduced in f32, and rounded once */
+    GW_BF16 = 15,
+
+    /* A value and its index, laid out as a C struct of the two, for GW_MINLOC and GW_MAXLOC. */
+    GW_I32_I32 = 16,
+    GW_I64_I32 = 17,
+    GW_F32_I32 = 18,
+    GW_F64_I32 = 19,
+    GW_I32_I64 = 20,
+    GW_I64_I64 = 21,
+    GW_F32_I64 = 22,
+    GW_F64_I64 = 23
 };
 /** Elements of any size, which travel as bytes and have no built-in operator. */
 #define GW_OPAQUE(bytes) (-(gw_type)(bytes))
@@ -289,6 +303,15 @@ gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
 
 /** Collective. Groups the ranks that share a node, ordered by `key`. */
 gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node);
+
+/**
+ * Collective. While `on` is not 0, reductions and scans on `comm` combine in rank order: for a
+ * given number of ranks, the result has the same bits on every rank, run, route, kind of memory and
+ * MPI. Those whose result depends on the order (floating-point sums and products, and user
+ * operators) must then be blocking. Communicators made from `comm` start with its mode.
+ */
+gw_status gw_comm_set_reproducible(gw_comm comm, int32_t on);
+gw_status gw_comm_reproducible(gw_comm comm, int32_t *on);
 
 enum { GW_IDENT = 0, GW_CONGRUENT = 1, GW_SIMILAR = 2, GW_UNEQUAL = 3 };
 gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation);
@@ -465,17 +488,45 @@ gw_status gw_alltoallv(const gw_view *send, const int64_t *send_counts, const in
 gw_status gw_alltoallw(const gw_view *sends, const gw_view *recvs, int64_t view_size, gw_comm comm,
                        gw_stream stream);
 
-/* Integers wrap round. An operator that doesn't fit the type is GW_ERR_MISMATCH. */
-#define GW_SUM  UINT64_C(0x0400000000000001) /* integer, real, complex */
-#define GW_PROD UINT64_C(0x0400000000000002)
-#define GW_MIN  UINT64_C(0x0400000000000003) /* integer, real, bool */
-#define GW_MAX  UINT64_C(0x0400000000000004)
-#define GW_LAND UINT64_C(0x0400000000000005) /* integer, bool */
-#define GW_LOR  UINT64_C(0x0400000000000006)
-#define GW_LXOR UINT64_C(0x0400000000000007)
-#define GW_BAND UINT64_C(0x0400000000000008)
-#define GW_BOR  UINT64_C(0x0400000000000009)
-#define GW_BXOR UINT64_C(0x040000000000000a)
+/*
+ * An operator that doesn't fit the type is GW_ERR_MISMATCH. Integers wrap round. Min and max give
+ * NaN if any value is NaN, and take -0 to be less than +0. Minloc and maxloc choose likewise, and
+ * among equal values or NaNs the lowest index.
+ */
+#define GW_SUM    UINT64_C(0x0400000000000001) /* integer, real, complex */
+#define GW_PROD   UINT64_C(0x0400000000000002)
+#define GW_MIN    UINT64_C(0x0400000000000003) /* integer, real, bool */
+#define GW_MAX    UINT64_C(0x0400000000000004)
+#define GW_LAND   UINT64_C(0x0400000000000005) /* integer, bool */
+#define GW_LOR    UINT64_C(0x0400000000000006)
+#define GW_LXOR   UINT64_C(0x0400000000000007)
+#define GW_BAND   UINT64_C(0x0400000000000008)
+#define GW_BOR    UINT64_C(0x0400000000000009)
+#define GW_BXOR   UINT64_C(0x040000000000000a)
+#define GW_MINLOC UINT64_C(0x040000000000000b) /* a value and its index */
+#define GW_MAXLOC UINT64_C(0x040000000000000c)
+
+/**
+ * Set `inout[i] = in[i] op inout[i]` for `count` elements in host memory, which are aligned for any
+ * C type. `in` comes from the lower ranks. Return 0, or anything else to fail the call.
+ *
+ * It runs inside MPI, so it must not unwind, yield, or call Gangway or MPI.
+ */
+typedef int32_t (*gw_op_function)(const void *in, void *inout, int64_t count, void *context);
+
+enum {
+    GW_OP_COMMUTATIVE = 1, /* else the ranks' order is kept */
+    GW_OP_ANY_THREAD = 2   /* it may run on the progress thread; else only on the host's own */
+};
+
+/**
+ * Make an associative operator for elements of `type`, which may be opaque. `owner` and `callback`
+ * are as in gw_buffer_wrap, for whatever keeps `context` alive.
+ *
+ * If `function` fails, every rank whose result depends on that gets GW_ERR_OPERATOR.
+ */
+gw_status gw_op_create(gw_op_function function, void *context, gw_type type, int32_t flags,
+                       uint64_t owner, gw_owner_callback callback, gw_op *op);
 
 gw_status gw_reduce(const gw_view *send, const gw_view *recv, gw_op op, int32_t root, gw_comm comm,
                     gw_stream stream);
@@ -562,6 +613,7 @@ gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm
  *
  * `request` may be null. A failure lets the stream go on, and is reported by the request's wait or
  * by gw_stream_synchronize. Where the stream can't be held, the call blocks instead: see
+ * "protocol" is that of this thread's latest transfer, "mpi" or "exchange".
  * "enqueue.blocks" in gw_query.
  */
 
@@ -683,7 +735,8 @@ gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, c
 
 /**
  * What to send to one peer and receive from it; either view may be null. Between two ranks, sends
- * meet receives in the order of their tags, and for equal tags in the order of the list.
+ * meet receives in the order of their tags, and for equal tags in the order of the list. No receive
+ * view may overlap another view, unless every link has the same view twice, to replace it.
  */
 typedef struct gw_link {
     uint32_t size;

@@ -2,10 +2,17 @@
 
 GANGWAY_LIB := $(BUILD)/lib/libgangway.so
 
+FFI_CFLAGS ?= $(shell pkg-config --cflags libffi 2>/dev/null)
+FFI_LIBS   ?= $(shell pkg-config --libs libffi 2>/dev/null || echo -lffi)
+$(BUILD)/obj/src/reduce/closure.o: CORE_FLAGS += $(FFI_CFLAGS)
+
 CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthread \
              -fno-semantic-interposition $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
 CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine layout mpi reduce)))
+ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+CORE_SOURCES   := $(filter-out src/reduce/loops_avx%,$(CORE_SOURCES))
+endif
 CORE_OBJECTS   := $(CORE_SOURCES:%.c=$(BUILD)/obj/%.o)
 MODULE_SOURCES := $(filter-out %/link.c,$(wildcard src/mpi/module/*.c))
 
@@ -13,21 +20,28 @@ $(CORE_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CORE_FLAGS) -MMD -MP -c $< -o $@
 
+# The loops are left to the vectoriser, but must round exactly as the GPU does, whatever CFLAGS says.
+$(BUILD)/obj/src/reduce/loops_%.o: CORE_FLAGS += -O3 -fno-fast-math -ffp-contract=off -fno-trapping-math
+$(BUILD)/obj/src/reduce/loops_avx2.o: CORE_FLAGS += -mavx2 -mf16c
+$(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx512dq -mavx512vl
+
 -include $(CORE_OBJECTS:.o=.d)
 
 # A kernel is embedded as the bytes of its source, after the headers that it shares with the host.
 $(BUILD)/gen/pack_source.inc: src/layout/segment.h src/layout/pack.hip
+$(BUILD)/gen/fold_source.inc: src/reduce/scalar.h src/reduce/fold_job.h src/reduce/fold.hip
 $(BUILD)/gen/%_source.inc:
 	@mkdir -p $(@D)
 	{ cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
 
 $(BUILD)/obj/src/layout/pack_device.o: $(BUILD)/gen/pack_source.inc
+$(BUILD)/obj/src/reduce/fold_device.o: $(BUILD)/gen/fold_source.inc
 
 # nodelete: MPI keeps callbacks into the library until the process ends.
 $(GANGWAY_LIB).1: $(CORE_OBJECTS) src/libgangway.map
 	@mkdir -p $(@D)
 	$(CC) -shared -pthread $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,defs,-z,nodelete \
-	    -Wl,--version-script=src/libgangway.map $(CORE_OBJECTS) -ldl -o $@
+	    -Wl,--version-script=src/libgangway.map $(CORE_OBJECTS) $(FFI_LIBS) -ldl -o $@
 
 $(GANGWAY_LIB): $(GANGWAY_LIB).1
 	ln -sf $(<F) $@

@@ -74,7 +74,7 @@ static gw_status create(struct communicator *on, int32_t axes, const int32_t *di
                     on->size);
     read_flags(axes, periodic, wraps);
     TRY(comm_prepare(cart));
-    return comm_finish(mpi->cart_create(on->native, axes, dims, wraps, reorder != 0, &native),
+    return comm_finish(on, mpi->cart_create(on->native, axes, dims, wraps, reorder != 0, &native),
                        &native, cart);
 }
 
@@ -196,7 +196,7 @@ static gw_status subgrid(struct communicator *on, int32_t axes, const int32_t *k
     TRY(check_axes(axes, keep, "keep"));
     read_flags(axes, keep, kept);
     TRY(comm_prepare(sub));
-    return comm_finish(mpi->cart_sub(on->native, kept, &native), &native, sub);
+    return comm_finish(on, mpi->cart_sub(on->native, kept, &native), &native, sub);
 }
 
 gw_status gw_cart_sub(gw_comm cart, int32_t axes, const int32_t *keep, gw_comm *sub)

@@ -27,10 +27,11 @@ gw_status comm_prepare(gw_comm *result)
     return GW_OK;
 }
 
-gw_status comm_finish(int code, const mpi_handle *native, gw_comm *result)
+gw_status comm_finish(const struct communicator *on, int code, const mpi_handle *native,
+                      gw_comm *result)
 {
     TRY(mpi_check(code));
-    return communicator_own(*native, result);
+    return communicator_own(on, *native, result);
 }
 
 static gw_status read_shape(gw_comm comm, bool wants_rank, int32_t *value)
@@ -59,7 +60,7 @@ static gw_status duplicate(struct communicator *on, gw_comm *copy)
 {
     mpi_handle native = 0;
     TRY(comm_prepare(copy));
-    return comm_finish(mpi->comm_dup(on->native, &native), &native, copy);
+    return comm_finish(on, mpi->comm_dup(on->native, &native), &native, copy);
 }
 
 gw_status gw_comm_dup(gw_comm comm, gw_comm *copy)
@@ -73,7 +74,7 @@ static gw_status split(struct communicator *on, int32_t color, int32_t key, gw_c
     if (color < 0 && color != GW_UNDEFINED)
         return fail(GW_ERR_ARGUMENT, "color is %d; it must be at least 0, or GW_UNDEFINED", color);
     TRY(comm_prepare(part));
-    return comm_finish(mpi->comm_split(on->native, color, key, &native), &native, part);
+    return comm_finish(on, mpi->comm_split(on->native, color, key, &native), &native, part);
 }
 
 gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
@@ -85,12 +86,52 @@ static gw_status split_node(struct communicator *on, int32_t key, gw_comm *node)
 {
     mpi_handle native = 0;
     TRY(comm_prepare(node));
-    return comm_finish(mpi->comm_split_node(on->native, key, &native), &native, node);
+    return comm_finish(on, mpi->comm_split_node(on->native, key, &native), &native, node);
 }
 
 gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node)
 {
     RETURN_ON(comm, split_node(on, key, node));
+}
+
+static gw_status set_reproducible(struct communicator *communicator, bool wanted)
+{
+    int64_t votes[] = {wanted, !wanted};
+    blocking_flush();
+    TRY(communicator_agree(communicator, votes, COUNT_OF(votes)));
+    if (votes[0] && votes[1])
+        return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");
+    communicator->reproducible = wanted;
+    return GW_OK;
+}
+
+static gw_status change_mode(gw_comm comm, bool wanted)
+{
+    struct communicator *communicator = NULL;
+    TRY(comm_enter(comm, &communicator));
+    gw_status status = set_reproducible(communicator, wanted);
+    comm_leave(communicator);
+    return status;
+}
+
+gw_status gw_comm_set_reproducible(gw_comm comm, int32_t on)
+{
+    return RESULT(change_mode(comm, on != 0));
+}
+
+static gw_status read_mode(gw_comm comm, int32_t *on)
+{
+    struct communicator *communicator = NULL;
+    NEED(on);
+    TRY(comm_enter(comm, &communicator));
+    *on = communicator->reproducible;
+    comm_leave(communicator);
+    return GW_OK;
+}
+
+gw_status gw_comm_reproducible(gw_comm comm, int32_t *on)
+{
+    return RESULT(read_mode(comm, on));
 }
 
 static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)

@@ -23,6 +23,7 @@ void comm_leave(struct communicator *communicator);
 
 /* Before and after MPI makes a communicator. `code` is what MPI returned. */
 gw_status comm_prepare(gw_comm *result);
-gw_status comm_finish(int code, const mpi_handle *native, gw_comm *result);
+gw_status comm_finish(const struct communicator *on, int code, const mpi_handle *native,
+                      gw_comm *result);
 
 #endif

@@ -32,6 +32,20 @@ static gw_status check_types(struct call *call)
     return GW_OK;
 }
 
+static gw_status resolve_operator(struct call *call, gw_op handle)
+{
+    char texts[2][TYPE_TEXT];
+    if ((call->op = operator_of(handle)) != OP_NONE)
+        return operator_fit(&call->op, call->type);
+    TRY(handle_acquire(&user_operator_table, handle, "op", (void **)&call->user));
+    call->op = OP_USER;
+    if (call->user->user.type != call->type)
+        return fail(GW_ERR_MISMATCH,
+                    "the user operator is for elements of type %s, but the views hold %s",
+                    type_name(call->user->user.type, texts[0]), type_name(call->type, texts[1]));
+    return GW_OK;
+}
+
 static int64_t elements(const struct call *call, int64_t bytes)
 {
     return bytes / type_bytes(call->type);
@@ -183,7 +197,7 @@ gw_status describe_collective(struct call *call, const struct arguments *argumen
     }
     TRY(check_types(call));
     if (operation_reduces(operation))
-        TRY(operator_resolve(arguments->op, call->type, &call->op));
+        TRY(resolve_operator(call, arguments->op));
 
     call->in_place = aliasing_in_place(call);
     TRY(cut_sides(call, shapes, arguments));

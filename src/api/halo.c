@@ -35,8 +35,9 @@ static gw_status read_axis(const struct halo *halo, const gw_field *field, int32
         return fail(GW_ERR_ARGUMENT, "width[%d] is %" PRId64 "; it can't be negative", g, width);
     if (axis->in_view >= field->view->axes)
         return fail(GW_ERR_ARGUMENT,
-                    "it has a halo along the grid's axis %d, but its view has only %d axes", g,
-                    field->view->axes);
+                    "it has a halo along the grid's axis %d, which with first_axis %d is the "
+                    "view's axis %d, but the view has only %d axes",
+                    g, field->first_axis, axis->in_view, field->view->axes);
     int64_t extent = field->view->extent[axis->in_view];
     int64_t overlap = field->overlap[g] ? field->overlap[g] : 2 * MIN(width, INT64_MAX / 2);
     if (width <= extent && overlap / 2 < width)

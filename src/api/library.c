@@ -24,9 +24,8 @@ const char *gw_status_name(gw_status status)
 static gw_status release(gw_handle handle)
 {
     static struct handle_table *const tables[HANDLE_KINDS] = {
-        [HANDLE_COMM] = &communicator_table,
-        [HANDLE_BUFFER] = &buffer_table,
-        [HANDLE_REQUEST] = &request_table,
+        [HANDLE_COMM] = &communicator_table, [HANDLE_BUFFER] = &buffer_table,
+        [HANDLE_REQUEST] = &request_table,   [HANDLE_OP] = &user_operator_table,
         [HANDLE_MESSAGE] = &matched_table,
     };
     enum handle_kind kind = handle_kind(handle);

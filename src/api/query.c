@@ -2,10 +2,12 @@
 #include "api/api.h"
 #include "device/device.h"
 #include "engine/hold.h"
+#include "engine/protocol.h"
 #include "engine/threads.h"
 #include "layout/pack.h"
 #include "mpi/awareness.h"
 #include "mpi/library.h"
+#include "reduce/loops.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -73,6 +75,16 @@ static gw_status enqueue_blocks(struct answer *answer)
     return ANSWER("%s", count > 0 && hold_possible(device) ? "no" : "yes");
 }
 
+static gw_status protocol(struct answer *answer)
+{
+    return ANSWER("%s", protocol_name(route_last_protocol()));
+}
+
+static gw_status host_loops(struct answer *answer)
+{
+    return ANSWER("%s", loops_best()->name);
+}
+
 static gw_status scratch_bytes(struct answer *answer)
 {
     return ANSWER("%" PRId64, scratch_usage().bytes);
@@ -88,11 +100,18 @@ static const struct {
     gw_status (*needs)(void);
     gw_status (*find)(struct answer *);
 } facts[] = {
-    {"mpi.library", life_check, library},           {"mpi.family", life_check, family},
-    {"mpi.transport", life_check, transport},       {"mpi.aware", life_check, aware},
-    {"mpi.overruns", life_check, overruns},         {"device.runtime", NULL, runtime},
-    {"device.name", device_require, device_name},   {"device.kernels", device_require, kernels},
-    {"enqueue.blocks", life_check, enqueue_blocks}, {"scratch.bytes", NULL, scratch_bytes},
+    {"mpi.library", life_check, library},
+    {"mpi.family", life_check, family},
+    {"mpi.transport", life_check, transport},
+    {"mpi.aware", life_check, aware},
+    {"mpi.overruns", life_check, overruns},
+    {"device.runtime", NULL, runtime},
+    {"device.name", device_require, device_name},
+    {"device.kernels", device_require, kernels},
+    {"enqueue.blocks", life_check, enqueue_blocks},
+    {"protocol", NULL, protocol},
+    {"host.simd", NULL, host_loops},
+    {"scratch.bytes", NULL, scratch_bytes},
     {"scratch.peak", NULL, scratch_peak},
 };
 

@@ -10,7 +10,8 @@
 #define PREFIX "GANGWAY_"
 #define MIB    (INT64_C(1) << 20)
 
-struct settings settings = {.aware = AWARE_AUTO, .chunk = 4 * MIB, .kernels = 1};
+struct settings settings = {
+    .aware = AWARE_AUTO, .chunk = 4 * MIB, .kernels = 1, .simd = SIMD_AVX512};
 
 struct setting {
     const char *name;
@@ -68,6 +69,21 @@ static bool parse_set_or_auto(const struct setting *setting, const char *text, i
     return strcasecmp(text, "auto") == 0 || parse_set(setting, text, value);
 }
 
+/* One variable forces both. Its words are "auto", the routes, and then the protocols. */
+static bool parse_route(const struct setting *setting, const char *text, int64_t *value)
+{
+    int64_t words = 0;
+    if (!parse_set(setting, text, &words) || words == 0)
+        return false;
+    uint64_t routes = (uint64_t)words & ((2U << GW_ROUTE_STAGED) - 1);
+    uint64_t protocols = (uint64_t)words >> (GW_ROUTE_STAGED + 1);
+    if (__builtin_popcountll(routes) > 1 || __builtin_popcountll(protocols) > 1)
+        return false;
+    *value = routes ? __builtin_ctzll(routes) : ROUTE_AUTO;
+    settings.protocol = protocols ? PROTOCOL_EXCHANGE + __builtin_ctzll(protocols) : PROTOCOL_AUTO;
+    return true;
+}
+
 static bool parse_size(const struct setting *setting, const char *text, int64_t *value)
 {
     static const char *const units[] = {"b", "k, kb, kib", "m, mb, mib", "g, gb, gib"};
@@ -86,7 +102,10 @@ static bool parse_size(const struct setting *setting, const char *text, int64_t 
 }
 
 static struct setting table[] = {
-    {"ROUTE", "auto", parse_choice, &settings.route, .words = "auto, direct, packed, staged"},
+    {"ROUTE", "auto", parse_route, &settings.route,
+     .words = "auto, direct, packed, staged, exchange, mpi",
+     .expected = "a route, a protocol or one of each, from "},
+    {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512"},
     {"LOG", "none", parse_set, &settings.log, .words = "route, init",
      .expected = "none, all, or a list of "},
     {"AWARE", "auto", parse_set_or_auto, &settings.aware,

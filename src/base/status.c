@@ -50,6 +50,7 @@ const char *status_name(gw_status status)
         NAME(GW_ERR_DEVICE),
         NAME(GW_ERR_MPI),
         NAME(GW_ERR_SETTING),
+        NAME(GW_ERR_OPERATOR),
     };
 #undef NAME
     return status >= 0 && (size_t)status < COUNT_OF(names) ? names[status] : "unknown status";

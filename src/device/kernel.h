@@ -6,6 +6,9 @@
 
 #include <stdatomic.h>
 
+/* Several for each compute unit of the largest GPUs. A kernel's threads loop over the rest. */
+#define KERNEL_BLOCKS 8192
+
 struct kernel {
     const char *name; /* of an extern "C" __global__ function */
     const char *source;

@@ -2,6 +2,8 @@
 
 #include "engine/chunk.h"
 #include "engine/progress.h"
+#include "engine/protocol.h"
+#include "engine/reduction.h"
 #include "engine/wire.h"
 
 void blocking_flush(void)
@@ -95,6 +97,7 @@ gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_ha
  */
 static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
 {
+    bool spoilt = false;
     struct transfer *transfer = chunk_select(chunks, 0);
     TRY(transfer_begin(transfer, stream, chunks->count > 1 || needs_gate(transfer)));
     for (int64_t index = 0; index < chunks->count; index++) {
@@ -105,28 +108,36 @@ static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
             next = chunk_select(chunks, index + 1);
             TRY(transfer_begin(next, stream, false));
         }
-        TRY(wire_collective(transfer));
-        TRY(transfer_store(transfer, transfer->sides[RECV].pieces.bytes, stream));
+        /* The other ranks may not share a user operator's failure, so all the chunks are run. */
+        gw_status status = wire_collective(transfer);
+        TRY(status == GW_ERR_OPERATOR ? GW_OK : status);
+        spoilt |= status != GW_OK;
+        TRY(transfer_store(transfer, spoilt ? 0 : transfer->sides[RECV].pieces.bytes, stream));
         if (!next)
             TRY(progress_await(transfer));
         transfer = next;
     }
-    return GW_OK;
+    return spoilt ? reduction_failure() : GW_OK;
+}
+
+static gw_status communicate(struct chunks *chunks, gw_stream stream)
+{
+    struct transfer *whole = &chunks->transfers[0];
+    TRY(protocol_choose(whole->call));
+    TRY(transfer_route(whole));
+    TRY(transfer_claim(whole));
+    TRY(chunks_plan(chunks));
+    return run_chunks(chunks, stream);
 }
 
 static gw_status run_collective(struct chunks *chunks, gw_stream stream)
 {
-    struct transfer *whole = &chunks->transfers[0];
-    TRY(transfer_resolve_stream(whole, &stream));
-    TRY(transfer_route(whole));
+    struct communicator *comm = chunks->transfers[0].call->comm;
+    TRY(transfer_resolve_stream(&chunks->transfers[0], &stream));
     blocking_flush();
-    TRY(transfer_claim(whole));
-
-    communicator_shield(whole->call->comm);
-    gw_status status = chunks_plan(chunks);
-    if (status == GW_OK)
-        status = run_chunks(chunks, stream);
-    communicator_unshield(whole->call->comm);
+    communicator_shield(comm);
+    gw_status status = communicate(chunks, stream);
+    communicator_unshield(comm);
     return status;
 }
 

@@ -17,6 +17,8 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->block = 0;
     call->root = 0;
     call->op = OP_NONE;
+    call->user = NULL;
+    call->protocol = PROTOCOL_MPI;
     for (struct call_side *side = call->sides; side < call->sides + SIDES; side++) {
         side->operands = &side->one_operand;
         side->pieces = (struct pieces){&side->one_piece, 0, 0};
@@ -33,6 +35,9 @@ void call_drop_views(struct call *call)
                 handle_drop(&side->operands[i].buffer->slot);
         side->operand_count = side->message_count = 0;
     }
+    if (call->user)
+        handle_drop(&call->user->slot);
+    call->user = NULL;
 }
 
 void call_close(struct call *call)
@@ -91,6 +96,8 @@ gw_status call_copy(struct call *copy, const struct call *call)
     copy->block = call->block;
     copy->root = call->root;
     copy->op = call->op;
+    if ((copy->user = call->user))
+        handle_retain(&call->user->slot);
     copy->keeps_recv = call->keeps_recv;
     TRY(copy_side(copy, &copy->sides[SEND], &call->sides[SEND]));
     return copy_side(copy, &copy->sides[RECV], &call->sides[RECV]);

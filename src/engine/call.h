@@ -6,6 +6,7 @@
 #include "engine/communicator.h"
 #include "engine/matched.h"
 #include "engine/operation.h"
+#include "engine/user_operator.h"
 #include "layout/pack.h"
 #include "reduce/operator.h"
 
@@ -55,6 +56,8 @@ struct call {
     int64_t block; /* bytes of this rank's block */
     int32_t root;
     enum builtin op;
+    struct user_operator *user; /* if `op` is OP_USER */
+    enum protocol protocol;
     bool keeps_recv; /* MPI needs a receive buffer, but nothing arrives in it */
 };
 
@@ -62,7 +65,7 @@ struct call {
 void call_open(struct call *call, const char *name, const struct operation *operation);
 void call_close(struct call *call);
 
-/* The part of call_close that lets go of the host's memory. Never blocks. */
+/* The part of call_close that lets go of the host's memory and operator. Never blocks. */
 void call_drop_views(struct call *call);
 
 /* Make `copy`, which has just been opened, the same call with references of its own. */
@@ -70,6 +73,18 @@ gw_status call_copy(struct call *copy, const struct call *call);
 
 /* An array that lives as long as the call. It is pooled, so a repeated call allocates nothing. */
 gw_status call_array(struct call *call, int64_t count, size_t item, void **array);
+
+/* The most bytes of one side in a chunk. A reduction has more buffers to fit into 64 MiB. */
+static inline int64_t call_chunk(const struct call *call)
+{
+    return call->op == OP_NONE ? call->comm->chunk : MIN(call->comm->chunk, INT64_C(4) << 20);
+}
+
+/* Whether it has an operator that may not run on the progress thread. */
+static inline bool call_needs_host_thread(const struct call *call)
+{
+    return call->user && !call->user->any_thread;
+}
 
 /* The operand that a piece is part of, as an index. */
 static inline int32_t call_operand_of(const struct call_side *side, const struct piece *piece)

@@ -11,14 +11,6 @@ void chunks_open(struct chunks *chunks, struct call *call)
     transfer_open(&chunks->transfers[0], call);
 }
 
-static gw_status agree_on_settings(struct communicator *comm)
-{
-    int64_t smallest = -settings.chunk;
-    TRY(communicator_agree(comm, &smallest, 1));
-    comm->chunk = -smallest;
-    return GW_OK;
-}
-
 /* The bytes of each block that go into one chunk, from nothing but what all ranks know. */
 static gw_status choose_width(const struct transfer *whole, int64_t *width)
 {
@@ -26,7 +18,7 @@ static gw_status choose_width(const struct transfer *whole, int64_t *width)
     enum shape shape = operation_shape(call->operation);
     int64_t blocks = shape == SHAPE_EQUAL ? call->comm->size : 1;
     *width = call->block;
-    if (shape > SHAPE_EQUAL || call->block * blocks <= call->comm->chunk)
+    if (shape > SHAPE_EQUAL || call->block * blocks <= call_chunk(call))
         return GW_OK;
 
     /* If no rank needs scratch, MPI is faster with the whole. */
@@ -36,8 +28,10 @@ static gw_status choose_width(const struct transfer *whole, int64_t *width)
         TRY(communicator_agree(call->comm, &cut, 1));
     }
     if (cut) {
-        int64_t share = call->comm->chunk / blocks;
-        int64_t unit = share >= CHUNK_ALIGNMENT ? CHUNK_ALIGNMENT : type_facts(call->type)->bytes;
+        int64_t share = call_chunk(call) / blocks;
+        int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
+        if (share >= CHUNK_ALIGNMENT && CHUNK_ALIGNMENT % unit == 0)
+            unit = CHUNK_ALIGNMENT;
         *width = MAX(share / unit, 1) * unit;
     }
     return GW_OK;
@@ -61,8 +55,6 @@ gw_status chunks_plan(struct chunks *chunks)
 {
     struct transfer *first = &chunks->transfers[0];
     struct call *call = first->call;
-    if (call->comm->chunk == 0)
-        TRY(agree_on_settings(call->comm));
     TRY(choose_width(first, &chunks->width));
     if (chunks->width < call->block) {
         transfer_open(&chunks->transfers[1], call);

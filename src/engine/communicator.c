@@ -133,7 +133,7 @@ static gw_status create(mpi_handle native, struct communicator **communicator)
     return status;
 }
 
-gw_status communicator_own(mpi_handle native, gw_comm *handle)
+gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle)
 {
     *handle = GW_NULL;
     if (native == mpi_library.facts.null_comm)
@@ -147,6 +147,7 @@ gw_status communicator_own(mpi_handle native, gw_comm *handle)
         return status;
     }
     communicator->owned = true;
+    communicator->reproducible = parent->reproducible;
     return publish(communicator, handle);
 }
 

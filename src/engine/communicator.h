@@ -9,7 +9,11 @@
 struct communicator {
     mpi_handle native;
     int32_t rank, size;
-    int64_t chunk; /* agreed by all ranks at the first collective; 0 before */
+    bool reproducible;
+
+    /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
+    int64_t chunk;
+    enum protocol protocol;
 
     bool predefined;
     bool owned;           /* Gangway made it, and frees it */
@@ -36,7 +40,7 @@ void communicator_retain(struct communicator *communicator);
 void communicator_drop(struct communicator *communicator);
 
 /* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
-gw_status communicator_own(mpi_handle native, gw_comm *handle);
+gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle);
 
 /* A handle for the host's communicator, and the reverse. */
 gw_status communicator_import(int32_t fortran, gw_comm *handle);

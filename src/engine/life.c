@@ -22,6 +22,7 @@ static void stop(void)
     matched_sweep();
     life_state = GW_STATE_FINALIZED;
     communicators_sweep();
+    user_operators_sweep();
     scratch_trim();
 }
 

@@ -21,7 +21,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t bell;
 static pthread_t thread;
 static _Atomic bool running, stopping, asleep;
-static _Atomic unsigned rings;
+static _Atomic unsigned rings, bars;
 
 /* Sleep for `nanoseconds`, or for good if that is 0, unless the bell has rung since `heard`. */
 static void nap(long nanoseconds, unsigned heard)
@@ -51,7 +51,9 @@ static void *run(void *unused)
         heard = rings;
         if (stopping)
             return NULL;
-        enum turn turn = progress_turn();
+        engine_lock();
+        enum turn turn = bars > 0 ? TURN_IDLE : progress_turn();
+        engine_unlock();
         if (turn == TURN_MOVED)
             quiet = 0;
         long naps = quiet - TURNS_BEFORE_NAPS;
@@ -106,6 +108,20 @@ void progress_thread_wake(void)
         pthread_cond_signal(&bell);
         pthread_mutex_unlock(&lock);
     }
+}
+
+void progress_thread_bar(void)
+{
+    for (unsigned turns = 0; !hold_forbid();)
+        progress_idle(&turns);
+    bars++;
+}
+
+void progress_thread_unbar(void)
+{
+    hold_allow();
+    if (--bars == 0 && running)
+        progress_thread_wake();
 }
 
 void progress_thread_stop(void)

@@ -10,6 +10,14 @@ bool progress_thread_start(void);
 /* A request has been started. */
 void progress_thread_wake(void);
 
+/*
+ * Any MPI call may run the operator of any nonblocking reduction. So while one is in flight whose
+ * operator must stay on the host's threads, this thread makes none, and no stream may be held. The
+ * first of these waits for the streams that are held already. They nest.
+ */
+void progress_thread_bar(void);
+void progress_thread_unbar(void);
+
 void progress_thread_stop(void);
 
 #endif

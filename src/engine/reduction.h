@@ -1,13 +1,16 @@
-/* The MPI operator that carries out one of Gangway's. */
+/* How MPI's own collective carries out a reduction: with which operator, and on what. */
 #ifndef GW_ENGINE_REDUCTION_H
 #define GW_ENGINE_REDUCTION_H
 
-#include "mpi/module.h"
-#include "reduce/operator.h"
+#include "engine/call.h"
 
-/* Whether Gangway's own loop stands in for an operator that this MPI gets wrong. */
-bool reduction_is_ours(enum builtin op, gw_type type);
+/* Why the operator has to run on the CPU, or null if it is MPI's own. */
+const char *reduction_needs_host(const struct call *call);
 
-gw_status reduction_native(enum builtin op, gw_type type, mpi_handle *native);
+/* Set the type, datatype and operator. `unit` is the size of what MPI is to take as one element. */
+gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_collective *native);
+
+/* The failure of a call whose user operator has failed. */
+gw_status reduction_failure(void);
 
 #endif

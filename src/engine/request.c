@@ -1,6 +1,8 @@
 #include "engine/request.h"
 
 #include "engine/deferred.h"
+#include "engine/progress_thread.h"
+#include "engine/protocol.h"
 #include "engine/wire.h"
 
 static void move_to(struct request *request, enum step step)
@@ -16,7 +18,7 @@ void request_open(struct request *request, enum mode mode, const char *name,
     request->hold = (struct hold){0};
     request->lane = (struct lane){0};
     request->original = NULL;
-    request->orphan = false;
+    request->orphan = request->bars = false;
     atomic_store_explicit(&request->active, mode != MODE_PERSISTENT, memory_order_relaxed);
     move_to(request, STEP_DONE);
     call_open(&request->call, name, operation);
@@ -34,6 +36,7 @@ gw_status request_settle(struct request *request)
     TRY(transfer_route(transfer));
     if (request->mode != MODE_PERSISTENT)
         return GW_OK;
+    TRY(protocol_check_posted_whole(&request->call));
     transfer_report(transfer);
     return transfer_prepare(transfer);
 }
@@ -41,7 +44,12 @@ gw_status request_settle(struct request *request)
 static gw_status begin(struct request *request, gw_stream stream)
 {
     struct transfer *transfer = &request->transfer;
+    TRY(protocol_check_posted_whole(&request->call));
     TRY(transfer_resolve_stream(transfer, &stream));
+    if (call_needs_host_thread(&request->call)) {
+        progress_thread_bar();
+        request->bars = true;
+    }
     if (request->mode == MODE_ENQUEUED && stream != GW_STREAM_NONE &&
         hold_possible(transfer->device))
         TRY(hold_begin(&request->hold, transfer, stream,
@@ -52,11 +60,19 @@ static gw_status begin(struct request *request, gw_stream stream)
     return transfer_begin(transfer, stream, true);
 }
 
+static void rest(struct request *request)
+{
+    transfer_rest(&request->transfer);
+    if (request->bars)
+        progress_thread_unbar();
+    request->bars = false;
+}
+
 gw_status request_begin(struct request *request, gw_stream stream)
 {
     gw_status status = begin(request, stream);
     if (status != GW_OK) {
-        transfer_rest(&request->transfer);
+        rest(request);
         return status;
     }
     transfer_report(&request->transfer);
@@ -184,9 +200,8 @@ void request_give_up(struct request *request)
 
 void request_finish(struct request *request)
 {
-    if (request->mode == MODE_PERSISTENT)
-        transfer_rest(&request->transfer);
-    else
+    rest(request);
+    if (request->mode != MODE_PERSISTENT)
         request_close(request);
     move_to(request, STEP_DONE);
 }

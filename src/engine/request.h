@@ -28,6 +28,8 @@ struct request {
     _Atomic enum step step;
     _Atomic bool active; /* from its start until it is reported complete */
 
+    bool bars; /* the progress thread from MPI, because of its operator */
+
     /* If enqueued. */
     struct hold hold;
     struct request *original; /* the persistent request that this is a run of, or null */

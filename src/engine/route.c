@@ -1,10 +1,15 @@
 #include "engine/route.h"
 
 #include "base/log.h"
+#include "device/device.h"
 #include "engine/reduction.h"
+#include "reduce/fold.h"
 
 static const char *const side_names[SIDES] = {"send", "recv"};
-static _Thread_local gw_route last[SIDES];
+static _Thread_local struct {
+    gw_route routes[SIDES];
+    enum protocol protocol;
+} last;
 
 const char *route_name(gw_route route)
 {
@@ -36,6 +41,9 @@ static const char *obstacle(const struct call *call, enum side side, const struc
     if (call->in_place && side == SEND && !operation_reduces(operation) &&
         operation->sides[SEND].shape == operation->sides[RECV].shape)
         return "the receive overwrites it";
+    if (call->in_place && side == SEND && call->protocol == PROTOCOL_EXCHANGE &&
+        operation->class == CLASS_REDUCE_SCATTER)
+        return "the result overwrites it";
     return settings.route == GW_ROUTE_PACKED ? "GANGWAY_ROUTE says so" : NULL;
 }
 
@@ -59,18 +67,38 @@ static bool may_receive_own_host_data(const struct call *call)
     return false;
 }
 
+/* Why the exchange protocol has to fold on the host, or null. */
+static const char *fold_needs_host(const struct call *call)
+{
+    if (call->op == OP_USER)
+        return reduction_needs_host(call);
+    for (const struct call_side *side = call->sides; side < call->sides + SIDES; side++)
+        if (side->pieces.bytes > 0 && !memory_on_gpu(side->operands->layout.memory))
+            return "the other view is on the host";
+    int32_t previous = 0;
+    bool has_kernel =
+        device_enter(call->device, &previous) == GW_OK && fold_has_kernel(call->device);
+    device_leave(previous);
+    return has_kernel ? NULL : "there is no kernel to reduce it with";
+}
+
+static enum call_class class_of(const struct call *call)
+{
+    if (call->protocol == PROTOCOL_EXCHANGE)
+        return CLASS_MOVE;
+    return call->posted_whole && call->op != OP_NONE ? CLASS_IREDUCE : call->operation->class;
+}
+
 static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)
 {
-    bool ireduce = call->posted_whole && operation_reduces(call->operation);
-    struct verdict verdict = awareness_of(ireduce ? CLASS_IREDUCE : call->operation->class, memory);
+    struct verdict verdict = awareness_of(class_of(call), memory);
     if (!verdict.takes)
         return verdict;
-    if (side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
-        return (struct verdict){false,
-                                "a message from this rank itself would be copied by the CPU"};
-    if (call->op != OP_NONE && reduction_is_ours(call->op, call->type))
-        return (struct verdict){false, "this MPI's operator is faulty, and ours runs on the CPU"};
-    return verdict;
+    const char *objection =
+        call->protocol == PROTOCOL_EXCHANGE ? fold_needs_host(call) : reduction_needs_host(call);
+    if (!objection && side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
+        objection = "a message from this rank itself would be copied by the CPU";
+    return objection ? (struct verdict){false, objection} : verdict;
 }
 
 static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
@@ -128,7 +156,12 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
 void route_report(const struct call *call, enum side side, const struct route *route)
 {
     const struct pieces *pieces = &call->sides[side].pieces;
-    last[side] = route->kind;
+    last.routes[side] = route->kind;
+    last.protocol = call->protocol;
+    if (side == SEND && call->protocol == PROTOCOL_EXCHANGE)
+        LOG(LOG_ROUTE,
+            "%s: protocol exchange: MPI moves the data, and Gangway reduces it on the %s",
+            call->name, route_wire_on_gpu(route) ? "device" : "host");
     if (route->kind != GW_ROUTE_NONE)
         LOG(LOG_ROUTE, "%s: %s %s (%s memory, %" PRId64 " bytes): %s", call->name, side_names[side],
             route_name(route->kind), memory_name(pieces->items[0].layout->memory), pieces->bytes,
@@ -137,5 +170,10 @@ void route_report(const struct call *call, enum side side, const struct route *r
 
 gw_route route_last(enum side side)
 {
-    return last[side];
+    return last.routes[side];
+}
+
+enum protocol route_last_protocol(void)
+{
+    return last.protocol;
 }

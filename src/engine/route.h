@@ -10,6 +10,11 @@ struct route {
     const char *reason;
 };
 
+static inline bool route_wire_on_gpu(const struct route *route)
+{
+    return route->on_gpu && route->kind != GW_ROUTE_STAGED;
+}
+
 /*
  * Choose for `pieces`, which are all of one side of `call` or a chunk of it. `must_stage` is null,
  * or the reason why MPI may not have GPU memory now, whatever the settings say.
@@ -23,6 +28,7 @@ char *route_direct_address(const struct call *call, enum side side, const struct
 /* Remember the routes for gw_route_last, and log them if that is asked for. */
 void route_report(const struct call *call, enum side side, const struct route *route);
 gw_route route_last(enum side side);
+enum protocol route_last_protocol(void);
 const char *route_name(gw_route route);
 
 #endif

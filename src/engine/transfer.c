@@ -1,5 +1,6 @@
 #include "engine/transfer.h"
 
+#include "engine/coding.h"
 #include "engine/hold.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ void transfer_open(struct transfer *transfer, struct call *call)
     transfer->busy = transfer->claims = transfer->borrows = false;
     transfer->must_stage = NULL;
     transfer->limit = NULL;
+    transfer->coded = NULL;
     transfer->posted = &transfer->one_posted;
     transfer->posted_count = 0;
     for (enum side side = SEND; side < SIDES; side++)
@@ -44,13 +46,10 @@ static bool uses_gpu(const struct transfer_side *side)
     return uses_scratch(side) && side->route.on_gpu;
 }
 
-static bool wire_on_gpu(const struct transfer_side *side)
-{
-    return side->route.on_gpu && side->route.kind != GW_ROUTE_STAGED;
-}
-
 static void give_scratch(struct transfer *transfer)
 {
+    if (transfer->coded)
+        scratch_give(&transfer->coded);
     for (struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++) {
         if (transfer->borrows)
             side->host = side->device = NULL;
@@ -75,7 +74,8 @@ gw_status transfer_claim(struct transfer *transfer)
         transfer->must_stage = NULL;
         TRY(transfer_reroute(transfer));
     }
-    if (!wire_on_gpu(&transfer->sides[SEND]) && !wire_on_gpu(&transfer->sides[RECV]))
+    if (!route_wire_on_gpu(&transfer->sides[SEND].route) &&
+        !route_wire_on_gpu(&transfer->sides[RECV].route))
         return GW_OK;
     if ((transfer->claims = hold_forbid()))
         return GW_OK;
@@ -85,7 +85,8 @@ gw_status transfer_claim(struct transfer *transfer)
 
 bool transfer_needs_scratch(const struct transfer *transfer)
 {
-    return uses_scratch(&transfer->sides[SEND]) || uses_scratch(&transfer->sides[RECV]);
+    return uses_scratch(&transfer->sides[SEND]) || uses_scratch(&transfer->sides[RECV]) ||
+           coding_applies(transfer->call);
 }
 
 bool transfer_can_start_early(const struct transfer *transfer)
@@ -152,19 +153,20 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
                          : unused[which];
         return GW_OK;
     }
-    if (!side->host && !wire_on_gpu(side))
+    if (!side->host && !route_wire_on_gpu(&side->route))
         TRY(scratch_take(side->route.on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
                          side->pieces.bytes, &side->host));
     if (!side->device && side->route.on_gpu && !stages_in_place(side))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, side->pieces.bytes, &side->device));
-    side->wire = (wire_on_gpu(side) ? side->device : side->host)->data;
+    side->wire = (route_wire_on_gpu(&side->route) ? side->device : side->host)->data;
     return side->route.on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
 }
 
 static gw_status prepare(struct transfer *transfer)
 {
     TRY(find_wire(transfer, SEND));
-    return find_wire(transfer, RECV);
+    TRY(find_wire(transfer, RECV));
+    return coding_applies(transfer->call) ? coding_prepare(transfer) : GW_OK;
 }
 
 gw_status transfer_prepare(struct transfer *transfer)

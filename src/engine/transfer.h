@@ -33,6 +33,9 @@ struct transfer {
     bool borrows;           /* its host and device scratch are someone else's */
     const int64_t *limit;   /* where the GPU will find how many bytes to unpack, or null */
 
+    struct scratch *coded; /* see coding.h */
+    uint64_t failures_before;
+
     mpi_handle *posted; /* MPI's requests for a collective */
     mpi_handle one_posted;
     int32_t posted_count;
@@ -41,6 +44,13 @@ struct transfer {
     struct event *event;
     bool busy; /* the event follows work that has not been seen to end */
 };
+
+/* The bytes of a reduction's send wire that make up the block for `rank`, or its only block. */
+static inline int64_t transfer_send_block(const struct transfer *transfer, int32_t rank)
+{
+    bool varied = transfer->call->operation->sides[SEND].shape == SHAPE_VARIED;
+    return varied ? transfer->sides[SEND].pieces.items[rank].bytes : transfer->block;
+}
 
 /* Set up for all of `call`. A driver may then narrow the pieces and the block to a chunk. */
 void transfer_open(struct transfer *transfer, struct call *call);

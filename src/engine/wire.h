@@ -7,6 +7,9 @@
 /* Run a collective: to its end for a blocking call, and for the others until it is posted. */
 gw_status wire_collective(struct transfer *transfer);
 
+/* The same, by the exchange protocol; wire_collective calls it where that was chosen. */
+gw_status wire_exchange(struct transfer *transfer);
+
 /* The status for the code with which a collective ended. */
 gw_status wire_collective_check(int code);
 

@@ -1,3 +1,4 @@
+#include "engine/coding.h"
 #include "engine/reduction.h"
 #include "engine/wire.h"
 
@@ -33,8 +34,8 @@ static int64_t reach(const struct transfer *transfer)
     return bytes;
 }
 
-static gw_status list_blocks(struct transfer *transfer, enum side side, bool large,
-                             const void **counts, const void **starts)
+static gw_status list_blocks(struct transfer *transfer, enum side side, struct unit unit,
+                             bool large, const void **counts, const void **starts)
 {
     struct call *call = transfer->call;
     struct transfer_side *own = &transfer->sides[side];
@@ -44,8 +45,8 @@ static gw_status list_blocks(struct transfer *transfer, enum side side, bool lar
     int64_t *wide = own->blocks;
     int *narrow = own->blocks;
     for (int32_t r = 0; r < ranks; r++) {
-        int64_t count = type_units(call->type, own->pieces.items[r].bytes);
-        int64_t start = type_units(call->type, block_start(transfer, side, r));
+        int64_t count = unit_count(unit, own->pieces.items[r].bytes);
+        int64_t start = unit_count(unit, block_start(transfer, side, r));
         if (large) {
             wide[r] = count;
             wide[ranks + r] = start;
@@ -59,19 +60,23 @@ static gw_status list_blocks(struct transfer *transfer, enum side side, bool lar
     return GW_OK;
 }
 
-static gw_status describe_blocks(struct transfer *transfer, struct mpi_collective *native)
+static gw_status describe_blocks(struct transfer *transfer, struct unit unit,
+                                 struct mpi_collective *native)
 {
-    int64_t units = type_units(native->type, reach(transfer));
+    int64_t units = unit_count(unit, reach(transfer));
     native->large = units > INT_MAX;
     if (native->large && !mpi_library.facts.large_counts)
         return fail(GW_ERR_UNSUPPORTED,
                     "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
                     "2^31 - 1; use several calls, or a blocking one with equal blocks",
-                    native->type > 0 ? "element" : "byte", units, mpi_library.name);
+                    unit.on_wire == type_bytes(transfer->call->type) ? "element" : "byte", units,
+                    mpi_library.name);
     if (has_blocks(transfer, SEND))
-        TRY(list_blocks(transfer, SEND, native->large, &native->send_counts, &native->send_starts));
+        TRY(list_blocks(transfer, SEND, unit, native->large, &native->send_counts,
+                        &native->send_starts));
     if (has_blocks(transfer, RECV))
-        TRY(list_blocks(transfer, RECV, native->large, &native->recv_counts, &native->recv_starts));
+        TRY(list_blocks(transfer, RECV, unit, native->large, &native->recv_counts,
+                        &native->recv_starts));
     return GW_OK;
 }
 
@@ -82,6 +87,11 @@ static void describe_buffers(const struct transfer *transfer, struct mpi_collect
     const struct call *call = transfer->call;
     const struct transfer_side *send = &transfer->sides[SEND];
     const struct transfer_side *recv = &transfer->sides[RECV];
+    if (coding_applies(call)) {
+        native->in_place = call->sides[RECV].operand_count > 0;
+        *(native->in_place ? &native->recv : &native->send) = transfer->coded->data;
+        return;
+    }
     native->send = call->sides[SEND].operand_count > 0 ? send->wire : NULL;
     native->recv = call->sides[RECV].operand_count > 0 ? recv->wire : NULL;
     native->in_place = call->in_place && send->route.kind == GW_ROUTE_DIRECT &&
@@ -89,7 +99,7 @@ static void describe_buffers(const struct transfer *transfer, struct mpi_collect
 }
 
 /* MPI can't reduce a datatype that stands for many elements, so a huge reduction goes in slices. */
-static gw_status post(struct transfer *transfer, struct mpi_collective native)
+static gw_status post(struct transfer *transfer, struct unit unit, struct mpi_collective native)
 {
     struct call *call = transfer->call;
     int64_t left = native.count;
@@ -98,7 +108,7 @@ static gw_status post(struct transfer *transfer, struct mpi_collective native)
     if (slices > 1 && transfer->posted == &transfer->one_posted)
         TRY(call_array(call, slices, sizeof(mpi_handle), (void **)&transfer->posted));
 
-    int64_t step = slice * type_facts(call->type)->bytes;
+    int64_t step = slice * unit.in_mpi;
     for (transfer->posted_count = 0; transfer->posted_count < slices; transfer->posted_count++) {
         native.count = MIN(slice, left);
         TRY(mpi_check(mpi->collective(&native, call->comm->native,
@@ -121,18 +131,25 @@ gw_status wire_collective_check(int code)
 gw_status wire_collective(struct transfer *transfer)
 {
     const struct call *call = transfer->call;
+    TRY(communicator_check_alive(call->comm));
+    if (call->protocol == PROTOCOL_EXCHANGE)
+        return wire_exchange(transfer);
+
+    struct unit unit = coding_unit(transfer);
     struct mpi_collective native = {.kind = call->operation->kind,
-                                    .count = type_units(call->type, transfer->block),
+                                    .count = unit_count(unit, transfer->block),
                                     .type = call->type,
                                     .root = call->root};
-    TRY(communicator_check_alive(call->comm));
     describe_buffers(transfer, &native);
     if (call->op != OP_NONE)
-        TRY(reduction_native(call->op, call->type, &native.op));
+        TRY(reduction_describe(call, unit.in_mpi, &native));
     if (operation_shape(call->operation) >= SHAPE_VARIED ||
         call->operation->class == CLASS_REDUCE_SCATTER)
-        TRY(describe_blocks(transfer, &native));
+        TRY(describe_blocks(transfer, unit, &native));
+    if (coding_applies(call))
+        coding_encode(transfer);
     if (call->posted_whole)
-        return post(transfer, native);
-    return wire_collective_check(mpi->collective(&native, call->comm->native, NULL));
+        return post(transfer, unit, native);
+    TRY(wire_collective_check(mpi->collective(&native, call->comm->native, NULL)));
+    return coding_applies(call) ? coding_decode(transfer) : GW_OK;
 }

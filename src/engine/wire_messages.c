@@ -1,3 +1,4 @@
+#include "engine/coding.h"
 #include "engine/wire.h"
 
 static struct mpi_message native(const struct transfer *transfer, enum side side,
@@ -102,6 +103,8 @@ gw_status wire_complete(struct transfer *transfer, bool wait, bool *done, gw_env
             return GW_OK;
         transfer->posted_count--;
         TRY(wire_collective_check(code));
+        if (transfer->posted_count == 0 && coding_applies(transfer->call))
+            TRY(coding_decode(transfer));
     }
     for (enum side side = SEND; side < SIDES; side++) {
         const struct call_side *own = &transfer->call->sides[side];

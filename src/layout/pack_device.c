@@ -3,7 +3,6 @@
 #include "layout/segment.h"
 
 #define WIDEST_WORD 16
-#define MOST_BLOCKS 8192 /* several for each compute unit of the largest GPUs; threads loop */
 
 _Static_assert(SEGMENT_AXES == GW_MAX_AXES, "the kernel must know every axis");
 
@@ -78,9 +77,10 @@ static gw_status launch(void *function, const struct pieces *pieces, int count, 
         wide |= piece.layout->bytes > UINT32_MAX;
     }
 
-    int rows = MIN(count, MOST_BLOCKS);
+    int rows = MIN(count, KERNEL_BLOCKS);
     struct launch_shape shape = {
-        .blocks_x = (uint32_t)MIN((longest + PACK_THREADS - 1) / PACK_THREADS, MOST_BLOCKS / rows),
+        .blocks_x =
+            (uint32_t)MIN((longest + PACK_THREADS - 1) / PACK_THREADS, KERNEL_BLOCKS / rows),
         .blocks_y = (uint32_t)rows,
         .threads = PACK_THREADS};
     void *arguments[] = {&only, &segments, &count, &job.unpack, &wide, &job.wire, &job.limit};

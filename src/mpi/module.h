@@ -3,7 +3,7 @@
  * family's mpi.h; it only translates, so that nothing outside it depends on an MPI's ABI.
  *
  * Functions return MPI's error code. Ranks, tags and thread levels are Gangway's values. Counts are
- * in elements of the type, and in bytes for an opaque type.
+ * in elements of the type, and in bytes for pairs and opaque types.
  */
 #ifndef GW_MPI_MODULE_H
 #define GW_MPI_MODULE_H
@@ -59,6 +59,7 @@ struct mpi_collective {
     int64_t count; /* of one rank's block */
     const void *send_counts, *send_starts, *recv_counts, *recv_starts;
     gw_type type;
+    mpi_handle datatype; /* to use instead of `type`, or 0 */
     mpi_handle op;
     int32_t root;
 };
@@ -115,7 +116,10 @@ struct mpi_module {
     /* Nonblocking if `request` is given. Only one that just moves data may exceed INT_MAX. */
     int (*collective)(const struct mpi_collective *call, mpi_handle comm, mpi_handle *request);
     mpi_handle (*builtin_op)(gw_op op); /* GW_SUM to GW_BXOR */
-    int (*op_create)(void (*function)(void *, void *, int *, void *), mpi_handle *op);
+    int (*op_create)(void (*function)(void *, void *, int *, void *), bool commutative,
+                     mpi_handle *op);
+    int (*op_free)(mpi_handle op);
+    int (*bytes_type)(int64_t bytes, mpi_handle *datatype);
 };
 
 #define MPI_MODULE_VERSION (GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 + GW_VERSION_PATCH)

@@ -1,10 +1,10 @@
-/* The built-in operators, and which types each fits. */
+/* The operators, and which types each fits. */
 #ifndef GW_REDUCE_OPERATOR_H
 #define GW_REDUCE_OPERATOR_H
 
 #include "reduce/type.h"
 
-/* In the order of the handles GW_SUM to GW_BXOR. */
+/* In the order of the handles GW_SUM to GW_MAXLOC. */
 enum builtin {
     OP_NONE,
     OP_SUM,
@@ -17,20 +17,25 @@ enum builtin {
     OP_BAND,
     OP_BOR,
     OP_BXOR,
-    OP_COUNT
+    OP_MINLOC,
+    OP_MAXLOC,
+    OP_COUNT,
+    OP_USER = OP_COUNT
+};
+
+struct user_function {
+    gw_op_function function;
+    void *context;
+    gw_type type;
 };
 
 /* The operator that `handle` names, or OP_NONE. */
 enum builtin operator_of(gw_op handle);
 
-/* Check `handle` against `type`. On bool every operator becomes the logical one that it equals. */
-gw_status operator_resolve(gw_op handle, gw_type type, enum builtin *op);
+/* Check `*op` against `type`. On bool every operator becomes the logical one that it equals. */
+gw_status operator_fit(enum builtin *op, gw_type type);
 
-/*
- * A function with the signature of MPI_User_function that applies `op` to integers of `type`, for
- * the MPIs whose own operator is wrong. Null for pairs that no MPI is known to get wrong.
- */
-typedef void operator_function(void *in, void *inout, int *count, void *datatype);
-operator_function *operator_loop(enum builtin op, gw_type type);
+/* The scalar definition that does the arithmetic for an operator that fits. */
+enum scalar_row operator_row(enum builtin op, gw_type type);
 
 #endif

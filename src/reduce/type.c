@@ -2,21 +2,42 @@
 
 #include <stdio.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `t` is part of a name. */
+#define PLAIN(t, as, class)                                                                        \
+    {                                                                                              \
+#t, sizeof(t_##as), _Alignof(t_##as), sizeof(t_##as), class                                \
+    }
+#define LOCATED(t)                                                                                 \
+    {                                                                                              \
+#t, sizeof(t_##t), _Alignof(t_##t), 1, TYPE_PAIR                                           \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 const struct type_facts type_table[TYPE_COUNT] = {
-    [0] = {"opaque", 1, 1, 0},
-    [GW_I8] = {"i8", 1, 1, TYPE_SIGNED},
-    [GW_I16] = {"i16", 2, 2, TYPE_SIGNED},
-    [GW_I32] = {"i32", 4, 4, TYPE_SIGNED},
-    [GW_I64] = {"i64", 8, 8, TYPE_SIGNED},
-    [GW_U8] = {"u8", 1, 1, TYPE_UNSIGNED},
-    [GW_U16] = {"u16", 2, 2, TYPE_UNSIGNED},
-    [GW_U32] = {"u32", 4, 4, TYPE_UNSIGNED},
-    [GW_U64] = {"u64", 8, 8, TYPE_UNSIGNED},
-    [GW_F32] = {"f32", 4, 4, TYPE_REAL},
-    [GW_F64] = {"f64", 8, 8, TYPE_REAL},
-    [GW_C32] = {"c32", 8, 4, TYPE_COMPLEX},
-    [GW_C64] = {"c64", 16, 8, TYPE_COMPLEX},
-    [GW_BOOL] = {"bool", 1, 1, TYPE_BOOL},
+    [0] = PLAIN(opaque, u8, 0),
+    [GW_I8] = PLAIN(i8, i8, TYPE_SIGNED),
+    [GW_I16] = PLAIN(i16, i16, TYPE_SIGNED),
+    [GW_I32] = PLAIN(i32, i32, TYPE_SIGNED),
+    [GW_I64] = PLAIN(i64, i64, TYPE_SIGNED),
+    [GW_U8] = PLAIN(u8, u8, TYPE_UNSIGNED),
+    [GW_U16] = PLAIN(u16, u16, TYPE_UNSIGNED),
+    [GW_U32] = PLAIN(u32, u32, TYPE_UNSIGNED),
+    [GW_U64] = PLAIN(u64, u64, TYPE_UNSIGNED),
+    [GW_F32] = PLAIN(f32, f32, TYPE_REAL),
+    [GW_F64] = PLAIN(f64, f64, TYPE_REAL),
+    [GW_C32] = PLAIN(c32, c32, TYPE_COMPLEX),
+    [GW_C64] = PLAIN(c64, c64, TYPE_COMPLEX),
+    [GW_BOOL] = PLAIN(bool, u8, TYPE_BOOL),
+    [GW_F16] = PLAIN(f16, u16, TYPE_REAL),
+    [GW_BF16] = PLAIN(bf16, u16, TYPE_REAL),
+    [GW_I32_I32] = LOCATED(i32_i32),
+    [GW_I64_I32] = LOCATED(i64_i32),
+    [GW_F32_I32] = LOCATED(f32_i32),
+    [GW_F64_I32] = LOCATED(f64_i32),
+    [GW_I32_I64] = LOCATED(i32_i64),
+    [GW_I64_I64] = LOCATED(i64_i64),
+    [GW_F32_I64] = LOCATED(f32_i64),
+    [GW_F64_I64] = LOCATED(f64_i64),
 };
 
 const char *type_name(gw_type type, char text[TYPE_TEXT])

@@ -3,8 +3,9 @@
 #define GW_REDUCE_TYPE_H
 
 #include "base/status.h"
+#include "reduce/scalar.h"
 
-#define TYPE_COUNT (GW_BOOL + 1)
+#define TYPE_COUNT (GW_F64_I64 + 1)
 #define TYPE_TEXT  32
 
 enum type_class {
@@ -13,12 +14,14 @@ enum type_class {
     TYPE_REAL = 1 << 2,
     TYPE_COMPLEX = 1 << 3,
     TYPE_BOOL = 1 << 4,
+    TYPE_PAIR = 1 << 5,
     TYPE_INTEGER = TYPE_SIGNED | TYPE_UNSIGNED
 };
 
 struct type_facts {
     const char *name;
     int64_t bytes, alignment;
+    int64_t unit; /* bytes of what MPI counts when it only moves them: a power of two */
     enum type_class class;
 };
 
@@ -44,10 +47,21 @@ static inline int64_t type_bytes(gw_type type)
     return type > 0 ? type_table[type].bytes : -type;
 }
 
-/* `bytes` as MPI counts them: in elements, or for an opaque type in bytes. */
+/* `bytes` as MPI counts them: in elements, or for pairs and opaque types in bytes. */
 static inline int64_t type_units(gw_type type, int64_t bytes)
 {
-    return bytes >> __builtin_ctzll((uint64_t)type_facts(type)->bytes);
+    return bytes >> __builtin_ctzll((uint64_t)type_facts(type)->unit);
+}
+
+static inline enum half_format type_half(gw_type type)
+{
+    return type == GW_F16 ? HALF_F16 : type == GW_BF16 ? HALF_BF16 : NOT_HALF;
+}
+
+/* The type in which a reduction's arithmetic is done. */
+static inline gw_type type_computed(gw_type type)
+{
+    return type_half(type) == NOT_HALF ? type : GW_F32;
 }
 
 /* Returns `text`. */

@@ -6,7 +6,7 @@ from harness import BUILD, ROOT, Job
 
 LIBRARY = BUILD / "lib/libgangway.so.1"
 HEADER = BUILD / "include/gangway.h"
-SYSTEM_LIBRARY = re.compile(r"(libc|libm|libdl|libpthread|librt|ld-linux[\w-]*)\.so\.\d+")
+SYSTEM_LIBRARY = re.compile(r"(libc|libm|libffi|libdl|libpthread|librt|ld-linux[\w-]*)\.so\.\d+")
 
 
 def header_code():

@@ -25,6 +25,7 @@ COMPONENTS = {
     "julia-newest": ("JULIA_NEWEST", "the second, newer Julia"),
     "flang": ("FLANG", "flang 19 or later"),
     "hip6": ("HIP6", "the HIP 6 runtime"),
+    "arm64-libffi": ("ARM64_LIBFFI", "libffi for aarch64"),
     "hip5-headers": ("HIP5_HEADERS", "the HIP 5 header set"),
     "hip6-headers": ("HIP6_HEADERS", "the HIP 6 header set"),
     "hip7-headers": ("HIP7_HEADERS", "the HIP 7 header set"),

@@ -65,7 +65,7 @@ static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MP
 static int collective(const struct mpi_collective *c, mpi_handle comm, mpi_handle *request)
 {
     MPI_Request native = MPI_REQUEST_NULL;
-    MPI_Datatype type = native_type(c->type);
+    MPI_Datatype type = c->datatype ? (MPI_Datatype)c->datatype : native_type(c->type);
     bool as_one = c->count > INT_MAX && !c->large;
     if (as_one)
         TRY_MPI(large_type(c->count, type, &type));
@@ -85,11 +85,27 @@ static mpi_handle builtin_op(gw_op op)
     return (mpi_handle)ops[op - GW_SUM];
 }
 
-static int op_create(void (*function)(void *, void *, int *, void *), mpi_handle *op)
+static int op_create(void (*function)(void *, void *, int *, void *), bool commutative,
+                     mpi_handle *op)
 {
     MPI_Op native = MPI_OP_NULL;
-    TRY_MPI(MPI_Op_create((MPI_User_function *)function, 1, &native));
+    TRY_MPI(MPI_Op_create((MPI_User_function *)function, commutative, &native));
     *op = (mpi_handle)native;
+    return MPI_SUCCESS;
+}
+
+static int op_free(mpi_handle op)
+{
+    MPI_Op native = (MPI_Op)op;
+    return MPI_Op_free(&native);
+}
+
+static int bytes_type(int64_t bytes, mpi_handle *datatype)
+{
+    MPI_Datatype native = MPI_DATATYPE_NULL;
+    TRY_MPI(MPI_Type_contiguous((int)bytes, MPI_BYTE, &native));
+    TRY_MPI(MPI_Type_commit(&native));
+    *datatype = (mpi_handle)native;
     return MPI_SUCCESS;
 }
 
@@ -98,4 +114,6 @@ void export_collectives(struct mpi_module *module)
     module->collective = collective;
     module->builtin_op = builtin_op;
     module->op_create = op_create;
+    module->op_free = op_free;
+    module->bytes_type = bytes_type;
 }

@@ -2,7 +2,7 @@
 
 INTERNAL       := $(CTEST)/internal
 INTERNAL_HERE  := test/unit/internal
-INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache handles kernels layouts pack)
+INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache fold handles kernels layouts loops pack)
 
 # An archive, so that each program gets only the parts that it calls.
 $(INTERNAL)/libparts.a: $(CORE_OBJECTS)
@@ -15,6 +15,9 @@ $(INTERNAL)/%.o: $(INTERNAL_HERE)/%.c
 
 $(INTERNAL)/kernels.o: $(patsubst %.hip,$(BUILD)/gen/%_source.inc,$(notdir $(wildcard src/*/*.hip)))
 $(INTERNAL)/layouts $(INTERNAL)/pack: $(INTERNAL)/sample.o
+$(INTERNAL)/fold $(INTERNAL)/loops: $(INTERNAL)/operands.o
+$(INTERNAL)/fold $(INTERNAL)/loops: INTERNAL_LIBS := -lm
+$(INTERNAL)/operands.o: CORE_FLAGS += -ffp-contract=off
 $(INTERNAL)/ucx_abi: INTERNAL_LIBS := -lucp
 $(INTERNAL_PLAIN) $(INTERNAL)/ucx_abi: %: %.o $(INTERNAL)/libparts.a
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) -o $@ $(INTERNAL_LIBS) -ldl

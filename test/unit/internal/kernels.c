@@ -15,6 +15,9 @@ static const char *const sources[] = {
     (const char[]){
 #include "pack_source.inc"
     },
+    (const char[]){
+#include "fold_source.inc"
+    },
 };
 
 /* As devices name themselves, and their number in the flags of an ELF header. */

@@ -38,9 +38,17 @@ def reduces_device_memory_on_both_ranks(status, output):
 
 
 def jobs():
-    for name in ("cache", "handles", "layouts"):
+    for name in ("cache", "handles", "layouts", "loops"):
         yield Job(f"internal/{name}", [PROGRAMS / name])
-    yield Job("internal/pack", [PROGRAMS / "pack"], device="any")
+    for name in ("fold", "pack"):
+        yield Job(f"internal/{name}", [PROGRAMS / name], device="any")
+    yield Job(
+        "internal/aarch64",
+        [HERE / "aarch64.sh", BUILD / "aarch64", locate("arm64-libffi") or ""],
+        cores=2,
+        timeout=300,
+        requires=["aarch64-linux-gnu-gcc", "qemu-aarch64", "arm64-libffi"],
+    )
 
     for major in (5, 6, 7):
         program = PROGRAMS / f"hip{major}_abi"

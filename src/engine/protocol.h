@@ -1,0 +1,15 @@
+/* Choosing what goes on the wire for a collective. Unlike a route, all ranks must choose alike. */
+#ifndef GW_ENGINE_PROTOCOL_H
+#define GW_ENGINE_PROTOCOL_H
+
+#include "engine/call.h"
+
+/* Collective, for a blocking call; needs a shield. Agrees on the settings first if that is due. */
+gw_status protocol_choose(struct call *call);
+
+/* Fail if the call needs a protocol that only a blocking call can have. */
+gw_status protocol_check_posted_whole(const struct call *call);
+
+const char *protocol_name(enum protocol protocol);
+
+#endif

@@ -1,0 +1,213 @@
+/*
+ * The exchange protocol: a reduction in which MPI only moves data. In each round,
+ *
+ *   1. an all-to-all gives rank j slice j of every rank's data,
+ *   2. rank j folds them in rank order, wherever its wires are: on the GPU or on the host,
+ *   3. the results go to the ranks that want them.
+ *
+ * A rank's own slice never passes through MPI. Rounds keep the slots small.
+ */
+#include "engine/reduction.h"
+#include "engine/wire.h"
+#include "reduce/fold.h"
+
+#define SLOT_ALIGNMENT 64
+
+struct exchange {
+    struct transfer *transfer;
+    const struct call *call;
+    bool on_gpu;
+    int64_t element;
+    int64_t width; /* the most bytes in a slice */
+    struct fold_job job;
+
+    /* For each rank, in MPI's units: its slice of this round on a wire, and its slot. */
+    int *counts, *starts, *slot_counts, *slot_starts;
+};
+
+static int units(const struct exchange *x, int64_t bytes)
+{
+    return (int)type_units(x->call->type, bytes);
+}
+
+static gw_status move(const struct exchange *x, struct mpi_collective native)
+{
+    native.type = x->call->type;
+    native.root = x->call->root;
+    return wire_collective_check(mpi->collective(&native, x->call->comm->native, NULL));
+}
+
+/* Step 1. Afterwards this rank's own counts are 0. */
+static gw_status deal(struct exchange *x, char *send)
+{
+    int32_t rank = x->job.rank;
+    int64_t unit = type_facts(x->call->type)->unit;
+    for (int32_t r = 0; r < x->job.ranks; r++)
+        x->slot_counts[r] = r == rank ? 0 : x->counts[rank];
+    x->job.own = send + x->starts[rank] * unit;
+    x->job.count = x->counts[rank] * unit / x->element;
+    x->counts[rank] = 0;
+    return move(x, (struct mpi_collective){COLLECTIVE_ALLTOALLV, send, x->job.slots,
+                                           .send_counts = x->counts, .send_starts = x->starts,
+                                           .recv_counts = x->slot_counts,
+                                           .recv_starts = x->slot_starts});
+}
+
+static gw_status fold_on_gpu(const struct exchange *x)
+{
+    gw_stream stream = NULL;
+    TRY(device_own_stream(x->transfer->device, &stream));
+    TRY(fold_device(&x->job, x->transfer->device, stream));
+    return gpu->stream_synchronize(stream);
+}
+
+/* Step 2. */
+static gw_status fold(struct exchange *x, char *result)
+{
+    gw_status status = GW_OK;
+    x->job.result = result;
+    if (x->call->op == OP_USER) {
+        int64_t failed = x->job.count > 0 && !fold_user(&x->job, &x->call->user->user);
+        TRY(communicator_agree(x->call->comm, &failed, 1));
+        return failed ? reduction_failure() : GW_OK;
+    }
+    if (!x->on_gpu)
+        fold_host(&x->job, x->call->type);
+    else if (x->job.count > 0)
+        ON_DEVICE(status, x->transfer->device, fold_on_gpu(x));
+    return status;
+}
+
+/* Step 3 of a scan: the reverse of step 1. */
+static gw_status return_prefixes(struct exchange *x, char *recv)
+{
+    if (x->job.kind == FOLD_EXCLUSIVE) {
+        x->slot_counts[0] = 0;
+        for (int32_t r = 0; x->job.rank == 0 && r < x->job.ranks; r++)
+            x->counts[r] = 0;
+    }
+    return move(x, (struct mpi_collective){COLLECTIVE_ALLTOALLV, x->job.slots, recv,
+                                           .send_counts = x->slot_counts,
+                                           .send_starts = x->slot_starts, .recv_counts = x->counts,
+                                           .recv_starts = x->starts});
+}
+
+/* One round of a reduction or scan, for `bytes` from `at` on both wires. */
+static gw_status elementwise_round(struct exchange *x, int64_t at, int64_t bytes)
+{
+    const struct call *call = x->call;
+    int32_t rank = x->job.rank;
+    int64_t slice = (bytes / x->element + x->job.ranks - 1) / x->job.ranks * x->element;
+    for (int32_t r = 0; r < x->job.ranks; r++) {
+        int64_t start = MIN(r * slice, bytes);
+        x->starts[r] = units(x, start);
+        x->counts[r] = units(x, MIN(slice, bytes - start));
+    }
+    int own = x->counts[rank];
+    bool receives = call->sides[RECV].operand_count > 0;
+    char *recv = receives ? x->transfer->sides[RECV].wire + at : NULL;
+    char *result = receives ? recv + MIN(rank * slice, bytes) : x->job.slots + rank * x->job.stride;
+    TRY(deal(x, x->transfer->sides[SEND].wire + at));
+    TRY(fold(x, result));
+    if (x->job.kind != FOLD_TOTAL)
+        return return_prefixes(x, recv);
+
+    x->counts[rank] = own;
+    bool everywhere = call->operation->kind == COLLECTIVE_ALLREDUCE;
+    return move(x, (struct mpi_collective){everywhere ? COLLECTIVE_ALLGATHERV : COLLECTIVE_GATHERV,
+                                           result, recv, .in_place = receives, .count = own,
+                                           .recv_counts = x->counts, .recv_starts = x->starts});
+}
+
+/*
+ * One round of a reduce_scatter, whose slices are the stretches from `at` of the ranks' blocks. In
+ * place, the result would land on slices that are yet to be sent or read, but the route rules that
+ * out.
+ */
+static gw_status scatter_round(struct exchange *x, int64_t at)
+{
+    int64_t start = 0;
+    for (int32_t r = 0; r < x->job.ranks; r++) {
+        int64_t block = transfer_send_block(x->transfer, r);
+        x->starts[r] = units(x, start + MIN(at, block));
+        x->counts[r] = units(x, MIN(x->width, block - MIN(at, block)));
+        start += block;
+    }
+    TRY(deal(x, x->transfer->sides[SEND].wire));
+    return fold(x, x->transfer->sides[RECV].wire + MIN(at, x->transfer->block));
+}
+
+static gw_status run(struct exchange *x, int64_t longest)
+{
+    bool scatters = x->call->operation->class == CLASS_REDUCE_SCATTER;
+    int64_t step = scatters ? x->width : x->width * x->job.ranks;
+    int64_t end = scatters ? longest : x->transfer->block;
+    for (int64_t at = 0; at < end; at += step)
+        TRY(scatters ? scatter_round(x, at) : elementwise_round(x, at, MIN(step, end - at)));
+    return GW_OK;
+}
+
+/* The most bytes that one rank has to fold, over all rounds. */
+static int64_t longest_share(const struct exchange *x)
+{
+    if (x->call->operation->class != CLASS_REDUCE_SCATTER)
+        return (x->transfer->block / x->element + x->job.ranks - 1) / x->job.ranks * x->element;
+    int64_t longest = 0;
+    for (int32_t r = 0; r < x->job.ranks; r++)
+        longest = MAX(longest, transfer_send_block(x->transfer, r));
+    return longest;
+}
+
+static gw_status set_up(struct exchange *x, int64_t longest, struct scratch **slots)
+{
+    struct transfer *transfer = x->transfer;
+    int64_t ranks = x->job.ranks;
+    int64_t share = MAX(call_chunk(x->call) / ranks / x->element, 1) * x->element;
+    x->width = MIN(share, longest);
+    x->job.stride = (x->width + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+    if (type_units(x->call->type, ranks * x->job.stride) > INT32_MAX)
+        return fail(GW_ERR_UNSUPPORTED, "one element for each rank comes to more than 2 GiB");
+
+    if (!transfer->sides[SEND].blocks)
+        TRY(call_array(transfer->call, 4 * ranks, sizeof(int), &transfer->sides[SEND].blocks));
+    x->counts = transfer->sides[SEND].blocks;
+    x->starts = x->counts + ranks;
+    x->slot_counts = x->starts + ranks;
+    x->slot_starts = x->slot_counts + ranks;
+    for (int32_t r = 0; r < ranks; r++)
+        x->slot_starts[r] = units(x, r * x->job.stride);
+
+    gw_status status = GW_OK;
+    int32_t device = x->on_gpu ? transfer->device : GW_DEVICE_AUTO;
+    ON_DEVICE(status, device,
+              scratch_take(x->on_gpu ? GW_MEMORY_DEVICE : GW_MEMORY_HOST, device,
+                           ranks * x->job.stride, slots));
+    if (status == GW_OK)
+        x->job.slots = (*slots)->data;
+    return status;
+}
+
+gw_status wire_exchange(struct transfer *transfer)
+{
+    const struct call *call = transfer->call;
+    enum collective kind = call->operation->kind;
+    struct exchange x = {transfer, call, route_wire_on_gpu(&transfer->sides[SEND].route),
+                         type_bytes(call->type),
+                         .job = {.ranks = call->comm->size,
+                                 .rank = call->comm->rank,
+                                 .kind = kind == COLLECTIVE_SCAN     ? FOLD_INCLUSIVE
+                                         : kind == COLLECTIVE_EXSCAN ? FOLD_EXCLUSIVE
+                                                                     : FOLD_TOTAL}};
+    if (call->op != OP_USER)
+        fold_describe(&x.job, call->op, call->type);
+    int64_t longest = longest_share(&x);
+    if (longest == 0)
+        return GW_OK;
+
+    struct scratch *slots = NULL;
+    gw_status status = set_up(&x, longest, &slots);
+    if (status == GW_OK)
+        status = run(&x, longest);
+    scratch_give(&slots);
+    return status;
+}

@@ -1,0 +1,25 @@
+#include "device/kernel.h"
+#include "reduce/fold.h"
+
+static const char source[] = {
+#include "fold_source.inc"
+};
+
+static struct kernel kernel = {.name = "gw_fold", .source = source};
+
+bool fold_has_kernel(int32_t device)
+{
+    return kernel_function(&kernel, device) != NULL;
+}
+
+gw_status fold_device(const struct fold_job *job, int32_t device, gw_stream stream)
+{
+    void *function = kernel_function(&kernel, device);
+    if (!function)
+        return fail(GW_ERR_UNSUPPORTED, "the fold kernel is not available");
+    struct launch_shape shape = {
+        .blocks_x = (uint32_t)MIN((job->count + FOLD_THREADS - 1) / FOLD_THREADS, KERNEL_BLOCKS),
+        .blocks_y = 1,
+        .threads = FOLD_THREADS};
+    return gpu->launch(function, shape, (void *[]){(void *)job}, stream);
+}

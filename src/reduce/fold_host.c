@@ -1,0 +1,96 @@
+#include "reduce/fold.h"
+
+#include "reduce/loops.h"
+
+#include <string.h>
+
+/* The running total of a block stays in the first-level cache while the ranks pass through it. */
+#define BLOCK_BYTES 8192
+
+void fold_describe(struct fold_job *job, enum builtin op, gw_type type)
+{
+    job->row = operator_row(op, type);
+    job->half = type_half(type);
+}
+
+static const char *input(const struct fold_job *job, int r)
+{
+    return r == job->rank ? job->own : job->slots + r * job->stride;
+}
+
+static char *output(const struct fold_job *job, int r)
+{
+    return r == job->rank ? job->result : job->slots + r * job->stride;
+}
+
+struct block {
+    const struct loops *loops;
+    int half;
+    int64_t count, bytes; /* bytes as stored, which for a half is not as computed */
+};
+
+static const void *load(const struct block *block, const char *from, void *room)
+{
+    if (block->half == NOT_HALF)
+        return from;
+    block->loops->widen[block->half](room, from, block->count);
+    return room;
+}
+
+static void store(const struct block *block, char *to, const void *total)
+{
+    if (block->half != NOT_HALF)
+        block->loops->narrow[block->half](to, total, block->count);
+    else if (to != total)
+        memcpy(to, total, (size_t)block->bytes);
+}
+
+static void fold_block(const struct fold_job *job, const struct block *block, int64_t at)
+{
+    _Alignas(64) char totals[2][BLOCK_BYTES];
+    _Alignas(64) char widened[BLOCK_BYTES];
+    const void *total = load(block, input(job, 0) + at, totals[0]);
+    if (job->kind == FOLD_INCLUSIVE)
+        store(block, output(job, 0) + at, total);
+    for (int r = 1; r < job->ranks; r++) {
+        bool last = job->kind == FOLD_TOTAL && r == job->ranks - 1 && block->half == NOT_HALF;
+        void *next = last ? job->result + at : totals[r % 2];
+        block->loops->combine[job->row](next, total, load(block, input(job, r) + at, widened),
+                                        block->count);
+        if (job->kind != FOLD_TOTAL)
+            store(block, output(job, r) + at, job->kind == FOLD_INCLUSIVE ? next : total);
+        total = next;
+    }
+    if (job->kind == FOLD_TOTAL)
+        store(block, job->result + at, total);
+}
+
+void fold_host(const struct fold_job *job, gw_type type)
+{
+    int64_t element = type_bytes(type);
+    int64_t most = BLOCK_BYTES / type_bytes(type_computed(type));
+    struct block block = {loops_best(), job->half, 0, 0};
+    for (int64_t first = 0; first < job->count; first += most) {
+        block.count = MIN(most, job->count - first);
+        block.bytes = block.count * element;
+        fold_block(job, &block, first * element);
+    }
+}
+
+bool fold_user(const struct fold_job *job, const struct user_function *user)
+{
+    size_t bytes = (size_t)(job->count * type_bytes(user->type));
+    char *slot = job->slots;
+    memcpy(job->slots + job->rank * job->stride, job->own, bytes);
+    for (int r = 1; r < job->ranks; r++, slot += job->stride)
+        if (user->function(slot, slot + job->stride, job->count, user->context) != 0)
+            return false;
+
+    /* Each slot now holds its rank's inclusive prefix. */
+    if (job->kind == FOLD_EXCLUSIVE)
+        memmove(job->slots + job->stride, job->slots, (size_t)((job->ranks - 1) * job->stride));
+    if (job->kind != FOLD_EXCLUSIVE || job->rank > 0)
+        memmove(job->result, job->kind == FOLD_TOTAL ? slot : job->slots + job->rank * job->stride,
+                bytes);
+    return true;
+}

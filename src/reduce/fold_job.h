@@ -1,0 +1,23 @@
+/* One fold: the same slice of every rank's data, combined in rank order. Compiled as C and as HIP.
+ */
+#ifndef GW_REDUCE_FOLD_JOB_H
+#define GW_REDUCE_FOLD_JOB_H
+
+#define FOLD_THREADS 256
+
+enum fold_kind {
+    FOLD_TOTAL,     /* the total goes to `result` */
+    FOLD_INCLUSIVE, /* each rank's prefix replaces its slot; this rank's goes to `result` */
+    FOLD_EXCLUSIVE  /* likewise, without the rank's own value; rank 0 gets nothing */
+};
+
+struct fold_job {
+    char *slots;     /* rank r's slice is at slots + r * stride, */
+    const char *own; /* but this rank's is here */
+    char *result;    /* may be `own`, or this rank's slot */
+    long long stride, count;
+    int ranks, rank;
+    int kind, row, half; /* of enum fold_kind, scalar_row and half_format */
+};
+
+#endif

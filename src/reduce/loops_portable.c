@@ -1,0 +1,3 @@
+#define LOOPS      loops_portable
+#define LOOPS_NAME "portable"
+#include "reduce/loops_body.h"
