@@ -103,7 +103,8 @@ gw_status gw_init(const gw_init_options *options);
 
 /**
  * Finish the sends in flight, cancel receives that nothing matches, and stop. Finalises MPI only if
- * gw_init initialised it, and is collective then. The host's own MPI_Finalize has the same effect.
+ * gw_init initialised it, and is collective then; otherwise it gives a receive 10 seconds. The
+ * host's own MPI_Finalize has the same effect.
  */
 gw_status gw_finalize(void);
 
@@ -371,7 +372,7 @@ typedef struct gw_envelope {
     gw_status status; /* of this transfer, for the calls that complete several */
     int32_t source;   /* GW_ANY_SOURCE and GW_ANY_TAG where nothing was received */
     int32_t tag;
-    int64_t bytes; /* the length of the message */
+    int64_t bytes; /* the length of the message, unless it was too long */
     int32_t cancelled;
     int32_t reserved;
 } gw_envelope;
@@ -449,14 +450,16 @@ gw_status gw_progress(void);
 
 /*
  * All are collective, and return when this rank's views are complete. Ranks may differ in layout
- * and kind of memory. A view that counts only at the root may be null on the other ranks.
+ * and kind of memory. A view that counts only at the root may be null on the other ranks. Each
+ * first waits for the streams of this rank's requests that MPI has not been handed yet.
  *
  * A view "for all ranks" holds one block for each, in rank order, and must hold exactly that. In
  * the v-forms, block r has `counts[r]` elements and starts at element `starts[r]` of the view, in
  * travelling order; with null `starts` the blocks follow each other.
  *
- * Pass the same view twice to work in place. Gathers and scatters then take the view for all ranks,
- * in which this rank's own block stays where it is.
+ * Pass the same view twice to work in place, on the ranks where MPI would have MPI_IN_PLACE.
+ * Gathers and scatters then take the view for all ranks, in which this rank's own block stays where
+ * it is.
  */
 
 gw_status gw_barrier(gw_comm comm, gw_stream stream);

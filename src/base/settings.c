@@ -111,9 +111,9 @@ static struct setting table[] = {
     {"AWARE", "auto", parse_set_or_auto, &settings.aware,
      .words = "p2p, move, reduce, reduce_scatter, ireduce",
      .expected = "auto, none, all, or a list of "},
-    /* A collective holds up to eight chunks, and promises to stay within 64 MiB. */
-    {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 8 * MIB,
-     .expected = "a size from 64 to 8M"},
+    /* A collective holds up to twelve chunks, and promises to stay within 64 MiB. */
+    {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 4 * MIB,
+     .expected = "a size from 64 to 4M"},
     {"KERNELS", "on", parse_choice, &settings.kernels, .words = "off, on"},
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
     {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich"},

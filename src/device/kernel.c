@@ -9,6 +9,8 @@
 static gw_status build(const struct kernel *kernel, int32_t device, void **function)
 {
     struct device_description description;
+    if (!gpu->compiler())
+        return fail(GW_ERR_UNSUPPORTED, "%s's run-time compiler was not found", gpu->name);
     TRY(gpu->describe(device, &description));
     const char *inputs[] = {gpu->compiler(), description.architecture, kernel->source};
     uint64_t key = cache_key(inputs, COUNT_OF(inputs));
@@ -35,7 +37,7 @@ void *kernel_function(struct kernel *kernel, int32_t device)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (!settings.kernels || kernel->failed[device])
         return NULL;
-    if (kernel->functions[device] || !gpu->compiler())
+    if (kernel->functions[device])
         return kernel->functions[device];
 
     pthread_mutex_lock(&lock);

@@ -46,7 +46,7 @@ static gw_status create(int32_t pool, int32_t size_class, struct scratch **block
                              : fail(GW_ERR_NO_MEMORY, "out of memory");
     if (status != GW_OK) {
         free(fresh);
-        status_add_context("no scratch memory (gw_scratch_trim frees what is idle)");
+        status_add_context("no scratch memory");
         return status;
     }
     *fresh = (struct scratch){data, bytes, NULL, pool, size_class};

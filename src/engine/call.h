@@ -74,12 +74,6 @@ gw_status call_copy(struct call *copy, const struct call *call);
 /* An array that lives as long as the call. It is pooled, so a repeated call allocates nothing. */
 gw_status call_array(struct call *call, int64_t count, size_t item, void **array);
 
-/* The most bytes of one side in a chunk. A reduction has more buffers to fit into 64 MiB. */
-static inline int64_t call_chunk(const struct call *call)
-{
-    return call->op == OP_NONE ? call->comm->chunk : MIN(call->comm->chunk, INT64_C(4) << 20);
-}
-
 /* Whether it has an operator that may not run on the progress thread. */
 static inline bool call_needs_host_thread(const struct call *call)
 {
@@ -91,6 +85,12 @@ static inline int32_t call_operand_of(const struct call_side *side, const struct
 {
     return (int32_t)(CONTAINER_OF(piece->layout, struct operand, layout) - side->operands);
 }
+
+/*
+ * Collective; needs a shield. Replace `*vote` by its largest over the ranks. The ranks' counts are
+ * compared on the way, since that costs nothing more.
+ */
+gw_status call_vote(const struct call *call, int64_t *vote);
 
 /* Whether `later` must not be handed to MPI before `earlier`. */
 bool calls_conflict(const struct call *earlier, const struct call *later);

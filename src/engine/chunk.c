@@ -18,17 +18,17 @@ static gw_status choose_width(const struct transfer *whole, int64_t *width)
     enum shape shape = operation_shape(call->operation);
     int64_t blocks = shape == SHAPE_EQUAL ? call->comm->size : 1;
     *width = call->block;
-    if (shape > SHAPE_EQUAL || call->block * blocks <= call_chunk(call))
+    if (shape > SHAPE_EQUAL || call->block * blocks <= call->comm->chunk)
         return GW_OK;
 
     /* If no rank needs scratch, MPI is faster with the whole. */
     int64_t cut = type_units(call->type, call->block * blocks) > INT_MAX;
     if (!cut) {
         cut = transfer_needs_scratch(whole);
-        TRY(communicator_agree(call->comm, &cut, 1));
+        TRY(call_vote(call, &cut));
     }
     if (cut) {
-        int64_t share = call_chunk(call) / blocks;
+        int64_t share = call->comm->chunk / blocks;
         int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
         if (share >= CHUNK_ALIGNMENT && CHUNK_ALIGNMENT % unit == 0)
             unit = CHUNK_ALIGNMENT;

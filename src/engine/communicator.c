@@ -13,7 +13,7 @@ struct entry {
 
 static struct communicator world, self;
 static struct inbox retired;
-static void (*on_finalize)(void);
+static struct host_hooks host;
 
 static pthread_mutex_t shield_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t adoption_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -49,9 +49,10 @@ static void on_free(void *note)
 {
     struct communicator *communicator = note;
     if (communicator == &self) {
-        on_finalize();
+        host.finalizing();
         return;
     }
+    host.freeing(communicator);
     communicator->freed = true;
     if (!communicator->owned)
         communicator_drop(communicator);
@@ -65,15 +66,15 @@ static gw_status describe(mpi_handle native, struct communicator *communicator)
     return inter ? fail(GW_ERR_UNSUPPORTED, "that is an intercommunicator; merge it first") : GW_OK;
 }
 
-gw_status communicators_start(void (*finalizing)(void))
+gw_status communicators_start(struct host_hooks hooks)
 {
-    if (on_finalize)
+    if (host.finalizing)
         return GW_OK;
     world.predefined = world.visible = self.predefined = self.visible = true;
     TRY(describe(mpi_library.facts.world, &world));
     TRY(describe(mpi_library.facts.self, &self));
     TRY(mpi_check(mpi->comm_attach(self.native, &self, on_free)));
-    on_finalize = finalizing;
+    host = hooks;
     return GW_OK;
 }
 

@@ -28,8 +28,13 @@ struct communicator {
 
 extern struct handle_table communicator_table;
 
-/* `finalizing` is called when the host finalises MPI, while MPI still works. */
-gw_status communicators_start(void (*finalizing)(void));
+/* These are called when the host finalises MPI or frees a communicator, while that still works. */
+struct host_hooks {
+    void (*finalizing)(void);
+    void (*freeing)(const struct communicator *communicator);
+};
+
+gw_status communicators_start(struct host_hooks hooks);
 
 /* Free what has been released. MPI_Comm_free is formally collective, so only collectives do this.
  */

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "engine/deferred.h"
+#include "engine/drain.h"
 #include "engine/progress.h"
 #include "engine/progress_thread.h"
 #include "engine/threads.h"
@@ -18,7 +19,7 @@ static void stop(void)
     if (life_state != GW_STATE_RUNNING)
         return;
     progress_thread_stop();
-    progress_drain();
+    drain(owns_mpi);
     matched_sweep();
     life_state = GW_STATE_FINALIZED;
     communicators_sweep();
@@ -28,8 +29,8 @@ static void stop(void)
 
 static void host_is_finalizing(void)
 {
-    owns_mpi = false;
     stop();
+    owns_mpi = false;
 }
 
 static gw_status start(int32_t thread_level, const char *mpi_path)
@@ -40,7 +41,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     TRY(mpi_start(thread_level, &owns_mpi));
     awareness_start();
     threads_configure();
-    TRY(communicators_start(host_is_finalizing));
+    TRY(communicators_start((struct host_hooks){host_is_finalizing, progress_post_all}));
     TRY(communicator_acquire(GW_COMM_WORLD, &world));
     log_set_rank(world->rank);
     LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,

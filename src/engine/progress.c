@@ -5,11 +5,9 @@
 #include "engine/threads.h"
 
 #include <sched.h>
-#include <time.h>
 
 #define TURNS_BEFORE_YIELD 64
 #define FEW                4 /* more than a call can add, and few enough to cost little */
-#define DRAIN_SECONDS      2 /* how long shutdown waits for a message before it cancels */
 
 struct request_list {
     struct request *first, *last;
@@ -259,33 +257,30 @@ gw_status progress_await(struct transfer *transfer)
     return GW_OK;
 }
 
-static void cancel_receives(struct request_list *list)
+static bool any_waiting_on(const struct communicator *comm)
 {
-    for (struct request *request = list->first; request; request = request->next)
-        if (request->step == STEP_COMMUNICATING && request->call.sides[RECV].message_count > 0) {
-            log_line("warning: cancelling %s at shutdown: no message came for it", request->name);
-            request_give_up(request);
-        }
+    engine_lock();
+    const struct request *request = waiting.first;
+    while (request && request->call.comm != comm)
+        request = request->next;
+    engine_unlock();
+    return request != NULL;
 }
 
-static time_t seconds(void)
+void progress_post_all(const struct communicator *comm)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    for (unsigned turns = 0; any_waiting_on(comm);)
+        progress_idle(&turns);
 }
 
-void progress_drain(void)
+bool progress_each(bool (*visit)(struct request *request))
 {
-    for (time_t since = seconds(); progress_all(), in_flight() > 0; sched_yield()) {
-        if (length(&waiting) > 0 && !holds_exist())
-            since = seconds();
-        if (seconds() - since < DRAIN_SECONDS)
-            continue;
-        engine_lock();
-        cancel_receives(&posted);
-        cancel_receives(&unattended);
-        engine_unlock();
-        since = seconds();
-    }
+    const struct request_list *lists[] = {&waiting, &posted, &unattended};
+    bool all = true;
+    engine_lock();
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (struct request *request = lists[i]->first; request && all; request = request->next)
+            all = visit(request);
+    engine_unlock();
+    return all;
 }

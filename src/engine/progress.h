@@ -43,7 +43,10 @@ void progress_idle(unsigned *turns);
 /* Wait for a transfer's GPU work, keeping the requests and MPI moving meanwhile. */
 gw_status progress_await(struct transfer *transfer);
 
-/* End all requests: finish the sends, and cancel the receives that nothing matches. */
-void progress_drain(void);
+/* Wait until every request on `comm` has been posted. */
+void progress_post_all(const struct communicator *comm);
+
+/* Call `visit` on each request in flight, under the lock, until it returns false; returns that. */
+bool progress_each(bool (*visit)(struct request *request));
 
 #endif

@@ -70,7 +70,7 @@ static gw_status wants_exchange(const struct call *call, int64_t *wanted)
     if ((*wanted = type_half(call->type) != NOT_HALF))
         return GW_OK;
     *wanted = would_gain(call);
-    return communicator_agree(comm, wanted, 1);
+    return call_vote(call, wanted);
 }
 
 gw_status protocol_choose(struct call *call)

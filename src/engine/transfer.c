@@ -162,11 +162,20 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
     return side->route.on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
 }
 
-static gw_status prepare(struct transfer *transfer)
+static gw_status take_scratch(struct transfer *transfer)
 {
     TRY(find_wire(transfer, SEND));
     TRY(find_wire(transfer, RECV));
     return coding_applies(transfer->call) ? coding_prepare(transfer) : GW_OK;
+}
+
+/* Freeing idle blocks waits for the whole device, so it is the last resort. */
+static gw_status prepare(struct transfer *transfer)
+{
+    gw_status status = take_scratch(transfer);
+    if (status == GW_ERR_NO_MEMORY && !holds_exist() && scratch_trim() == GW_OK)
+        status = take_scratch(transfer);
+    return status;
 }
 
 gw_status transfer_prepare(struct transfer *transfer)

@@ -162,7 +162,7 @@ static gw_status set_up(struct exchange *x, int64_t longest, struct scratch **sl
 {
     struct transfer *transfer = x->transfer;
     int64_t ranks = x->job.ranks;
-    int64_t share = MAX(call_chunk(x->call) / ranks / x->element, 1) * x->element;
+    int64_t share = MAX(x->call->comm->chunk / ranks / x->element, 1) * x->element;
     x->width = MIN(share, longest);
     x->job.stride = (x->width + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
     if (type_units(x->call->type, ranks * x->job.stride) > INT32_MAX)

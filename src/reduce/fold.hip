@@ -38,6 +38,7 @@ template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(c
     for (long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x; i < job.count;
          i += threads) {
         T total = T();
+#pragma nounroll
         for (int r = 0; r < job.ranks; r++) {
             char *slot = job.slots + r * job.stride;
             const T value = Access<T>::load(r == job.rank ? job.own : slot, i, job.half);

@@ -1,0 +1,78 @@
+#include "engine/drain.h"
+
+#include "base/log.h"
+#include "engine/progress.h"
+
+#include <sched.h>
+#include <time.h>
+
+#define PATIENCE_SECONDS 10
+
+static time_t seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec;
+}
+
+static void turn(void)
+{
+    progress_all();
+    sched_yield();
+}
+
+static bool is_none(struct request *request)
+{
+    (void)request;
+    return false;
+}
+
+static bool has_nothing_to_send(struct request *request)
+{
+    const struct call_side *send = &request->call.sides[SEND];
+    if (request->step > STEP_COMMUNICATING)
+        return true;
+    if (operation_is_collective(request->call.operation))
+        return false;
+    for (int32_t i = 0; i < send->message_count; i++)
+        if (request->step == STEP_WAITING ||
+            send->messages[i].request != mpi_library.facts.null_request)
+            return false;
+    return true;
+}
+
+/* Returns once every rank has sent all that it ever will. */
+static void meet(void)
+{
+    struct communicator *world = NULL;
+    mpi_handle barrier = mpi_library.facts.null_request;
+    while (!progress_each(has_nothing_to_send))
+        turn();
+    if (communicator_acquire(GW_COMM_WORLD, &world) != GW_OK)
+        return;
+    mpi->collective(&(struct mpi_collective){.kind = COLLECTIVE_BARRIER}, world->native, &barrier);
+    for (; barrier != mpi_library.facts.null_request; turn())
+        mpi->complete(&barrier, false, NULL);
+}
+
+static bool give_up(struct request *request)
+{
+    if (request->step == STEP_COMMUNICATING && request->call.sides[RECV].message_count > 0) {
+        log_line("warning: cancelling %s at shutdown: no message came for it", request->name);
+        request_give_up(request);
+    }
+    return true;
+}
+
+void drain(bool all_ranks)
+{
+    if (all_ranks)
+        meet();
+    /* A short message may still be on its way, though its sender is done with it. */
+    time_t patience = all_ranks ? 1 : PATIENCE_SECONDS;
+    for (time_t since = seconds(); progress_all(), !progress_each(is_none); turn())
+        if (seconds() - since > patience) {
+            progress_each(give_up);
+            since = seconds();
+        }
+}
