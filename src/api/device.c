@@ -3,6 +3,8 @@
 #include "api/api.h"
 #include "base/launcher.h"
 #include "engine/deferred.h"
+#include "engine/progress.h"
+#include "engine/threads.h"
 
 #include <string.h>
 
@@ -105,6 +107,9 @@ static gw_status synchronize(gw_stream stream)
 gw_status gw_stream_synchronize(gw_stream stream)
 {
     gw_status status = synchronize(stream);
+    /* So that the enqueued calls that have just ended give back their scratch before the next. */
+    if (life_state == GW_STATE_RUNNING && threads.may_progress)
+        progress_chores();
     return RESULT(status == GW_OK ? deferred_raise(false) : status);
 }
 

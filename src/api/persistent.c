@@ -100,7 +100,8 @@ static gw_status swap(struct request *request, struct call *arrays, int64_t coun
     TRY(view_resolve_list(arrays, SEND, from, (int32_t)count, view_size, "from"));
     TRY(rebind(&request->call, arrays->sides[SEND].operands, arrays->sides[RECV].operands,
                (int32_t)count));
-    return transfer_reroute(&request->transfer);
+    TRY(transfer_reroute(&request->transfer));
+    return transfer_prepare(&request->transfer);
 }
 
 static gw_status rebind_request(gw_request handle, int64_t count, const gw_view *from,
