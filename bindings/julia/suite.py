@@ -42,6 +42,19 @@ def jobs():
             env={"JULIA": locate(version) or ""},
         )
 
+    yield julia("modes/rocm", "modes", mpi="rocm", ranks=2, device="any")
+    yield julia("funneled/openmpi", "funneled", mpi="openmpi", ranks=2, device="any")
+    yield julia("diffusion/mpich", "diffusion", options=["-O0"], mpi="mpich", ranks=2, device="any")
+    yield julia(
+        "threads/mpich",
+        "threads",
+        options=["--threads=4", "-O1"],
+        mpi="mpich",
+        cores=2,
+        device="any",
+        env={"HIPSIM_SEED": "0"},
+    )
+
     for mpi in ("openmpi", "mpich"):
         yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2, check=ends_with_the_error)
 

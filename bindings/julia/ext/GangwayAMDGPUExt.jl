@@ -14,9 +14,19 @@ const Mem = AMDGPU.Mem
 
 const OFFSET_IN_BYTES = pkgversion(AMDGPU) >= v"2.4"
 
-managed(A::ROCArray) = GPUArrays.storage(A)[]
+"A counted reference of our own, which `unsafe_free!` on the array leaves alone."
+mutable struct Retained{R,M}
+    const reference::R
+    const managed::M
+    @atomic live::Bool
+end
 
-Gangway.ondevice(::ROCArray) = true
+const DeviceMemory = Union{ROCArray,Retained}
+
+managed(A::ROCArray) = GPUArrays.storage(A)[]
+managed(retained::Retained) = retained.managed
+
+Gangway.ondevice(::DeviceMemory) = true
 Gangway.layout(A::ROCArray) = Gangway.dense_layout(A)
 
 # AMDGPU.jl allocates from a pool. What unsafe_wrap was given could be of any kind, on any device.
@@ -32,7 +42,7 @@ end
 
 # Before AMDGPU.jl uses an array on another stream it waits for the one that owns it, so all
 # unfinished work on the array is on its owner, whichever task asks.
-function Gangway.pending_stream(A::ROCArray)
+function Gangway.pending_stream(A::DeviceMemory)
     memory = managed(A)
     HIP.isvalid(memory.stream) || return Gangway.STREAM_ALL
     memory.stream.device == memory.mem.device && return memory.stream
@@ -40,18 +50,29 @@ function Gangway.pending_stream(A::ROCArray)
     return nothing
 end
 
+# As after a kernel, so that another stream that takes the array over waits for the transfer.
+function Gangway.mark_in_use!(A::DeviceMemory, stream)
+    memory = managed(A)
+    stream isa HIPStream && (memory.stream = stream)
+    memory.dirty = true
+    return nothing
+end
+
+Gangway.task_stream() = AMDGPU.functional() ? AMDGPU.stream() : nothing
+
 function Gangway.stream_pointer(stream::HIPStream)
     HIP.isvalid(stream) || throw(ArgumentError("the stream has been destroyed"))
     return Ptr{Cvoid}(stream.stream)
 end
 
-"A counted reference of our own, which `unsafe_free!` on the array leaves alone."
-struct Retained{R}
-    reference::R
-end
+Gangway.retain(A::ROCArray) = Retained(copy(GPUArrays.storage(A)), managed(A), true)
+Gangway.is_retained(retained::Retained) = @atomic retained.live
 
-Gangway.retain(A::ROCArray) = Retained(copy(GPUArrays.storage(A)))
-Gangway.let_go(retained::Retained) = GPUArrays.unsafe_free!(retained.reference)
+function Gangway.let_go(retained::Retained)
+    @atomic retained.live = false
+    GPUArrays.unsafe_free!(retained.reference)
+    return nothing
+end
 
 follow_device(device::Int) = AMDGPU.device_id!(device + 1)
 

@@ -8,7 +8,8 @@ MPI.Allreduce!(view(A, 2:63, 1:2:63), +, MPI.COMM_WORLD)
 ```
 
 Every call that moves data takes `stream=`, and runs after the work already on that stream. The
-default is the stream on which the arrays were last used.
+default is the stream on which the arrays were last used. A call such as `Allreduce!` is also there
+as `Iallreduce!`, `Allreduce_init` and `Allreduce_enqueue!`.
 """
 module Gangway
 
@@ -29,14 +30,20 @@ include("layout.jl")
 include("arrays.jl")
 include("buffers.jl")
 include("owners.jl")
+include("modes.jl")
 include("transfer.jl")
 
 include("status.jl")
 include("requests.jl")
+include("loans.jl")
+include("persistent.jl")
+
 include("pointtopoint.jl")
+include("probes.jl")
 include("collectives.jl")
 include("operators.jl")
 include("reductions.jl")
+include("plans.jl")
 include("objects.jl")
 include("legacy.jl")
 

@@ -35,8 +35,8 @@ const HostVector = @static isdefined(Base, :Memory) ? Union{Array,Memory} : Arra
 const Text = Union{String,SubString{String}}
 const HostMemory = Union{HostVector,Base.RefValue,Text}
 
-# A type that holds memory has methods of `region` and `layout`. One on a GPU adds `ondevice` and
-# `pending_stream`, and `retain` and `let_go` if it can be freed while it is still referred to.
+# A type that holds memory has methods of `region` and `layout`. One on a GPU adds `ondevice`,
+# `pending_stream` and `mark_in_use!`, for itself and for what its `retain` returns.
 
 "The object that holds the memory of `A`."
 @inline root(A::HostMemory) = A
@@ -57,6 +57,9 @@ ondevice(_) = false
 
 "The stream that may still have work on this memory, or `nothing`."
 pending_stream(_) = nothing
+
+"Note that work on this memory has been enqueued. A `stream` becomes its `pending_stream`."
+mark_in_use!(_, stream) = nothing
 
 "Where the elements of `A` lie in its root, in the order of `A[:]`; `nothing` if not by strides."
 @inline layout(A::Union{HostVector,Base.CodeUnits{UInt8,<:Text}}) = dense_layout(A)

@@ -1,9 +1,9 @@
 # Collectives that move data. As in MPI.jl, `root` is a keyword or comes just before `comm`.
 
 "Collective. Return when every rank has called it, and has finished any `stream` that it gave."
-function Barrier(comm; stream = nothing)
-    GC.@preserve stream @waiting gw_barrier(comm::Comm, stream_pointer(stream)::Stream)
-    return collect_owners()
+@modes function Barrier(comm)
+    transfer((_, _, via) -> @issue(via, gw_barrier(comm::Comm)), mode, nothing, nothing, comm)
+    return result(mode, nothing)
 end
 
 @inline isroot(root::Integer, comm) = Comm_rank(comm) == root
@@ -26,19 +26,19 @@ gathered(value, comm) =
 
 Collective. Copy the root's `buffer` into that of every other rank.
 """
-@inline Bcast!(buffer, comm; root::Integer = 0, stream = nothing) =
-    Bcast!(buffer, root, comm; stream)
+@modes Bcast!(buffer, comm; root::Integer = 0) = bcast!(mode, buffer, root, comm)
+@modes Bcast!(buffer, root::Integer, comm) = bcast!(mode, buffer, root, comm)
 
-@inline function Bcast!(buffer, root::Integer, comm; stream = nothing)
+@inline function bcast!(mode, buffer, root, comm)
     data = incoming(native(buffer))
-    call(from, to, after) = @waiting gw_bcast(
-        (to == C_NULL ? from : to)::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    call(from, to, via) = @issue via gw_bcast(
+        (to == C_NULL ? from : to)::Ptr{View}, root::Int32, comm::Comm)
     if isroot(root, comm)
-        transfer(call, data, nothing, stream)
+        transfer(call, mode, data, nothing, comm)
     else
-        transfer(call, nothing, data, stream)
+        transfer(call, mode, nothing, data, comm)
     end
-    return contents(native(buffer))
+    return result(mode, contents(native(buffer)))
 end
 
 """
@@ -55,21 +55,22 @@ Collective. The root's plain `value`; the other ranks pass any value of the same
 Collective. Collect every rank's `sendbuf` in the root's `recvbuf`, an array or `UBuffer`; other
 ranks may pass `nothing`. The root may pass `IN_PLACE` as `sendbuf`.
 """
-@inline Gather!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
-    Gather!(sendbuf, recvbuf, root, comm; stream)
+@modes Gather!(sendbuf, recvbuf, comm; root::Integer = 0) =
+    gather!(mode, sendbuf, recvbuf, root, comm)
+@modes Gather!(sendbuf, recvbuf, root::Integer, comm) = gather!(mode, sendbuf, recvbuf, root, comm)
 
-@inline function Gather!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+@inline function gather!(mode, sendbuf, recvbuf, root, comm)
     send, recv = something(native(sendbuf), IN_PLACE), native(recvbuf)
-    call(from, to, after) =
-        @waiting gw_gather(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    call(from, to, via) =
+        @issue via gw_gather(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm)
     if isroot(root, comm)
         own = own_block(outgoing, send)
         all = all_blocks(recv, own, comm)
-        transfer(call, or_in_place(own, all), all, stream)
+        transfer(call, mode, or_in_place(own, all), all, comm)
     else
-        transfer(call, outgoing(send), nothing, stream)
+        transfer(call, mode, outgoing(send), nothing, comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 """
@@ -80,8 +81,8 @@ Collective. A vector of every rank's array or value on the root, and `nothing` e
 Gather(data, comm; root::Integer = 0, stream = nothing) = Gather(data, root, comm; stream)
 
 function Gather(data, root::Integer, comm; stream = nothing)
-    result = isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing
-    return Gather!(data, result, root, comm; stream)
+    all = isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing
+    return Gather!(data, all, root, comm; stream)
 end
 
 """
@@ -89,19 +90,21 @@ end
 
 Collective. `Gather!` for blocks of different lengths: the root's `recvbuf` is a `VBuffer`.
 """
-Gatherv!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
-    Gatherv!(sendbuf, recvbuf, root, comm; stream)
+@modes Gatherv!(sendbuf, recvbuf, comm; root::Integer = 0) =
+    gatherv!(mode, sendbuf, recvbuf, root, comm)
+@modes Gatherv!(sendbuf, recvbuf, root::Integer, comm) =
+    gatherv!(mode, sendbuf, recvbuf, root, comm)
 
-function Gatherv!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+@inline function gatherv!(mode, sendbuf, recvbuf, root, comm)
     send, recv = native(sendbuf), native(recvbuf)
     blocks = isroot(root, comm) ? varying_blocks(recv, comm) : nothing
     all = blocks === nothing ? nothing : incoming(blocks.data)
     own = blocks !== nothing && send isa InPlace ? all : outgoing(send)
-    transfer(own, all, stream) do from, to, after
-        @waiting gw_gatherv(from::Ptr{View}, to::Ptr{View}, block_counts(blocks)::Ptr{Int64},
-            block_starts(blocks)::Ptr{Int64}, root::Int32, comm::Comm, after::Stream)
+    transfer(mode, own, all, comm) do from, to, via
+        @issue via gw_gatherv(from::Ptr{View}, to::Ptr{View}, block_counts(blocks)::Ptr{Int64},
+            block_starts(blocks)::Ptr{Int64}, root::Int32, comm::Comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 """
@@ -110,21 +113,23 @@ end
 Collective. Deal out the blocks of the root's `sendbuf`, an array or `UBuffer`; other ranks may pass
 `nothing`. The root may pass `IN_PLACE` as `recvbuf`.
 """
-@inline Scatter!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
-    Scatter!(sendbuf, recvbuf, root, comm; stream)
+@modes Scatter!(sendbuf, recvbuf, comm; root::Integer = 0) =
+    scatter!(mode, sendbuf, recvbuf, root, comm)
+@modes Scatter!(sendbuf, recvbuf, root::Integer, comm) =
+    scatter!(mode, sendbuf, recvbuf, root, comm)
 
-@inline function Scatter!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+@inline function scatter!(mode, sendbuf, recvbuf, root, comm)
     recv = native(recvbuf)
-    call(from, to, after) =
-        @waiting gw_scatter(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    call(from, to, via) =
+        @issue via gw_scatter(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm)
     if isroot(root, comm)
         own = own_block(incoming, recv)
         all = all_blocks(native(sendbuf), own, comm)
-        transfer(call, all, or_in_place(own, all), stream)
+        transfer(call, mode, all, or_in_place(own, all), comm)
     else
-        transfer(call, nothing, incoming(recv), stream)
+        transfer(call, mode, nothing, incoming(recv), comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 """
@@ -143,19 +148,21 @@ Scatter(sendbuf, ::Type{T}, root::Integer, comm; stream = nothing) where {T} =
 
 Collective. `Scatter!` for blocks of different lengths: the root's `sendbuf` is a `VBuffer`.
 """
-Scatterv!(sendbuf, recvbuf, comm; root::Integer = 0, stream = nothing) =
-    Scatterv!(sendbuf, recvbuf, root, comm; stream)
+@modes Scatterv!(sendbuf, recvbuf, comm; root::Integer = 0) =
+    scatterv!(mode, sendbuf, recvbuf, root, comm)
+@modes Scatterv!(sendbuf, recvbuf, root::Integer, comm) =
+    scatterv!(mode, sendbuf, recvbuf, root, comm)
 
-function Scatterv!(sendbuf, recvbuf, root::Integer, comm; stream = nothing)
+@inline function scatterv!(mode, sendbuf, recvbuf, root, comm)
     recv = native(recvbuf)
     blocks = isroot(root, comm) ? varying_blocks(native(sendbuf), comm) : nothing
     all = blocks === nothing ? nothing : incoming(blocks.data)
     own = blocks !== nothing && recv isa InPlace ? all : incoming(recv)
-    transfer(all, own, stream) do from, to, after
-        @waiting gw_scatterv(from::Ptr{View}, block_counts(blocks)::Ptr{Int64},
-            block_starts(blocks)::Ptr{Int64}, to::Ptr{View}, root::Int32, comm::Comm, after::Stream)
+    transfer(mode, all, own, comm) do from, to, via
+        @issue via gw_scatterv(from::Ptr{View}, block_counts(blocks)::Ptr{Int64},
+            block_starts(blocks)::Ptr{Int64}, to::Ptr{View}, root::Int32, comm::Comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 """
@@ -164,13 +171,16 @@ end
 Collective. `Gather!` to every rank. Without `sendbuf`, or with `IN_PLACE`, each rank's block is
 already in its `recvbuf`.
 """
-@inline function Allgather!(sendbuf, recvbuf, comm; stream = nothing)
+@modes Allgather!(sendbuf, recvbuf, comm) = allgather!(mode, sendbuf, recvbuf, comm)
+@modes Allgather!(buffer, comm) = allgather!(mode, IN_PLACE, buffer, comm)
+
+@inline function allgather!(mode, sendbuf, recvbuf, comm)
     own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
     all = all_blocks(recv, own, comm)
-    transfer(or_in_place(own, all), all, stream) do from, to, after
-        @waiting gw_allgather(from::Ptr{View}, to::Ptr{View}, comm::Comm, after::Stream)
+    transfer(mode, or_in_place(own, all), all, comm) do from, to, via
+        @issue via gw_allgather(from::Ptr{View}, to::Ptr{View}, comm::Comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 "Collective. A vector of every rank's array or value."
@@ -182,14 +192,17 @@ Allgather(data, comm; stream = nothing) =
 
 Collective. `Allgather!` for blocks of different lengths.
 """
-function Allgatherv!(sendbuf, recvbuf, comm; stream = nothing)
+@modes Allgatherv!(sendbuf, recvbuf, comm) = allgatherv!(mode, sendbuf, recvbuf, comm)
+@modes Allgatherv!(buffer, comm) = allgatherv!(mode, IN_PLACE, buffer, comm)
+
+@inline function allgatherv!(mode, sendbuf, recvbuf, comm)
     own, blocks = own_block(outgoing, native(sendbuf)), varying_blocks(native(recvbuf), comm)
     all = incoming(blocks.data)
-    transfer(or_in_place(own, all), all, stream) do from, to, after
-        @waiting gw_allgatherv(from::Ptr{View}, to::Ptr{View}, blocks.counts::Ptr{Int64},
-            blocks.displs::Ptr{Int64}, comm::Comm, after::Stream)
+    transfer(mode, or_in_place(own, all), all, comm) do from, to, via
+        @issue via gw_allgatherv(from::Ptr{View}, to::Ptr{View}, blocks.counts::Ptr{Int64},
+            blocks.displs::Ptr{Int64}, comm::Comm)
     end
-    return blocks.data
+    return result(mode, blocks.data)
 end
 
 """
@@ -198,14 +211,17 @@ end
 Collective. Send block `r` of `sendbuf` to rank `r`, and receive its block into block `r` of
 `recvbuf`. Each is a `UBuffer`, or an array that divides evenly among the ranks.
 """
-@inline function Alltoall!(sendbuf, recvbuf, comm; stream = nothing)
+@modes Alltoall!(sendbuf, recvbuf, comm) = alltoall!(mode, sendbuf, recvbuf, comm)
+@modes Alltoall!(buffer, comm) = alltoall!(mode, IN_PLACE, buffer, comm)
+
+@inline function alltoall!(mode, sendbuf, recvbuf, comm)
     send, recv = native(sendbuf), native(recvbuf)
     all = all_blocks(recv, IN_PLACE, comm)
     sent = send isa InPlace ? all : all_blocks(send, IN_PLACE, comm)
-    transfer(sent, all, stream) do from, to, after
-        @waiting gw_alltoall(from::Ptr{View}, to::Ptr{View}, comm::Comm, after::Stream)
+    transfer(mode, sent, all, comm) do from, to, via
+        @issue via gw_alltoall(from::Ptr{View}, to::Ptr{View}, comm::Comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 "Collective. `Alltoall!` into a new array like that of `sendbuf`."
@@ -217,15 +233,17 @@ Alltoall(sendbuf, comm; stream = nothing) =
 
 Collective. `Alltoall!` for blocks of different lengths.
 """
-function Alltoallv!(sendbuf, recvbuf, comm; stream = nothing)
+@modes Alltoallv!(sendbuf, recvbuf, comm) = alltoallv!(mode, sendbuf, recvbuf, comm)
+@modes Alltoallv!(buffer, comm) = alltoallv!(mode, IN_PLACE, buffer, comm)
+
+@inline function alltoallv!(mode, sendbuf, recvbuf, comm)
     recv = varying_blocks(native(recvbuf), comm)
     send = varying_blocks(or_in_place(native(sendbuf), recv), comm)
-    transfer(incoming(send.data), incoming(recv.data), stream) do from, to, after
-        @waiting gw_alltoallv(from::Ptr{View}, send.counts::Ptr{Int64}, send.displs::Ptr{Int64},
-            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64},
-            comm::Comm, after::Stream)
+    transfer(mode, incoming(send.data), incoming(recv.data), comm) do from, to, via
+        @issue via gw_alltoallv(from::Ptr{View}, send.counts::Ptr{Int64}, send.displs::Ptr{Int64},
+            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64}, comm::Comm)
     end
-    return recv.data
+    return result(mode, recv.data)
 end
 
 """
@@ -234,17 +252,17 @@ end
 Collective. Send the array `sends[r + 1]` to rank `r`, and receive `recvs[r + 1]` from it. With
 views of a local array, that is a pencil transpose with no packing by hand.
 """
-function Alltoallw!(sendbufs, recvs, comm; stream = nothing)
+@modes Alltoallw!(sendbufs, recvs, comm) = alltoallw!(mode, sendbufs, recvs, comm)
+@modes Alltoallw!(buffer, comm) = alltoallw!(mode, IN_PLACE, buffer, comm)
+
+@inline function alltoallw!(mode, sendbufs, recvs, comm)
     sends, ranks = or_in_place(native(sendbufs), recvs), Comm_size(comm)
     length(sends) == length(recvs) == ranks || throw(ArgumentError(
         "$ranks ranks, but $(length(sends)) arrays to send and $(length(recvs)) to receive"))
-    transfer_lists(sends, recvs, stream) do from, to, after
-        @waiting gw_alltoallw(
-            from::Ptr{View}, to::Ptr{View}, sizeof(View)::Int64, comm::Comm, after::Stream)
+    tos = vec(Any[incoming(native(data)) for data in recvs])
+    froms = sends === recvs ? tos : vec(Any[outgoing(native(data)) for data in sends])
+    transfer_lists(mode, froms, tos, comm) do from, to, via
+        @issue via gw_alltoallw(from::Ptr{View}, to::Ptr{View}, sizeof(View)::Int64, comm::Comm)
     end
-    return recvs
-end
-
-for name in (:Allgather!, :Allgatherv!, :Alltoall!, :Alltoallv!, :Alltoallw!)
-    @eval @inline $name(buffer, comm; stream = nothing) = $name(IN_PLACE, buffer, comm; stream)
+    return result(mode, recvs)
 end

@@ -45,12 +45,23 @@ stream_pointer(::Nothing) = STREAM_NONE
 stream_pointer(other) =
     throw(ArgumentError("stream must be a HIPStream or a hipStream_t, not a $(typeof(other))"))
 
-synchronize(stream) =
+"The calling task's stream, or `nothing` without a GPU package, which adds the method for `()`."
+task_stream(_...) = nothing
+
+"""
+    synchronize([stream])
+
+Wait for `stream`, by default the task's. Then throw the failure of any enqueued call, on any
+stream, that has not been reported yet.
+"""
+function synchronize(stream = task_stream())
     GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+    return collect_owners()
+end
 
 "One stream to wait for in place of two, either of which may be `nothing`."
 @inline function join_streams(a, b)
-    a === nothing && return b
+    (a === nothing || a === b) && return b
     b === nothing && return a
     stream_pointer(a) == stream_pointer(b) || synchronize(a)
     return b

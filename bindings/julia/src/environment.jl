@@ -31,20 +31,34 @@ run_hooks(hooks::Vector{Function}, arguments...) =
     foreach(hook -> Base.invokelatest(hook, arguments...), hooks)
 
 """
-    Init(; threadlevel = :serialized, finalize_atexit = true)
+    Init(; threadlevel = :serialized, exclusive = false, finalize_atexit = true)
 
 Start Gangway, and return the thread level that MPI provides. Joins an MPI that is already
 initialised; otherwise it initialises one, which is collective. Further calls do nothing.
 
+`exclusive = true` declares that all the program's MPI calls go through Gangway. That allows a
+progress thread, and so enqueued calls that don't block, without `threadlevel = :multiple`.
+
 From here on, an uncaught exception or a non-zero exit on any rank ends the whole job. Failures
 are always thrown, so MPI.jl's keyword `errors_return` has no effect.
 """
-function Init(; threadlevel = :serialized, finalize_atexit::Bool = true, errors_return::Bool = true)
+function Init(; threadlevel = :serialized, exclusive::Bool = false, finalize_atexit::Bool = true,
+    errors_return::Bool = true)
     requested = ThreadLevel(native(threadlevel))
+    exclusive && declare_exclusive(requested)
     state() == RUNNING || start(requested, finalize_atexit)
     provided = Query_thread()
     provided < requested && warn_thread_level(requested, provided)
     return provided
+end
+
+function declare_exclusive(level::ThreadLevel)
+    level >= THREAD_SERIALIZED ||
+        throw(ArgumentError("exclusive = true needs the thread level :serialized or :multiple"))
+    state() == RUNNING || return configure(:progress, :exclusive)
+    query(:progress) == "exclusive" ||
+        throw(ArgumentError("Gangway is running already; pass exclusive = true to the first Init"))
+    return nothing
 end
 
 @noinline warn_thread_level(requested::ThreadLevel, provided::ThreadLevel) =

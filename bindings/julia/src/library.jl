@@ -131,7 +131,7 @@ end
 "The value that `fill!` writes to the `Ref{T}` that it is given."
 @inline function output(fill!::F, ::Type{T}) where {F,T}
     result = Ref{T}()
-    fill!(result)
+    @inline fill!(result)
     return result[]
 end
 

@@ -18,31 +18,14 @@ isend(object, comm, request::AbstractRequest = Request(); dest::Integer, tag::In
 isend(object, dest::Integer, tag::Integer, comm, request::AbstractRequest = Request()) =
     Isend(serialize(object), dest, tag, comm, request)
 
-# Held from measuring a message to claiming it, so that no other thread's `recv` comes between.
-const CLAIM_LOCK = ReentrantLock()
-
-"Start to receive the message that matches, if it is still there, into bytes of its length."
-function claim(source::Integer, tag::Integer, comm)
-    @lock CLAIM_LOCK begin
-        found, status = Iprobe(source, tag, comm, Status)
-        found || return nothing
-        bytes = Vector{UInt8}(undef, status.bytes)
-        return bytes, Irecv!(bytes, status.source, status.tag, comm)
-    end
-end
-
 "`recv(comm, [status]; source, tag)` returns the object of a `send`, or `nothing` from `PROC_NULL`."
 recv(comm, status::StatusArgument = nothing; source::Integer = ANY_SOURCE, tag::Integer = ANY_TAG) =
     recv(source, tag, comm, status)
 
 function recv(source::Integer, tag::Integer, comm, status::StatusArgument)
-    claimed = nothing
-    while claimed === nothing
-        Probe(source, tag, comm, nothing)
-        claimed = claim(source, tag, comm)
-    end
-    (bytes, request), slot = claimed, status_slot(status)
-    Wait(request, status === nothing ? nothing : slot)
+    message, found = Mprobe(source, tag, comm, Status)
+    bytes, slot = Vector{UInt8}(undef, found.bytes), status_slot(status)
+    Mrecv!(bytes, message, status === nothing ? nothing : slot)
     return with_status(status, slot, source == PROC_NULL ? nothing : deserialize(bytes))
 end
 

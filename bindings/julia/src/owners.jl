@@ -1,37 +1,52 @@
 # Memory in flight stays alive in this table, under a token that the library hands back when its
-# last transfer has ended. Requests hold no arrays, so they can be dropped at any time.
+# last transfer has ended. Requests don't own arrays, so they can be dropped at any time.
 
+struct Owner
+    reference::Any
+    comm::Any
+end
+
+# A token is an index, and is used again, so that a steady stream of transfers allocates nothing.
+# The lock never yields: a task that moved to another thread would lose its `last_routes`.
 mutable struct Owners
-    const lock::ReentrantLock
-    const by_token::Dict{UInt64,Tuple{Any,Any}}
-    last_token::UInt64
+    const lock::Threads.SpinLock
+    const by_token::Vector{Owner}
+    const unused::Vector{UInt64}
     @atomic count::Int
 end
 
-const OWNERS = Owners(ReentrantLock(), Dict{UInt64,Tuple{Any,Any}}(), 0, 0)
+const OWNERS = Owners(Threads.SpinLock(), Owner[], UInt64[], 0)
 
 "A reference that keeps the memory of a root alive until it is passed to `let_go`."
 retain(holder) = holder
 let_go(_) = nothing
 
+"Whether the result of `retain` for GPU memory has yet to be passed to `let_go`."
+function is_retained end
+
 @static if isdefined(Base, :Memory)
-    retain(A::Array) = A.ref # resize! may move the array to other memory
+    retain(A::Array) = A.ref.mem # resize! may move the array to other memory
 end
 
 function add_owner(@nospecialize(reference), @nospecialize(comm))
     @lock OWNERS.lock begin
-        token = OWNERS.last_token += 1
-        OWNERS.by_token[token] = (reference, comm)
+        owners = OWNERS.by_token
+        token = isempty(OWNERS.unused) ? UInt64(length(resize!(owners, length(owners) + 1))) :
+                pop!(OWNERS.unused)
+        owners[token] = Owner(reference, comm)
         @atomic OWNERS.count += 1
         return token
     end
 end
 
 function remove_owner(token::UInt64)
-    owner = @lock OWNERS.lock pop!(OWNERS.by_token, token, nothing)
-    owner === nothing && return nothing
-    @atomic OWNERS.count -= 1
-    let_go(first(owner))
+    owner = @lock OWNERS.lock begin
+        push!(OWNERS.unused, token)
+        @atomic OWNERS.count -= 1
+        removed, OWNERS.by_token[token] = OWNERS.by_token[token], Owner(nothing, nothing)
+        removed
+    end
+    let_go(owner.reference)
     return nothing
 end
 
@@ -43,7 +58,7 @@ function wrap(region::Region, @nospecialize(reference), @nospecialize(comm))
     token = add_owner(reference, comm)
     try
         return output(Handle) do buffer
-            @call gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64,
+            @waiting gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64,
                 region.kind::MemoryKind, region.device::Int32, token::UInt64,
                 C_NULL::Ptr{Cvoid}, buffer::Ptr{Handle})
         end

@@ -10,6 +10,11 @@ precompile(last_routes, ())
 precompile(fail, (Int32,))
 precompile(Wait, (Request,))
 precompile(Waitall, (Vector{Request},))
+precompile(enqueue_blocks, ())
+
+for f in (Start, Run, Enqueue, Test, wait, free)
+    precompile(f, (Request,))
+end
 
 for f in (Comm_rank, Comm_size, Comm_dup, Barrier, free)
     precompile(f, (Comm,))

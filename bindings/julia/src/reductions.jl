@@ -1,35 +1,37 @@
 "The handle of the operator `op`."
 @inline op_handle(op) = operator(native(op)).handle
 
-"`reduce!(data, result)` into a new array like `data`, or for a plain value into a new value."
-@inline into_new(reduce!::F, data::AbstractArray, stream) where {F} =
-    reduce!(data, ready(similar(data), stream))
-@inline into_new(reduce!::F, value, _) where {F} = (@inline reduce!(Ref(value), Ref(value)))[]
+"`fill!(data, new)` into a new array like `data`, or for a plain value into a new value."
+@inline into_new(fill!::F, data::AbstractArray, stream) where {F} =
+    fill!(data, ready(similar(data), stream))
+@inline into_new(fill!::F, value, _) where {F} = (@inline fill!(Ref(value), Ref(value)))[]
 
-for (name, entry, result) in (
+for (name, entry, extent) in (
     (:Allreduce, :gw_allreduce, "all ranks"),
     (:Scan, :gw_scan, "the ranks up to and including this one"),
     (:Exscan, :gw_exscan, "the ranks before this one; on rank 0 it is not written"),
 )
-    name! = Symbol(name, :!)
+    name!, inner! = Symbol(name, :!), Symbol(lowercase(string(name)), :!)
     @eval begin
         """
             $($(string(name!)))([sendbuf], recvbuf, op, comm; stream) -> recvbuf
 
-        Collective. `recvbuf` gets the elementwise reduction by `op` over $($result). Without
+        Collective. `recvbuf` gets the elementwise reduction by `op` over $($extent). Without
         `sendbuf`, or with `IN_PLACE`, it holds the input too.
         """
-        @inline function $name!(sendbuf, recvbuf, op, comm; stream = nothing)
-            own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
-            transfer(or_in_place(own, incoming(recv)), incoming(recv), stream) do from, to, after
-                @waiting $entry(from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle,
-                    comm::Comm, after::Stream)
-            end
-            return contents(recv)
-        end
+        @modes $name!(sendbuf, recvbuf, op, comm) = $inner!(mode, sendbuf, recvbuf, op, comm)
+    end
+    @eval begin
+        @modes $name!(buffer, op, comm) = $inner!(mode, IN_PLACE, buffer, op, comm)
 
-        @inline $name!(buffer, op, comm; stream = nothing) =
-            $name!(IN_PLACE, buffer, op, comm; stream)
+        @inline function $inner!(mode, sendbuf, recvbuf, op, comm)
+            own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
+            all = incoming(recv)
+            transfer(mode, or_in_place(own, all), all, comm) do from, to, via
+                @issue via $entry(from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle, comm::Comm)
+            end
+            return result(mode, contents(recv))
+        end
 
         "Collective. `$($(string(name!)))` of an array or a plain value, into a new one."
         @inline $name(data, op, comm; stream = nothing) =
@@ -43,28 +45,29 @@ end
 Collective. `Allreduce!` with the result only on the root; other ranks may pass `nothing` as
 `recvbuf`. With a single buffer, the root's is replaced by the result.
 """
-@inline Reduce!(sendbuf, recvbuf, op, comm; root::Integer = 0, stream = nothing) =
-    Reduce!(sendbuf, recvbuf, op, root, comm; stream)
+@modes Reduce!(sendbuf, recvbuf, op, comm; root::Integer = 0) =
+    reduce!(mode, sendbuf, recvbuf, op, root, comm)
+@modes Reduce!(sendbuf, recvbuf, op, root::Integer, comm) =
+    reduce!(mode, sendbuf, recvbuf, op, root, comm)
+@modes Reduce!(buffer, op, comm; root::Integer = 0) = reduce!(mode, buffer, op, root, comm)
+@modes Reduce!(buffer, op, root::Integer, comm) = reduce!(mode, buffer, op, root, comm)
 
-@inline Reduce!(buffer, op, comm; root::Integer = 0, stream = nothing) =
-    Reduce!(buffer, op, root, comm; stream)
-
-@inline function Reduce!(buffer, op, root::Integer, comm; stream = nothing)
-    isroot(root, comm) && return Reduce!(IN_PLACE, buffer, op, root, comm; stream)
-    return Reduce!(buffer, nothing, op, root, comm; stream)
+@inline function reduce!(mode, buffer, op, root, comm)
+    isroot(root, comm) && return reduce!(mode, IN_PLACE, buffer, op, root, comm)
+    return reduce!(mode, buffer, nothing, op, root, comm)
 end
 
-@inline function Reduce!(sendbuf, recvbuf, op, root::Integer, comm; stream = nothing)
+@inline function reduce!(mode, sendbuf, recvbuf, op, root, comm)
     send, recv = native(sendbuf), native(recvbuf)
-    call(from, to, after) = @waiting gw_reduce(from::Ptr{View}, to::Ptr{View},
-        op_handle(op)::Handle, root::Int32, comm::Comm, after::Stream)
+    call(from, to, via) = @issue via gw_reduce(from::Ptr{View}, to::Ptr{View},
+        op_handle(op)::Handle, root::Int32, comm::Comm)
     if isroot(root, comm)
-        result = incoming(recv)
-        transfer(call, or_in_place(own_block(outgoing, send), result), result, stream)
+        all = incoming(recv)
+        transfer(call, mode, or_in_place(own_block(outgoing, send), all), all, comm)
     else
-        transfer(call, outgoing(send), nothing, stream)
+        transfer(call, mode, outgoing(send), nothing, comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
 
 """
@@ -97,18 +100,19 @@ Collective. Reduce `sendbuf`, and leave block `r` of the result on rank `r`. It 
 `UBuffer`, or an array that divides evenly among the ranks. With a single buffer, the result
 replaces its first elements.
 """
-function Reduce_scatter!(sendbuf, recvbuf, op, comm; stream = nothing)
+@modes Reduce_scatter!(sendbuf, recvbuf, op, comm) =
+    reduce_scatter!(mode, sendbuf, recvbuf, op, comm)
+@modes Reduce_scatter!(buffer, op, comm) = reduce_scatter!(mode, IN_PLACE, buffer, op, comm)
+
+function reduce_scatter!(mode, sendbuf, recvbuf, op, comm)
     send, recv = native(sendbuf), native(recvbuf)
     all, counts = scattered_blocks(or_in_place(send, recv), comm)
-    transfer(all, send isa InPlace ? all : incoming(recv), stream) do from, to, after
-        @waiting gw_reduce_scatter(from::Ptr{View}, to::Ptr{View}, counts::Ptr{Int64},
-            op_handle(op)::Handle, comm::Comm, after::Stream)
+    transfer(mode, all, send isa InPlace ? all : incoming(recv), comm) do from, to, via
+        @issue via gw_reduce_scatter(from::Ptr{View}, to::Ptr{View}, counts::Ptr{Int64},
+            op_handle(op)::Handle, comm::Comm)
     end
-    return contents(recv)
+    return result(mode, contents(recv))
 end
-
-Reduce_scatter!(buffer, op, comm; stream = nothing) =
-    Reduce_scatter!(IN_PLACE, buffer, op, comm; stream)
 
 "Collective. `Reduce_scatter!` into a new vector."
 function Reduce_scatter(sendbuf, op, comm; stream = nothing)

@@ -1,18 +1,28 @@
 abstract type AbstractRequest end
 
+const OptionalRequest = Union{AbstractRequest,Nothing}
+
+"What a persistent request needs besides its handle."
+mutable struct Binding
+    const comm::Any
+    const memories::Vector{Any} # what `retain` gave for its GPU arrays, past ones among them
+    const views::Vector{View}   # room for `Rebind!`
+end
+
 """
     Request()
 
-A nonblocking transfer, or a null request until `Isend` or `Irecv!` fills it in. A request may be
-dropped: its transfer still completes, and keeps its array alive until then.
+A nonblocking, persistent or enqueued transfer, or a null request until a call such as `Isend`
+fills it in. It may be dropped: its transfer still completes, and keeps its arrays alive until then.
 """
 mutable struct Request <: AbstractRequest
-    val::Handle
+    val::Handle # first, so that the library can write to it through the request's address
+    binding::Union{Binding,Nothing}
 end
 
-Request() = finalizer(free, Request(NULL))
+Request() = finalizer(free, Request(NULL, nothing))
 
-const REQUEST_NULL = Request(NULL)
+const REQUEST_NULL = Request(NULL, nothing)
 
 """
     MultiRequest(n = 0)
@@ -22,8 +32,9 @@ const REQUEST_NULL = Request(NULL)
 """
 mutable struct MultiRequest <: AbstractVector{AbstractRequest}
     const vals::Vector{Handle}
+    const bindings::Vector{Union{Binding,Nothing}}
 
-    MultiRequest(n::Integer = 0) = finalizer(free, new(fill(NULL, n)))
+    MultiRequest(n::Integer = 0) = finalizer(free, new(fill(NULL, n), fill(nothing, n)))
 end
 
 struct MultiRequestItem <: AbstractRequest
@@ -48,6 +59,7 @@ function Base.resize!(requests::MultiRequest, n::Integer)
     before = length(requests)
     foreach(index -> free(requests[index]), (n + 1):before)
     resize!(requests.vals, n)[(before + 1):end] .= NULL
+    resize!(requests.bindings, n)[(before + 1):end] .= nothing
     return requests
 end
 
@@ -56,15 +68,23 @@ request_handle(item::MultiRequestItem) = item.requests.vals[item.index]
 set_handle!(request::Request, handle::Handle) = request.val = handle
 set_handle!(item::MultiRequestItem, handle::Handle) = item.requests.vals[item.index] = handle
 
+binding(request::Request) = request.binding
+binding(item::MultiRequestItem) = item.requests.bindings[item.index]
+set_binding!(request::Request, bound) = request.binding = bound
+set_binding!(item::MultiRequestItem, bound) = item.requests.bindings[item.index] = bound
+
 "Whether `request` has no transfer: it was never started, or has been completed or freed."
 isnull(request::AbstractRequest) = request_handle(request) == NULL
 
-Base.show(io::IO, request::AbstractRequest) =
-    print(io, isnull(request) ? "null" : "active", " request")
+function Base.show(io::IO, request::AbstractRequest)
+    kind = isnull(request) ? "null" : binding(request) === nothing ? "active" : "persistent"
+    print(io, kind, " request")
+end
 
 function free(request::AbstractRequest)
     release(request_handle(request))
     set_handle!(request, NULL)
+    set_binding!(request, nothing)
     return nothing
 end
 
@@ -73,31 +93,34 @@ free(requests::MultiRequest) = foreach(free, requests)
 function check_unused(request::AbstractRequest)
     request === REQUEST_NULL &&
         throw(ArgumentError("REQUEST_NULL can't hold a transfer; pass Request()"))
-    isnull(request) ||
-        throw(ArgumentError("the request is still active; wait for it or free it first"))
-    return nothing
+    isnull(request) && return nothing
+    throw(ArgumentError(binding(request) === nothing ?
+        "the request is still active; wait for it or free it first" :
+        "the request is persistent; free it first"))
 end
 
 const Requests = Union{AbstractArray,Tuple}
 
 "Run `complete` on the handles of one request or many, and keep its changes even if it throws."
 @inline function with_handles(complete::F, requests) where {F}
-    handles = copy_handles(requests)
+    handles = handles_of(requests)
     try
-        GC.@preserve requests complete(handles)
+        GC.@preserve requests @inline complete(handles)
     finally
         store_handles!(requests, handles)
     end
     return collect_owners()
 end
 
-copy_handles(request::AbstractRequest) = Ref(request_handle(request))
-copy_handles(requests::MultiRequest) = requests.vals
-copy_handles(requests::Requests) = Handle[request_handle(request) for request in requests]
+# Only a list of separate requests needs a copy of their handles.
+handles_of(request::Request) = Ptr{Handle}(pointer_from_objref(request))
+handles_of(item::MultiRequestItem) = pointer(view(item.requests.vals, item.index))
+handles_of(requests::MultiRequest) = requests.vals
+handles_of(requests::Requests) = Handle[request_handle(request) for request in requests]
 
-store_handles!(request::AbstractRequest, handle::Ref{Handle}) = set_handle!(request, handle[])
-store_handles!(::MultiRequest, ::Array{Handle}) = nothing
-store_handles!(requests::Requests, handles::Array{Handle}) = foreach(set_handle!, requests, handles)
+store_handles!(::AbstractRequest, _) = nothing
+store_handles!(::MultiRequest, _) = nothing
+store_handles!(requests::Requests, handles) = foreach(set_handle!, requests, handles)
 
 "`Wait(request, [status])` returns when the transfer is complete."
 function Wait(request::AbstractRequest, status::StatusArgument = nothing)
@@ -115,11 +138,19 @@ function Test(request::AbstractRequest, status::StatusArgument = nothing)
     return with_status(status, slot, done[] != 0)
 end
 
-"Wait for `request` while other tasks run."
+const TESTS_PER_PAUSE = 16
+
+"Like `Wait`, but other tasks run meanwhile."
 function Base.wait(request::AbstractRequest)
+    tests = 0
     while !Test(request)
+        if (tests += 1) % TESTS_PER_PAUSE == 0
+            progress() # the peer may first need another transfer of ours
+            ccall(:sched_yield, Cint, ()) # or this core
+        end
         yield()
     end
+    return Wait(request) # only a wait reports the failures of other enqueued calls
 end
 
 "`Waitall(requests, [statuses])` returns when all are complete."

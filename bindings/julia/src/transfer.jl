@@ -56,86 +56,65 @@ end
 @inline same(a, b) = a === b
 @inline same(a::Base.RefValue, b::Base.RefValue) = pointer_from_objref(a) == pointer_from_objref(b)
 
-"""
-    transfer(send, recv, stream) do send_view, recv_view, stream_pointer ... end
-
-Run a blocking call on views of `send` and `recv`, each of which is `Data` or `nothing`. If they
-are one object, the call gets the same view twice, and works in place.
-"""
-@inline function transfer(call::F, send, recv, stream) where {F}
-    send_view, recv_view = describe(send), describe(recv)
-    if send_view === nothing || recv_view === nothing
-        return transfer_copies(call, send, recv, stream)
-    end
-    send_root, recv_root = root(send), root(recv)
-    after = stream !== nothing ? stream :
-            join_streams(pending_stream(send_root), pending_stream(recv_root))
+"Run `call` on pointers to the views: null for an absent side, and equal for one object."
+@inline function with_pointers(call::F, send, send_view::View, recv, recv_view::View) where {F}
     views = Ref((send_view, recv_view))
-    GC.@preserve send_root recv_root after views begin
+    GC.@preserve views begin
         first_view = Ptr{View}(pointer_from_objref(views))
         to = recv === nothing ? Ptr{View}(0) : first_view + sizeof(View)
         from = send === nothing ? Ptr{View}(0) : same(send, recv) ? to : first_view
-        @inline call(from, to, stream_pointer(after))
+        @inline call(from, to)
+    end
+end
+
+"""
+    transfer(mode, send, recv, comm) do send_view, recv_view, via ... end
+
+Make a call on views of `send` and `recv`, each of which is `Data` or `nothing`. If they are one
+object, the call gets the same view twice, and works in place. `via` is for `@issue`.
+"""
+@inline function transfer(call::F, mode::Blocking, send, recv, comm) where {F}
+    send_view, recv_view = describe(send), describe(recv)
+    if send_view === nothing || recv_view === nothing
+        return transfer_copies(call, mode, send, recv, comm)
+    end
+    send_root, recv_root = root(send), root(recv)
+    after = choose_stream(mode, (send_root, recv_root))
+    GC.@preserve send_root recv_root after begin
+        via = Blocking(stream_pointer(after), nothing)
+        with_pointers((from, to) -> (@inline call(from, to, via)), send, send_view, recv, recv_view)
     end
     return collect_owners()
 end
 
-@noinline function transfer_copies(call, send, recv, stream)
+@noinline function transfer_copies(call, mode, send, recv, comm)
     @nospecialize
     to = describable(recv; receives = true)
     from = send === recv ? to : describable(send; receives = false)
-    Base.invokelatest(transfer, call, from, to, stream)
+    Base.invokelatest(transfer, call, mode, from, to, comm)
     copy_back(recv, to)
     return nothing
 end
 
 "Like `transfer`, for a call that takes a list of views on each side."
-function transfer_lists(call::F, sends, recvs, stream) where {F}
-    tos = Any[describable(incoming(native(data)); receives = true) for data in recvs]
-    froms = sends === recvs ? tos :
-            Any[describable(outgoing(native(data)); receives = false) for data in sends]
+function transfer_lists(call::F, mode::Blocking, sends, recvs, _) where {F}
+    tos = Any[describable(data; receives = true) for data in recvs]
+    froms = sends === recvs ? tos : Any[describable(data; receives = false) for data in sends]
     recv_views = View[describe(data) for data in tos]
     send_views = sends === recvs ? recv_views : View[describe(data) for data in froms]
-    after = stream !== nothing ? stream :
-            mapfoldl(pending_stream ∘ root, join_streams, vcat(froms, tos); init = nothing)
-    GC.@preserve froms tos after call(send_views, recv_views, stream_pointer(after))
-    foreach((data, copy) -> copy_back(incoming(native(data)), copy), recvs, tos)
+    after = choose_stream(mode, Any[root(data) for data in [froms; tos]])
+    GC.@preserve froms tos after begin
+        call(send_views, recv_views, Blocking(stream_pointer(after), nothing))
+    end
+    foreach(copy_back, recvs, tos)
     return collect_owners()
 end
 
 """
-    start_transfer(data, comm, stream; receives) do view, stream_pointer, request ... end
-
-Start a nonblocking call on a view that keeps the memory of `data` alive, and return the handle
-that the call writes to `request`.
-"""
-function start_transfer(call::F, data::Data, comm, stream; receives::Bool) where {F}
-    view = describe(data)
-    if view === nothing
-        copy = describable(data; receives)
-        receives && throw(ArgumentError("""
-            a nonblocking receive needs an array whose elements lie in memory at fixed strides, \
-            unlike a $(typeof(contents(data))); use Recv!, or define Gangway.storage"""))
-        return Base.invokelatest(start_transfer, call, copy, comm, stream; receives)::Handle
-    end
-    collect_owners()
-    holder = root(data)
-    after = stream === nothing ? pending_stream(holder) : stream
-    buffer = wrap(view.region, retain(holder), comm)
-    try
-        return GC.@preserve after output(Handle) do request
-            call(Ref(with_buffer(view, buffer)), stream_pointer(after), request)
-        end
-    finally
-        release(buffer)
-    end
-end
-
-"""
-The new array `result`, fit to receive into after `stream`. GPU memory is allocated in the order of
+The new `array`, fit to receive into after `stream`. GPU memory is allocated in the order of
 the task's stream, which a call that is given another stream would not wait for.
 """
-function ready(result, stream)
-    stream === nothing || join_streams(pending_stream(root(contents(result))), stream)
-    return result
+function ready(array, stream)
+    stream === nothing || join_streams(pending_stream(root(contents(array))), stream)
+    return array
 end

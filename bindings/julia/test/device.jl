@@ -91,32 +91,6 @@ test_streams("Isend returns while its stream is held, and outlives unsafe_free!"
     @check counter("calls.hipFreeAsync") == frees + 1
 end
 
-"Post a receive, and drop its array and its request. The result tells whether the memory is gone."
-@noinline function receive_and_forget(ArrayType)
-    A = ArrayType(zeros(Int, 512))
-    MPI.Irecv!(A, world; source = peer, tag = 9)
-    ArrayType === Array && return let weak = WeakRef(A); () -> weak.value === nothing end
-    frees = counter("calls.hipFreeAsync")
-    return () -> counter("calls.hipFreeAsync") > frees
-end
-
-test_arrays("an array that is dropped in flight is freed when its receive ends"; skip = NEEDS_SIM) do ArrayType
-    GC.gc()
-    gone = receive_and_forget(ArrayType)
-    GC.gc()
-    fresh = ArrayType(fill(5, 512))
-    @check !gone()
-    MPI.Barrier(world)
-    MPI.Send(ones(Int, 512), world; dest = peer, tag = 9)
-    MPI.Barrier(world)
-    for _ in 1:50
-        MPI.progress()
-        GC.gc()
-        gone() && break
-    end
-    @check gone() && Array(fresh) == fill(5, 512)
-end
-
 test_streams("exchanges of ever new arrays stop allocating after the first") do
     values, got = fill(rank, 64), zeros(Int, 32)
     function round()

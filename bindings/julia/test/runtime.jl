@@ -19,11 +19,6 @@ end
 
 const world, rank, _, peer, _ = start()
 
-function allocated(call)
-    call()
-    return @allocated call()
-end
-
 test("small blocking calls on host arrays allocate nothing") do
     a, b, both, A = [1.0], [0.0], zeros(2), zeros(4, 4)
     @check allocated(() -> MPI.Allreduce!(a, b, +, world)) == 0
@@ -34,6 +29,14 @@ test("small blocking calls on host arrays allocate nothing") do
     @check allocated(() -> MPI.Bcast!(a, world)) == 0
     @check allocated(() -> MPI.Allgather!(a, both, world)) == 0
     @check allocated(() -> MPI.Barrier(world)) == 0
+end
+
+test("a step of a plan on host arrays allocates nothing, even with a swap") do
+    A, B = zeros(4, 4), zeros(4, 4)
+    plan = MPI.Halo_init(A, MPI.Cart_create(world, (2, 1); periodic = (true, true)))
+    @check allocated(() -> MPI.Run(plan)) == 0
+    @check allocated(() -> MPI.Enqueue(plan)) == 0
+    @check allocated(() -> (MPI.Rebind!(plan, A => B); MPI.Run(plan); MPI.Rebind!(plan, B => A))) == 0
 end
 
 test("threads allocate and collect during allreduces over UCX") do
@@ -55,7 +58,9 @@ end
 
 # Rank 1 replies only once rank 0 has collected. A file says so, to keep MPI on one thread.
 test("a thread that waits in Gangway does not hold up the collector") do
-    for (i, receive) in enumerate((() -> MPI.Recv(Int, world), () -> MPI.Wait(MPI.Irecv!([0], world)), () -> MPI.Barrier(world)))
+    waits = [() -> MPI.Barrier(world), () -> MPI.Recv(Int, world), () -> MPI.Mrecv!([0], MPI.Mprobe(world)),
+        (() -> MPI.Wait(launch(mode, :Recv!, [0], world)) for mode in MODES)...]
+    for (i, receive) in enumerate(waits)
         signal = joinpath(tempdir(), "collected-$i")
         if rank == 0
             Threads.@threads :static for thread in 1:Threads.nthreads()
@@ -64,7 +69,7 @@ test("a thread that waits in Gangway does not hold up the collector") do
             end
         else
             @check timedwait(() -> isfile(signal), 30; pollint = 0.01) === :ok
-            i == 3 ? MPI.Barrier(world) : MPI.Send(1, world; dest = 0)
+            i == 1 ? MPI.Barrier(world) : MPI.Send(1, world; dest = 0)
         end
     end
 end
@@ -78,7 +83,7 @@ test("ranks may finalise the same objects in different orders") do
 end
 
 # Half of these are finalised below, and the rest when Julia exits, which must be with status 0.
-const survivors = [(MPI.Comm_dup(world), MPI.Irecv!([0], world), MPI.Irecv!([0], world, MPI.MultiRequest(1)[1]).requests) for _ in 1:2]
+const survivors = [(MPI.Comm_dup(world), MPI.Irecv!([0], world), MPI.Irecv!([0], world, MPI.MultiRequest(1)[1]).requests, MPI.Recv_init([0], world)) for _ in 1:2]
 MPI.Finalize()
 
 rank == 0 && test("handles can be released after Finalize, but not used") do

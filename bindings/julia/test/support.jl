@@ -80,6 +80,26 @@ function finish()
     exit(Int(failed[]))
 end
 
+# The modes that return before their transfer is complete.
+
+const MODES = (:nonblocking, :persistent, :enqueued)
+
+"Begin the call whose blocking form is `name`, and return a request to wait for."
+function launch(mode, name, @nospecialize(arguments...); stream = nothing, keywords...)
+    stem, bang = match(r"(\w+)(!?)", string(name)).captures
+    form(parts...) = getglobal(Gangway, Symbol(parts...))
+    mode === :nonblocking && return form("I", lowercase(stem), bang)(arguments...; stream, keywords...)
+    mode === :enqueued && return form(stem, "_enqueue", bang)(arguments..., Gangway.Request(); stream, keywords...)
+    request = form(stem, "_init")(arguments...; keywords...)
+    Gangway.Start(request; stream)
+    return request
+end
+
+function allocated(call)
+    call()
+    return @allocated call()
+end
+
 # Control of the simulated device.
 
 const NEEDS_SIM = get(ENV, "GANGWAY_TEST_SIM", "0") == "1" ? nothing : "it needs the simulated device"

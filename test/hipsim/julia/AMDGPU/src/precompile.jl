@@ -2,7 +2,7 @@ precompile(functional, ())
 precompile(synchronize, ())
 precompile(device_id!, (Int,))
 
-for T in (Float64, Int), N in 1:2
+for T in (Float64, Int), N in 1:3
     R = ROCArray{T,N,Mem.HIPBuffer}
     precompile(ROCArray, (Array{T,N},))
     precompile(Array, (R,))
@@ -10,9 +10,10 @@ for T in (Float64, Int), N in 1:2
     precompile(unsafe_free!, (R,))
 end
 
-# What a stencil on a matrix needs.
-let M = Matrix{Float64}, R = ROCArray{Float64,2,Mem.HIPBuffer}
-    Block = SubArray{Float64,2,R,NTuple{2,UnitRange{Int}},false}
+# What a stencil on two or three axes needs.
+for N in 2:3
+    M, R = Array{Float64,N}, ROCArray{Float64,N,Mem.HIPBuffer}
+    Block = SubArray{Float64,N,R,NTuple{N,UnitRange{Int}},false}
     precompile(evaluate, (Any,))
     precompile(copy, (R,))
     precompile(Array, (Block,))
@@ -21,5 +22,5 @@ let M = Matrix{Float64}, R = ROCArray{Float64,2,Mem.HIPBuffer}
     for f in (+, -, *), arguments in ((M, M), (Float64, M))
         precompile(broadcast, (typeof(f), arguments...))
     end
-    mapreduce(identity, max, Base.zeros(2, 2); dims = (1, 2))
 end
+mapreduce(identity, max, Base.zeros(2, 2); dims = (1, 2))

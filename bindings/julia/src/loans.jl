@@ -1,0 +1,113 @@
+# Transfers that outlive their call. The library gets views with buffer handles, which keep the
+# memory alive until it has finished with them.
+
+"A view of `data` with a new buffer handle, which the caller releases."
+@inline function lend(mode::Mode, data::Data, @nospecialize(comm); receives::Bool)
+    view = describe(data)
+    view === nothing && return lend_copy(mode, data, comm, receives)::View
+    holder = root(data)
+    reference = retain(holder)
+    mode isa Persistent && ondevice(holder) && push!(binding(mode.request).memories, reference)
+    return with_buffer(view, wrap(view.region, reference, comm))
+end
+
+@inline lend(::Mode, ::Nothing, comm; receives::Bool) = describe(nothing)
+
+@noinline function lend_copy(mode, data, comm, receives)
+    @nospecialize
+    copy = describable(data; receives)
+    # A copy made now would miss what is written before a later start, or earlier on the stream.
+    !receives && (mode isa Nonblocking || isbits(contents(data))) || not_strided(data)
+    return Base.invokelatest(lend, mode, copy, comm; receives)
+end
+
+@noinline not_strided(@nospecialize(data)) = throw(ArgumentError("""
+    this call needs an array whose elements lie in memory at fixed strides, unlike a \
+    $(typeof(contents(data))); use Recv! or another blocking call, or define Gangway.storage"""))
+
+"Ready the request of `mode`, if it has one, for a new transfer on `comm`."
+function open_request(mode::Mode, comm)
+    collect_owners()
+    mode.request === nothing && return nothing
+    check_unused(mode.request)
+    set_binding!(mode.request, mode isa Persistent ? Binding(comm, Any[], View[]) : nothing)
+    return nothing
+end
+
+"The stream of a call on the memory of `holders`."
+@inline function choose_stream(mode::Mode, holders)
+    mode isa Persistent && return nothing
+    mode.stream === nothing || return mode.stream
+    mode isa Enqueued && !any(ondevice, holders) && return task_stream()
+    return common_stream(holders)
+end
+
+@inline common_stream((a, b)::NTuple{2,Any}) = join_streams(pending_stream(a), pending_stream(b))
+
+function common_stream(holders::Vector{Any})
+    stream = nothing
+    for holder in holders
+        stream = join_streams(stream, pending_stream(holder))
+    end
+    return stream
+end
+
+"Run `call` with `mode` as the library takes it, and keep the handle of the request that it makes."
+@inline submit(call::F, mode::Mode, holders) where {F} =
+    submit(call, mode, holders, choose_stream(mode, holders))
+
+function submit(call::F, mode::Mode{kind}, holders, after) where {F,kind}
+    made = Ref(NULL)
+    GC.@preserve after made begin
+        slot = Ptr{Handle}(mode.request === nothing ? C_NULL : pointer_from_objref(made))
+        @inline call(Mode{kind}(stream_pointer(after), slot))
+    end
+    mode.request === nothing || set_handle!(mode.request, made[])
+    if mode isa Enqueued
+        owner = mode.stream === nothing ? after : nothing
+        for holder in holders
+            mark_in_use!(holder, owner)
+        end
+    end
+    return nothing
+end
+
+function transfer(call::F, mode::Mode, send, recv, comm) where {F}
+    open_request(mode, comm)
+    recv_view, send_buffer = lend(mode, recv, comm; receives = true), NULL
+    try
+        send_view = lend(mode, same(send, recv) ? nothing : send, comm; receives = false)
+        send_buffer = send_view.buffer
+        with_pointers(send, send_view, recv, recv_view) do from, to
+            submit(via -> (@inline call(from, to, via)), mode, (root(send), root(recv)))
+        end
+    finally
+        release(send_buffer)
+        release(recv_view.buffer)
+    end
+    return nothing
+end
+
+"Run `call`, and release the views that it has added to the empty list `views`."
+@inline function with_loans(call::F, views::Vector{View}) where {F}
+    try
+        GC.@preserve views call()
+    finally
+        foreach(view -> release(view.buffer), views)
+        empty!(views)
+    end
+    return nothing
+end
+
+function transfer_lists(call::F, mode::Mode, sends, recvs, comm) where {F}
+    open_request(mode, comm)
+    views = View[]
+    with_loans(views) do
+        for (list, receives) in ((recvs, true), (sends === recvs ? [] : sends, false)), data in list
+            push!(views, lend(mode, data, comm; receives))
+        end
+        to = pointer(views)
+        from = sends === recvs ? to : to + length(recvs) * sizeof(View)
+        submit(via -> call(from, to, via), mode, Any[root(data) for data in [sends; recvs]])
+    end
+end

@@ -1,0 +1,97 @@
+# Running persistent requests and plans, and changing their arrays.
+
+"The GPU memory that a persistent request uses, whose streams it follows."
+function memories(request::AbstractRequest)
+    bound = binding(request)
+    bound === nothing && not_persistent(request)
+    for i in reverse(eachindex(bound.memories)) # filter! would shrink the vector's capacity too
+        is_retained(bound.memories[i])::Bool || deleteat!(bound.memories, i)
+    end
+    return bound.memories
+end
+
+@noinline not_persistent(request::AbstractRequest) = throw(ArgumentError("""
+    the request is $(isnull(request) ? "null or has been freed" : "not persistent"); make one with \
+    a call such as Send_init or Halo_init"""))
+
+"""
+    Start(request; stream)
+
+Run a persistent request or a plan as a nonblocking call. Wait for it before starting it again.
+"""
+function Start(request::AbstractRequest; stream = nothing)
+    collect_owners()
+    start_after(request, choose_stream(Nonblocking(stream, nothing), memories(request)))
+    return nothing
+end
+
+@noinline function start_after(request::AbstractRequest, stream)
+    GC.@preserve request stream begin
+        @waiting gw_start(request_handle(request)::Handle, stream_pointer(stream)::Stream)
+    end
+end
+
+"`Startall(requests; stream)` starts each in turn. After a failure, those before it are active."
+Startall(requests::Requests; stream = nothing) =
+    foreach(request -> Start(request; stream), requests)
+
+"`Run(request, [status]; stream)` is `Start` and then `Wait`."
+@inline function Run(request::AbstractRequest, status::StatusArgument = nothing; stream = nothing)
+    Start(request; stream)
+    return Wait(request, status)
+end
+
+"""
+    Enqueue(persistent, [request]; stream)
+
+Queue a run of a persistent request or a plan on the stream, like a kernel. It stays inactive, so
+it can be enqueued again, rebound or freed at once. `request` is filled in for this run.
+"""
+function Enqueue(persistent::AbstractRequest, request::OptionalRequest = nothing; stream = nothing)
+    mode = Enqueued(stream, request)
+    open_request(mode, nothing)
+    holders = memories(persistent)
+    enqueue_after(persistent, request, stream, holders, choose_stream(mode, holders))
+    return request
+end
+
+# Only here does the stream's type become known; the arguments are such that none needs a box.
+@noinline function enqueue_after(persistent::AbstractRequest, request, stream, holders, after)
+    GC.@preserve persistent submit(Enqueued(stream, request), holders, after) do via
+        @waiting gw_enqueue(
+            request_handle(persistent)::Handle, via.stream::Stream, via.request::Ptr{Handle})
+    end
+end
+
+"""
+    Rebind!(request, old => new, ...) -> request
+
+Swap the arrays of an inactive persistent request or plan, all at once: whatever it sends or
+receives within `old` moves to the same place in `new`. The two need the same element type, size,
+strides and kind of memory. Nothing changes after a failure.
+"""
+function Rebind!(request::AbstractRequest, swaps::Vararg{Pair,N}) where {N}
+    memories(request)
+    bound, mode = binding(request)::Binding, Persistent(nothing, request)
+    views = bound.views
+    GC.@preserve request swaps with_loans(views) do
+        foreach(swap -> push!(views, replaced_view(swap)), swaps)
+        foreach(swaps) do (_, new)
+            push!(views, lend(mode, incoming(native(new)), bound.comm; receives = true))
+        end
+        from = pointer(views)
+        @waiting gw_rebind(request_handle(request)::Handle, N::Int64, from::Ptr{View},
+            (from + N * sizeof(View))::Ptr{View}, sizeof(View)::Int64)
+    end
+    collect_owners()
+    return request
+end
+
+function replaced_view(swap::Pair)
+    old, new = incoming(native(first(swap))), incoming(native(last(swap)))
+    sizes = size(contents(old)), size(contents(new))
+    sizes[1] == sizes[2] ||
+        throw(DimensionMismatch("can't replace an array of size $(sizes[1]) by one of $(sizes[2])"))
+    view = describe(old)
+    return view === nothing ? not_strided(old) : view
+end
