@@ -9,7 +9,7 @@ CTEST_LIBS   = -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -p
 CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lmpispy -Wl,--pop-state
 
 ctest_objects  = $(patsubst test/%.c,$(CTEST)/obj/$2%.o,$(wildcard $1))
-CTEST_SUPPORT := $(call ctest_objects,$(patsubst %,test/support/%.c,array gpu layouts modes world))
+CTEST_SUPPORT := $(call ctest_objects,$(filter-out %/mpispy.c,$(wildcard test/support/*.c)))
 CTEST_UNIT    := $(call ctest_objects,test/unit/unit.c) $(CTEST_SUPPORT)
 
 $(CTEST)/obj/%.o: test/%.c

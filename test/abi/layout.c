@@ -16,6 +16,7 @@ static void scalar_types_keep_their_sizes(void)
     CHECK_EQ(sizeof(gw_type), 8);
     CHECK_EQ(sizeof(gw_handle), 8);
     CHECK_EQ(sizeof(gw_message), 8);
+    CHECK_EQ(sizeof(gw_op), 8);
     CHECK_EQ(sizeof(gw_stream), 8);
 }
 
@@ -88,6 +89,7 @@ static const constant statuses[] = {
     IS(GW_ERR_BOUNDS, 4), IS(GW_ERR_OVERLAP, 5), IS(GW_ERR_MISMATCH, 6), IS(GW_ERR_RANK, 7),
     IS(GW_ERR_TRUNCATED, 8), IS(GW_ERR_UNSUPPORTED, 9), IS(GW_ERR_NO_MEMORY, 10),
     IS(GW_ERR_NO_DEVICE, 11), IS(GW_ERR_DEVICE, 12), IS(GW_ERR_MPI, 13), IS(GW_ERR_SETTING, 14),
+    IS(GW_ERR_OPERATOR, 15),
 };
 
 static const constant others[] = {
@@ -103,7 +105,10 @@ static const constant others[] = {
 
     IS(GW_I8, 1), IS(GW_I16, 2), IS(GW_I32, 3), IS(GW_I64, 4), IS(GW_U8, 5), IS(GW_U16, 6),
     IS(GW_U32, 7), IS(GW_U64, 8), IS(GW_F32, 9), IS(GW_F64, 10), IS(GW_C32, 11), IS(GW_C64, 12),
-    IS(GW_BOOL, 13), IS(GW_OPAQUE(13), -13), IS(GW_MAX_AXES, 8),
+    IS(GW_BOOL, 13), IS(GW_F16, 14), IS(GW_BF16, 15),
+    IS(GW_I32_I32, 16), IS(GW_I64_I32, 17), IS(GW_F32_I32, 18), IS(GW_F64_I32, 19),
+    IS(GW_I32_I64, 20), IS(GW_I64_I64, 21), IS(GW_F32_I64, 22), IS(GW_F64_I64, 23),
+    IS(GW_OPAQUE(13), -13), IS(GW_MAX_AXES, 8),
 
     IS(GW_ANY_SOURCE, -1), IS(GW_PROC_NULL, -2), IS(GW_ANY_TAG, -1), IS(GW_UNDEFINED, -3),
 
@@ -115,6 +120,8 @@ static const constant others[] = {
     IS(GW_LAND, 0x0400000000000005), IS(GW_LOR, 0x0400000000000006),
     IS(GW_LXOR, 0x0400000000000007), IS(GW_BAND, 0x0400000000000008),
     IS(GW_BOR, 0x0400000000000009), IS(GW_BXOR, 0x040000000000000a),
+    IS(GW_MINLOC, 0x040000000000000b), IS(GW_MAXLOC, 0x040000000000000c),
+    IS(GW_OP_COMMUTATIVE, 1), IS(GW_OP_ANY_THREAD, 2),
 
     IS(GW_HALO_AXES, 3), IS(GW_HALO_X, 1), IS(GW_HALO_Y, 2), IS(GW_HALO_Z, 4), IS(GW_HALO_XYZ, 7),
     IS(GW_HALO_CORNERS, 256),

@@ -4,7 +4,7 @@
 #include "gpu.h"
 #include "layouts.h"
 
-enum { MAX_VALUES = 24, MAX_LISTED = 6, CANDIDATES = 12 };
+enum { MAX_VALUES = 28, MAX_LISTED = 6, CANDIDATES = 12 };
 
 /* Axes without a list take their values from the tables of types, operators and so on. */
 static const struct {
@@ -24,6 +24,7 @@ static const struct {
     [BLOCKS] = {"blocks", {"even", "uneven", "some-empty", "gaps", "reordered"}},
     [CHUNKS] = {"chunks", {"one", "many"}},
     [ROUTE] = {"route", {"auto", "direct", "packed", "staged"}},
+    [PROTOCOL] = {"protocol", {"auto", "exchange", "mpi"}},
     [STREAM] = {"stream", {"none", "null", "own", "late", "all"}},
     [HOLDER] = {"holder", {"handle", "borrowed", "detected"}},
 };
@@ -54,6 +55,7 @@ static bool has_axis(const matrix_case *c, axis which)
 {
     switch (which) {
     case OPERATOR:
+    case PROTOCOL:
         return case_has(c, REDUCES);
     case SEND_LAYOUT:
     case SEND_MEMORY:
@@ -75,8 +77,6 @@ static bool is_possible(const matrix_case *c, axis which, int value)
     switch (which) {
     case MODE:
         return value == NONBLOCKING || value == PERSISTENT || !case_has(c, ONLY_STARTS);
-    case TYPE:
-        return element_types[value].class != OPAQUE || !case_has(c, REDUCES);
     case RANKS:
         return value < world_size && (value > 0 || !case_has(c, TAKES_TURNS));
     case SEND_MEMORY:
@@ -103,7 +103,8 @@ static bool operator_fits(const matrix_case *c)
 static bool is_consistent(const matrix_case *c)
 {
     bool borrows = c->on[HOLDER] != UNUSED && c->on[HOLDER] != HANDLE;
-    return operator_fits(c) && (!borrows || c->on[MODE] == UNUSED || c->on[MODE] == BLOCKING);
+    bool must_block = borrows || c->on[PROTOCOL] > ANY_PROTOCOL;
+    return operator_fits(c) && (!must_block || c->on[MODE] == UNUSED || c->on[MODE] == BLOCKING);
 }
 
 /* ---- Names ---------------------------------------------------------------------------------- */
@@ -185,6 +186,23 @@ static axis last_partner(const coverage *cover, axis which)
     return cover->in_pairs ? AXES - 1 : which;
 }
 
+static int first_type_as_large(int type)
+{
+    int first = 0;
+    while (type_size(element_types[first].type) != type_size(element_types[type].type))
+        first++;
+    return first;
+}
+
+/* Where elements are only laid out or moved, a type vouches for the others of its size. */
+static bool *seen_flag(coverage *cover, const matrix_case *c, axis a, axis b)
+{
+    int value = c->on[a];
+    if (a == TYPE && (b == SEND_LAYOUT || b == RECV_LAYOUT || !case_has(c, REDUCES)))
+        value = first_type_as_large(value);
+    return &cover->seen[a][value][b][a == b ? value : c->on[b]];
+}
+
 /* Count the pairs that `c` is the first to vouch for, and perhaps mark them as seen. */
 static int new_pairs(coverage *cover, const matrix_case *c, bool mark)
 {
@@ -195,7 +213,7 @@ static int new_pairs(coverage *cover, const matrix_case *c, bool mark)
             if (c->on[b] == UNUSED ||
                 is_degenerate(c, a) + (b != a && is_degenerate(c, b)) < degenerate)
                 continue;
-            bool *seen = &cover->seen[a][c->on[a]][b][c->on[b]];
+            bool *seen = seen_flag(cover, c, a, b);
             count += !*seen;
             *seen |= mark;
         }
@@ -241,8 +259,7 @@ static void cover_axes(coverage *cover, axis a, axis b, void (*visit)(const matr
             matrix_case pair = cover->blank;
             pair.on[a] = cover->possible[a][i];
             pair.on[b] = cover->possible[b][j];
-            if ((a == b && i != j) || cover->seen[a][pair.on[a]][b][pair.on[b]] ||
-                !is_consistent(&pair))
+            if ((a == b && i != j) || *seen_flag(cover, &pair, a, b) || !is_consistent(&pair))
                 continue;
             matrix_case c = best_completion(cover, &pair);
             new_pairs(cover, &c, true);

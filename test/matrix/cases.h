@@ -18,6 +18,7 @@ typedef enum axis {
     BLOCKS,
     CHUNKS,
     ROUTE,
+    PROTOCOL,
     STREAM,
     HOLDER,
     AXES
@@ -28,6 +29,7 @@ enum { ALIKE, UNLIKE }; /* whether the other ranks take rank 0's layouts, memori
 enum { EVEN, UNEVEN, SOME_EMPTY, GAPS, REORDERED };
 enum { WHOLE, CHUNKED };
 enum { AUTO, DIRECT, PACKED, STAGED, ROUTES };
+enum { ANY_PROTOCOL, BY_EXCHANGE, BY_MPI, PROTOCOLS };
 enum { NO_STREAM, NULL_STREAM, OWN_STREAM, LATE_STREAM, ALL_STREAMS };
 enum { HANDLE, BORROWED, DETECTED }; /* how a view names its memory */
 

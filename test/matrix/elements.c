@@ -3,6 +3,7 @@
 #include <complex.h>
 
 #include "layouts.h"
+#include "numbers.h"
 #include "world.h"
 
 const element_type element_types[] = {
@@ -19,19 +20,50 @@ const element_type element_types[] = {
     {"c32", GW_C32, COMPLEX},
     {"c64", GW_C64, COMPLEX},
     {"bool", GW_BOOL, BOOLEAN},
+    {"f16", GW_F16, HALF},
+    {"bf16", GW_BF16, HALF},
+    {"i32_i32", GW_I32_I32, PAIR},
+    {"i64_i32", GW_I64_I32, PAIR},
+    {"f32_i32", GW_F32_I32, PAIR},
+    {"f64_i32", GW_F64_I32, PAIR},
+    {"i32_i64", GW_I32_I64, PAIR},
+    {"i64_i64", GW_I64_I64, PAIR},
+    {"f32_i64", GW_F32_I64, PAIR},
+    {"f64_i64", GW_F64_I64, PAIR},
     {"opaque3", GW_OPAQUE(3), OPAQUE},
     {"opaque72", GW_OPAQUE(MAX_ELEMENT_BYTES), OPAQUE}, /* larger than the smallest chunk */
 };
 const int element_type_count = LENGTH(element_types);
 
-enum { INTEGER = SIGNED | UNSIGNED };
+static uint8_t add_with_toll(uint8_t lower, uint8_t higher)
+{
+    return (uint8_t)(lower + higher + 3);
+}
+
+/* The halves of a byte are m and c in the map x -> (m | 1) x + c, modulo 16. */
+static uint8_t compose_maps(uint8_t lower, uint8_t higher)
+{
+    int slope = higher >> 4 | 1;
+    return (uint8_t)((lower >> 4 | 1) * slope << 4 | ((lower * slope + higher) & 15));
+}
+
+enum { INTEGER = SIGNED | UNSIGNED, NUMBER = INTEGER | REAL | HALF, ANY = ~0 };
 
 const reduction reductions[] = {
-    {"sum", GW_SUM, INTEGER | REAL | COMPLEX}, {"prod", GW_PROD, INTEGER | REAL | COMPLEX},
-    {"min", GW_MIN, INTEGER | REAL | BOOLEAN}, {"max", GW_MAX, INTEGER | REAL | BOOLEAN},
-    {"land", GW_LAND, INTEGER | BOOLEAN},      {"lor", GW_LOR, INTEGER | BOOLEAN},
-    {"lxor", GW_LXOR, INTEGER | BOOLEAN},      {"band", GW_BAND, INTEGER | BOOLEAN},
-    {"bor", GW_BOR, INTEGER | BOOLEAN},        {"bxor", GW_BXOR, INTEGER | BOOLEAN},
+    {"sum", GW_SUM, .classes = NUMBER | COMPLEX},
+    {"prod", GW_PROD, .classes = NUMBER | COMPLEX},
+    {"min", GW_MIN, .classes = NUMBER | BOOLEAN},
+    {"max", GW_MAX, .classes = NUMBER | BOOLEAN},
+    {"land", GW_LAND, .classes = INTEGER | BOOLEAN},
+    {"lor", GW_LOR, .classes = INTEGER | BOOLEAN},
+    {"lxor", GW_LXOR, .classes = INTEGER | BOOLEAN},
+    {"band", GW_BAND, .classes = INTEGER | BOOLEAN},
+    {"bor", GW_BOR, .classes = INTEGER | BOOLEAN},
+    {"bxor", GW_BXOR, .classes = INTEGER | BOOLEAN},
+    {"minloc", GW_MINLOC, .classes = PAIR},
+    {"maxloc", GW_MAXLOC, .classes = PAIR},
+    {"commuting", GW_NULL, ANY, add_with_toll, GW_OP_COMMUTATIVE},
+    {"ordered", GW_NULL, ANY, compose_maps, 0},
 };
 const int reduction_count = LENGTH(reductions);
 
@@ -69,6 +101,20 @@ static double complex exact_number(uint64_t bits)
     return scale * prime[0] + scale * prime[1] * I;
 }
 
+/* Six bits, so that the sum or product of four is exact in f32, though seldom in 16 bits. */
+static double short_number(uint64_t bits)
+{
+    return (bits & 1 ? -1 : 1) * (double)(1 + (bits >> 8) % 63) / (4 << (bits >> 1 & 7));
+}
+
+/* Few values, so that there are ties, and indices of either sign that need all their bytes. */
+static located exact_pair(const element_type *type, uint64_t bits)
+{
+    pair_members members = members_of(type->type);
+    double value = ((double)(bits % 3) - 1) * (type_size(members.value) == 8 ? 0x1p33 + 1 : 3);
+    return (located){value, (int64_t)scramble(bits) >> (members.index == GW_I64 ? 20 : 32)};
+}
+
 /*
  * Integers use all their bits, so that sums and products wrap round and half of the unsigned ones
  * have their top bit set: some MPIs saturate the former and compare the latter as signed.
@@ -78,6 +124,14 @@ void element_make(const element_type *type, gw_op op, uint64_t key, void *elemen
     uint64_t bits = scramble(key);
     if (op != GW_NULL && (type->class & (REAL | COMPLEX))) {
         store_number(type, exact_number(bits), element);
+        return;
+    }
+    if (op != GW_NULL && type->class == HALF) {
+        number_store(type->type, short_number(bits), element);
+        return;
+    }
+    if (op != GW_NULL && type->class == PAIR) {
+        pair_store(type->type, exact_pair(type, bits), element);
         return;
     }
     if (type->class == BOOLEAN)
@@ -129,18 +183,54 @@ static uint64_t fold_integers(gw_op op, uint64_t a, uint64_t b, uint64_t sign)
     }
 }
 
-void element_fold(const element_type *type, gw_op op, void *total, const void *next)
+static located fold_pairs(gw_op op, located a, located b)
 {
+    if (a.value == b.value)
+        return a.index < b.index ? a : b;
+    return (a.value < b.value) == (op == GW_MINLOC) ? a : b;
+}
+
+static void fold(const element_type *type, const reduction *how, uint8_t *total,
+                 const uint8_t *next)
+{
+    gw_op op = how->op;
+    size_t size = (size_t)type_size(type->type);
+    if (how->on_bytes) {
+        for (size_t at = 0; at < size; at++)
+            total[at] = how->on_bytes(total[at], next[at]);
+        return;
+    }
+    if (type->class == PAIR) {
+        pair_store(type->type,
+                   fold_pairs(op, pair_load(type->type, total), pair_load(type->type, next)),
+                   total);
+        return;
+    }
     if (type->class & (REAL | COMPLEX)) {
         store_number(type, fold_numbers(op, load_number(type, total), load_number(type, next)),
                      total);
         return;
     }
-    size_t size = (size_t)type_size(type->type);
     uint64_t a = 0;
     uint64_t b = 0;
     memcpy(&a, total, size);
     memcpy(&b, next, size);
     a = fold_integers(op, a, b, type->class == SIGNED ? UINT64_C(1) << (8 * size - 1) : 0);
     memcpy(total, &a, size);
+}
+
+void element_reduce(const element_type *type, const reduction *how, const unsigned char *terms,
+                    int count, void *result)
+{
+    int64_t size = type_size(type->type);
+    if (type->class == HALF && !how->on_bytes) {
+        double total = number_load(type->type, terms);
+        for (int i = 1; i < count; i++)
+            total = creal(fold_numbers(how->op, total, number_load(type->type, terms + i * size)));
+        number_store(type->type, total, result);
+        return;
+    }
+    memcpy(result, terms, (size_t)size);
+    for (int i = 1; i < count; i++)
+        fold(type, how, result, terms + i * size);
 }

@@ -13,7 +13,9 @@ typedef enum type_class {
     REAL = 4,
     COMPLEX = 8,
     BOOLEAN = 16,
-    OPAQUE = 32
+    OPAQUE = 32,
+    HALF = 64,
+    PAIR = 128
 } type_class;
 
 typedef struct element_type {
@@ -24,8 +26,10 @@ typedef struct element_type {
 
 typedef struct reduction {
     const char *name;
-    gw_op op;
-    int classes; /* of the types that it fits */
+    gw_op op;                                           /* GW_NULL for a user operator */
+    int classes;                                        /* of the types that it fits */
+    uint8_t (*on_bytes)(uint8_t lower, uint8_t higher); /* what a user operator does to each byte */
+    int32_t flags;
 } reduction;
 
 extern const element_type element_types[];
@@ -33,10 +37,11 @@ extern const int element_type_count;
 extern const reduction reductions[];
 extern const int reduction_count;
 
-/** Write the value that `key` stands for. Reducing such values is exact in any order. */
+/** Write the value that `key` stands for. Reducing such values with `op` is exact in any order. */
 void element_make(const element_type *type, gw_op op, uint64_t key, void *element);
 
-/** total = total op next */
-void element_fold(const element_type *type, gw_op op, void *total, const void *next);
+/** Reduce `count` elements, which follow each other at `terms`, from the first to the last. */
+void element_reduce(const element_type *type, const reduction *how, const unsigned char *terms,
+                    int count, void *result);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "gpu.h"
 
+const int chunk_sizes[CHUNK_SIZES] = {4 << 20, 64, 200, 1000, 4100};
+
 static uint64_t hash_text(const char *text)
 {
     uint64_t hash = 0;
@@ -23,6 +25,15 @@ static int64_t unit_of(const plan *p)
     static const int64_t counts[] = {[EMPTY] = 0, [SINGLE] = 1, [SHORT] = 6, [MEDIUM] = 180};
     int size = p->c->on[SIZE];
     return size == LONG ? 256 * (1 + 40 / (type_size(p->type->type) + 1)) : counts[size];
+}
+
+static int chunk_of(const plan *p)
+{
+    int chunk = p->c->on[CHUNKS] == CHUNKED;
+    int64_t block_bytes = p->unit * type_size(p->type->type);
+    while (chunk > 0 && chunk + 1 < CHUNK_SIZES && chunk_sizes[chunk + 1] < block_bytes / 2)
+        chunk++;
+    return chunk;
 }
 
 static int64_t block_count(const plan *p, int from, int to)
@@ -130,10 +141,12 @@ static void share_view(const plan *p, int rank, side_plan sides[SIDES])
 plan plan_case(const matrix_case *c)
 {
     plan p = {.c = c, .type = &element_types[c->on[TYPE]], .rank_count = c->on[RANKS] + 1};
-    p.op = c->on[OPERATOR] == UNUSED ? GW_NULL : reductions[c->on[OPERATOR]].op;
+    p.reduction = c->on[OPERATOR] == UNUSED ? NULL : &reductions[c->on[OPERATOR]];
+    p.op = p.reduction ? p.reduction->op : GW_NULL;
     p.seed = hash_text(case_name(c));
     p.root = draw(&p, RANKS, 0, 0, p.rank_count);
     p.unit = unit_of(&p);
+    p.chunk = chunk_of(&p);
     for (int rank = 0; rank < p.rank_count; rank++) {
         rank_plan *r = &p.ranks[rank];
         for (int side = 0; side < SIDES; side++)
@@ -164,24 +177,36 @@ void plan_write_inputs(const plan *p, int rank, array *send)
     }
 }
 
+/* Element `index` of the block that goes from one rank to another. */
+static void input_for(const plan *p, int from, int to, int64_t index, void *element)
+{
+    const side_plan *sent = &p->ranks[from].sides[SEND];
+    int view = case_has(p->c, VIEW_PER_PEER) ? to : 0;
+    input(p, from, view, (sent->starts[to] + index) % shape_period(&sent->shapes[view]), element);
+}
+
+static void write_reduced(const plan *p, int rank, array *recv)
+{
+    for (int64_t i = 0; i < plan_traffic(p, 0, rank); i++) {
+        unsigned char terms[MAX_RANKS * MAX_ELEMENT_BYTES];
+        int from = 0;
+        for (; from < p->rank_count && reaches(p, from, rank); from++)
+            input_for(p, from, rank, i, terms + from * type_size(p->type->type));
+        element_reduce(p->type, p->reduction, terms, from, array_at(recv, i));
+    }
+}
+
 void plan_write_results(const plan *p, int rank, array *recv)
 {
-    bool per_peer = case_has(p->c, VIEW_PER_PEER);
-    bool combine = false;
+    if (p->reduction) {
+        write_reduced(p, rank, recv);
+        return;
+    }
     for (int from = 0; from < p->rank_count; from++) {
-        if (!reaches(p, from, rank))
-            continue;
-        const side_plan *sent = &p->ranks[from].sides[SEND];
-        int view = per_peer ? rank : 0;
-        int64_t period = shape_period(&sent->shapes[view]);
+        int view = case_has(p->c, VIEW_PER_PEER) ? from : 0;
         int64_t start = p->ranks[rank].sides[RECV].starts[from];
-        for (int64_t i = 0; i < sent->counts[rank]; i++) {
-            void *result = array_at(&recv[per_peer ? from : 0], start + i);
-            unsigned char next[MAX_ELEMENT_BYTES];
-            input(p, from, view, (sent->starts[rank] + i) % period, combine ? next : result);
-            if (combine)
-                element_fold(p->type, p->op, result, next);
-        }
-        combine = case_has(p->c, REDUCES);
+        int64_t count = plan_traffic(p, from, rank);
+        for (int64_t i = 0; i < count; i++)
+            input_for(p, from, rank, i, array_at(&recv[view], start + i));
     }
 }

@@ -6,6 +6,9 @@
 #include "cases.h"
 #include "elements.h"
 
+enum { CHUNK_SIZES = 5 };
+extern const int chunk_sizes[CHUNK_SIZES];
+
 typedef struct side_plan {
     bool counts_here; /* false for the root's view on another rank */
     gw_memory memory;
@@ -24,10 +27,12 @@ typedef struct rank_plan {
 typedef struct plan {
     const matrix_case *c;
     const element_type *type;
-    gw_op op;
-    uint64_t seed; /* from the name of the case, which therefore decides everything */
-    int round;     /* a persistent request runs again, with other data */
+    const reduction *reduction; /* null if data only moves */
+    gw_op op;                   /* GW_NULL then, and for a user operator */
+    uint64_t seed;              /* from the name of the case, which therefore decides everything */
+    int round;                  /* a persistent request runs again, with other data */
     int rank_count, root;
+    int chunk;    /* an index into chunk_sizes */
     int64_t unit; /* the elements in a block, unless the blocks are uneven */
     rank_plan ranks[MAX_RANKS];
 } plan;

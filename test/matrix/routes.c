@@ -15,21 +15,69 @@ enum {
 
 static const char *const side_names[] = {"send", "recv"};
 
-static bool is_known_aware(const trial *t)
+static bool is_known_aware(const char *class)
 {
-    const matrix_case *c = t->plan.c;
-    bool is_ireduce = case_has(c, REDUCES) && c->on[MODE] != BLOCKING;
     char classes[80];
     char wanted[32];
-    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes);
-    (void)snprintf(wanted, sizeof wanted, ",%s,", is_ireduce ? "ireduce" : c->operation->awareness);
+    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes ? aware_classes : "");
+    (void)snprintf(wanted, sizeof wanted, ",%s,", class);
     return strstr(classes, wanted) != NULL;
 }
 
-/* Open MPI saturates these sums, so Gangway brings its own, which runs on the CPU. */
-static bool operator_is_replaced(const trial *t)
+static const char *class_of(const trial *t)
 {
-    return t->plan.op == GW_SUM && type_size(t->plan.type->type) <= 2;
+    const matrix_case *c = t->plan.c;
+    if (t->exchanges)
+        return "move";
+    return case_has(c, REDUCES) && c->on[MODE] != BLOCKING ? "ireduce" : c->operation->awareness;
+}
+
+static bool may_exchange(const trial *t)
+{
+    return t->plan.op != GW_NULL && t->plan.c->on[MODE] == BLOCKING;
+}
+
+/* No case reaches the usual threshold, but a call that fills a chunk counts as large too. */
+static bool is_large_and_unforced(const trial *t)
+{
+    return may_exchange(t) && t->plan.c->on[PROTOCOL] == ANY_PROTOCOL &&
+           t->arrays[SEND]->count * type_size(t->plan.type->type) >= chunk_sizes[t->plan.chunk];
+}
+
+bool ranks_vote(const trial *t)
+{
+    return is_large_and_unforced(t) && t->plan.type->class != HALF;
+}
+
+static bool has_gpu_view(const rank_plan *rank, int side)
+{
+    return rank->sides[side].counts_here && memory_is_on_gpu(rank->sides[side].memory);
+}
+
+bool should_exchange(const trial *t)
+{
+    if (!ranks_vote(t))
+        return is_large_and_unforced(t) ||
+               (may_exchange(t) && t->plan.c->on[PROTOCOL] == BY_EXCHANGE);
+    for (const rank_plan *r = t->plan.ranks; r < t->plan.ranks + t->plan.rank_count; r++)
+        if (r->route != STAGED && (has_gpu_view(r, SEND) || has_gpu_view(r, RECV)))
+            return is_known_aware("move");
+    return false;
+}
+
+/* Under the exchange a kernel must reach both views. Otherwise the operator must be MPI's own. */
+static bool reduces_on_the_cpu(const trial *t, int side)
+{
+    const plan *p = &t->plan;
+    if (t->exchanges)
+        return strcmp(query("device.kernels"), "hiprtc") != 0 ||
+               (t->mine->sides[!side].counts_here && t->arrays[!side]->count > 0 &&
+                !has_gpu_view(t->mine, !side));
+    if (!p->reduction)
+        return false;
+    bool compares_floats = (p->op == GW_MIN || p->op == GW_MAX) && p->type->class == REAL;
+    bool saturates = p->op == GW_SUM && type_size(p->type->type) <= 2; /* in Open MPI */
+    return p->reduction->on_bytes || p->type->class & (HALF | PAIR) || compares_floats || saturates;
 }
 
 /* Open MPI's ob1 delivers host and managed data to its own rank with the CPU, even to a GPU. */
@@ -52,7 +100,7 @@ static answer mpi_takes(const trial *t, int side)
         return YES;
     if (!aware_classes)
         return PERHAPS;
-    if (!is_known_aware(t) || operator_is_replaced(t))
+    if (!is_known_aware(class_of(t)) || reduces_on_the_cpu(t, side))
         return NO;
     return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
@@ -87,6 +135,12 @@ bool route_is_refused(const trial *t, const step_run *run, gw_status status)
     return may && status == GW_ERR_UNSUPPORTED;
 }
 
+static int64_t alignment_of(const element_type *type)
+{
+    return type->class == OPAQUE ? 1
+                                 : type_size(type->type) / (type->class & (COMPLEX | PAIR) ? 2 : 1);
+}
+
 /* The routes for a side whose memory MPI can take. */
 static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
@@ -97,10 +151,10 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
     /* Views go as they are if they happen to lie back to back. */
     if (case_has(c, VIEW_PER_PEER))
         return AS_A_COPY | AS_IT_IS;
-    bool overwritten =
-        t->mine->in_place && side == SEND &&
-        (c->operation->flow == RING || (case_has(c, SPLITS) && case_has(c, COLLECTS)));
-    bool misaligned = case_has(c, REDUCES) && a->view.offset % type_size(a->view.type) != 0;
+    bool overwritten = t->mine->in_place && side == SEND &&
+                       (c->operation->flow == RING ||
+                        (case_has(c, SPLITS) && (case_has(c, COLLECTS) || t->exchanges)));
+    bool misaligned = case_has(c, REDUCES) && a->view.offset % alignment_of(t->plan.type) != 0;
     if (!array_is_contiguous(a) || overwritten || misaligned)
         return AS_A_COPY;
     /* A chunk takes a part of each block, and those parts aren't contiguous. */
@@ -127,6 +181,10 @@ static int allowed_routes(const trial *t, const step_run *run, int side)
 void check_routes(trial *t, const step_run *run)
 {
     const call_step *step = run->step;
+    bool exchanged = strcmp(query("protocol"), "exchange") == 0;
+    if (aware_classes || !ranks_vote(t))
+        CHECKF(exchanged == t->exchanges, "the protocol is %s", query("protocol"));
+    t->exchanges = exchanged;
     gw_route routes[SIDES];
     MUST(gw_route_last(&routes[SEND], &routes[RECV]));
     for (int side = 0; side < SIDES; side++) {
@@ -147,13 +205,26 @@ static bool mpi_saw(const trial *t, int side)
     return false;
 }
 
+/* Even on the direct route, some data is recoded on its way to MPI, or folded straight into place.
+ */
+static bool bypasses_mpi(const trial *t, int side)
+{
+    if (t->exchanges)
+        return side == RECV && case_has(t->plan.c, SPLITS);
+    return t->plan.reduction && (t->plan.reduction->on_bytes || t->plan.type->class == HALF);
+}
+
+static bool is_handed_over(const trial *t, int side)
+{
+    return t->taken[side] == GW_ROUTE_DIRECT && !bypasses_mpi(t, side);
+}
+
 void check_pointers_given_to_mpi(const trial *t)
 {
     for (int side = 0; side < SIDES; side++) {
         if (!has_traffic(t, side))
             continue;
-        bool direct = t->taken[side] == GW_ROUTE_DIRECT ||
-                      (t->mine->in_place && t->taken[!side] == GW_ROUTE_DIRECT);
+        bool direct = is_handed_over(t, side) || (t->mine->in_place && is_handed_over(t, !side));
         CHECKF(mpi_saw(t, side) == direct, "the %s route is %s, but MPI %s the caller's pointer",
                side_names[side], gw_route_name(t->taken[side]), direct ? "never got" : "got");
     }

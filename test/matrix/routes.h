@@ -10,10 +10,14 @@
  */
 extern const char *aware_classes;
 
+/** Whether the ranks have to ask each other which protocol to take. */
+bool ranks_vote(const trial *t);
+bool should_exchange(const trial *t);
+
 /** Whether `status` refuses a forced route. Checks that it does so exactly when it should. */
 bool route_is_refused(const trial *t, const step_run *run, gw_status status);
 
-/** Check gw_route_last after a step, and note its answer. */
+/** Check the protocol and the routes after a step, and note them. */
 void check_routes(trial *t, const step_run *run);
 
 /** Check that MPI saw the caller's own pointer on the direct route, and on no other. */

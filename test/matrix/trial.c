@@ -4,48 +4,66 @@
 #include "mpispy.h"
 #include "routes.h"
 
-/* Ranks agree on a chunk size once for each communicator, so each size has its own. */
-static const int chunk_sizes[] = {4 << 20, 64, 200, 1000, 4100};
-static gw_comm comms[MAX_RANKS][LENGTH(chunk_sizes)];
+/* Ranks agree on a chunk size and a protocol once for each communicator, so each has its own. */
+static gw_comm groups[MAX_RANKS];
+static gw_comm comms[MAX_RANKS][CHUNK_SIZES * PROTOCOLS];
 static gw_stream own_stream;
-
-static void configure_chunk(int index)
-{
-    char text[16];
-    (void)snprintf(text, sizeof text, "%d", chunk_sizes[index]);
-    MUST(gw_configure("chunk", text));
-}
 
 void trials_start(void)
 {
-    for (int chunk = 0; chunk < LENGTH(chunk_sizes); chunk++) {
-        configure_chunk(chunk);
-        /* Each has its ranks in the world's order, so that rank 0 takes part in every case. */
-        for (int last = 0; last < world_size; last++)
-            MUST(gw_comm_split(WORLD, world_rank <= last ? 0 : GW_UNDEFINED, world_rank,
-                               &comms[last][chunk]));
-    }
+    /* Each has its ranks in the world's order, so that rank 0 takes part in every case. */
+    for (int last = 0; last < world_size; last++)
+        MUST(
+            gw_comm_split(WORLD, world_rank <= last ? 0 : GW_UNDEFINED, world_rank, &groups[last]));
     if (gpu_count > 0)
         MUST(gw_stream_create(&own_stream));
 }
 
 void trials_stop(void)
 {
-    for (int last = 0; last < world_size; last++)
-        for (int chunk = 0; chunk < LENGTH(chunk_sizes); chunk++)
-            MUST(gw_release(comms[last][chunk]));
+    for (int last = 0; last < world_size; last++) {
+        for (int i = 0; i < LENGTH(comms[last]); i++)
+            MUST(gw_release(comms[last][i]));
+        MUST(gw_release(groups[last]));
+    }
     if (own_stream)
         MUST(gw_stream_destroy(own_stream));
 }
 
+static int forced_protocol(const plan *p)
+{
+    return p->reduction ? p->c->on[PROTOCOL] : ANY_PROTOCOL;
+}
+
 static gw_comm choose_comm(const plan *p)
 {
-    int chunk = p->c->on[CHUNKS] == CHUNKED;
-    int64_t block_bytes = p->unit * type_size(p->type->type);
-    while (chunk > 0 && chunk + 1 < LENGTH(chunk_sizes) && chunk_sizes[chunk + 1] < block_bytes / 2)
-        chunk++;
-    configure_chunk(chunk);
-    return comms[p->rank_count - 1][chunk];
+    char text[16];
+    (void)snprintf(text, sizeof text, "%d", chunk_sizes[p->chunk]);
+    MUST(gw_configure("chunk", text));
+    gw_comm *comm = &comms[p->rank_count - 1][p->chunk * PROTOCOLS + forced_protocol(p)];
+    if (*comm == GW_NULL)
+        MUST(gw_comm_dup(groups[p->rank_count - 1], comm));
+    return *comm;
+}
+
+static int32_t apply_to_bytes(const void *in, void *inout, int64_t count, void *context)
+{
+    const plan *p = context;
+    const uint8_t *lower = in;
+    uint8_t *higher = inout;
+    for (int64_t at = count * type_size(p->type->type); at-- > 0;)
+        higher[at] = p->reduction->on_bytes(lower[at], higher[at]);
+    return 0;
+}
+
+static gw_op choose_operator(plan *p)
+{
+    gw_op op = p->op;
+    int32_t threads = p->seed >> 48 & 1 ? GW_OP_ANY_THREAD : 0;
+    if (p->reduction && p->reduction->on_bytes)
+        MUST(gw_op_create(apply_to_bytes, p, p->type->type, p->reduction->flags | threads, 0, NULL,
+                          &op));
+    return op;
 }
 
 static gw_view describe(array *a, int holder)
@@ -88,7 +106,7 @@ static void make_arguments(trial *t)
                                  [LATE_STREAM] = own_stream,
                                  [ALL_STREAMS] = GW_STREAM_ALL};
     arguments *a = &t->arguments;
-    *a = (arguments){.op = p->op, .root = p->root, .comm = choose_comm(p)};
+    *a = (arguments){.op = choose_operator(&t->plan), .root = p->root, .comm = choose_comm(p)};
     a->stream = streams[p->c->on[STREAM]];
     a->next = (world_rank + 1) % p->rank_count;
     a->previous = (world_rank + p->rank_count - 1) % p->rank_count;
@@ -147,7 +165,8 @@ static void make_runs(trial *t)
     for (int i = 0; i < t->run_count; i++) {
         step_run *run = &t->runs[i];
         run->step = &steps[backwards ? t->run_count - 1 - i : i];
-        run->route = t->mine->route;
+        /* Ranks that have voted have left the rest behind, so a refused call can't be repeated. */
+        run->route = ranks_vote(t) && t->mine->route != STAGED ? AUTO : t->mine->route;
         call_mode mode =
             run->step->lingers && c->on[MODE] != PERSISTENT ? NONBLOCKING : c->on[MODE];
         run->driver = new_driver(mode, t->arguments.stream);
@@ -158,7 +177,12 @@ static void make_runs(trial *t)
 
 static gw_status call_on_route(trial *t, step_run *run)
 {
-    MUST(gw_configure("route", value_name(ROUTE, run->route)));
+    const char *route = value_name(ROUTE, run->route);
+    const char *protocol = value_name(PROTOCOL, forced_protocol(&t->plan));
+    char both[32];
+    (void)snprintf(both, sizeof both, "%s,%s", route, protocol);
+    bool forces_protocol = forced_protocol(&t->plan) != ANY_PROTOCOL;
+    MUST(gw_configure("route", !forces_protocol ? route : run->route == AUTO ? protocol : both));
     return run->step->call(&t->arguments, &run->driver);
 }
 
@@ -211,6 +235,9 @@ static void check_results(trial *t)
     /* MPI leaves the rest of the view undefined after a reduce_scatter in place. */
     if (t->mine->in_place && case_has(t->plan.c, REDUCES) && case_has(t->plan.c, SPLITS))
         array_accept_from(t->arrays[RECV], t->mine->sides[RECV].counts[0]);
+    if (t->plan.op != GW_NULL && t->plan.type->class == PAIR &&
+        plan_traffic(&t->plan, 0, world_rank))
+        array_accept_padding(t->arrays[RECV]);
     for (int side = 0; side < SIDES; side++)
         for (array *a = t->storage[side]; a < t->storage[side] + MAX_RANKS && a->data; a++)
             check_array(a, t->arrays[RECV] == t->storage[side] ? "recv" : "send", __FILE__,
@@ -219,6 +246,7 @@ static void check_results(trial *t)
 
 static void free_trial(trial *t)
 {
+    MUST(gw_release(t->arguments.op));
     for (int i = 0; i < t->run_count; i++)
         driver_release(&t->runs[i].driver);
     for (int side = 0; side < SIDES; side++)
@@ -235,6 +263,7 @@ void trial_run(const matrix_case *c)
     t.mine = &t.plan.ranks[world_rank];
     make_arguments(&t);
     make_runs(&t);
+    t.exchanges = should_exchange(&t);
     for (; t.plan.round <= mode_is_persistent(c->on[MODE]); t.plan.round++) {
         if (t.mine->sides[SEND].counts_here)
             plan_write_inputs(&t.plan, world_rank, t.arrays[SEND]);

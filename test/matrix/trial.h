@@ -21,6 +21,7 @@ typedef struct trial {
     step_run runs[MAX_STEPS];
     int run_count;
     gw_route taken[SIDES];
+    bool exchanges; /* the protocol that it should take, until it is known which it took */
 } trial;
 
 /** Collective over the world: make the communicators and the stream that cases use. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gpu.h"
+#include "numbers.h"
 #include "world.h"
 
 enum { GUARD_BYTES = 256 };
@@ -101,6 +102,19 @@ void array_accept_from(array *a, int64_t first)
     unsigned char *actual = download(a);
     for (int64_t i = first; i < a->count; i++)
         memcpy(array_at(a, i), actual + a->places[i], (size_t)type_size(a->view.type));
+    free(actual);
+}
+
+void array_accept_padding(array *a)
+{
+    unsigned char *actual = download(a);
+    pair_members members = members_of(a->view.type);
+    int64_t half = type_size(a->view.type) / 2;
+    for (int64_t at = 0; at < 2 * half; at++) {
+        bool is_padding = at % half >= type_size(at < half ? members.value : members.index);
+        for (int64_t i = 0; is_padding && i < a->count; i++)
+            a->image[a->places[i] + at] = actual[a->places[i] + at];
+    }
     free(actual);
 }
 

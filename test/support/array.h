@@ -44,6 +44,9 @@ void array_upload_on(const array *a, gw_stream stream);
 /** Take the elements from `first` on into the image as they are, where their value is undefined. */
 void array_accept_from(array *a, int64_t first);
 
+/** Do the same with the padding of all elements, which are value-index pairs. */
+void array_accept_padding(array *a);
+
 /** Check that the memory equals the image right now, without waiting for any stream. */
 #define CHECK_ARRAY(a) check_array(a, #a, __FILE__, __LINE__)
 bool check_array(const array *a, const char *name, const char *file, int line);
