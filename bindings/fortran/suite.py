@@ -105,6 +105,7 @@ def jobs():
         yield job(compiler, "test/fortran/all", mpi, ranks, threads)
 
     for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
+        yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", name="reductions")
         yield job(compiler, "test/fortran/optimised", mpi, 1)
         yield stopping(compiler, mpi, "no-stat", stops_with(GW_ERR_RANK_SHOWN))
         yield stopping(compiler, mpi, "error-stop", stops_with(["the solver diverged"]))

@@ -23,7 +23,8 @@ static gw_type element_type(Category category, size_t bytes)
     static const int8_t types[CATEGORY_OTHER + 1][LARGEST + 1] = {
         [CATEGORY_INTEGER] = {[1] = GW_I8, [2] = GW_I16, [4] = GW_I32, [8] = GW_I64},
         [CATEGORY_LOGICAL] = {[1] = GW_BOOL, [2] = GW_I16, [4] = GW_I32, [8] = GW_I64},
-        [CATEGORY_REAL] = {[4] = GW_F32, [8] = GW_F64},
+        [CATEGORY_REAL] = {[2] = GW_F16, [4] = GW_F32, [8] = GW_F64},
+        [CATEGORY_BFLOAT] = {[2] = GW_BF16},
         [CATEGORY_COMPLEX] = {[8] = GW_C32, [16] = GW_C64},
     };
     return bytes <= LARGEST && types[category][bytes] ? types[category][bytes] : GW_OPAQUE(bytes);
@@ -130,6 +131,20 @@ void array_read(Call *call, const char *name, const Descriptor *buffer, Array *a
     else
         call_fail(call, GW_ERR_ARGUMENT,
                   "%s is an array of gw_view; pass one of them, or call gw_alltoallw", name);
+}
+
+void array_retype(Call *call, const char *name, Array *array, const gw_type *type)
+{
+    if (!type)
+        return;
+    gw_view element = {0};
+    RUN(call, gw_view_dense(NULL, *type, 0, NULL, &element));
+    if (element.bytes != array->element_bytes)
+        call_fail(call, GW_ERR_MISMATCH,
+                  "%s has elements of %" PRId64 " bytes, but those of type= have %" PRId64, name,
+                  array->element_bytes, element.bytes);
+    array->view.type = *type;
+    array->logical = false;
 }
 
 bool array_same(const Array *a, const Array *b)
@@ -280,13 +295,14 @@ static Wrapper wrap(Call *call, Array *array, STAT)
     return wrapper;
 }
 
-Wrapper gwf_view_array(const Descriptor *buffer, STAT, const Descriptor *count)
+Wrapper gwf_view_array(const Descriptor *buffer, STAT, const Descriptor *count, const gw_type *type)
 {
     Call call;
     Array array = {0};
     call_begin(&call, "gw_view", NULL, NULL);
     array_read(&call, "array", buffer, &array);
     set_length(&call, "array", &array, call_count(&call, "count", count, WHOLE));
+    array_retype(&call, "array", &array, type);
     return wrap(&call, &array, stat, errmsg);
 }
 

@@ -27,6 +27,10 @@ typedef struct Array {
 /** Describe `buffer`, which may be null. */
 void array_read(Call *call, const char *name, const Descriptor *buffer, Array *array);
 
+/** Take the elements to be of `*type`, which must have their size. A null `type` changes nothing.
+ */
+void array_retype(Call *call, const char *name, Array *array, const gw_type *type);
+
 /** Whether both are the same elements in the same order. */
 bool array_same(const Array *a, const Array *b);
 

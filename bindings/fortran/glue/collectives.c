@@ -137,11 +137,28 @@ static void translate(Call *call, const Shape *shape, Side send, Side recv, int3
 }
 
 /* Logicals travel as integers, whose other operators could leave values that are not logicals. */
-static void check_operator(Call *call, const Operands *operands, gw_op op)
+static bool suits_logicals(gw_op op)
 {
-    if ((operands->array[SEND].logical || operands->array[RECV].logical) && op != GW_LAND &&
-        op != GW_LOR && op != GW_LXOR)
-        call_fail(call, GW_ERR_MISMATCH, "op must be GW_LAND, GW_LOR or GW_LXOR for logicals");
+    return op == GW_LAND || op == GW_LOR || op == GW_LXOR || op < GW_SUM || op > GW_MAXLOC;
+}
+
+/* Apply a reduction's type=, and refuse what only Fortran's types show to be wrong. */
+static void fit_operator(Call *call, Operands *operands, gw_op op, const gw_type *type)
+{
+    for (int side = SEND; side <= RECV; side++) {
+        Array *array = &operands->array[side];
+        if (operands->view[side] != &array->view)
+            continue; /* it takes no part, or the other side stands for it */
+        array_retype(call, side_names[side], array, type);
+        if (array->logical && !suits_logicals(op))
+            call_fail(call, GW_ERR_MISMATCH,
+                      "op must be GW_LAND, GW_LOR, GW_LXOR or a user operator for logicals");
+        if (array->view.type < 0 && (op == GW_MINLOC || op == GW_MAXLOC))
+            call_fail(call, GW_ERR_MISMATCH,
+                      "%s can't tell what the derived type of %s holds; say so with "
+                      "type=GW_F64_I32 or the like",
+                      op == GW_MINLOC ? "GW_MINLOC" : "GW_MAXLOC", side_names[side]);
+    }
 }
 
 #define EVEN(buffer)                    ((Side){buffer, count, NULL, NULL, false})
@@ -267,31 +284,32 @@ void transfer_alltoallw(Call *call, const Descriptor *sends, const Descriptor *r
 }
 
 void transfer_reduce(Call *call, const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                     int32_t root, const Descriptor *count)
+                     int32_t root, const Descriptor *count, const gw_type *type)
 {
     Operands x;
     translate(call, &reduce, EVEN(send), EVEN(recv), root, &x);
-    check_operator(call, &x, *op);
+    fit_operator(call, &x, *op, type);
     DRIVE(call, reduce, x.view[SEND], x.view[RECV], *op, root, call->comm);
 }
 
 void transfer_reduce_scatter(Call *call, const Descriptor *send, const Descriptor *recv,
-                             const Descriptor *counts, const gw_op *op, const Descriptor *count)
+                             const Descriptor *counts, const gw_op *op, const Descriptor *count,
+                             const gw_type *type)
 {
     Operands x;
     translate(call, &reduce_scatter, counts ? VARYING(send, counts, NULL) : EVEN(send), EVEN(recv),
               NO_ROOT, &x);
-    check_operator(call, &x, *op);
+    fit_operator(call, &x, *op, type);
     DRIVE(call, reduce_scatter, x.view[SEND], x.view[RECV], x.counts[SEND], *op, call->comm);
 }
 
 #define REDUCTION(name)                                                                            \
     void transfer_##name(Call *call, const Descriptor *send, const Descriptor *recv,               \
-                         const gw_op *op, const Descriptor *count)                                 \
+                         const gw_op *op, const Descriptor *count, const gw_type *type)            \
     {                                                                                              \
         Operands x;                                                                                \
         translate(call, &allreduce, EVEN(send), EVEN(recv), NO_ROOT, &x);                          \
-        check_operator(call, &x, *op);                                                             \
+        fit_operator(call, &x, *op, type);                                                         \
         DRIVE(call, name, x.view[SEND], x.view[RECV], *op, call->comm);                            \
     }
 

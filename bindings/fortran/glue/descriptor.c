@@ -51,6 +51,8 @@ Category descriptor_category(const Descriptor *descriptor)
         {CFI_type_char, CATEGORY_CHARACTER},
         {CFI_type_Bool, CATEGORY_LOGICAL},
 #ifdef FLANG_DESCRIPTORS
+        {CFI_type_half_float, CATEGORY_REAL},
+        {CFI_type_bfloat, CATEGORY_BFLOAT},
         {CFI_type_int_least16_t, CATEGORY_LOGICAL},
         {CFI_type_int_least32_t, CATEGORY_LOGICAL},
         {CFI_type_int_least64_t, CATEGORY_LOGICAL},

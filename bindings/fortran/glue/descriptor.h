@@ -15,6 +15,7 @@ typedef enum Category {
     CATEGORY_INTEGER,
     CATEGORY_LOGICAL,
     CATEGORY_REAL,
+    CATEGORY_BFLOAT, /* a real that its size does not tell from IEEE's half precision */
     CATEGORY_COMPLEX,
     CATEGORY_CHARACTER,
     CATEGORY_OTHER

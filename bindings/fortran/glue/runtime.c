@@ -121,3 +121,8 @@ void gwf_release_message(gw_handle *handle, STAT)
 {
     gwf_release_comm(handle, stat, errmsg);
 }
+
+void gwf_release_op(gw_handle *handle, STAT)
+{
+    gwf_release_comm(handle, stat, errmsg);
+}

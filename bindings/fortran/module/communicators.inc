@@ -33,6 +33,19 @@ interface
         type(gw_comm), intent(out) :: node
     end subroutine
 
+    subroutine gw_comm_set_reproducible(comm, on, stat, errmsg) &
+        bind(c, name="gwf_comm_set_reproducible")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        FLAG, intent(in) :: on
+    end subroutine
+
+    subroutine gw_comm_reproducible(comm, on, stat, errmsg) bind(c, name="gwf_comm_reproducible")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        FLAG, intent(inout) :: on
+    end subroutine
+
     subroutine gw_comm_compare(a, b, relation, stat, errmsg) bind(c, name="gwf_comm_compare")
         include "stat.inc"
         ANY_FORM, intent(in) :: a, b

@@ -71,21 +71,24 @@ module gangway
     type(gw_comm), parameter :: GW_COMM_NULL = gw_comm(0)
     type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
     type(gw_message), parameter :: GW_MESSAGE_NULL = gw_message(0)
+    type(gw_op), parameter :: GW_OP_NULL = gw_op(0)
     type(gw_view), parameter :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
     integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
 
     interface operator(==)
-        module procedure same_comm, same_request, same_message
+        module procedure same_comm, same_request, same_message, same_op
     end interface
     interface operator(/=)
-        module procedure other_comm, other_request, other_message
+        module procedure other_comm, other_request, other_message, other_op
     end interface
-    private :: same_comm, same_request, same_message, other_comm, other_request, other_message
+    private :: same_comm, same_request, same_message, same_op
+    private :: other_comm, other_request, other_message, other_op
 
 #include "runtime.inc"
 #include "memory.inc"
 #include "communicators.inc"
 #include "gangway_transfers.inc"
+#include "reductions.inc"
 #include "requests.inc"
 #include "plans.inc"
 
@@ -111,6 +114,23 @@ contains
         end if
         text = trim(padded)
     end function
+
+#ifndef __flang__
+    !> Makes an operator for elements like `mold` from combine(in, inout, [failed, context]).
+    subroutine gw_op_create(combine, mold, op, stat, errmsg, context, commutative, any_thread)
+        use, intrinsic :: iso_c_binding, only: c_funloc
+        external :: combine
+        ANY_FORM, intent(in) :: mold
+        type(gw_op), intent(out) :: op
+        integer(c_int), intent(out), optional :: stat
+        ! As a string, it would get the length of a string `mold` from gfortran 12.
+        ANY_FORM, intent(inout), optional :: errmsg
+        ANY_FORM, intent(in), optional :: context
+        FLAG, intent(in), optional :: commutative, any_thread
+        call gwf_op_create(c_funloc(combine), mold, op, stat, errmsg, context, commutative, &
+                           any_thread)
+    end subroutine
+#endif
 
     !> Whether enqueued calls make the host wait. They give the same results either way.
     logical function gw_enqueue_blocks(stat)
@@ -176,5 +196,15 @@ contains
     elemental logical function other_message(a, b)
         type(gw_message), intent(in) :: a, b
         other_message = a%handle /= b%handle
+    end function
+
+    elemental logical function same_op(a, b)
+        type(gw_op), intent(in) :: a, b
+        same_op = a%handle == b%handle
+    end function
+
+    elemental logical function other_op(a, b)
+        type(gw_op), intent(in) :: a, b
+        other_op = a%handle /= b%handle
     end function
 end module

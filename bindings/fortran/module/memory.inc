@@ -2,10 +2,11 @@
 
 interface gw_view
     !> The elements of an array or a section, such as one peer's part for gw_alltoallw.
-    type(gw_view) function gwf_view_array(array, stat, errmsg, count) bind(c)
+    type(gw_view) function gwf_view_array(array, stat, errmsg, count, type) bind(c)
         include "stat.inc"
         BUFFER :: array
         ANY_FORM, intent(in), optional :: count
+        integer(c_int64_t), intent(in), optional :: type
     end function
 
     !> The array of `shape` at `pointer`, or its section first:last:step. Indices start at 1.

@@ -74,6 +74,11 @@ interface gw_release
         include "stat.inc"
         type(gw_message), intent(inout) :: handle
     end subroutine
+
+    subroutine gwf_release_op(handle, stat, errmsg) bind(c)
+        include "stat.inc"
+        type(gw_op), intent(inout) :: handle
+    end subroutine
 end interface
 
 ! What the module's own procedures call.

@@ -24,6 +24,7 @@ BEGIN {
             "recv_starts", "ANY_FORM, intent(in)", descriptor)
     declare("dest source root tag send_tag recv_tag", "integer(c_int), value", "int32_t ")
     declare("op", "type(gw_op), intent(in)", "const gw_op *")
+    declare("type", "integer(c_int64_t), intent(in)", "const gw_type *")
     declare("envelope", "type(gw_envelope), intent(out)", "gw_envelope *")
     declare("request", "type(gw_request), intent(out)", "gw_request *")
     declare("stat", "", "int32_t *") # stat.inc declares these two

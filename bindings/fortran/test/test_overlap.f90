@@ -27,6 +27,7 @@ contains
         end do
         call run("a halo step allocates nothing and leaves the device running", steady_state)
         if (exclusive) call run("an enqueued call returns while its stream is busy", no_stall)
+        if (exclusive) call run("an any_thread operator is enqueued on a busy stream", any_thread)
         memory = GW_MEMORY_HOST
     end subroutine
 
@@ -105,8 +106,8 @@ contains
             call gw_start(plan, stream=stream)
             call gw_wait(plan)
             call gw_rebind(plan, next, u)
-            call gw_start(plan, stream=stream)
-            call gw_wait(plan)
+            call gw_enqueue(plan, stream)
+            call gw_stream_synchronize(stream)
         end do
         call check(all(costs() - before == [0, 0, 8]))
         call check_holds(u, 1000*[left, rank, right, left, rank, right] + [2, 2, 2, 5, 5, 5])
@@ -139,5 +140,27 @@ contains
         call gw_stream_synchronize(stream)
         call check_holds(seen, values_of(left, 2))
         call gw_stream_destroy(stream)
+    end subroutine
+
+    subroutine add(in, inout)
+        integer, intent(in) :: in
+        integer, intent(inout) :: inout
+        inout = in + inout
+    end subroutine
+
+    subroutine any_thread()
+        integer, pointer, contiguous :: a(:)
+        type(c_ptr) :: stream
+        type(gw_op) :: op
+        a => vector([1, 2])
+        call gw_op_create(add, a, op, any_thread=.true.)
+        call gw_stream_create(stream)
+        call check(hold(stream) == 0)
+        call gw_allreduce_enqueue(GW_IN_PLACE, a, op, WORLD, stream)
+        call check(release(stream) == 0)
+        call gw_stream_synchronize(stream)
+        call check_holds(a, ranks*[1, 2])
+        call gw_stream_destroy(stream)
+        call gw_release(op)
     end subroutine
 end module
