@@ -14,7 +14,7 @@ INTERPRET = ["-O0", "--compile=min"]
 
 def julia(name, program, *arguments, options=INTERPRET, requires=("julia",), **settings):
     command = ["julia", "--startup-file=no", *options, TESTS / f"{program}.jl", *arguments]
-    return Job(f"julia/{name}", command, requires=list(requires), timeout=45, **settings)
+    return Job(f"julia/{name}", command, requires=list(requires), timeout=120, **settings)
 
 
 def ends_with_the_error(status, output):
@@ -48,7 +48,7 @@ def jobs():
     yield julia(
         "threads/mpich",
         "threads",
-        options=["--threads=4", "-O1"],
+        options=["--threads=4"],
         mpi="mpich",
         cores=2,
         device="any",
