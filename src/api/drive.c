@@ -60,15 +60,7 @@ gw_status drive_open(const char *name, enum mode mode, const struct operation *o
 static gw_status launch(struct request *request, gw_stream stream)
 {
     TRY(request_settle(request));
-    if (request->mode == MODE_PERSISTENT)
-        return GW_OK;
-    TRY(request_begin(request, stream));
-    /* An enqueued call that can't hold its stream keeps the stream's order by blocking. */
-    bool blocks = request->mode == MODE_ENQUEUED && !request_holds(request);
-    progress_add(request);
-    for (unsigned turns = 0; blocks && !progress_test(request);)
-        progress_idle(&turns);
-    return GW_OK;
+    return request->mode == MODE_PERSISTENT ? GW_OK : progress_start(request, stream);
 }
 
 gw_status drive_described(struct request *fresh, gw_status described, gw_stream stream,

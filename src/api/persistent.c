@@ -34,9 +34,7 @@ static gw_status start(gw_request handle, gw_stream stream)
 {
     struct request *request = NULL;
     TRY(seize(handle, &request));
-    gw_status status = request_begin(request, stream);
-    if (status == GW_OK)
-        progress_add(request);
+    gw_status status = progress_start(request, stream);
     return let_go(request, status == GW_OK, status);
 }
 

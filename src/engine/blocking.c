@@ -100,7 +100,7 @@ static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
     bool spoilt = false;
     struct transfer *transfer = chunk_select(chunks, 0);
     TRY(transfer_begin(transfer, stream, chunks->count > 1 || needs_gate(transfer)));
-    for (int64_t index = 0; index < chunks->count; index++) {
+    for (int64_t index = 0; transfer; index++) {
         struct transfer *next = NULL;
         TRY(progress_await(transfer));
         transfer_load(transfer);

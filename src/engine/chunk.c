@@ -1,5 +1,7 @@
 #include "engine/chunk.h"
 
+#include "engine/coding.h"
+
 #include <limits.h>
 
 /* Chunks that start on such a boundary can be packed in wide words. */
@@ -28,7 +30,8 @@ static gw_status choose_width(const struct transfer *whole, int64_t *width)
         TRY(call_vote(call, &cut));
     }
     if (cut) {
-        int64_t share = call->comm->chunk / blocks;
+        /* The coded copy can be four times the size of the wire. */
+        int64_t share = call->comm->chunk / blocks / (coding_applies(call) ? 2 : 1);
         int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
         if (share >= CHUNK_ALIGNMENT && CHUNK_ALIGNMENT % unit == 0)
             unit = CHUNK_ALIGNMENT;

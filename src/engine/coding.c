@@ -34,20 +34,28 @@ static int32_t block_count(const struct transfer *transfer)
 
 gw_status coding_prepare(struct transfer *transfer)
 {
-    if (transfer->coded)
+    if (transfer->work)
         return GW_OK;
     struct unit unit = coding_unit(transfer);
     int64_t units = 0;
     for (int32_t r = 0; r < block_count(transfer); r++)
         units += unit_count(unit, transfer_send_block(transfer, r));
-    return scratch_take(GW_MEMORY_HOST, GW_DEVICE_AUTO, units * unit.in_mpi, &transfer->coded);
+    int64_t copies = reduction_needs_two_buffers(transfer->call) ? 2 : 1;
+    return scratch_take(GW_MEMORY_HOST, GW_DEVICE_AUTO, copies * units * unit.in_mpi,
+                        &transfer->work);
+}
+
+char *coding_result(const struct transfer *transfer)
+{
+    bool apart = reduction_needs_two_buffers(transfer->call);
+    return transfer->work->data + (apart ? transfer->work->bytes / 2 : 0);
 }
 
 void coding_encode(struct transfer *transfer)
 {
     const struct call *call = transfer->call;
     const struct transfer_side *send = &transfer->sides[SEND];
-    char *coded = transfer->coded->data;
+    char *coded = transfer->work->data;
     if (call->op != OP_USER) {
         loops_best()->widen[type_half(call->type)](coded, send->wire,
                                                    type_units(call->type, send->pieces.bytes));
@@ -66,13 +74,13 @@ gw_status coding_decode(struct transfer *transfer)
     const struct transfer_side *recv = &transfer->sides[RECV];
     int64_t bytes = call->keeps_recv ? 0 : recv->pieces.bytes;
     if (call->op != OP_USER) {
-        loops_best()->narrow[type_half(call->type)](recv->wire, transfer->coded->data,
+        loops_best()->narrow[type_half(call->type)](recv->wire, coding_result(transfer),
                                                     type_units(call->type, bytes));
         return GW_OK;
     }
     /* A rank that gets no result still reports a failure that happened in its own process. */
     struct framing framing = framing_of(call);
-    bool fine = bytes > 0 ? frame_read(&framing, transfer->coded->data, recv->wire, bytes)
+    bool fine = bytes > 0 ? frame_read(&framing, coding_result(transfer), recv->wire, bytes)
                           : call->user->failures == transfer->failures_before;
     return fine ? GW_OK : reduction_failure();
 }

@@ -1,6 +1,7 @@
 /*
  * Some reductions can't be done on the wire as it is: 16-bit floats are widened to f32, and the
- * elements of a user operator are put into frames. MPI then works in place on this coded copy.
+ * elements of a user operator are put into frames. MPI then works on this coded copy, in place if
+ * it can.
  */
 #ifndef GW_ENGINE_CODING_H
 #define GW_ENGINE_CODING_H
@@ -30,6 +31,7 @@ static inline int64_t unit_count(struct unit unit, int64_t bytes)
 
 /* The rest is only for calls to which coding applies. */
 gw_status coding_prepare(struct transfer *transfer);
+char *coding_result(const struct transfer *transfer);
 void coding_encode(struct transfer *transfer);
 gw_status coding_decode(struct transfer *transfer);
 

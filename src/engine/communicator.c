@@ -70,7 +70,9 @@ gw_status communicators_start(struct host_hooks hooks)
 {
     if (host.finalizing)
         return GW_OK;
-    world.predefined = world.visible = self.predefined = self.visible = true;
+    world.predefined = self.predefined = true;
+    world.visible = true;
+    self.visible = true;
     TRY(describe(mpi_library.facts.world, &world));
     TRY(describe(mpi_library.facts.self, &self));
     TRY(mpi_check(mpi->comm_attach(self.native, &self, on_free)));

@@ -4,6 +4,7 @@
 #include "engine/progress_thread.h"
 #include "engine/threads.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #define TURNS_BEFORE_YIELD 64
@@ -150,7 +151,7 @@ static void post_waiting(void)
     }
 }
 
-void progress_add(struct request *request)
+static void add(struct request *request)
 {
     engine_lock();
     /* Not the whole of `waiting`: starting n requests on a late stream would take n^2 queries. */
@@ -162,6 +163,26 @@ void progress_add(struct request *request)
     advance_some(&unattended, FEW);
     engine_unlock();
     progress_thread_wake();
+}
+
+gw_status progress_start(struct request *request, gw_stream stream)
+{
+    /*
+     * Requests must enter `waiting` in the order in which they enter the GPU's queues, or one could
+     * be held back by another that is stuck behind it. The engine lock won't do: beginning may
+     * wait.
+     */
+    static pthread_mutex_t order = PTHREAD_MUTEX_INITIALIZER;
+    TRY(request_arm(request, &stream));
+    pthread_mutex_lock(&order);
+    gw_status status = request_begin(request, stream);
+    bool blocks = status == GW_OK && request->mode == MODE_ENQUEUED && !request_holds(request);
+    if (status == GW_OK)
+        add(request);
+    pthread_mutex_unlock(&order);
+    for (unsigned turns = 0; blocks && !progress_test(request);)
+        progress_idle(&turns);
+    return status;
 }
 
 void progress_chores(void)

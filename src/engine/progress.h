@@ -11,8 +11,11 @@
 
 extern struct handle_table request_table;
 
-/* Add a request that has just begun to those in flight. */
-void progress_add(struct request *request);
+/*
+ * Begin a settled request, and add it to those in flight. After a failure it is as it was. An
+ * enqueued one that can't hold its stream keeps the stream's order by running to its end here.
+ */
+gw_status progress_start(struct request *request, gw_stream stream);
 
 /* Do what nobody else will: post requests that are ready, and advance released and enqueued ones.
  */

@@ -30,6 +30,12 @@ const char *reduction_needs_host(const struct call *call)
     return stands_in(call->op, call->type) ? "Gangway's own operator runs on the CPU" : NULL;
 }
 
+bool reduction_needs_two_buffers(const struct call *call)
+{
+    return mpi_faults.in_place_reduce && call->operation == &operation_reduce &&
+           call->protocol == PROTOCOL_MPI && call->root != 0 && call->root == call->comm->rank;
+}
+
 static struct stand_in {
     _Atomic mpi_handle native;
     enum scalar_row row;

@@ -7,6 +7,9 @@
 /* Why the operator has to run on the CPU, or null if it is MPI's own. */
 const char *reduction_needs_host(const struct call *call);
 
+/* Whether MPI must be given separate buffers, though the call would do with one. */
+bool reduction_needs_two_buffers(const struct call *call);
+
 /* Set the type, datatype and operator. `unit` is the size of what MPI is to take as one element. */
 gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_collective *native);
 

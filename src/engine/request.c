@@ -41,15 +41,20 @@ gw_status request_settle(struct request *request)
     return transfer_prepare(transfer);
 }
 
-static gw_status begin(struct request *request, gw_stream stream)
+gw_status request_arm(struct request *request, gw_stream *stream)
 {
-    struct transfer *transfer = &request->transfer;
     TRY(protocol_check_posted_whole(&request->call));
-    TRY(transfer_resolve_stream(transfer, &stream));
+    TRY(transfer_resolve_stream(&request->transfer, stream));
     if (call_needs_host_thread(&request->call)) {
         progress_thread_bar();
         request->bars = true;
     }
+    return GW_OK;
+}
+
+static gw_status begin(struct request *request, gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
     if (request->mode == MODE_ENQUEUED && stream != GW_STREAM_NONE &&
         hold_possible(transfer->device))
         TRY(hold_begin(&request->hold, transfer, stream,

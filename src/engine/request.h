@@ -52,7 +52,10 @@ void request_open(struct request *request, enum mode mode, const char *name,
 /* Choose the routes, and for a persistent request take the scratch. */
 gw_status request_settle(struct request *request);
 
-/* Queue the first steps on `stream`. After a failure it is as it was. */
+/* The part of a start that may have to wait for streams. request_begin must follow. */
+gw_status request_arm(struct request *request, gw_stream *stream);
+
+/* Queue the first steps on `stream`. After a failure it is as it was before it was armed. */
 gw_status request_begin(struct request *request, gw_stream stream);
 
 static inline bool request_holds(const struct request *request)

@@ -2,6 +2,7 @@
 
 #include "engine/coding.h"
 #include "engine/hold.h"
+#include "engine/wire.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ void transfer_open(struct transfer *transfer, struct call *call)
     transfer->busy = transfer->claims = transfer->borrows = false;
     transfer->must_stage = NULL;
     transfer->limit = NULL;
-    transfer->coded = NULL;
+    transfer->work = NULL;
     transfer->posted = &transfer->one_posted;
     transfer->posted_count = 0;
     for (enum side side = SEND; side < SIDES; side++)
@@ -48,8 +49,8 @@ static bool uses_gpu(const struct transfer_side *side)
 
 static void give_scratch(struct transfer *transfer)
 {
-    if (transfer->coded)
-        scratch_give(&transfer->coded);
+    if (transfer->work)
+        scratch_give(&transfer->work);
     for (struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++) {
         if (transfer->borrows)
             side->host = side->device = NULL;
@@ -134,12 +135,6 @@ gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
     return status;
 }
 
-/* Whether the GPU's share of a staged side is one block, which needs no packing to be copied. */
-static bool stages_in_place(const struct transfer_side *side)
-{
-    return side->route.kind == GW_ROUTE_STAGED && pieces_contiguous(&side->pieces);
-}
-
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side which)
 {
@@ -153,19 +148,24 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
                          : unused[which];
         return GW_OK;
     }
-    if (!side->host && !route_wire_on_gpu(&side->route))
-        TRY(scratch_take(side->route.on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
+    bool staged = route == GW_ROUTE_STAGED;
+    bool on_gpu = side->route.on_gpu;
+    if (!side->host && (staged || !on_gpu))
+        TRY(scratch_take(on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
                          side->pieces.bytes, &side->host));
-    if (!side->device && side->route.on_gpu && !stages_in_place(side))
+    /* One block needs no packing to be staged. */
+    if (!side->device && on_gpu && !(staged && pieces_contiguous(&side->pieces)))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, side->pieces.bytes, &side->device));
-    side->wire = (route_wire_on_gpu(&side->route) ? side->device : side->host)->data;
-    return side->route.on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
+    side->wire = (staged || !on_gpu ? side->host : side->device)->data;
+    return on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
 }
 
 static gw_status take_scratch(struct transfer *transfer)
 {
     TRY(find_wire(transfer, SEND));
     TRY(find_wire(transfer, RECV));
+    if (transfer->call->protocol == PROTOCOL_EXCHANGE)
+        return wire_exchange_prepare(transfer);
     return coding_applies(transfer->call) ? coding_prepare(transfer) : GW_OK;
 }
 
@@ -271,7 +271,7 @@ static gw_status begin(struct transfer *transfer, gw_stream stream, bool gate)
 gw_status transfer_begin(struct transfer *transfer, gw_stream stream, bool gate)
 {
     gate &= stream != GW_STREAM_NONE;
-    if (!gate && !transfer_needs_scratch(transfer))
+    if (!gate && transfer->device == GW_DEVICE_AUTO)
         return prepare(transfer);
     gw_status status = GW_OK;
     ON_DEVICE(status, transfer->device, begin(transfer, stream, gate));

@@ -33,7 +33,7 @@ struct transfer {
     bool borrows;           /* its host and device scratch are someone else's */
     const int64_t *limit;   /* where the GPU will find how many bytes to unpack, or null */
 
-    struct scratch *coded; /* see coding.h */
+    struct scratch *work; /* for a reduction: its coded copy, or the exchange's slots */
     uint64_t failures_before;
 
     mpi_handle *posted; /* MPI's requests for a collective */

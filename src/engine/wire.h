@@ -9,6 +9,7 @@ gw_status wire_collective(struct transfer *transfer);
 
 /* The same, by the exchange protocol; wire_collective calls it where that was chosen. */
 gw_status wire_exchange(struct transfer *transfer);
+gw_status wire_exchange_prepare(struct transfer *transfer);
 
 /* The status for the code with which a collective ended. */
 gw_status wire_collective_check(int code);

@@ -88,8 +88,9 @@ static void describe_buffers(const struct transfer *transfer, struct mpi_collect
     const struct transfer_side *send = &transfer->sides[SEND];
     const struct transfer_side *recv = &transfer->sides[RECV];
     if (coding_applies(call)) {
-        native->in_place = call->sides[RECV].operand_count > 0;
-        *(native->in_place ? &native->recv : &native->send) = transfer->coded->data;
+        native->send = transfer->work->data;
+        native->recv = call->sides[RECV].operand_count > 0 ? coding_result(transfer) : NULL;
+        native->in_place = native->send == native->recv;
         return;
     }
     native->send = call->sides[SEND].operand_count > 0 ? send->wire : NULL;

@@ -18,6 +18,7 @@ struct exchange {
     const struct call *call;
     bool on_gpu;
     int64_t element;
+    int64_t share; /* the most bytes that one rank folds, over all rounds */
     int64_t width; /* the most bytes in a slice */
     struct fold_job job;
 
@@ -137,17 +138,6 @@ static gw_status scatter_round(struct exchange *x, int64_t at)
     return fold(x, x->transfer->sides[RECV].wire + MIN(at, x->transfer->block));
 }
 
-static gw_status run(struct exchange *x, int64_t longest)
-{
-    bool scatters = x->call->operation->class == CLASS_REDUCE_SCATTER;
-    int64_t step = scatters ? x->width : x->width * x->job.ranks;
-    int64_t end = scatters ? longest : x->transfer->block;
-    for (int64_t at = 0; at < end; at += step)
-        TRY(scatters ? scatter_round(x, at) : elementwise_round(x, at, MIN(step, end - at)));
-    return GW_OK;
-}
-
-/* The most bytes that one rank has to fold, over all rounds. */
 static int64_t longest_share(const struct exchange *x)
 {
     if (x->call->operation->class != CLASS_REDUCE_SCATTER)
@@ -158,36 +148,8 @@ static int64_t longest_share(const struct exchange *x)
     return longest;
 }
 
-static gw_status set_up(struct exchange *x, int64_t longest, struct scratch **slots)
-{
-    struct transfer *transfer = x->transfer;
-    int64_t ranks = x->job.ranks;
-    int64_t share = MAX(x->call->comm->chunk / ranks / x->element, 1) * x->element;
-    x->width = MIN(share, longest);
-    x->job.stride = (x->width + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
-    if (type_units(x->call->type, ranks * x->job.stride) > INT32_MAX)
-        return fail(GW_ERR_UNSUPPORTED, "one element for each rank comes to more than 2 GiB");
-
-    if (!transfer->sides[SEND].blocks)
-        TRY(call_array(transfer->call, 4 * ranks, sizeof(int), &transfer->sides[SEND].blocks));
-    x->counts = transfer->sides[SEND].blocks;
-    x->starts = x->counts + ranks;
-    x->slot_counts = x->starts + ranks;
-    x->slot_starts = x->slot_counts + ranks;
-    for (int32_t r = 0; r < ranks; r++)
-        x->slot_starts[r] = units(x, r * x->job.stride);
-
-    gw_status status = GW_OK;
-    int32_t device = x->on_gpu ? transfer->device : GW_DEVICE_AUTO;
-    ON_DEVICE(status, device,
-              scratch_take(x->on_gpu ? GW_MEMORY_DEVICE : GW_MEMORY_HOST, device,
-                           ranks * x->job.stride, slots));
-    if (status == GW_OK)
-        x->job.slots = (*slots)->data;
-    return status;
-}
-
-gw_status wire_exchange(struct transfer *transfer)
+/* All but the memory. */
+static struct exchange plan(struct transfer *transfer)
 {
     const struct call *call = transfer->call;
     enum collective kind = call->operation->kind;
@@ -200,14 +162,43 @@ gw_status wire_exchange(struct transfer *transfer)
                                                                      : FOLD_TOTAL}};
     if (call->op != OP_USER)
         fold_describe(&x.job, call->op, call->type);
-    int64_t longest = longest_share(&x);
-    if (longest == 0)
-        return GW_OK;
+    int64_t most = MAX(call->comm->chunk / x.job.ranks / x.element, 1) * x.element;
+    x.share = longest_share(&x);
+    x.width = MIN(most, x.share);
+    x.job.stride = (x.width + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+    return x;
+}
 
-    struct scratch *slots = NULL;
-    gw_status status = set_up(&x, longest, &slots);
-    if (status == GW_OK)
-        status = run(&x, longest);
-    scratch_give(&slots);
-    return status;
+gw_status wire_exchange_prepare(struct transfer *transfer)
+{
+    struct exchange x = plan(transfer);
+    int64_t bytes = x.job.ranks * x.job.stride;
+    if (type_units(x.call->type, bytes) > INT32_MAX)
+        return fail(GW_ERR_UNSUPPORTED, "one element for each rank comes to more than 2 GiB");
+    if (!transfer->sides[SEND].blocks)
+        TRY(call_array(transfer->call, 4 * (int64_t)x.job.ranks, sizeof(int),
+                       &transfer->sides[SEND].blocks));
+    if (transfer->work)
+        return GW_OK;
+    return scratch_take(x.on_gpu ? GW_MEMORY_DEVICE : GW_MEMORY_HOST, transfer->device, bytes,
+                        &transfer->work);
+}
+
+gw_status wire_exchange(struct transfer *transfer)
+{
+    struct exchange x = plan(transfer);
+    x.job.slots = transfer->work->data;
+    x.counts = transfer->sides[SEND].blocks;
+    x.starts = x.counts + x.job.ranks;
+    x.slot_counts = x.starts + x.job.ranks;
+    x.slot_starts = x.slot_counts + x.job.ranks;
+    for (int32_t r = 0; r < x.job.ranks; r++)
+        x.slot_starts[r] = units(&x, r * x.job.stride);
+
+    bool scatters = x.call->operation->class == CLASS_REDUCE_SCATTER;
+    int64_t step = scatters ? x.width : x.width * x.job.ranks;
+    int64_t end = scatters ? x.share : transfer->block;
+    for (int64_t at = 0; at < end; at += step)
+        TRY(scatters ? scatter_round(&x, at) : elementwise_round(&x, at, MIN(step, end - at)));
+    return GW_OK;
 }

@@ -131,6 +131,7 @@ void awareness_start(void)
         .overruns = open_mpi && !transport_is("ucx"), /* seen in 4.1 and 5.0 over shared memory */
         .cpu_self_copy = transport_is("ob1"),         /* seen in 5.0, above the eager limit */
         .errors_on_world = !open_mpi,                 /* seen in MPICH 4.0 */
+        .in_place_reduce = !open_mpi,                 /* seen in MPICH 4.0, above 2 KiB */
         .saturating_sums = open_mpi,                  /* its op/avx component; seen in 4.1 */
         .signed_min_max = !open_mpi,                  /* seen in MPICH 4.0 */
     };

@@ -26,6 +26,7 @@ struct faults {
     bool overruns;        /* writes a whole message into a receive that is too short */
     bool cpu_self_copy;   /* delivers a host message to its own rank with memcpy, even to a GPU */
     bool errors_on_world; /* raises a request's error on MPI_COMM_WORLD */
+    bool in_place_reduce; /* crashes on MPI_IN_PLACE in a reduce whose root is not rank 0 */
     bool saturating_sums; /* of 8- and 16-bit integers */
     bool signed_min_max;  /* of unsigned integers */
 };
