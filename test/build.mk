@@ -20,13 +20,15 @@ $(CTEST)/libmpispy.so: test/support/mpispy.c test/support/mpispy.h
 	@mkdir -p $(@D)
 	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
 
-CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid abi_layout)
+CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid unit_reduce \
+                                     abi_layout)
 $(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libmpispy.so
 $(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_modes: $(call ctest_objects,test/unit/modes/*.c test/unit/pair/main.c) $(CTEST_UNIT) \
                      $(CTEST)/libmpispy.so
 $(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CTEST)/libmpispy.so
+$(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)

@@ -3,6 +3,7 @@
 pair/      tests that share one job of two ranks
 modes/     the same for the modes and threads, with and without a progress thread
 grid/      plans and halos, on four ranks
+reduce/    reductions and user operators, on three or four ranks
 with_mpi/  tests that call MPI themselves, built once for each MPI family
 fresh/     tests that need a process of their own, as do those of with_mpi/joining.c
 """
@@ -94,6 +95,11 @@ def special_runs():
         "real_runtime_without_a_gpu_says_no_device": real_runtimes(),
         "counts_above_2_to_the_31_arrive_whole": on("openmpi", device="any", timeout=300),
         "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
+        "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
+            "rocm-nocuda", device="sim"
+        ),
+        "idle_scratch_is_freed_before_an_allocation_fails": on("rocm-nocuda", device="sim"),
+        "finalize_completes_a_released_receive_whose_sender_is_late": on("mpich", device="any"),
         "gpu_library_is_loaded_before_mpi_init": cray("cray-gtl", device="any"),
         "missing_gpu_library_is_named_before_mpi_init": cray(),
         "device_memory_is_staged_unless_gpu_support_is_enabled": cray(device="sim"),
@@ -144,6 +150,19 @@ def modes_and_grids():
     )
 
 
+def reductions():
+    multiple = {"GANGWAY_TEST_THREADS": "multiple"}
+    for mpi, ranks, env in [
+        ("openmpi", 3, multiple),
+        ("ucx", 4, {}),
+        ("mpich", 4, multiple),
+        ("rocm", 3, {}),
+        ("rocm-nocuda", 4, {"GANGWAY_PROGRESS": "exclusive"}),
+    ]:
+        command = [PROGRAMS / "unit_reduce"]
+        yield Job(f"unit/reduce/{mpi}", command, mpi=mpi, ranks=ranks, device="any", env=env)
+
+
 def jobs():
     for mpi, hip in [("openmpi", 6), ("ucx", 5), ("mpich", 7), ("rocm", 5)]:
         options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip}}
@@ -156,4 +175,5 @@ def jobs():
             **options,
         )
     yield from modes_and_grids()
+    yield from reductions()
     yield from one_job_for_each_test()

@@ -116,6 +116,20 @@ UNIT(finalize_finishes_sends_and_cancels_receives)
     FINISH(&never);
 }
 
+UNIT(finalize_completes_a_released_receive_whose_sender_is_late)
+{
+    world_start();
+    array a = my_numbers(STEPPED, 100);
+    if (world_rank == 0) {
+        MUST(gw_release(start_recv(&a, 0, NULL)));
+    } else {
+        usleep(2200000); /* longer than gw_finalize waits for a message that is on its way */
+        MUST(gw_send(&a.view, PEER, 0, WORLD, NULL));
+    }
+    world_stop();
+    FINISH_WITH(&a, from_rank(1));
+}
+
 /* suite.py checks how these three end. */
 
 UNIT(abort_ends_every_rank_with_its_code)

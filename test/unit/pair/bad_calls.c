@@ -136,10 +136,19 @@ UNIT(operator_that_does_not_fit_the_type_is_refused)
         gw_op op;
         gw_type type;
         const char *op_name, *type_name;
-    } bad[] = {{GW_MIN, GW_C32, "min", "c32"},           {GW_MAX, GW_C64, "max", "c64"},
-               {GW_BAND, GW_F32, "band", "f32"},         {GW_LOR, GW_F64, "lor", "f64"},
-               {GW_SUM, GW_BOOL, "sum", "bool"},         {GW_PROD, GW_BOOL, "prod", "bool"},
-               {GW_BXOR, GW_OPAQUE(8), "bxor", "opaque"}};
+    } bad[] = {{GW_MIN, GW_C32, "min", "c32"},
+               {GW_MAX, GW_C64, "max", "c64"},
+               {GW_BAND, GW_F32, "band", "f32"},
+               {GW_LOR, GW_F64, "lor", "f64"},
+               {GW_SUM, GW_BOOL, "sum", "bool"},
+               {GW_PROD, GW_BOOL, "prod", "bool"},
+               {GW_BXOR, GW_OPAQUE(8), "bxor", "opaque"},
+               {GW_BOR, GW_F16, "bor", "f16"},
+               {GW_LAND, GW_BF16, "land", "bf16"},
+               {GW_MINLOC, GW_F64, "minloc", "f64"},
+               {GW_MAXLOC, GW_OPAQUE(16), "maxloc", "opaque"},
+               {GW_MAX, GW_F64_I32, "max", "f64"},
+               {GW_SUM, GW_I32_I64, "sum", "i64"}};
     double data[4] = {0};
     for (int i = 0; i < LENGTH(bad); i++) {
         gw_view v = host_view(data, bad[i].type, 2);

@@ -216,3 +216,24 @@ UNIT(rank_can_send_to_itself_between_any_kinds_of_memory)
         FINISH(&send);
     }
 }
+
+UNIT(padded_elements_arrive_whole_at_their_places)
+{
+    enum { BYTES = 13, APART = 16 };
+    gw_view shape = {.axes = 1,
+                     .type = GW_OPAQUE(BYTES),
+                     .bytes = 4L * APART,
+                     .offset = APART,
+                     .extent = {2},
+                     .stride = {2L * APART}};
+    for (int i = 0; i < memory_count; i++) {
+        array a = array_new(memories[i], shape);
+        for (int k = 0; k < 2; k++)
+            (void)snprintf(array_at(&a, k), BYTES, "rank %d, no %d", world_rank & 1, 2 * k + 1);
+        array_upload(&a);
+        swap_with_peer(&a, &a, READY);
+        for (int k = 0; k < 2; k++)
+            (void)snprintf(array_at(&a, k), BYTES, "rank %d, no %d", PEER & 1, 2 * k + 1);
+        FINISH(&a);
+    }
+}

@@ -19,7 +19,8 @@ UNIT(bad_setting_is_refused_with_the_choices)
     CHECK_TEXT(query("route"), "auto");
     CHECK_FAILS(gw_configure("rout", "auto"), GW_ERR_SETTING, "\"rout\"");
     CHECK_FAILS(gw_configure("aware", "p2p,magic"), GW_ERR_SETTING, "magic", "reduce_scatter");
-    static const char *const chunks[] = {"63", "-1", "4X", "M", "99999999999999999999", "9999999T"};
+    static const char *const chunks[] = {
+        "63", "4194305", "8M", "-1", "4X", "M", "99999999999999999999", "9999999T"};
     for (int i = 0; i < LENGTH(chunks); i++)
         CHECK_FAILS(gw_configure("chunk", chunks[i]), GW_ERR_SETTING, "GANGWAY_CHUNK", chunks[i]);
     CHECK_FAILS(gw_query("mpi.colour", 8, (char[8]){0}), GW_ERR_ARGUMENT, "mpi.colour");

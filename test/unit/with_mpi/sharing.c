@@ -34,6 +34,29 @@ UNIT(plain_mpi_and_gangway_match_each_other_on_a_shared_communicator)
     MPI_Comm_free(&host);
 }
 
+UNIT(send_on_a_late_stream_is_delivered_though_the_host_frees_the_communicator)
+{
+    join();
+    NEED_SIM();
+    MPI_Comm host;
+    MPI_Comm_dup(MPI_COMM_WORLD, &host);
+    gw_comm shared = adopt(host, GW_ADOPT_SHARE);
+    gw_stream stream = new_stream();
+    array a = blank(STEPPED, 100);
+    gw_request request = GW_NULL;
+    if (world_rank % 2 == 0) {
+        fill_late(&a, from_rank(world_rank), stream, 4 * LATE_MS);
+        MUST(gw_isend(&a.view, PEER, 0, shared, stream, &request));
+    } else {
+        MUST(gw_recv(&a.view, PEER, 0, shared, stream, NULL));
+    }
+    MPI_Comm_free(&host);
+    MUST(gw_wait(&request, NULL));
+    FINISH_WITH(&a, from_rank(world_rank & ~1));
+    MUST(gw_release(shared));
+    MUST(gw_stream_destroy(stream));
+}
+
 UNIT(sharing_is_local)
 {
     join();
