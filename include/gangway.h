@@ -616,7 +616,6 @@ gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm
  *
  * `request` may be null. A failure lets the stream go on, and is reported by the request's wait or
  * by gw_stream_synchronize. Where the stream can't be held, the call blocks instead: see
- * "protocol" is that of this thread's latest transfer, "mpi" or "exchange".
  * "enqueue.blocks" in gw_query.
  */
 
@@ -733,7 +732,8 @@ gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, c
 /*
  * A plan is a persistent request that moves a whole list of views with one pack launch, one unpack
  * launch and one message, with `tag`, for each peer. Making one waits for the peers to make theirs,
- * and fails on both ranks of a pair whose sizes disagree.
+ * and fails on both ranks of a pair whose sizes disagree. With GW_ANY_TAG each plan gets tags of
+ * its own, from the 16385 largest.
  */
 
 /**

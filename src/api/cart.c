@@ -73,7 +73,7 @@ static gw_status create(struct communicator *on, int32_t axes, const int32_t *di
                     "the grid needs %" PRId64 " ranks, but the communicator has %d", ranks,
                     on->size);
     read_flags(axes, periodic, wraps);
-    TRY(comm_prepare(cart));
+    TRY(comm_prepare(on, cart));
     return comm_finish(on, mpi->cart_create(on->native, axes, dims, wraps, reorder != 0, &native),
                        &native, cart);
 }
@@ -195,7 +195,7 @@ static gw_status subgrid(struct communicator *on, int32_t axes, const int32_t *k
     TRY(read_grid(on, axes, &grid));
     TRY(check_axes(axes, keep, "keep"));
     read_flags(axes, keep, kept);
-    TRY(comm_prepare(sub));
+    TRY(comm_prepare(on, sub));
     return comm_finish(on, mpi->cart_sub(on->native, kept, &native), &native, sub);
 }
 

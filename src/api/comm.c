@@ -17,12 +17,12 @@ void comm_leave(struct communicator *communicator)
     communicator_drop(communicator);
 }
 
-gw_status comm_prepare(gw_comm *result)
+gw_status comm_prepare(const struct communicator *on, gw_comm *result)
 {
     if (!result)
         return fail(GW_ERR_ARGUMENT, "the pointer for the new communicator is null");
     *result = GW_NULL;
-    blocking_flush();
+    blocking_flush(on);
     communicators_sweep();
     return GW_OK;
 }
@@ -59,7 +59,7 @@ gw_status gw_comm_size(gw_comm comm, int32_t *size)
 static gw_status duplicate(struct communicator *on, gw_comm *copy)
 {
     mpi_handle native = 0;
-    TRY(comm_prepare(copy));
+    TRY(comm_prepare(on, copy));
     return comm_finish(on, mpi->comm_dup(on->native, &native), &native, copy);
 }
 
@@ -73,7 +73,7 @@ static gw_status split(struct communicator *on, int32_t color, int32_t key, gw_c
     mpi_handle native = 0;
     if (color < 0 && color != GW_UNDEFINED)
         return fail(GW_ERR_ARGUMENT, "color is %d; it must be at least 0, or GW_UNDEFINED", color);
-    TRY(comm_prepare(part));
+    TRY(comm_prepare(on, part));
     return comm_finish(on, mpi->comm_split(on->native, color, key, &native), &native, part);
 }
 
@@ -85,7 +85,7 @@ gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
 static gw_status split_node(struct communicator *on, int32_t key, gw_comm *node)
 {
     mpi_handle native = 0;
-    TRY(comm_prepare(node));
+    TRY(comm_prepare(on, node));
     return comm_finish(on, mpi->comm_split_node(on->native, key, &native), &native, node);
 }
 
@@ -97,7 +97,7 @@ gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node)
 static gw_status set_reproducible(struct communicator *communicator, bool wanted)
 {
     int64_t votes[] = {wanted, !wanted};
-    blocking_flush();
+    blocking_flush(communicator);
     TRY(communicator_agree(communicator, votes, COUNT_OF(votes)));
     if (votes[0] && votes[1])
         return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");

@@ -22,7 +22,7 @@ gw_status comm_enter(gw_comm handle, struct communicator **communicator);
 void comm_leave(struct communicator *communicator);
 
 /* Before and after MPI makes a communicator. `code` is what MPI returned. */
-gw_status comm_prepare(gw_comm *result);
+gw_status comm_prepare(const struct communicator *on, gw_comm *result);
 gw_status comm_finish(const struct communicator *on, int code, const mpi_handle *native,
                       gw_comm *result);
 

@@ -26,6 +26,12 @@ static int by_turn(const void *a, const void *b)
     return (x->link > y->link) - (x->link < y->link);
 }
 
+/* The handshake replaces an automatic one. */
+static int32_t given_tag(const struct arguments *arguments)
+{
+    return arguments->tag == GW_ANY_TAG ? 0 : arguments->tag;
+}
+
 /* Every link gets an operand, so that the two have the same index. */
 static gw_status resolve_link(struct call *call, enum side side, const gw_link *link)
 {
@@ -83,7 +89,7 @@ static gw_status describe_side(struct call *call, enum side side, const struct a
                 (struct turn){link->peer, side == SEND ? link->send_tag : link->recv_tag, i};
     }
     qsort(turns, (size_t)count, sizeof *turns, by_turn);
-    return lay_out(call, side, turns, count, arguments->tag);
+    return lay_out(call, side, turns, count, given_tag(arguments));
 }
 
 /* The peers named in the links, in ascending order, whether or not anything goes to them. */
@@ -110,7 +116,7 @@ gw_status describe_exchange(struct call *call, const struct arguments *arguments
     int32_t count = 0;
     TRY(api_check_array("links", arguments->links, arguments->link_count, arguments->link_size,
                         sizeof(gw_link)));
-    TRY(describe_address(call, SEND, GW_PROC_NULL, arguments->tag));
+    TRY(describe_address(call, SEND, GW_PROC_NULL, given_tag(arguments)));
     TRY(describe_side(call, SEND, arguments));
     TRY(describe_side(call, RECV, arguments));
     call->in_place = aliasing_in_place(call);

@@ -134,8 +134,9 @@ static gw_status list_links(struct communicator *on, int64_t count, const gw_fie
                             int64_t field_size, struct halo *halo)
 {
     TRY(api_check_array("fields", fields, count, field_size, sizeof *fields));
-    if (halo->flags & ~(GW_HALO_XYZ | GW_HALO_CORNERS))
-        return fail(GW_ERR_ARGUMENT, "flags is %d; it must be made of GW_HALO_* flags",
+    if (halo->flags & ~(GW_HALO_XYZ | GW_HALO_CORNERS) || halo->flags == GW_HALO_CORNERS)
+        return fail(GW_ERR_ARGUMENT,
+                    "flags is %d; it must be made of GW_HALO_* flags, with the axes to exchange",
                     halo->flags);
     TRY(grid_of(on, &halo->grid));
     if (halo->grid.axes > GW_HALO_AXES)

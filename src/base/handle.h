@@ -70,6 +70,8 @@ static inline void handle_retain(struct slot *slot)
     atomic_fetch_add(&slot->word, 1);
 }
 
+bool handle_is_live(struct handle_table *table, gw_handle handle);
+
 /* Make `handle` stale, and drop the user's reference. */
 gw_status handle_close(struct handle_table *table, gw_handle handle);
 

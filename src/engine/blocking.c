@@ -2,13 +2,18 @@
 
 #include "engine/chunk.h"
 #include "engine/progress.h"
+#include "engine/progress_thread.h"
 #include "engine/protocol.h"
 #include "engine/reduction.h"
 #include "engine/wire.h"
 
-void blocking_flush(void)
+void blocking_flush(const struct communicator *comm)
 {
     progress_chores();
+    if (progress_pending() && progress_thread_is_free()) {
+        progress_post_all(comm);
+        return;
+    }
     for (unsigned turns = 0; progress_pending();)
         progress_idle(&turns);
 }
@@ -134,7 +139,7 @@ static gw_status run_collective(struct chunks *chunks, gw_stream stream)
 {
     struct communicator *comm = chunks->transfers[0].call->comm;
     TRY(transfer_resolve_stream(&chunks->transfers[0], &stream));
-    blocking_flush();
+    blocking_flush(comm);
     communicator_shield(comm);
     gw_status status = communicate(chunks, stream);
     communicator_unshield(comm);

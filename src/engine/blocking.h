@@ -11,8 +11,10 @@ gw_status blocking_collective(struct call *call, gw_stream stream);
 gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_handle *matched,
                          gw_envelope *envelope);
 
-/* Post every waiting request and release every held stream, as is due before MPI is allowed to
- * block. */
-void blocking_flush(void);
+/*
+ * What is due before a collective on `comm` may block in MPI: post the waiting requests and release
+ * the held streams, or if the progress thread can do that meanwhile, just post those on `comm`.
+ */
+void blocking_flush(const struct communicator *comm);
 
 #endif

@@ -265,6 +265,18 @@ void communicator_unshield_requests(struct communicator *communicator)
     communicator_unshield(communicator);
 }
 
+bool communicator_exposed(const struct communicator *communicator)
+{
+    return communicator->visible || mpi_faults.errors_on_world;
+}
+
+void communicators_poke(void)
+{
+    bool found = false;
+    gw_envelope envelope;
+    mpi->probe(0, mpi_library.facts.largest_tag, self.native, false, &found, NULL, &envelope);
+}
+
 gw_status communicator_agree(struct communicator *communicator, int64_t *values, int32_t count)
 {
     struct mpi_collective call = {.kind = COLLECTIVE_ALLREDUCE,

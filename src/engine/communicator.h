@@ -10,6 +10,7 @@ struct communicator {
     mpi_handle native;
     int32_t rank, size;
     bool reproducible;
+    _Atomic int64_t plans; /* no plan on it with an automatic tag has this number or a higher one */
 
     /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
     int64_t chunk;
@@ -62,6 +63,12 @@ void communicator_unshield(struct communicator *communicator);
 /* The same for calls that complete requests, whose errors some MPIs raise elsewhere. */
 void communicator_shield_requests(struct communicator *communicator);
 void communicator_unshield_requests(struct communicator *communicator);
+
+/* Whether shielding its requests touches a handler of the host's. */
+bool communicator_exposed(const struct communicator *communicator);
+
+/* Let MPI make progress, by a call that can't fail. */
+void communicators_poke(void);
 
 static inline gw_status communicator_check_alive(const struct communicator *communicator)
 {

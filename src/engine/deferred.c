@@ -1,52 +1,67 @@
 #include "engine/deferred.h"
 
 #include "base/log.h"
+#include "engine/progress.h"
 #include "engine/threads.h"
 
-static _Atomic bool present;
-static struct outcome failure;
-static gw_request owner;
+#include <string.h>
+
+#define MOST_KEPT 64
+
+/* Oldest first, under the engine lock. */
+static struct failure {
+    struct outcome outcome;
+    gw_request owner;
+} failures[MOST_KEPT];
+static _Atomic int32_t kept;
 
 void deferred_note(const char *name, const struct outcome *outcome, gw_request request)
 {
     gw_status status = outcome_raise(outcome);
     status_add_context("an earlier %s", name);
     engine_lock();
-    if (!present) {
-        failure = (struct outcome){0};
-        outcome_fail(&failure, status);
-        owner = request;
-        present = true;
-    } else if (request == GW_NULL) {
+    if (kept < MOST_KEPT) {
+        failures[kept] = (struct failure){.owner = request};
+        outcome_fail(&failures[kept].outcome, status);
+        kept++;
+    } else {
         log_line("warning: %s", status_message());
     }
     engine_unlock();
 }
 
-static void forget(void)
+int32_t deferred_count(void)
 {
-    outcome_close(&failure);
-    present = false;
+    return kept;
+}
+
+static void forget(int32_t index)
+{
+    outcome_close(&failures[index].outcome);
+    kept--;
+    memmove(&failures[index], &failures[index + 1], (size_t)(kept - index) * sizeof *failures);
 }
 
 void deferred_forget(gw_request request)
 {
     engine_lock();
-    if (present && owner == request)
-        forget();
+    for (int32_t i = kept - 1; i >= 0; i--)
+        if (failures[i].owner == request)
+            forget(i);
     engine_unlock();
 }
 
 gw_status deferred_raise(bool ownerless)
 {
     gw_status status = GW_OK;
-    if (!present)
+    if (kept == 0)
         return status;
     engine_lock();
-    if (present && (!ownerless || owner == GW_NULL)) {
-        status = outcome_raise(&failure);
-        forget();
-    }
+    for (int32_t i = 0; i < kept && status == GW_OK; i++)
+        if (!ownerless || !handle_is_live(&request_table, failures[i].owner)) {
+            status = outcome_raise(&failures[i].outcome);
+            forget(i);
+        }
     engine_unlock();
     return status;
 }

@@ -4,17 +4,28 @@
 
 /* What one rank means to send to another, and to receive from it. */
 struct offer {
+    uint64_t mark;
     int64_t bytes[SIDES];
+    int64_t number; /* that it proposes for the plan */
 };
+
+#define OFFER_MARK UINT64_C(0x6e616c702d776721) /* tells an offer from a stray message */
+
+/* Automatic tags count down from the largest, on which the offers travel. MPI has at least 32768.
+ */
+#define AUTOMATIC_TAGS 16384
 
 static void make_offers(const struct call *plan, const int32_t *peers, int32_t count,
                         struct offer *offers)
 {
+    int64_t number = plan->comm->plans++;
     for (enum side side = SEND; side < SIDES; side++) {
         const struct call_side *own = &plan->sides[side];
         for (int32_t i = 0, next = 0; i < count; i++) {
             bool talks = next < own->message_count && own->messages[next].peer == peers[i];
             offers[i].bytes[side] = talks ? own->messages[next++].bytes : 0;
+            offers[i].mark = OFFER_MARK;
+            offers[i].number = number;
         }
     }
 }
@@ -48,25 +59,45 @@ static gw_status compare(int32_t sender, int32_t receiver, int64_t sent, int64_t
                 sender, sent, receiver, expected);
 }
 
-static gw_status trade(struct call *call, const struct call *plan, const int32_t *peers,
-                       int32_t count, int32_t tag)
+static void set_tag(struct call *plan, int32_t peer, int64_t number)
+{
+    int32_t tag = mpi_library.facts.largest_tag - 1 - (int32_t)(number % AUTOMATIC_TAGS);
+    for (struct call_side *side = plan->sides; side < plan->sides + SIDES; side++)
+        for (int32_t i = 0; i < side->message_count; i++)
+            if (side->messages[i].peer == peer)
+                side->messages[i].tag = tag;
+    int64_t next = plan->comm->plans;
+    while (next <= number && !atomic_compare_exchange_weak(&plan->comm->plans, &next, number + 1))
+        continue;
+}
+
+static gw_status trade(struct call *call, struct call *plan, const int32_t *peers, int32_t count,
+                       int32_t tag)
 {
     struct offer *mine = NULL;
     gw_envelope envelope;
+    int32_t used = tag == GW_ANY_TAG ? mpi_library.facts.largest_tag : tag;
     TRY(call_array(call, 2 * (int64_t)count, sizeof *mine, (void **)&mine));
     struct offer *theirs = mine + count;
     make_offers(plan, peers, count, mine);
-    TRY(describe(call, SEND, mine, peers, count, tag));
-    TRY(describe(call, RECV, theirs, peers, count, tag));
+    TRY(describe(call, SEND, mine, peers, count, used));
+    TRY(describe(call, RECV, theirs, peers, count, used));
     TRY(blocking_messages(call, GW_STREAM_NONE, &envelope));
     for (int32_t i = 0; i < count; i++) {
+        if (theirs[i].mark != OFFER_MARK)
+            return fail(GW_ERR_MISMATCH,
+                        "rank %d sent another message with tag %d while the plan was being made; "
+                        "give the plan a tag of its own",
+                        peers[i], used);
+        if (tag == GW_ANY_TAG)
+            set_tag(plan, peers[i], MAX(mine[i].number, theirs[i].number));
         TRY(compare(call->comm->rank, peers[i], mine[i].bytes[SEND], theirs[i].bytes[RECV]));
         TRY(compare(peers[i], call->comm->rank, theirs[i].bytes[SEND], mine[i].bytes[RECV]));
     }
     return GW_OK;
 }
 
-gw_status handshake(const struct call *plan, const int32_t *peers, int32_t count, int32_t tag)
+gw_status handshake(struct call *plan, const int32_t *peers, int32_t count, int32_t tag)
 {
     if (count == 0)
         return GW_OK;

@@ -5,7 +5,10 @@
 
 #include "engine/call.h"
 
-/* `peers` is ascending, as the plan's messages are. Each of them must make the same call. */
-gw_status handshake(const struct call *plan, const int32_t *peers, int32_t count, int32_t tag);
+/*
+ * `peers` is ascending, as the plan's messages are. Each of them must make the same call. For
+ * GW_ANY_TAG, each pair also settles on a tag that none of its other plans has.
+ */
+gw_status handshake(struct call *plan, const int32_t *peers, int32_t count, int32_t tag);
 
 #endif

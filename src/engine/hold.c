@@ -51,7 +51,7 @@ static struct words *words_of(const struct hold *hold)
     return (struct words *)hold->words->data;
 }
 
-static gw_status enter_lane(struct lane *lane, struct transfer *transfer, gw_stream stream)
+static gw_status enter_lane(struct lane *lane, struct transfer *transfer)
 {
     transfer->borrows = true;
     for (enum side side = SEND; side < SIDES; side++) {
@@ -63,8 +63,17 @@ static gw_status enter_lane(struct lane *lane, struct transfer *transfer, gw_str
         lane->host[side] = transfer->sides[side].host;
         lane->device[side] = transfer->sides[side].device;
     }
-    TRY(status);
-    return lane->last ? gpu->stream_wait_event(stream, lane->last->handle) : GW_OK;
+    return status;
+}
+
+gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream)
+{
+    gw_status status = GW_OK;
+    if (lane->last && stream == GW_STREAM_NONE)
+        return gpu->event_synchronize(lane->last->handle);
+    if (lane->last)
+        ON_DEVICE(status, device, gpu->stream_wait_event(stream, lane->last->handle));
+    return status;
 }
 
 static gw_status leave_lane(struct lane *lane, int32_t device, gw_stream stream)
@@ -92,7 +101,7 @@ void lane_close(struct lane *lane)
 static gw_status queue_all(struct words *words, struct transfer *transfer, gw_stream stream,
                            struct lane *lane)
 {
-    TRY(lane ? enter_lane(lane, transfer, stream) : transfer_prepare(transfer));
+    TRY(lane ? enter_lane(lane, transfer) : transfer_prepare(transfer));
     TRY(transfer_queue(transfer, SEND, transfer->sides[SEND].pieces.bytes, stream));
     TRY(gpu->stream_write_word(stream, (void *)&words->ready, 1));
     TRY(gpu->stream_wait_word(stream, (void *)&words->released, 1));

@@ -31,6 +31,10 @@ struct lane {
     struct event *last;
 };
 
+/* Make `stream`, of `device`, wait for the lane's runs so far. With GW_STREAM_NONE the host waits.
+ */
+gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream);
+
 void lane_close(struct lane *lane);
 
 struct hold {
@@ -38,8 +42,8 @@ struct hold {
 };
 
 /*
- * Queue all of a staged transfer on `stream`, with the scratch of `lane` if one is given. If
- * holding is forbidden now, nothing is done and `hold->words` stays null.
+ * Queue all of a staged transfer on `stream`, with the scratch of `lane` if one is given and
+ * followed. If holding is forbidden now, nothing is done and `hold->words` stays null.
  */
 gw_status hold_begin(struct hold *hold, struct transfer *transfer, gw_stream stream,
                      struct lane *lane);

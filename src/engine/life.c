@@ -64,6 +64,8 @@ gw_status life_stop(void)
         return life_check();
     pthread_mutex_lock(&lock);
     stop();
+    while (deferred_count() > 1 && deferred_raise(false) != GW_OK)
+        log_line("warning: %s", status_message());
     gw_status status = deferred_raise(false);
     if (owns_mpi && mpi->finalize() != 0)
         status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);

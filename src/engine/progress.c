@@ -112,7 +112,9 @@ static bool held_back(const struct call *call, const struct request *end)
 
 static bool try_to_post(struct request *request)
 {
-    if (held_back(&request->call, request) || !request_ready(request))
+    /* Cheapest first: the host may be thousands of enqueued steps ahead. */
+    if ((request_holds(request) && !hold_reached(&request->hold)) ||
+        held_back(&request->call, request) || !request_ready(request))
         return false;
     request_post(request);
     relist(request);
@@ -252,7 +254,13 @@ enum turn progress_turn(void)
     engine_lock();
     uint64_t before = moves;
     progress_chores();
-    advance_some(&posted, FEW);
+    /* Testing a request swaps the host's error handler, under the host's feet; a probe does not. */
+    if (posted.first && !threads.take_turns && communicator_exposed(posted.first->call.comm)) {
+        relist(posted.first);
+        communicators_poke();
+    } else {
+        advance_some(&posted, 1);
+    }
     enum turn turn = in_flight() == 0 ? TURN_IDLE : moves != before ? TURN_MOVED : TURN_STILL;
     engine_unlock();
     return turn;

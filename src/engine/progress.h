@@ -31,7 +31,7 @@ void progress_all(void);
 
 enum turn { TURN_IDLE, TURN_STILL, TURN_MOVED };
 
-/* The chores, and a few of the other requests. TURN_IDLE means that none is in flight. */
+/* The chores, and one of the other requests. TURN_IDLE means that none is in flight. */
 enum turn progress_turn(void);
 
 /* Whether a request waits to be posted or a stream is held. If so, no thread may block in MPI. */

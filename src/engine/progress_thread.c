@@ -98,6 +98,11 @@ bool progress_thread_start(void)
     return running;
 }
 
+bool progress_thread_is_free(void)
+{
+    return running && !threads.take_turns && bars == 0;
+}
+
 void progress_thread_wake(void)
 {
     if (!progress_thread_start())

@@ -7,6 +7,9 @@
 /* Start it unless it is running. Returns false where it is not allowed, or can't be had. */
 bool progress_thread_start(void);
 
+/* Whether it is running, and can call MPI while another thread is blocked there. */
+bool progress_thread_is_free(void);
+
 /* A request has been started. */
 void progress_thread_wake(void);
 

@@ -34,15 +34,13 @@ static gw_status check_alike(const struct operand *from, const struct operand *t
 }
 
 static gw_status check_use(const struct call *call, const struct operand *from,
-                           const struct operand *to, int32_t count, int32_t i)
+                           const struct operand *to, int32_t count, int32_t i, bool *used)
 {
-    /* Away from the root, a collective never looks at some of its views. */
-    bool used = from[i].layout.bytes == 0 || operation_has_root(call->operation);
     for (const struct call_side *side = call->sides; side < call->sides + SIDES; side++)
         for (const struct operand *o = side->operands; o < side->operands + side->operand_count;
              o++) {
             int32_t array = array_of(&o->layout, from, count);
-            used |= array == i;
+            *used |= array == i;
             if (array != NONE)
                 continue;
             if (layouts_overlap(&o->layout, &from[i].layout))
@@ -52,11 +50,38 @@ static gw_status check_use(const struct call *call, const struct operand *from,
                 return fail(GW_ERR_OVERLAP,
                             "to[%d] overlaps an array that the request goes on using", i);
         }
-    return used ? GW_OK
-                : fail(GW_ERR_ARGUMENT,
-                       "the request uses nothing in from[%d]; pass the arrays "
-                       "that it was made with, or last rebound to",
-                       i);
+    return GW_OK;
+}
+
+static bool is_among(const struct operand *array, const struct operand *arrays, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        if (layout_equal(&array->layout, &arrays[i].layout))
+            return true;
+    return false;
+}
+
+/* An unused array is a mistake, unless it is the idle half of a swap. */
+static gw_status check(const struct call *call, const struct operand *from,
+                       const struct operand *to, int32_t count)
+{
+    int32_t stray = NONE;
+    bool any_used = false;
+    for (int32_t i = 0; i < count; i++) {
+        /* Away from the root, a collective never looks at some of its views. */
+        bool used = from[i].layout.bytes == 0 || operation_has_root(call->operation);
+        TRY(check_alike(from, to, i));
+        TRY(check_use(call, from, to, count, i, &used));
+        any_used |= used;
+        if (!used && !is_among(&from[i], to, count))
+            stray = i;
+    }
+    if (any_used && stray == NONE)
+        return GW_OK;
+    return fail(GW_ERR_ARGUMENT,
+                "the request uses nothing in from[%d]; pass the arrays that it was made with, or "
+                "last rebound to",
+                MAX(stray, 0));
 }
 
 static void move(struct operand *operand, const struct layout *from, const struct operand *to)
@@ -75,10 +100,7 @@ static void move(struct operand *operand, const struct layout *from, const struc
 gw_status rebind(struct call *call, const struct operand *from, const struct operand *to,
                  int32_t count)
 {
-    for (int32_t i = 0; i < count; i++) {
-        TRY(check_alike(from, to, i));
-        TRY(check_use(call, from, to, count, i));
-    }
+    TRY(check(call, from, to, count));
     for (struct call_side *side = call->sides; side < call->sides + SIDES; side++)
         for (struct operand *o = side->operands; o < side->operands + side->operand_count; o++) {
             int32_t array = array_of(&o->layout, from, count);

@@ -45,6 +45,8 @@ gw_status request_arm(struct request *request, gw_stream *stream)
 {
     TRY(protocol_check_posted_whole(&request->call));
     TRY(transfer_resolve_stream(&request->transfer, stream));
+    const struct request *original = request->original ? request->original : request;
+    TRY(lane_follow(&original->lane, request->transfer.device, *stream));
     if (call_needs_host_thread(&request->call)) {
         progress_thread_bar();
         request->bars = true;

@@ -15,6 +15,7 @@ typedef struct Field {
     int64_t made;
     gw_field halo; /* without its `view` */
     gw_view view;
+    int64_t listed[2]; /* the lengths of `width` and `overlap`; 0 for a scalar */
 } Field;
 
 /* The module keeps room for what later versions add to the C structs. */
@@ -89,8 +90,8 @@ void gwf_exchange_init(const Descriptor *links, int32_t tag, const Descriptor *c
     call_end(&call, stat, errmsg);
 }
 
-/* A scalar holds for every axis. A vector leaves the axes beyond its end at 0. */
-static void read_per_axis(Call *call, const char *name, const Descriptor *list, int64_t *values)
+/* A scalar holds for every axis. Returns the length of a vector, to compare with the grid later. */
+static int64_t read_per_axis(Call *call, const char *name, const Descriptor *list, int64_t *values)
 {
     const int64_t length = descriptor_length(list);
     if (length > GW_HALO_AXES)
@@ -100,6 +101,7 @@ static void read_per_axis(Call *call, const char *name, const Descriptor *list, 
     const int64_t *given = call_integers(call, name, list, length);
     for (int64_t axis = 0; given && axis < (list->rank ? length : GW_HALO_AXES); axis++)
         values[axis] = given[list->rank ? axis : 0];
+    return list->rank ? length : 0;
 }
 
 Record gwf_field(const Descriptor *buffer, const Descriptor *width, STAT, const Descriptor *overlap,
@@ -117,16 +119,24 @@ Record gwf_field(const Descriptor *buffer, const Descriptor *width, STAT, const 
     else
         call_fail(&call, GW_ERR_ARGUMENT, "first_dim is %d, but array has %d dimensions", first,
                   buffer->rank);
-    read_per_axis(&call, "width", width, field->halo.width);
+    field->listed[0] = read_per_axis(&call, "width", width, field->halo.width);
     if (overlap)
-        read_per_axis(&call, "overlap", overlap, field->halo.overlap);
+        field->listed[1] = read_per_axis(&call, "overlap", overlap, field->halo.overlap);
     return end_record(&call, &record, stat, errmsg);
 }
 
-static int32_t halo_flags(Call *call, const Descriptor *axes, const Descriptor *corners)
+static void check_lengths(Call *call, const Field *field, int32_t in_grid)
 {
-    int32_t in_grid = 0;
-    RUN(call, gw_cart_axes(call->comm, &in_grid));
+    for (int i = 0; i < 2 && in_grid != GW_UNDEFINED; i++)
+        if (field->listed[i] != 0 && field->listed[i] != in_grid)
+            call_fail(call, GW_ERR_ARGUMENT,
+                      "a field's %s holds %" PRId64 " elements, but the grid has %d axes",
+                      i == 0 ? "width" : "overlap", field->listed[i], in_grid);
+}
+
+static int32_t halo_flags(Call *call, int32_t in_grid, const Descriptor *axes,
+                          const Descriptor *corners)
+{
     if (in_grid == GW_UNDEFINED || in_grid > GW_HALO_AXES)
         return 0; /* gw_halo_init says what is wrong */
     const int32_t *exchanged = call_flags(call, "axes", axes, in_grid);
@@ -144,11 +154,14 @@ void gwf_halo_init(const Descriptor *fields, int32_t tag, const Descriptor *cart
     Call call;
     call_begin(&call, "gw_halo_init", cart, NULL);
     call_set_mode(&call, MODE_PERSISTENT, plan);
-    const int32_t flags = halo_flags(&call, axes, corners);
+    int32_t in_grid = 0;
+    RUN(&call, gw_cart_axes(call.comm, &in_grid));
+    const int32_t flags = halo_flags(&call, in_grid, axes, corners);
     const int64_t count = descriptor_length(fields);
     Record *records = read_records(&call, "fields", fields);
     gw_field *list = call_scratch(&call, (size_t)count * sizeof *list);
     for (int64_t i = 0; list && i < count; i++) {
+        check_lengths(&call, &records[i].field, in_grid);
         list[i] = records[i].field.halo;
         list[i].view = call_keep(&call, &records[i].field.view);
     }
