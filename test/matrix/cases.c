@@ -194,11 +194,11 @@ static int first_type_as_large(int type)
     return first;
 }
 
-/* Where elements are only laid out or moved, a type vouches for the others of its size. */
+/* A type vouches for the others of its size, except towards an operator or a protocol. */
 static bool *seen_flag(coverage *cover, const matrix_case *c, axis a, axis b)
 {
     int value = c->on[a];
-    if (a == TYPE && (b == SEND_LAYOUT || b == RECV_LAYOUT || !case_has(c, REDUCES)))
+    if (a == TYPE && b != OPERATOR && b != PROTOCOL)
         value = first_type_as_large(value);
     return &cover->seen[a][value][b][a == b ? value : c->on[b]];
 }

@@ -141,6 +141,13 @@ static int64_t alignment_of(const element_type *type)
                                  : type_size(type->type) / (type->class & (COMPLEX | PAIR) ? 2 : 1);
 }
 
+/* MPICH 4.0 crashes on MPI_IN_PLACE in a reduce whose root is not rank 0. */
+static bool needs_two_buffers(const trial *t)
+{
+    return t->plan.reduction && t->plan.c->operation->flow == TO_ROOT && t->plan.root > 0 &&
+           !t->exchanges && strcmp(query("mpi.family"), "mpich") == 0;
+}
+
 /* The routes for a side whose memory MPI can take. */
 static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
@@ -152,7 +159,7 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
     if (case_has(c, VIEW_PER_PEER))
         return AS_A_COPY | AS_IT_IS;
     bool overwritten = t->mine->in_place && side == SEND &&
-                       (c->operation->flow == RING ||
+                       (c->operation->flow == RING || needs_two_buffers(t) ||
                         (case_has(c, SPLITS) && (case_has(c, COLLECTS) || t->exchanges)));
     bool misaligned = case_has(c, REDUCES) && a->view.offset % alignment_of(t->plan.type) != 0;
     if (!array_is_contiguous(a) || overwritten || misaligned)
