@@ -53,10 +53,12 @@ static gw_status check_use(const struct call *call, const struct operand *from,
     return GW_OK;
 }
 
-static bool is_among(const struct operand *array, const struct operand *arrays, int32_t count)
+/* Whether `from[i]` takes the place of another array. */
+static bool is_swapped_in(const struct operand *from, const struct operand *to, int32_t count,
+                          int32_t i)
 {
-    for (int32_t i = 0; i < count; i++)
-        if (layout_equal(&array->layout, &arrays[i].layout))
+    for (int32_t j = 0; j < count; j++)
+        if (j != i && layout_equal(&from[i].layout, &to[j].layout))
             return true;
     return false;
 }
@@ -73,7 +75,7 @@ static gw_status check(const struct call *call, const struct operand *from,
         TRY(check_alike(from, to, i));
         TRY(check_use(call, from, to, count, i, &used));
         any_used |= used;
-        if (!used && !is_among(&from[i], to, count))
+        if (!used && !is_swapped_in(from, to, count, i))
             stray = i;
     }
     if (any_used && stray == NONE)

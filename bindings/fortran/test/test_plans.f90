@@ -227,6 +227,8 @@ contains
         call check_error(GW_ERR_BOUNDS, "too wide")
         call gw_halo_init(gw_field(a, 1), 0, grid, plan, stat, errmsg, axes=[.true.])
         call check_error(GW_ERR_ARGUMENT, "axes holds 1 elements but needs 2")
+        call gw_halo_init(gw_field(a, [1]), 0, grid, plan, stat, errmsg)
+        call check_error(GW_ERR_ARGUMENT, "width holds 1 elements, but the grid has 2 axes")
         call gw_halo_init(gw_field(a, 1), 0, WORLD, plan, stat, errmsg)
         call check_error(GW_ERR_ARGUMENT, "Cartesian")
         call gw_release(grid)
