@@ -61,6 +61,9 @@ function churn(count)
         MPI.progress()
         GC.gc()
     end
+    # How much idle memory the allocators keep depends on how far the threads once ran ahead.
+    MPI.trim_scratch()
+    ccall(:malloc_trim, Cint, (Csize_t,), 0)
     resident = parse(Int, split(read("/proc/self/statm", String))[2]) * ccall(:getpagesize, Cint, ())
     return (; resident, heap = Base.gc_live_bytes(), device = on_gpu && NEEDS_SIM === nothing ? counter("live_bytes.pool") : 0)
 end
