@@ -62,8 +62,8 @@ const reduction reductions[] = {
     {"bxor", GW_BXOR, .classes = INTEGER | BOOLEAN},
     {"minloc", GW_MINLOC, .classes = PAIR},
     {"maxloc", GW_MAXLOC, .classes = PAIR},
-    {"commuting", GW_NULL, ANY, add_with_toll, GW_OP_COMMUTATIVE},
-    {"ordered", GW_NULL, ANY, compose_maps, 0},
+    {"commuting", GW_NULL, add_with_toll, ANY, GW_OP_COMMUTATIVE},
+    {"ordered", GW_NULL, compose_maps, ANY, 0},
 };
 const int reduction_count = LENGTH(reductions);
 

@@ -27,8 +27,8 @@ typedef struct element_type {
 typedef struct reduction {
     const char *name;
     gw_op op;                                           /* GW_NULL for a user operator */
-    int classes;                                        /* of the types that it fits */
     uint8_t (*on_bytes)(uint8_t lower, uint8_t higher); /* what a user operator does to each byte */
+    int classes;                                        /* of the types that it fits */
     int32_t flags;
 } reduction;
 

@@ -165,7 +165,7 @@ static void make_runs(trial *t)
     for (int i = 0; i < t->run_count; i++) {
         step_run *run = &t->runs[i];
         run->step = &steps[backwards ? t->run_count - 1 - i : i];
-        /* Ranks that have voted have left the rest behind, so a refused call can't be repeated. */
+        /* A refusal would come after the vote, which the other ranks would not repeat. */
         run->route = ranks_vote(t) && t->mine->route != STAGED ? AUTO : t->mine->route;
         call_mode mode =
             run->step->lingers && c->on[MODE] != PERSISTENT ? NONBLOCKING : c->on[MODE];

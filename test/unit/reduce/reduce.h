@@ -19,8 +19,8 @@ struct problem {
     void (*result)(const problem *p, int ranks, int64_t index,
                    void *element); /* of the first few */
 
-    reducer kind;
     gw_comm comm;
+    reducer kind;
     call_mode mode;
     gw_memory memory;
     layout_kind layout;
