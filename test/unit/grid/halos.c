@@ -143,6 +143,9 @@ UNIT(field_that_does_not_fit_is_an_error)
     check_step("other faults");
     field.width[0] = 1;
     CHECK_FAILS(make_plan(field, WORLD), GW_ERR_ARGUMENT, "gw_halo_init", "Cartesian");
+    gw_request plan;
+    CHECK_FAILS(gw_halo_init(1, &field, sizeof field, GW_HALO_CORNERS, 0, g.comm, &plan),
+                GW_ERR_ARGUMENT, "flags");
     field.first_axis = 1;
     CHECK_FAILS(make_plan(field, g.comm), GW_ERR_ARGUMENT, "gw_halo_init", "fields[0]", "axes");
     FINISH(&a);

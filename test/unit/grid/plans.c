@@ -231,3 +231,21 @@ UNIT(plan_released_in_flight_still_completes)
     }
     MUST(gw_stream_destroy(stream));
 }
+
+UNIT(plans_with_tags_of_their_own_can_start_in_any_order)
+{
+    array arrays[2];
+    gw_request plans[2];
+    for (int i = 0; i < 2; i++) {
+        arrays[i] = numbers_in(usual_memory, STEPPED, 6, from_rank(world_rank) + 100 * i);
+        gw_link link = link_to(PEER, &arrays[i].view, &arrays[i].view);
+        MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plans[i]));
+    }
+    for (int i = 0; i < 2; i++)
+        MUST(gw_start(plans[(world_rank + i) % 2], READY));
+    MUST(gw_waitall(2, plans, NULL, 0));
+    for (int i = 0; i < 2; i++) {
+        MUST(gw_release(plans[i]));
+        FINISH_WITH(&arrays[i], from_rank(PEER) + 100 * i);
+    }
+}

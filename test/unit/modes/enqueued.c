@@ -203,3 +203,40 @@ UNIT(call_without_a_stream_of_its_own_blocks)
         FINISH_WITH(&a, from_rank(PEER));
     }
 }
+
+UNIT(run_without_a_stream_follows_the_earlier_enqueued_runs)
+{
+    NEED_SIM();
+    gw_stream stream = new_stream();
+    for (call_mode mode = PERSISTENT; mode < MODES; mode += PERSISTENT_ENQUEUED - PERSISTENT) {
+        array a = blank(CONTIGUOUS, 1);
+        driver d = new_driver(mode, READY);
+        MUST(gw_allreduce_init(&a.view, &a.view, GW_SUM, WORLD, &d.persistent));
+        fill_late(&a, 1, stream, LATE_MS);
+        MUST(gw_enqueue(d.persistent, stream, NULL));
+        MUST(driver_run(&d));
+        MUST(driver_wait(&d));
+        driver_release(&d);
+        FINISH_WITH(&a, 4);
+    }
+    MUST(gw_stream_destroy(stream));
+}
+
+UNIT(failure_of_a_released_call_is_not_lost_behind_another)
+{
+    NEED_SIM();
+    gw_stream stream = new_stream();
+    array send = my_numbers(CONTIGUOUS, 8);
+    array small = blank(STEPPED, 7);
+    driver d[2] = {new_driver(ENQUEUED, stream), new_driver(ENQUEUED, stream)};
+    for (int i = 0; i < 2; i++)
+        MUST(drive_swap(&d[i], &send, &small, i));
+    driver_release(&d[1]);
+    watch_until_idle(stream);
+    CHECK_FAILS(driver_wait(&d[0]), GW_ERR_TRUNCATED, "enqueue");
+    CHECK_FAILS(gw_stream_synchronize(stream), GW_ERR_TRUNCATED, "enqueue");
+    CHECK_EQ(gw_stream_synchronize(stream), GW_OK);
+    array_free(&small);
+    FINISH(&send);
+    MUST(gw_stream_destroy(stream));
+}

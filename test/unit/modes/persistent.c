@@ -213,3 +213,17 @@ UNIT(failed_rebind_names_the_fault_and_changes_nothing)
     FINISH(&alike);
     FINISH(&stranger);
 }
+
+UNIT(rebind_takes_a_swap_of_two_arrays_of_which_it_uses_one)
+{
+    array arrays[2] = {my_numbers(STEPPED, COUNT), my_numbers(STEPPED, COUNT)};
+    const gw_view forth[2] = {arrays[0].view, arrays[1].view};
+    const gw_view back[2] = {arrays[1].view, arrays[0].view};
+    gw_request request;
+    MUST(gw_allreduce_init(&forth[0], &forth[0], GW_MAX, WORLD, &request));
+    MUST(gw_rebind(request, 2, forth, back, sizeof forth[0]));
+    run(request);
+    MUST(gw_release(request));
+    FINISH(&arrays[0]);
+    FINISH_WITH(&arrays[1], from_rank(1));
+}

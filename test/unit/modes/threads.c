@@ -132,3 +132,43 @@ UNIT(each_thread_has_its_own_error_message)
 {
     run_workers(fail_apart);
 }
+
+static void *enqueue_to_self(void *argument)
+{
+    const worker *w = argument;
+    gw_stream stream = new_stream();
+    array send = numbers_in(usual_memory, STEPPED, 16, w->index);
+    array recv = blank(CONTIGUOUS, 16);
+    for (int round = 0; round < 4 * ROUNDS; round++)
+        MUST(gw_sendrecv_enqueue(&send.view, world_rank, 0, &recv.view, world_rank, 0, w->comm,
+                                 stream, NULL));
+    MUST(gw_stream_synchronize(stream));
+    FINISH_WITH(&recv, w->index);
+    FINISH(&send);
+    MUST(gw_stream_destroy(stream));
+    return NULL;
+}
+
+UNIT(threads_enqueue_at_once_on_streams_of_their_own)
+{
+    NEED_GPU();
+    run_workers(enqueue_to_self);
+}
+
+UNIT(blocking_collective_does_not_wait_for_the_stream_of_another_communicator)
+{
+    NEED_SIM();
+    gw_comm other;
+    MUST(gw_comm_dup(WORLD, &other));
+    gw_stream stream = new_stream();
+    array a = my_numbers(CONTIGUOUS, 4);
+    gw_request request;
+    sim.stream_hold(stream);
+    MUST(gw_ibcast(&a.view, 0, other, stream, &request));
+    barrier();
+    sim.stream_release(stream);
+    MUST(gw_wait(&request, NULL));
+    FINISH_WITH(&a, from_rank(0));
+    MUST(gw_stream_destroy(stream));
+    MUST(gw_release(other));
+}
