@@ -43,6 +43,7 @@ def jobs():
         )
 
     yield julia("modes/rocm", "modes", mpi="rocm", ranks=2, device="any")
+    yield julia("reductions/rocm", "reductions", mpi="rocm", ranks=4, device="any")
     yield julia("funneled/openmpi", "funneled", mpi="openmpi", ranks=2, device="any")
     yield julia("diffusion/mpich", "diffusion", options=["-O0"], mpi="mpich", ranks=2, device="any")
     yield julia(

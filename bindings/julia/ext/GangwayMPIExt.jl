@@ -61,7 +61,7 @@ end
 # Constants
 
 for (type, names) in (
-    MPI.Op => keys(Gangway.OPERATORS),
+    MPI.Op => filter(name -> isdefined(MPI, name), keys(Gangway.OPERATORS)),
     MPI.ThreadLevel => Symbol.(instances(Gangway.ThreadLevel)),
     MPI.Comparison => Symbol.(instances(Gangway.Comparison)),
     MPI.SplitType => Symbol.(instances(Gangway.SplitType)),

@@ -105,16 +105,19 @@ end
     return sizeof(T) == sizeof(S) ? inner : recut(inner, sizeof(S), sizeof(T))
 end
 
-# In the order of their numbers in gangway.h.
-const ELEMENT_TYPES = (Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64,
-    ComplexF32, ComplexF64, Bool)
+"An array like `A` of numbers that are equal where `A` names one element more than once."
+places(A::AbstractArray) = LinearIndices(A)
+places(A::SubArray) = view(places(parent(A)), parentindices(A)...)
+places(A::Base.ReshapedArray) = reshape(places(parent(A)), size(A))
+places(A::Union{Transpose,Adjoint}) = transpose(places(parent(A)))
+places(A::PermutedDimsArray{T,N,order}) where {T,N,order} =
+    PermutedDimsArray(places(parent(A)), order)
 
-for (code, T) in enumerate(ELEMENT_TYPES)
-    @eval type_code(::Type{$T}) = $(Int64(code))
+"Whether the first `count` elements of `A` all lie in different places."
+function distinct(A::AbstractArray, count::Int)
+    numbers = places(A)
+    return numbers isa LinearIndices || allunique(Iterators.take(numbers, count))
 end
 
-@inline function type_code(::Type{T}) where {T}
-    isbitstype(T) && sizeof(T) > 0 || throw(ArgumentError(
-        "elements of type $T are not plain data; use the lower-case calls, such as send and bcast"))
-    return -Int64(sizeof(T))
-end
+distinct(A::Base.ReinterpretArray{T,N,S}, count::Int) where {T,N,S} =
+    distinct(parent(A), cld(count * sizeof(T), sizeof(S)))

@@ -106,12 +106,12 @@ end
 "How two communicators relate: `IDENT`, `CONGRUENT`, `SIMILAR` or `UNEQUAL`."
 function Comm_compare(a, b)
     return Comparison(output(Int32) do relation
-        @call gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})
+        @waiting gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})
     end)
 end
 
 "The Fortran handle of `comm`, for other libraries. It is valid for as long as `comm` is."
-Comm_c2f(comm) = output(id -> @call(gw_comm_to_fortran(comm::Comm, id::Ptr{Int32})), Int32)
+Comm_c2f(comm) = output(id -> @waiting(gw_comm_to_fortran(comm::Comm, id::Ptr{Int32})), Int32)
 
 """
     Comm_f2c(id; duplicate = false, host = nothing)

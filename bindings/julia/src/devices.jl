@@ -55,7 +55,11 @@ Wait for `stream`, by default the task's. Then throw the failure of any enqueued
 stream, that has not been reported yet.
 """
 function synchronize(stream = task_stream())
-    GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+    try
+        GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+    catch err
+        rethrow(with_cause(err, ()))
+    end
     return collect_owners()
 end
 

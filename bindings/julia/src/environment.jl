@@ -106,6 +106,12 @@ function Finalize()
     return nothing
 end
 
+"Have `Finalize` call `f()` first, while Gangway still runs. The latest hook runs first."
+function add_finalize_hook!(f)
+    pushfirst!(HOOKS.stopping, () -> f())
+    return nothing
+end
+
 "End every rank of the job with the exit status `code`."
 function Abort(comm, code::Integer)
     for stream in (stdout, stderr)
@@ -116,6 +122,9 @@ end
 
 "The `ThreadLevel` that MPI provides."
 Query_thread() = output(level -> @call(gw_thread_level(level::Ptr{ThreadLevel})), ThreadLevel)
+
+"The name of this node."
+Get_processor_name() = gethostname()
 
 "Seconds since some fixed time in the past, on this node's monotonic clock."
 Wtime() = time_ns() / 1e9

@@ -5,16 +5,24 @@
     GangwayError
 
 A failure that the library reported. `status` is its name, such as `:GW_ERR_TRUNCATED`, `code` its
-number, and `message` names the cause. Also known as `MPIError`.
+number, and `message` names the cause. If an operator threw on this rank, `cause` is its exception,
+and otherwise `nothing`. Also known as `MPIError`.
 """
 struct GangwayError <: Exception
     code::Int32
     status::Symbol
     message::String
+    cause::Any
+    backtrace::Vector # of the cause
 end
 const MPIError = GangwayError
 
-Base.showerror(io::IO, err::GangwayError) = print(io, err.status, ": ", err.message)
+function Base.showerror(io::IO, err::GangwayError)
+    print(io, err.status, ": ", err.message)
+    err.cause === nothing && return nothing
+    print(io, ": ")
+    return showerror(io, err.cause, err.backtrace)
+end
 
 const Handle = UInt64
 const NULL = Handle(0)
@@ -125,7 +133,8 @@ end
 @noinline function fail(code::Int32)
     message = unsafe_string(@unchecked gw_error_message()::Cstring)
     status = unsafe_string(@unchecked gw_status_name(code::Int32)::Cstring)
-    throw(GangwayError(code, Symbol(status), message))
+    message = replace(message, r"\bgw_init\b" => "Init()", r"\bgw_finalize\b" => "Finalize()")
+    throw(GangwayError(code, Symbol(status), message, nothing, []))
 end
 
 "The value that `fill!` writes to the `Ref{T}` that it is given."

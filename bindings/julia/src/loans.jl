@@ -2,35 +2,35 @@
 # memory alive until it has finished with them.
 
 "A view of `data` with a new buffer handle, which the caller releases."
-@inline function lend(mode::Mode, data::Data, @nospecialize(comm); receives::Bool)
+@inline function lend(mode::Mode, data::Data, @nospecialize(keeper); receives::Bool)
     view = describe(data)
-    view === nothing && return lend_copy(mode, data, comm, receives)::View
+    view === nothing && return lend_copy(mode, data, keeper, receives)::View
     holder = root(data)
     reference = retain(holder)
     mode isa Persistent && ondevice(holder) && push!(binding(mode.request).memories, reference)
-    return with_buffer(view, wrap(view.region, reference, comm))
+    return with_buffer(view, wrap(view.region, reference, keeper))
 end
 
-@inline lend(::Mode, ::Nothing, comm; receives::Bool) = describe(nothing)
+@inline lend(::Mode, ::Nothing, keeper; receives::Bool) = describe(nothing)
 
-@noinline function lend_copy(mode, data, comm, receives)
+@noinline function lend_copy(mode, data, keeper, receives)
     @nospecialize
     copy = describable(data; receives)
     # A copy made now would miss what is written before a later start, or earlier on the stream.
     !receives && (mode isa Nonblocking || isbits(contents(data))) || not_strided(data)
-    return Base.invokelatest(lend, mode, copy, comm; receives)
+    return Base.invokelatest(lend, mode, copy, keeper; receives)
 end
 
 @noinline not_strided(@nospecialize(data)) = throw(ArgumentError("""
     this call needs an array whose elements lie in memory at fixed strides, unlike a \
     $(typeof(contents(data))); use Recv! or another blocking call, or define Gangway.storage"""))
 
-"Ready the request of `mode`, if it has one, for a new transfer on `comm`."
-function open_request(mode::Mode, comm)
+"Ready the request of `mode`, if it has one, for a new transfer."
+function open_request(mode::Mode, keeper)
     collect_owners()
     mode.request === nothing && return nothing
     check_unused(mode.request)
-    set_binding!(mode.request, mode isa Persistent ? Binding(comm, Any[], View[]) : nothing)
+    set_binding!(mode.request, mode isa Persistent ? Binding(keeper, Any[], View[]) : nothing)
     return nothing
 end
 
@@ -72,11 +72,11 @@ function submit(call::F, mode::Mode{kind}, holders, after) where {F,kind}
     return nothing
 end
 
-function transfer(call::F, mode::Mode, send, recv, comm) where {F}
-    open_request(mode, comm)
-    recv_view, send_buffer = lend(mode, recv, comm; receives = true), NULL
+function transfer(call::F, mode::Mode, send, recv, keeper) where {F}
+    open_request(mode, keeper)
+    recv_view, send_buffer = lend(mode, recv, keeper; receives = true), NULL
     try
-        send_view = lend(mode, same(send, recv) ? nothing : send, comm; receives = false)
+        send_view = lend(mode, same(send, recv) ? nothing : send, keeper; receives = false)
         send_buffer = send_view.buffer
         with_pointers(send, send_view, recv, recv_view) do from, to
             submit(via -> (@inline call(from, to, via)), mode, (root(send), root(recv)))
@@ -99,12 +99,12 @@ end
     return nothing
 end
 
-function transfer_lists(call::F, mode::Mode, sends, recvs, comm) where {F}
-    open_request(mode, comm)
+function transfer_lists(call::F, mode::Mode, sends, recvs, keeper) where {F}
+    open_request(mode, keeper)
     views = View[]
     with_loans(views) do
         for (list, receives) in ((recvs, true), (sends === recvs ? [] : sends, false)), data in list
-            push!(views, lend(mode, data, comm; receives))
+            push!(views, lend(mode, data, keeper; receives))
         end
         to = pointer(views)
         from = sends === recvs ? to : to + length(recvs) * sizeof(View)

@@ -3,7 +3,7 @@
 
 struct Owner
     reference::Any
-    comm::Any
+    keeper::Any # the communicator, or the `Callback` of a reduction, which refers to it
 end
 
 # A token is an index, and is used again, so that a steady stream of transfers allocates nothing.
@@ -21,6 +21,9 @@ const OWNERS = Owners(Threads.SpinLock(), Owner[], UInt64[], 0)
 retain(holder) = holder
 let_go(_) = nothing
 
+"Count a use of a keeper, which `let_go` ends."
+hold(keeper) = keeper
+
 "Whether the result of `retain` for GPU memory has yet to be passed to `let_go`."
 function is_retained end
 
@@ -28,12 +31,13 @@ function is_retained end
     retain(A::Array) = A.ref.mem # resize! may move the array to other memory
 end
 
-function add_owner(@nospecialize(reference), @nospecialize(comm))
+function add_owner(@nospecialize(reference), @nospecialize(keeper))
+    hold(keeper)
     @lock OWNERS.lock begin
         owners = OWNERS.by_token
         token = isempty(OWNERS.unused) ? UInt64(length(resize!(owners, length(owners) + 1))) :
                 pop!(OWNERS.unused)
-        owners[token] = Owner(reference, comm)
+        owners[token] = Owner(reference, keeper)
         @atomic OWNERS.count += 1
         return token
     end
@@ -47,15 +51,16 @@ function remove_owner(token::UInt64)
         removed
     end
     let_go(owner.reference)
+    let_go(owner.keeper)
     return nothing
 end
 
 """
-A buffer handle for `region`. It keeps `reference` alive, and `comm` too, because MPI.jl frees a
+A buffer handle for `region`. It keeps `reference` alive, and `keeper` too, because MPI.jl frees a
 communicator that nothing refers to.
 """
-function wrap(region::Region, @nospecialize(reference), @nospecialize(comm))
-    token = add_owner(reference, comm)
+function wrap(region::Region, @nospecialize(reference), @nospecialize(keeper))
+    token = add_owner(reference, keeper)
     try
         return output(Handle) do buffer
             @waiting gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64,

@@ -21,7 +21,9 @@ Run a persistent request or a plan as a nonblocking call. Wait for it before sta
 """
 function Start(request::AbstractRequest; stream = nothing)
     collect_owners()
-    start_after(request, choose_stream(Nonblocking(stream, nothing), memories(request)))
+    holders = memories(request)
+    report_to!(binding(request).keeper, request)
+    start_after(request, choose_stream(Nonblocking(stream, nothing), holders))
     return nothing
 end
 
@@ -51,6 +53,7 @@ function Enqueue(persistent::AbstractRequest, request::OptionalRequest = nothing
     mode = Enqueued(stream, request)
     open_request(mode, nothing)
     holders = memories(persistent)
+    report_to!(binding(persistent).keeper, request)
     enqueue_after(persistent, request, stream, holders, choose_stream(mode, holders))
     return request
 end
@@ -77,7 +80,7 @@ function Rebind!(request::AbstractRequest, swaps::Vararg{Pair,N}) where {N}
     GC.@preserve request swaps with_loans(views) do
         foreach(swap -> push!(views, replaced_view(swap)), swaps)
         foreach(swaps) do (_, new)
-            push!(views, lend(mode, incoming(native(new)), bound.comm; receives = true))
+            push!(views, lend(mode, incoming(native(new)), bound.keeper; receives = true))
         end
         from = pointer(views)
         @waiting gw_rebind(request_handle(request)::Handle, N::Int64, from::Ptr{View},

@@ -1,8 +1,5 @@
 # Exchange plans and halos. Both are persistent requests.
 
-# The largest tag that every MPI allows, and so the least likely to be in use.
-const PLAN_TAG = 32767
-
 """
     Link(peer, send, recv; sendtag = 0, recvtag = 0)
 
@@ -43,15 +40,16 @@ view_at(views::Ptr{View}, i::Int, @nospecialize(data)) =
     data === nothing ? Ptr{View}(0) : views + (i - 1) * sizeof(View)
 
 """
-    Exchange_init(links, comm, [request]; tag = $PLAN_TAG) -> plan
+    Exchange_init(links, comm, [request]; tag = ANY_TAG) -> plan
 
 A plan that moves a list of `(peer, send, recv)` or `Link`s with one pack launch, one unpack launch
 and one message for each peer. A peer may be this rank or `PROC_NULL`, and may come more than once.
 It waits for the peers to make their plans, and throws on both sides if their sizes disagree.
 
-Use it with `Run`, with `Start` and `Wait`, or with `Enqueue`. `Rebind!` swaps its arrays.
+Use it with `Run`, with `Start` and `Wait`, or with `Enqueue`. `Rebind!` swaps its arrays. With
+`ANY_TAG` each plan gets tags of its own, so plans may be started in any order.
 """
-function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::Integer = PLAN_TAG)
+function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::Integer = ANY_TAG)
     links = vec(Link[Link(link) for link in given])
     sends, recvs = Any[link.send for link in links], Any[link.recv for link in links]
     transfer_lists(Persistent(nothing, request), sends, recvs, comm) do from, to, via
@@ -128,7 +126,7 @@ with_axes(A::AbstractArray) = PermutedDimsArray(A, ntuple(identity, ndims(A)))
 
 """
     Halo_init(fields, grid, [request]; width = 1, overlap = 2width, stagger = 0, first_axis = 1,
-              axes = all, corners = false, tag = $PLAN_TAG) -> plan
+              axes = all, corners = false, tag = ANY_TAG) -> plan
 
 Collective. A plan, like that of `Exchange_init`, that fills the halos of `fields` from the
 neighbours in a Cartesian communicator of 1 to 3 axes. Halos at the grid's edge are left alone.
@@ -146,7 +144,7 @@ The first three are one number, or one for each axis of the grid.
 """
 function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1, overlap = nothing,
     stagger = 0, first_axis::Integer = 1, axes = 1:Cartdim_get(grid), corners::Bool = false,
-    tag::Integer = PLAN_TAG)
+    tag::Integer = ANY_TAG)
     @nospecialize
     grid_axes = Cartdim_get(grid)
     grid_axes <= HALO_AXES ||

@@ -1,5 +1,10 @@
-"The handle of the operator `op`."
-@inline op_handle(op) = operator(native(op)).handle
+"Like `transfer`, for a `call` that also takes the handle of `op` for the elements of the arrays."
+@inline function reduction(call::F, mode, send, recv, op, comm) where {F}
+    chosen = operator(native(op), eltype(recv === nothing ? send : recv))
+    with_operator(chosen, mode, comm) do by, keeper
+        transfer((from, to, via) -> (@inline call(from, to, by, via)), mode, send, recv, keeper)
+    end
+end
 
 "`fill!(data, new)` into a new array like `data`, or for a plain value into a new value."
 @inline into_new(fill!::F, data::AbstractArray, stream) where {F} =
@@ -27,8 +32,8 @@ for (name, entry, extent) in (
         @inline function $inner!(mode, sendbuf, recvbuf, op, comm)
             own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
             all = incoming(recv)
-            transfer(mode, or_in_place(own, all), all, comm) do from, to, via
-                @issue via $entry(from::Ptr{View}, to::Ptr{View}, op_handle(op)::Handle, comm::Comm)
+            reduction(mode, or_in_place(own, all), all, op, comm) do from, to, by, via
+                @issue via $entry(from::Ptr{View}, to::Ptr{View}, by::Handle, comm::Comm)
             end
             return result(mode, contents(recv))
         end
@@ -59,13 +64,13 @@ end
 
 @inline function reduce!(mode, sendbuf, recvbuf, op, root, comm)
     send, recv = native(sendbuf), native(recvbuf)
-    call(from, to, via) = @issue via gw_reduce(from::Ptr{View}, to::Ptr{View},
-        op_handle(op)::Handle, root::Int32, comm::Comm)
+    call(from, to, by, via) =
+        @issue via gw_reduce(from::Ptr{View}, to::Ptr{View}, by::Handle, root::Int32, comm::Comm)
     if isroot(root, comm)
         all = incoming(recv)
-        transfer(call, mode, or_in_place(own_block(outgoing, send), all), all, comm)
+        reduction(call, mode, or_in_place(own_block(outgoing, send), all), all, op, comm)
     else
-        transfer(call, mode, outgoing(send), nothing, comm)
+        reduction(call, mode, outgoing(send), nothing, op, comm)
     end
     return result(mode, contents(recv))
 end
@@ -107,9 +112,9 @@ replaces its first elements.
 function reduce_scatter!(mode, sendbuf, recvbuf, op, comm)
     send, recv = native(sendbuf), native(recvbuf)
     all, counts = scattered_blocks(or_in_place(send, recv), comm)
-    transfer(mode, all, send isa InPlace ? all : incoming(recv), comm) do from, to, via
+    reduction(mode, all, send isa InPlace ? all : incoming(recv), op, comm) do from, to, by, via
         @issue via gw_reduce_scatter(from::Ptr{View}, to::Ptr{View}, counts::Ptr{Int64},
-            op_handle(op)::Handle, comm::Comm)
+            by::Handle, comm::Comm)
     end
     return result(mode, contents(recv))
 end
@@ -120,3 +125,17 @@ function Reduce_scatter(sendbuf, op, comm; stream = nothing)
     count = counts isa Vector ? counts[Comm_rank(comm) + 1] : capacity(all) ÷ Comm_size(comm)
     return Reduce_scatter!(sendbuf, ready(similar(contents(all), count), stream), op, comm; stream)
 end
+
+"""
+    Comm_set_reproducible(comm, on = true)
+
+Collective. While it is on, reductions and scans on `comm` combine in rank order, and give the same
+bits on every rank, run, route and MPI. Floating-point sums and products, and Julia functions, must
+then be blocking. Communicators made from `comm` start with its mode.
+"""
+Comm_set_reproducible(comm, on::Bool = true) =
+    @waiting gw_comm_set_reproducible(comm::Comm, on::Int32)
+
+"Whether `comm` is in the mode that `Comm_set_reproducible` turns on."
+Comm_reproducible(comm) =
+    output(on -> @waiting(gw_comm_reproducible(comm::Comm, on::Ptr{Int32})), Int32) != 0

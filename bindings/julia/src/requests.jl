@@ -4,7 +4,7 @@ const OptionalRequest = Union{AbstractRequest,Nothing}
 
 "What a persistent request needs besides its handle."
 mutable struct Binding
-    const comm::Any
+    const keeper::Any           # as in `Owner`
     const memories::Vector{Any} # what `retain` gave for its GPU arrays, past ones among them
     const views::Vector{View}   # room for `Rebind!`
 end
@@ -106,11 +106,16 @@ const Requests = Union{AbstractArray,Tuple}
     handles = handles_of(requests)
     try
         GC.@preserve requests @inline complete(handles)
-    finally
+    catch err
         store_handles!(requests, handles)
+        rethrow(with_cause(err, completed_first(requests)))
     end
+    store_handles!(requests, handles)
     return collect_owners()
 end
+
+completed_first(request::AbstractRequest) = (request,)
+completed_first(requests::Requests) = sort!(Any[requests...]; by = !isnull)
 
 # Only a list of separate requests needs a copy of their handles.
 handles_of(request::Request) = Ptr{Handle}(pointer_from_objref(request))

@@ -19,7 +19,7 @@ end
 
 "The number of axes of the grid."
 function Cartdim_get(comm)
-    axes = output(axes -> @call(gw_cart_axes(comm::Comm, axes::Ptr{Int32})), Int32)
+    axes = output(axes -> @waiting(gw_cart_axes(comm::Comm, axes::Ptr{Int32})), Int32)
     axes == UNDEFINED &&
         throw(ArgumentError("the communicator is not Cartesian; make one with Cart_create"))
     return Int(axes)
@@ -29,7 +29,7 @@ end
 function Cart_get(comm)
     axes = Cartdim_get(comm)
     dims, periods, coords = ntuple(_ -> zeros(Int32, axes), 3)
-    @call gw_cart_get(
+    @waiting gw_cart_get(
         comm::Comm, axes::Int32, dims::Ptr{Int32}, periods::Ptr{Int32}, coords::Ptr{Int32})
     return dims, periods, coords
 end
@@ -37,14 +37,14 @@ end
 "The coordinates of `rank` in the grid, from 0."
 function Cart_coords(comm, rank::Integer = Comm_rank(comm))
     coords = zeros(Int32, Cartdim_get(comm))
-    @call gw_cart_coords(comm::Comm, rank::Int32, length(coords)::Int32, coords::Ptr{Int32})
+    @waiting gw_cart_coords(comm::Comm, rank::Int32, length(coords)::Int32, coords::Ptr{Int32})
     return Int.(coords)
 end
 
 "The rank at `coords`, which count from 0 and wrap round on periodic axes."
 function Cart_rank(comm, coords)
     return Int(output(Int32) do rank
-        @call gw_cart_rank(
+        @waiting gw_cart_rank(
             comm::Comm, length(coords)::Int32, int32s(coords)::Ptr{Int32}, rank::Ptr{Int32})
     end)
 end
@@ -52,7 +52,8 @@ end
 "The ranks `(source, dest)` that lie `step` before and after this one along `axis`, from 0."
 function Cart_shift(comm, axis::Integer, step::Integer)
     source, dest = Ref{Int32}(), Ref{Int32}()
-    @call gw_cart_shift(comm::Comm, axis::Int32, step::Int32, source::Ptr{Int32}, dest::Ptr{Int32})
+    @waiting gw_cart_shift(
+        comm::Comm, axis::Int32, step::Int32, source::Ptr{Int32}, dest::Ptr{Int32})
     return Int(lift_rank(source[])), Int(lift_rank(dest[]))
 end
 

@@ -43,6 +43,8 @@ function describable(@nospecialize(data); receives::Bool)
         on access, as by a complex adjoint; pass a copy, or define Gangway.storage for it"""))
     receives && isbits(A) &&
         throw(ArgumentError("can't receive into a $(typeof(A)): it is immutable"))
+    receives && !distinct(A, capacity(data)) &&
+        throw(ArgumentError("can't receive into this $(typeof(A)): it names an element twice"))
     # A receive starts from the old values too, because a message may fill only part of it.
     return Buffer(copyto!(Vector{eltype(A)}(undef, length(A)), A), capacity(data))
 end

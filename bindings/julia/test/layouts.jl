@@ -128,8 +128,10 @@ end
 test("every element type has its own number") do
     header = read(joinpath(@__DIR__, "..", "..", "..", "include", "gangway.h"), String)
     for (T, name) in zip(
-        (Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64, ComplexF32, ComplexF64, Bool),
-        split("I8 I16 I32 I64 U8 U16 U32 U64 F32 F64 C32 C64 BOOL"))
+        (Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64, Float32, Float64, ComplexF32, ComplexF64, Bool,
+            Float16, Tuple{Int32,Int32}, Pair{Int64,Int32}, Tuple{Float32,Int32}, Tuple{Float64,Int32},
+            Tuple{Int32,Int64}, Tuple{Int64,Int64}, Pair{Float32,Int64}, Tuple{Float64,Int64}),
+        split("I8 I16 I32 I64 U8 U16 U32 U64 F32 F64 C32 C64 BOOL F16 I32_I32 I64_I32 F32_I32 F64_I32 I32_I64 I64_I64 F32_I64 F64_I64"))
         @check occursin(Regex("GW_$name = $(Gangway.type_code(T))\\b"), header)
     end
 end

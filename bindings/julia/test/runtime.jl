@@ -14,7 +14,7 @@ const julia_handler = segv_handler()
 
 test("a call before Init is an error") do
     @check !MPI.Initialized()
-    @check_throws "GW_ERR_STATE" MPI.Barrier(MPI.COMM_WORLD)
+    @check_throws "call Init() first" MPI.Barrier(MPI.COMM_WORLD)
 end
 
 const world, rank, _, peer, _ = start()
@@ -29,6 +29,27 @@ test("small blocking calls on host arrays allocate nothing") do
     @check allocated(() -> MPI.Bcast!(a, world)) == 0
     @check allocated(() -> MPI.Allgather!(a, both, world)) == 0
     @check allocated(() -> MPI.Barrier(world)) == 0
+end
+
+test("a closure made afresh for each call allocates nothing") do
+    a, tolls = [1], [7]
+    with_toll(toll) = MPI.Allreduce!(fill!(a, 1), (x, y) -> x + y + toll + tolls[1], world)[1]
+    @check allocated(() -> with_toll(1) + with_toll(2)) == 0
+    @check with_toll(3) == 12
+end
+
+test("an operator may collect garbage and throw, and no finalizer runs inside it") do
+    inside, early = Ref(0), Ref(false)
+    function collecting(x, y)
+        inside[] = Threads.threadid()
+        foreach(_ -> finalizer(_ -> early[] |= inside[] == Threads.threadid(), Ref(0)), 1:10)
+        GC.gc(false)
+        inside[] = 0
+        return x < 0 ? error("negative") : x + y
+    end
+    @check MPI.Allreduce(1, collecting, world) == 2
+    @check_throws "GW_ERR_OPERATOR" MPI.Allreduce(-1, collecting, world)
+    @check !early[]
 end
 
 test("a step of a plan on host arrays allocates nothing, even with a swap") do

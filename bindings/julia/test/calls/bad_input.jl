@@ -9,14 +9,14 @@ test("wrong arguments are named") do
     @check_throws "must be a HIPStream" MPI.Barrier(world; stream = 1)
     @check_throws "thread level must be" MPI.Init(threadlevel = :many)
     @check_throws "GW_ERR_SETTING" MPI.configure(:route, :scenic)
-    @check_throws "can't reduce with" MPI.Allreduce(1, -, world)
-    @check_throws "GW_ERR_MISMATCH" MPI.Allreduce(1.0, &, world)
 end
 
 test("what is no buffer is refused") do
     @check_throws "lower-case calls" MPI.Send(["text"], world; dest = 0)
     @check_throws "expected an array or a Ref" MPI.Recv!(1, world)
     @check_throws "immutable" MPI.Recv!(1:3, world)
+    @check_throws "an element twice" MPI.Allreduce!(ones(2), view(zeros(3), [1, 1]), +, world)
+    @check_throws "an element twice" MPI.Recv!(vec(view(zeros(2, 2), :, [2, 2])'), world)
     @check_throws "unsafe_wrap" MPI.Send(Ptr{Int}(8), world; dest = 0)
     @check_throws "IN_PLACE can't" MPI.Bcast!(IN_PLACE, world)
     @check_throws "got nothing" MPI.Allreduce!([1], nothing, +, world)

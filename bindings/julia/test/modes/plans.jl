@@ -85,3 +85,11 @@ test_streams("a steady halo step has two launches, no allocation and, if enqueue
         A, B = B, A
     end
 end
+
+test("plans that the ranks start in opposite orders keep their data apart") do
+    got = [[0], [0]]
+    plans = [MPI.Exchange_init([(peer, [i], got[i])], world) for i in 1:2]
+    MPI.Startall(rank == 0 ? plans : reverse(plans))
+    MPI.Waitall(plans)
+    @check got == [[1], [2]]
+end
