@@ -39,7 +39,10 @@ static gw_status resolve_operator(struct call *call, gw_op handle)
         return operator_fit(&call->op, call->type);
     TRY(handle_acquire(&user_operator_table, handle, "op", (void **)&call->user));
     call->op = OP_USER;
-    if (call->user->user.type != call->type)
+    /* To a host that knows its structs only by size, a pair is one more of them. */
+    bool as_struct = type_facts(call->type)->class == TYPE_PAIR &&
+                     call->user->user.type == GW_OPAQUE(type_bytes(call->type));
+    if (call->user->user.type != call->type && !as_struct)
         return fail(GW_ERR_MISMATCH,
                     "the user operator is for elements of type %s, but the views hold %s",
                     type_name(call->user->user.type, texts[0]), type_name(call->type, texts[1]));

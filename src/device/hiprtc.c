@@ -78,7 +78,7 @@ gw_status hiprtc_compile(const char *source, const char *architecture, void **im
 {
     char target[DEVICE_TEXT + 32];
     snprintf(target, sizeof target, "--gpu-architecture=%s", architecture);
-    const char *options[] = {target, "-O3"};
+    const char *options[] = {target, "-O3", "-ffp-contract=off"}; /* round as the host does */
 
     void *program = NULL;
     int code = rtc.hiprtcCreateProgram(&program, source, "gangway.hip", 0, NULL, NULL);

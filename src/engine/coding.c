@@ -78,9 +78,10 @@ gw_status coding_decode(struct transfer *transfer)
                                                     type_units(call->type, bytes));
         return GW_OK;
     }
-    /* A rank that gets no result still reports a failure that happened in its own process. */
+    /* A rank that gets no result still reports a failure in its own process, if it is this call's.
+     */
     struct framing framing = framing_of(call);
     bool fine = bytes > 0 ? frame_read(&framing, coding_result(transfer), recv->wire, bytes)
-                          : call->user->failures == transfer->failures_before;
+                          : call->posted_whole || call->user->failures == transfer->failures_before;
     return fine ? GW_OK : reduction_failure();
 }

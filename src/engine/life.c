@@ -5,6 +5,7 @@
 #include "engine/drain.h"
 #include "engine/progress.h"
 #include "engine/progress_thread.h"
+#include "engine/reduction.h"
 #include "engine/threads.h"
 
 #include <pthread.h>
@@ -24,6 +25,7 @@ static void stop(void)
     life_state = GW_STATE_FINALIZED;
     communicators_sweep();
     user_operators_sweep();
+    reductions_stop();
     scratch_trim();
 }
 

@@ -49,28 +49,22 @@ static bool would_gain(const struct call *call)
 
 static gw_status wants_exchange(const struct call *call, int64_t *wanted)
 {
-    struct communicator *comm = call->comm;
+    const struct communicator *comm = call->comm;
     int64_t bytes = call->sides[SEND].pieces.bytes;
+    bool large = bytes >= MIN(EXCHANGE_FROM_BYTES, comm->chunk);
     /* Equal blocks can be cut into chunks; others must be within reach of MPI's displacements. */
     bool fits =
         operation_shape(call->operation) <= SHAPE_EQUAL || type_units(call->type, bytes) <= INT_MAX;
-    if (needs_rank_order(call)) {
-        *wanted = true;
-        return fits ? GW_OK
-                    : fail(GW_ERR_UNSUPPORTED, "in reproducible mode, unequal blocks may hold at "
-                                               "most 2^31 - 1 elements; use several calls");
-    }
-    if (!fits || call->op == OP_USER || comm->protocol == PROTOCOL_MPI)
-        return GW_OK;
-    *wanted = comm->protocol == PROTOCOL_EXCHANGE;
-    if (*wanted || comm->size > EXCHANGE_UP_TO_RANKS ||
-        bytes < MIN(EXCHANGE_FROM_BYTES, comm->chunk))
-        return GW_OK;
+    if (needs_rank_order(call) && !fits)
+        return fail(GW_ERR_UNSUPPORTED, "in reproducible mode, unequal blocks may hold at most "
+                                        "2^31 - 1 elements; use several calls");
+
+    bool allowed = fits && call->op != OP_USER && comm->protocol != PROTOCOL_MPI;
     /* It moves 16-bit floats as they are, where MPI needs them widened. */
-    if ((*wanted = type_half(call->type) != NOT_HALF))
-        return GW_OK;
-    *wanted = would_gain(call);
-    return call_vote(call, wanted);
+    *wanted = needs_rank_order(call) || (allowed && comm->protocol == PROTOCOL_EXCHANGE) ||
+              (allowed && large && comm->size <= EXCHANGE_UP_TO_RANKS &&
+               (type_half(call->type) != NOT_HALF || would_gain(call)));
+    return large ? call_vote(call, wanted) : GW_OK;
 }
 
 gw_status protocol_choose(struct call *call)

@@ -32,6 +32,10 @@ const char *reduction_needs_host(const struct call *call)
 
 bool reduction_needs_two_buffers(const struct call *call)
 {
+    /* Its result lands on other ranks' blocks. MPICH 4.0 aborts on that, and our rounds would go
+     * wrong. */
+    if (call->operation->class == CLASS_REDUCE_SCATTER)
+        return true;
     return mpi_faults.in_place_reduce && call->operation == &operation_reduce &&
            call->protocol == PROTOCOL_MPI && call->root != 0 && call->root == call->comm->rank;
 }
@@ -39,6 +43,7 @@ bool reduction_needs_two_buffers(const struct call *call)
 static struct stand_in {
     _Atomic mpi_handle native;
     enum scalar_row row;
+    struct closure *closure;
 } stand_ins[SCALAR_ROW_COUNT];
 
 static void combine(void *in, void *inout, int64_t count, void *data)
@@ -48,16 +53,16 @@ static void combine(void *in, void *inout, int64_t count, void *data)
 
 static gw_status create_stand_in(enum scalar_row row)
 {
-    struct closure *closure = NULL;
+    struct closure **closure = &stand_ins[row].closure;
     mpi_function *function = NULL;
     mpi_handle native = 0;
     stand_ins[row].row = row;
-    TRY(closure_create(combine, &stand_ins[row], &closure, &function));
+    TRY(closure_create(combine, &stand_ins[row], closure, &function));
     gw_status status = mpi_check(mpi->op_create(function, true, &native));
     if (status == GW_OK)
         stand_ins[row].native = native;
     else
-        closure_free(closure);
+        closure_free(*closure);
     return status;
 }
 
@@ -73,15 +78,17 @@ static gw_status find_stand_in(enum scalar_row row, mpi_handle *native)
     return status;
 }
 
-/* A datatype of `bytes` bytes. They are kept, and added at the head, so looking needs no lock. */
+/* Datatypes of so many bytes. They are added at the head, so looking needs no lock. */
+struct datatype {
+    struct datatype *next;
+    int64_t bytes;
+    mpi_handle native;
+};
+static _Atomic(struct datatype *) datatypes;
+
 static gw_status find_datatype(int64_t bytes, mpi_handle *native)
 {
-    static _Atomic(struct datatype *) all;
-    struct datatype {
-        struct datatype *next;
-        int64_t bytes;
-        mpi_handle native;
-    } *entry = all;
+    struct datatype *entry = datatypes;
     while (entry && entry->bytes != bytes)
         entry = entry->next;
     if (!entry) {
@@ -93,8 +100,8 @@ static gw_status find_datatype(int64_t bytes, mpi_handle *native)
             return status;
         }
         entry->bytes = bytes;
-        entry->next = all;
-        while (!atomic_compare_exchange_weak(&all, &entry->next, entry))
+        entry->next = datatypes;
+        while (!atomic_compare_exchange_weak(&datatypes, &entry->next, entry))
             continue;
     }
     *native = entry->native;
@@ -113,6 +120,21 @@ gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_c
     else
         native->op = mpi->builtin_op(GW_SUM + (gw_op)(call->op - OP_SUM));
     return GW_OK;
+}
+
+void reductions_stop(void)
+{
+    for (struct datatype *entry; (entry = datatypes);) {
+        datatypes = entry->next;
+        mpi->type_free(entry->native);
+        free(entry);
+    }
+    for (struct stand_in *s = stand_ins; s < stand_ins + SCALAR_ROW_COUNT; s++)
+        if (s->native) {
+            mpi->op_free(s->native);
+            closure_free(s->closure);
+            s->native = 0;
+        }
 }
 
 gw_status reduction_failure(void)

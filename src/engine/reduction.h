@@ -13,6 +13,9 @@ bool reduction_needs_two_buffers(const struct call *call);
 /* Set the type, datatype and operator. `unit` is the size of what MPI is to take as one element. */
 gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_collective *native);
 
+/* Free the datatypes and operators that were made on the way. */
+void reductions_stop(void);
+
 /* The failure of a call whose user operator has failed. */
 gw_status reduction_failure(void);
 

@@ -41,11 +41,8 @@ static const char *obstacle(const struct call *call, enum side side, const struc
     if (call->in_place && side == SEND && !operation_reduces(operation) &&
         operation->sides[SEND].shape == operation->sides[RECV].shape)
         return "the receive overwrites it";
-    if (call->in_place && side == SEND && call->protocol == PROTOCOL_EXCHANGE &&
-        operation->class == CLASS_REDUCE_SCATTER)
-        return "the result overwrites it";
     if (call->in_place && side == SEND && reduction_needs_two_buffers(call))
-        return "this MPI can't reduce in place to a root other than 0";
+        return "this reduction can't be done in place";
     return settings.route == GW_ROUTE_PACKED ? "GANGWAY_ROUTE says so" : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/coding.h"
 #include "engine/hold.h"
+#include "engine/reduction.h"
 #include "engine/wire.h"
 
 #include <string.h>
@@ -135,6 +136,15 @@ gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
     return status;
 }
 
+/*
+ * A reduction in place has one wire. It must reach MPI as MPI_IN_PLACE whatever this rank's route,
+ * because Open MPI chooses its algorithm by that.
+ */
+static bool shares_wire(const struct call *call)
+{
+    return call->in_place && call->op != OP_NONE && !reduction_needs_two_buffers(call);
+}
+
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side which)
 {
@@ -146,6 +156,10 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
         side->wire = route == GW_ROUTE_DIRECT
                          ? route_direct_address(transfer->call, which, &side->pieces)
                          : unused[which];
+        return GW_OK;
+    }
+    if (which == RECV && shares_wire(transfer->call)) {
+        side->wire = transfer->sides[SEND].wire;
         return GW_OK;
     }
     bool staged = route == GW_ROUTE_STAGED;
@@ -218,7 +232,7 @@ static gw_status move(struct transfer *transfer, enum side which, const struct p
 gw_status transfer_queue(struct transfer *transfer, enum side which, int64_t bytes,
                          gw_stream stream)
 {
-    struct transfer_side *side = &transfer->sides[which];
+    const struct transfer_side *side = &transfer->sides[shares_wire(transfer->call) ? SEND : which];
     struct pieces pieces = {side->pieces.items, side->pieces.count, bytes};
     if (!uses_gpu(side) || (which == RECV && transfer->call->keeps_recv))
         return GW_OK;

@@ -80,7 +80,7 @@ static gw_status describe_blocks(struct transfer *transfer, struct unit unit,
     return GW_OK;
 }
 
-/* Once either side goes through scratch, the two no longer alias and the call is an ordinary one.
+/* Where the two sides have wires of their own, they no longer alias: the call is an ordinary one.
  */
 static void describe_buffers(const struct transfer *transfer, struct mpi_collective *native)
 {
@@ -95,8 +95,8 @@ static void describe_buffers(const struct transfer *transfer, struct mpi_collect
     }
     native->send = call->sides[SEND].operand_count > 0 ? send->wire : NULL;
     native->recv = call->sides[RECV].operand_count > 0 ? recv->wire : NULL;
-    native->in_place = call->in_place && send->route.kind == GW_ROUTE_DIRECT &&
-                       recv->route.kind == GW_ROUTE_DIRECT;
+    bool direct = send->route.kind == GW_ROUTE_DIRECT && recv->route.kind == GW_ROUTE_DIRECT;
+    native->in_place = call->in_place && (direct || send->wire == recv->wire);
 }
 
 /* MPI can't reduce a datatype that stands for many elements, so a huge reduction goes in slices. */

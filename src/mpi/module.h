@@ -120,6 +120,7 @@ struct mpi_module {
                      mpi_handle *op);
     int (*op_free)(mpi_handle op);
     int (*bytes_type)(int64_t bytes, mpi_handle *datatype);
+    int (*type_free)(mpi_handle datatype);
 };
 
 #define MPI_MODULE_VERSION (GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 + GW_VERSION_PATCH)

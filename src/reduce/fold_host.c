@@ -82,7 +82,8 @@ bool fold_user(const struct fold_job *job, const struct user_function *user)
     size_t bytes = (size_t)(job->count * type_bytes(user->type));
     char *slot = job->slots;
     memcpy(job->slots + job->rank * job->stride, job->own, bytes);
-    for (int r = 1; r < job->ranks; r++, slot += job->stride)
+    int used = job->kind == FOLD_EXCLUSIVE ? job->ranks - 1 : job->ranks;
+    for (int r = 1; r < used; r++, slot += job->stride)
         if (user->function(slot, slot + job->stride, job->count, user->context) != 0)
             return false;
 

@@ -38,13 +38,18 @@ static bool may_exchange(const trial *t)
 }
 
 /* No case reaches the usual threshold, but a call that fills a chunk counts as large too. */
-static bool is_large_and_unforced(const trial *t)
+bool ranks_compare_counts(const trial *t)
 {
-    return may_exchange(t) && t->plan.c->on[PROTOCOL] == ANY_PROTOCOL &&
+    return t->plan.reduction && t->plan.c->on[MODE] == BLOCKING &&
            t->arrays[SEND]->count * type_size(t->plan.type->type) >= chunk_sizes[t->plan.chunk];
 }
 
-bool ranks_vote(const trial *t)
+static bool is_large_and_unforced(const trial *t)
+{
+    return may_exchange(t) && ranks_compare_counts(t) && t->plan.c->on[PROTOCOL] == ANY_PROTOCOL;
+}
+
+static bool ranks_vote(const trial *t)
 {
     return is_large_and_unforced(t) && t->plan.type->class != HALF;
 }
@@ -160,7 +165,7 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
         return AS_A_COPY | AS_IT_IS;
     bool overwritten = t->mine->in_place && side == SEND &&
                        (c->operation->flow == RING || needs_two_buffers(t) ||
-                        (case_has(c, SPLITS) && (case_has(c, COLLECTS) || t->exchanges)));
+                        (case_has(c, SPLITS) && (case_has(c, COLLECTS) || case_has(c, REDUCES))));
     bool misaligned = case_has(c, REDUCES) && a->view.offset % alignment_of(t->plan.type) != 0;
     if (!array_is_contiguous(a) || overwritten || misaligned)
         return AS_A_COPY;

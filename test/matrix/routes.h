@@ -10,8 +10,8 @@
  */
 extern const char *aware_classes;
 
-/** Whether the ranks have to ask each other which protocol to take. */
-bool ranks_vote(const trial *t);
+/** Whether the ranks talk to each other before they choose their routes. */
+bool ranks_compare_counts(const trial *t);
 bool should_exchange(const trial *t);
 
 /** Whether `status` refuses a forced route. Checks that it does so exactly when it should. */

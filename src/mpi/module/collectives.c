@@ -109,6 +109,12 @@ static int bytes_type(int64_t bytes, mpi_handle *datatype)
     return MPI_SUCCESS;
 }
 
+static int type_free(mpi_handle datatype)
+{
+    MPI_Datatype native = (MPI_Datatype)datatype;
+    return MPI_Type_free(&native);
+}
+
 void export_collectives(struct mpi_module *module)
 {
     module->collective = collective;
@@ -116,4 +122,5 @@ void export_collectives(struct mpi_module *module)
     module->op_create = op_create;
     module->op_free = op_free;
     module->bytes_type = bytes_type;
+    module->type_free = type_free;
 }

@@ -103,7 +103,10 @@ UNIT(unequal_counts_in_a_large_call_fail_on_every_rank)
     problem p = sum_of(world_rank == 1 ? GW_I32 : GW_F32, 1000, usual_memory);
     p.comm = chunked;
     CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "types differ");
-    p.type = GW_F32;
+    p = sum_of(GW_F16, 2L * LARGE + extra, usual_memory);
+    CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "counts differ");
+    p = sum_of(GW_F32, 1000, usual_memory);
+    p.comm = chunked;
     MUST(attempt(&p));
     MUST(gw_release(chunked));
 }
