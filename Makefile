@@ -37,12 +37,14 @@ TEST_PROGRAMS :=
 DEMO_PROGRAMS :=
 
 -include src/build.mk
+-include src/tool/build.mk
 -include test/hipsim/build.mk
 -include test/build.mk
 -include bindings/fortran/build.mk
 -include bindings/julia/build.mk
+-include bindings/python/build.mk
 
-.PHONY: all test-programs demo-programs deps test demo lint format clean distclean help
+.PHONY: all test-programs demo-programs deps test test-slow demo lint format clean distclean help
 
 all: $(ALL) ## Build the libraries, with a module for each MPI that is found; installs nothing
 test-programs: $(ALL) $(TEST_PROGRAMS) ## Build the tests without running them
@@ -57,6 +59,10 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 test: deps ## Install what is missing, build, and run the tests (TESTS='PATTERN...' picks some)
 	@$(MAKE) -s $(PARALLEL) test-programs
 	@set -f; test/run $(TESTS)
+
+test-slow: deps ## The same for the tests that are too slow for `make test`
+	@$(MAKE) -s $(PARALLEL) test-programs
+	@test/run --slow
 
 demo: ## Install what is missing, build, and run heat diffusion in Julia and in Fortran
 	@ci/install demo

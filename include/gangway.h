@@ -63,6 +63,7 @@ typedef gw_handle gw_buffer;
 typedef gw_handle gw_request;
 typedef gw_handle gw_op;
 typedef gw_handle gw_message;
+typedef gw_handle gw_heap;
 
 #define GW_NULL       UINT64_C(0)
 #define GW_COMM_WORLD UINT64_C(0x0100000000000001)
@@ -133,7 +134,7 @@ gw_status gw_configure(const char *name, const char *value);
  * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
  * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.aware", "mpi.overruns" (all after
  * gw_init), "device.runtime", "device.name", "device.kernels", "host.simd", "scratch.bytes" and
- * "scratch.peak". "protocol" is that of this thread's latest transfer, "mpi" or "exchange".
+ * "scratch.peak". "protocol" is that of this thread's latest transfer, named as in GANGWAY_ROUTE.
  * "enqueue.blocks" (after gw_init) is "yes" if enqueued calls make the host wait, else "no".
  */
 gw_status gw_query(const char *key, int64_t capacity, char *text);
@@ -313,6 +314,22 @@ gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node);
  */
 gw_status gw_comm_set_reproducible(gw_comm comm, int32_t on);
 gw_status gw_comm_reproducible(gw_comm comm, int32_t *on);
+
+typedef int32_t gw_protocol;
+enum {
+    GW_PROTOCOL_AUTO = 0,
+    GW_PROTOCOL_RCCL = 1,     /* RCCL, or NCCL with CUDA */
+    GW_PROTOCOL_HEAP = 2,     /* over memory that the ranks of a node share */
+    GW_PROTOCOL_EXCHANGE = 3, /* MPI moves the data, and Gangway reduces it */
+    GW_PROTOCOL_MPI = 4
+};
+
+/**
+ * Collective. Use `protocol` for the collectives on `comm` that it serves, whatever GANGWAY_ROUTE
+ * says. It is set up now, for the current device. If that fails, every rank gets the same error and
+ * nothing changes. Communicators made from `comm` don't inherit it.
+ */
+gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol);
 
 enum { GW_IDENT = 0, GW_CONGRUENT = 1, GW_SIMILAR = 2, GW_UNEQUAL = 3 };
 gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation);
@@ -556,7 +573,8 @@ gw_status gw_exscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm 
 /*
  * Each call above has three more modes, with the same arguments. In all three, views need buffer
  * handles, which may be released at once, and arrays of counts are copied. A blocking collective
- * matches only a blocking one; the other modes match each other.
+ * matches only a blocking one. The other modes match each other, but where the heap protocol has
+ * been asked for, an enqueued call matches only an enqueued one.
  *
  * A nonblocking call returns without waiting for `stream`. It is handed to MPI once the stream has
  * caught up, by a later Gangway call or the progress thread, and in call order among the
@@ -612,7 +630,7 @@ gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm
 /*
  * The transfer takes its place on `stream` like a kernel: later work there sees its result, and the
  * host does not wait. The program must be free of deadlock if each of these calls blocked; so use
- * gw_sendrecv_enqueue or a plan for an exchange. GPU memory always takes the staged route.
+ * gw_sendrecv_enqueue or a plan for an exchange. GPU memory on its way to MPI is always staged.
  *
  * `request` may be null. A failure lets the stream go on, and is reported by the request's wait or
  * by gw_stream_synchronize. Where the stream can't be held, the call blocks instead: see
@@ -782,6 +800,90 @@ enum {
 /** Collective. A plan that fills the halos of `fields`. Those at the grid's edge are left alone. */
 gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
                        int32_t tag, gw_comm cart, gw_request *plan);
+
+/* ---- The symmetric heap --------------------------------------------------------------------- */
+
+/*
+ * Memory that the ranks of a node can read and write in each other. An allocation has the same
+ * offset on every rank, so a place in a peer is named by that place in this rank's own heap.
+ */
+
+/**
+ * Collective. Make a heap with room for `bytes` on each rank, of GW_MEMORY_HOST or of
+ * GW_MEMORY_DEVICE on the current device. A failure on any rank is the same error on all.
+ */
+gw_status gw_heap_create(gw_comm comm, gw_memory memory, int64_t bytes, gw_heap *heap);
+
+/**
+ * Collective, with the same errors on all ranks. Take `bytes`, rounded up to a multiple of 256 and
+ * aligned to that. They are zero on every rank when the call returns on any.
+ *
+ * `buffer` is an ordinary buffer, which keeps the heap's memory alive. Its room is used again once
+ * all ranks have released it; this call then waits for the device, like hipFree.
+ */
+gw_status gw_heap_allocate(gw_heap heap, int64_t bytes, void **base, gw_buffer *buffer);
+
+/** Where this process sees `rank`'s copy of `local`; null if that rank is on another node. */
+gw_status gw_heap_address(gw_heap heap, const void *local, int32_t rank, void **address);
+
+/**
+ * What a kernel needs to reach its peers: see gangway_device.h. It covers one node, whose ranks are
+ * numbered in the communicator's order. It stays valid while the heap or any allocation is alive.
+ */
+typedef struct gw_heap_context {
+    uint32_t size;
+    int32_t rank, ranks; /* within the node */
+    int32_t reserved;
+    char *base;         /* of this rank's heap */
+    char *const *peers; /* the base of each rank's; this table lies in the heap's own memory */
+    uint64_t *arrivals; /* the rest is for the barrier and the allreduce in gangway_device.h */
+    uint64_t *barriers;
+    char *scratch;
+    int64_t scratch_bytes;
+} gw_heap_context;
+
+gw_status gw_heap_get_context(gw_heap heap, gw_heap_context *context);
+
+/*
+ * One-sided calls. `remote` and `word` lie in this rank's heap, and stand for the same place in
+ * `rank`'s. A rank on another node is GW_ERR_UNSUPPORTED; GW_PROC_NULL moves nothing. `local` is a
+ * view of any memory with the same type and count. A word is aligned to 8 bytes.
+ *
+ * Each runs after the work already on `stream`, and later work there sees its result. If the heap
+ * and `local` are both on the GPU it is queued, the host does not wait, and `local` needs a buffer
+ * handle. Otherwise, and with GW_STREAM_NONE or GW_STREAM_ALL, it returns when it is complete.
+ *
+ * A peer may rely on the data once it has seen a later signal, add or barrier from that stream.
+ */
+
+gw_status gw_put(const gw_view *local, const gw_view *remote, int32_t rank, gw_heap heap,
+                 gw_stream stream);
+gw_status gw_get(const gw_view *local, const gw_view *remote, int32_t rank, gw_heap heap,
+                 gw_stream stream);
+
+/** Put, and then set `word` to `value`. Both views may be null, to signal alone. */
+gw_status gw_put_signal(const gw_view *local, const gw_view *remote, uint64_t *word, uint64_t value,
+                        int32_t rank, gw_heap heap, gw_stream stream);
+
+/** Add `value` to `word`, wrapping round. Like a signal, it follows the puts before it. */
+gw_status gw_atomic_add(uint64_t *word, int64_t value, int32_t rank, gw_heap heap,
+                        gw_stream stream);
+
+/**
+ * Wait until this rank's own `word` is at least `value`. As with enqueued calls, the program must
+ * be free of deadlock if this blocked the host, and where a stream can't be held it does.
+ */
+gw_status gw_signal_wait(const uint64_t *word, uint64_t value, gw_heap heap, gw_stream stream);
+
+/** Make all that was written before it on `stream` visible to peers before what is written after.
+ */
+gw_status gw_heap_fence(gw_heap heap, gw_stream stream);
+
+/**
+ * Collective. Later work on `stream` sees what every rank wrote before its own call. It waits as
+ * gw_signal_wait does, and blocks the host if the heap spans several nodes.
+ */
+gw_status gw_heap_barrier(gw_heap heap, gw_stream stream);
 
 /* ---- Routes --------------------------------------------------------------------------------- */
 

@@ -46,11 +46,12 @@ $(GANGWAY_LIB).1: $(CORE_OBJECTS) src/libgangway.map
 $(GANGWAY_LIB): $(GANGWAY_LIB).1
 	ln -sf $(<F) $@
 
-$(BUILD)/include/gangway.h: include/gangway.h
+HEADERS := $(addprefix $(BUILD)/,$(wildcard include/*.h))
+$(HEADERS): $(BUILD)/%: %
 	@mkdir -p $(@D)
 	cp $< $@
 
-ALL += $(GANGWAY_LIB) $(BUILD)/include/gangway.h
+ALL += $(GANGWAY_LIB) $(HEADERS)
 
 # $1 is the family and $2 its wrapper. The module is linked by the plain compiler, without any MPI:
 # see src/mpi/module/link.c.

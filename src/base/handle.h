@@ -17,6 +17,7 @@ enum handle_kind {
     HANDLE_REQUEST,
     HANDLE_OP,
     HANDLE_MESSAGE,
+    HANDLE_HEAP,
     HANDLE_KINDS
 };
 

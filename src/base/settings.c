@@ -80,7 +80,7 @@ static bool parse_route(const struct setting *setting, const char *text, int64_t
     if (__builtin_popcountll(routes) > 1 || __builtin_popcountll(protocols) > 1)
         return false;
     *value = routes ? __builtin_ctzll(routes) : ROUTE_AUTO;
-    settings.protocol = protocols ? PROTOCOL_EXCHANGE + __builtin_ctzll(protocols) : PROTOCOL_AUTO;
+    settings.protocol = protocols ? 1 + __builtin_ctzll(protocols) : GW_PROTOCOL_AUTO;
     return true;
 }
 
@@ -103,7 +103,7 @@ static bool parse_size(const struct setting *setting, const char *text, int64_t 
 
 static struct setting table[] = {
     {"ROUTE", "auto", parse_route, &settings.route,
-     .words = "auto, direct, packed, staged, exchange, mpi",
+     .words = "auto, direct, packed, staged, rccl, heap, exchange, mpi",
      .expected = "a route, a protocol or one of each, from "},
     {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512"},
     {"LOG", "none", parse_set, &settings.log, .words = "route, init",

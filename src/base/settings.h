@@ -8,14 +8,13 @@
 enum { ROUTE_AUTO = GW_ROUTE_NONE };
 enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1 };
 enum { AWARE_AUTO = -1 };
-enum protocol { PROTOCOL_AUTO, PROTOCOL_EXCHANGE, PROTOCOL_MPI };
 enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 };
 enum { PROGRESS_AUTO, PROGRESS_EXCLUSIVE, PROGRESS_OFF };
 enum { FAMILY_AUTO, FAMILY_OPENMPI, FAMILY_MPICH };
 
 struct settings {
     int64_t route;    /* ROUTE_AUTO or a gw_route */
-    int64_t protocol; /* also from GANGWAY_ROUTE */
+    int64_t protocol; /* a gw_protocol, also from GANGWAY_ROUTE */
     int64_t simd;     /* the widest SIMD_* that may be used */
     int64_t log;      /* LOG_* bits */
     int64_t aware;    /* AWARE_AUTO, or one bit for each `enum call_class` */

@@ -21,6 +21,7 @@ static struct functions {
 static const struct binding bindings[] = {HIP_FUNCTIONS(REQUIRED) HIP_OPTIONAL_FUNCTIONS(OPTIONAL)};
 
 static const struct hip_dialect *dialect;
+static struct runtime table;
 
 /* The host checks hipGetLastError after its own launches, and must not find our errors there. */
 static void forget_error(void)
@@ -73,7 +74,8 @@ static gw_status describe(int32_t device, struct device_description *description
     snprintf(description->name, DEVICE_TEXT, "%.*s", DEVICE_TEXT - 1, properties);
     snprintf(description->architecture, DEVICE_TEXT, "%.*s", DEVICE_TEXT - 1,
              properties + dialect->architecture_offset);
-    return GW_OK;
+    return HIP(hipDeviceGetPCIBusId, description->address, (int)sizeof description->address,
+               device);
 }
 
 static gw_status synchronize(void)
@@ -189,6 +191,57 @@ static gw_status release(gw_memory memory, void *pointer)
     return HIP(hipFree, pointer);
 }
 
+/* Ordinary device memory is coherent only between kernels, so a flag in it can't be polled. */
+static gw_status allocate_shared(int64_t bytes, void **pointer, struct ipc_handle *handle)
+{
+    struct hip_ipc_handle exported;
+    _Static_assert(sizeof exported == sizeof *handle, "a handle must fit");
+    bool has_uncached = table.major > HIP_OLDEST || table.minor >= 5;
+    TRY(HIP(hipExtMallocWithFlags, pointer, (size_t)bytes,
+            has_uncached ? HIP_DEVICE_UNCACHED : HIP_DEVICE_FINE_GRAINED));
+    gw_status status = HIP(hipIpcGetMemHandle, &exported, *pointer);
+    if (status == GW_OK)
+        memcpy(handle, &exported, sizeof exported);
+    else
+        hip.hipFree(*pointer);
+    return status;
+}
+
+static gw_status reaches(const char *address, bool *reached)
+{
+    int32_t own = 0;
+    int32_t devices = 0;
+    int able = 0;
+    TRY(get_device(&own));
+    TRY(count(&devices));
+    for (int32_t device = 0; device < devices && !able; device++) {
+        struct device_description description;
+        TRY(describe(device, &description));
+        able = strcmp(description.address, address) == 0;
+        if (able && device != own)
+            TRY(HIP(hipDeviceCanAccessPeer, &able, own, device));
+    }
+    *reached = able;
+    return GW_OK;
+}
+
+static gw_status map(const struct ipc_handle *handle, void **pointer)
+{
+    struct hip_ipc_handle exported;
+    memcpy(&exported, handle, sizeof exported);
+    return HIP(hipIpcOpenMemHandle, pointer, exported, dialect->ipc_flags);
+}
+
+static gw_status unmap(void *pointer)
+{
+    return HIP(hipIpcCloseMemHandle, pointer);
+}
+
+static gw_status clear(void *pointer, int64_t bytes, gw_stream stream)
+{
+    return HIP(hipMemsetAsync, pointer, 0, (size_t)bytes, native(stream));
+}
+
 static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)
 {
     return HIP(hipMemcpyAsync, to, from, (size_t)bytes, HIP_COPY_DEFAULT, native(stream));
@@ -255,6 +308,11 @@ static struct runtime table = {
     .free = release,
     .copy = copy,
     .copy_2d = copy_2d,
+    .allocate_shared = allocate_shared,
+    .reaches = reaches,
+    .map = map,
+    .unmap = unmap,
+    .clear = clear,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,

@@ -32,6 +32,8 @@ enum {
 
 #define HIP_EVENT_DISABLE_TIMING    0x2U
 #define HIP_EVENT_RELEASE_TO_SYSTEM 0x80000000U
+#define HIP_DEVICE_FINE_GRAINED     0x1U
+#define HIP_DEVICE_UNCACHED         0x3U /* from 5.5 */
 #define HIP_HOST_PORTABLE           0x1U
 #define HIP_HOST_MAPPED             0x2U
 #define HIP_HOST_COHERENT           0x40000000U
@@ -45,6 +47,10 @@ struct hip_pointer_attributes {
     unsigned allocation_flags;
 };
 
+struct hip_ipc_handle {
+    char bytes[64];
+};
+
 /* hipDeviceProp_t is read as bytes. It starts with the device's name. */
 #define HIP_PROPERTIES_CAPACITY 4096
 
@@ -54,12 +60,13 @@ struct hip_dialect {
     size_t architecture_offset; /* of gcnArchName */
     int stores_not_ready;       /* hipErrorNotReady becomes the thread's last error */
     int knows_pools;            /* HIP_POINTER_IPC_CAPABLE is answered */
+    unsigned ipc_flags;         /* hipIpcMemLazyEnablePeerAccess, the only ones that it takes */
 };
 
 static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
-    {0, 1, "hipGetDeviceProperties", 396, 1, 0},
-    {1, 2, "hipGetDevicePropertiesR0600", 1160, 1, 0},
-    {1, 2, "hipGetDevicePropertiesR0600", 1160, 0, 1},
+    {0, 1, "hipGetDeviceProperties", 396, 1, 0, 0},
+    {1, 2, "hipGetDevicePropertiesR0600", 1160, 1, 0, 1},
+    {1, 2, "hipGetDevicePropertiesR0600", 1160, 0, 1, 1},
 };
 
 /* X(name, result, parameters). Handles are pointers and enums are ints. */
@@ -71,12 +78,19 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipGetDevice, int, (int *))                                                                  \
     X(hipSetDevice, int, (int))                                                                    \
     X(hipDeviceGetAttribute, int, (int *, int, int))                                               \
+    X(hipDeviceGetPCIBusId, int, (char *, int, int))                                               \
+    X(hipDeviceCanAccessPeer, int, (int *, int, int))                                              \
     X(hipDeviceSynchronize, int, (void))                                                           \
     X(hipDeviceGetStreamPriorityRange, int, (int *, int *))                                        \
     X(hipPointerGetAttributes, int, (void *, const void *))                                        \
     X(hipMalloc, int, (void **, size_t))                                                           \
     X(hipMallocManaged, int, (void **, size_t, unsigned))                                          \
     X(hipHostMalloc, int, (void **, size_t, unsigned))                                             \
+    X(hipExtMallocWithFlags, int, (void **, size_t, unsigned))                                     \
+    X(hipIpcGetMemHandle, int, (struct hip_ipc_handle *, void *))                                  \
+    X(hipIpcOpenMemHandle, int, (void **, struct hip_ipc_handle, unsigned))                        \
+    X(hipIpcCloseMemHandle, int, (void *))                                                         \
+    X(hipMemsetAsync, int, (void *, int, size_t, void *))                                          \
     X(hipFree, int, (void *))                                                                      \
     X(hipHostFree, int, (void *))                                                                  \
     X(hipMemcpyAsync, int, (void *, const void *, size_t, int, void *))                            \

@@ -9,6 +9,12 @@
 struct device_description {
     char name[DEVICE_TEXT];
     char architecture[DEVICE_TEXT]; /* as the compiler wants it */
+    char address[32];               /* on the PCI bus: the same whatever a launcher hides */
+};
+
+/* What another process needs to map an allocation. */
+struct ipc_handle {
+    char bytes[64];
 };
 
 struct launch_shape {
@@ -32,6 +38,14 @@ struct runtime {
     gw_status (*copy)(void *to, const void *from, int64_t bytes, gw_stream stream);
     gw_status (*copy_2d)(void *to, int64_t to_pitch, const void *from, int64_t from_pitch,
                          int64_t width, int64_t rows, gw_stream stream);
+
+    /* Device memory that other processes may map, and poll from running kernels. */
+    gw_status (*allocate_shared)(int64_t bytes, void **pointer, struct ipc_handle *handle);
+    /* Whether the current device can reach the one at `address`; not if that is hidden from it. */
+    gw_status (*reaches)(const char *address, bool *reaches);
+    gw_status (*map)(const struct ipc_handle *handle, void **pointer);
+    gw_status (*unmap)(void *pointer);
+    gw_status (*clear)(void *pointer, int64_t bytes, gw_stream stream);
 
     gw_status (*stream_create)(bool urgent, gw_stream *stream);
     gw_status (*stream_destroy)(gw_stream stream);

@@ -18,7 +18,7 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->root = 0;
     call->op = OP_NONE;
     call->user = NULL;
-    call->protocol = PROTOCOL_MPI;
+    call->protocol = GW_PROTOCOL_MPI;
     for (struct call_side *side = call->sides; side < call->sides + SIDES; side++) {
         side->operands = &side->one_operand;
         side->pieces = (struct pieces){&side->one_piece, 0, 0};

@@ -57,7 +57,7 @@ struct call {
     int32_t root;
     enum builtin op;
     struct user_operator *user; /* if `op` is OP_USER */
-    enum protocol protocol;
+    gw_protocol protocol;
     bool keeps_recv; /* MPI needs a receive buffer, but nothing arrives in it */
 };
 

@@ -16,7 +16,7 @@ struct unit {
 
 static inline bool coding_applies(const struct call *call)
 {
-    return call->op != OP_NONE && call->protocol == PROTOCOL_MPI &&
+    return call->op != OP_NONE && call->protocol == GW_PROTOCOL_MPI &&
            (call->op == OP_USER || type_half(call->type) != NOT_HALF);
 }
 

@@ -14,7 +14,7 @@ struct communicator {
 
     /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
     int64_t chunk;
-    enum protocol protocol;
+    gw_protocol protocol;
 
     bool predefined;
     bool owned;           /* Gangway made it, and frees it */

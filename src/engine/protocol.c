@@ -9,9 +9,9 @@
 #define EXCHANGE_FROM_BYTES  (INT64_C(256) << 10)
 #define EXCHANGE_UP_TO_RANKS 256
 
-const char *protocol_name(enum protocol protocol)
+const char *protocol_name(gw_protocol protocol)
 {
-    return protocol == PROTOCOL_EXCHANGE ? "exchange" : "mpi";
+    return protocol == GW_PROTOCOL_EXCHANGE ? "exchange" : "mpi";
 }
 
 /* The smallest chunk wins, and so does the most cautious protocol. */
@@ -20,7 +20,7 @@ static gw_status agree_on_settings(struct communicator *comm)
     int64_t values[] = {-settings.chunk, settings.protocol};
     TRY(communicator_agree(comm, values, COUNT_OF(values)));
     comm->chunk = -values[0];
-    comm->protocol = (enum protocol)values[1];
+    comm->protocol = (gw_protocol)values[1];
     return GW_OK;
 }
 
@@ -59,9 +59,9 @@ static gw_status wants_exchange(const struct call *call, int64_t *wanted)
         return fail(GW_ERR_UNSUPPORTED, "in reproducible mode, unequal blocks may hold at most "
                                         "2^31 - 1 elements; use several calls");
 
-    bool allowed = fits && call->op != OP_USER && comm->protocol != PROTOCOL_MPI;
+    bool allowed = fits && call->op != OP_USER && comm->protocol != GW_PROTOCOL_MPI;
     /* It moves 16-bit floats as they are, where MPI needs them widened. */
-    *wanted = needs_rank_order(call) || (allowed && comm->protocol == PROTOCOL_EXCHANGE) ||
+    *wanted = needs_rank_order(call) || (allowed && comm->protocol == GW_PROTOCOL_EXCHANGE) ||
               (allowed && large && comm->size <= EXCHANGE_UP_TO_RANKS &&
                (type_half(call->type) != NOT_HALF || would_gain(call)));
     return large ? call_vote(call, wanted) : GW_OK;
@@ -74,6 +74,6 @@ gw_status protocol_choose(struct call *call)
         TRY(agree_on_settings(call->comm));
     if (call->op != OP_NONE)
         TRY(wants_exchange(call, &wanted));
-    call->protocol = wanted ? PROTOCOL_EXCHANGE : PROTOCOL_MPI;
+    call->protocol = wanted ? GW_PROTOCOL_EXCHANGE : GW_PROTOCOL_MPI;
     return GW_OK;
 }

@@ -10,6 +10,6 @@ gw_status protocol_choose(struct call *call);
 /* Fail if the call needs a protocol that only a blocking call can have. */
 gw_status protocol_check_posted_whole(const struct call *call);
 
-const char *protocol_name(enum protocol protocol);
+const char *protocol_name(gw_protocol protocol);
 
 #endif

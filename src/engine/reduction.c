@@ -37,7 +37,7 @@ bool reduction_needs_two_buffers(const struct call *call)
     if (call->operation->class == CLASS_REDUCE_SCATTER)
         return true;
     return mpi_faults.in_place_reduce && call->operation == &operation_reduce &&
-           call->protocol == PROTOCOL_MPI && call->root != 0 && call->root == call->comm->rank;
+           call->protocol == GW_PROTOCOL_MPI && call->root != 0 && call->root == call->comm->rank;
 }
 
 static struct stand_in {

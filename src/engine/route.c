@@ -8,7 +8,7 @@
 static const char *const side_names[SIDES] = {"send", "recv"};
 static _Thread_local struct {
     gw_route routes[SIDES];
-    enum protocol protocol;
+    gw_protocol protocol;
 } last;
 
 const char *route_name(gw_route route)
@@ -83,7 +83,7 @@ static const char *fold_needs_host(const struct call *call)
 
 static enum call_class class_of(const struct call *call)
 {
-    if (call->protocol == PROTOCOL_EXCHANGE)
+    if (call->protocol == GW_PROTOCOL_EXCHANGE)
         return CLASS_MOVE;
     return call->posted_whole && call->op != OP_NONE ? CLASS_IREDUCE : call->operation->class;
 }
@@ -94,7 +94,7 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
     if (!verdict.takes)
         return verdict;
     const char *objection =
-        call->protocol == PROTOCOL_EXCHANGE ? fold_needs_host(call) : reduction_needs_host(call);
+        call->protocol == GW_PROTOCOL_EXCHANGE ? fold_needs_host(call) : reduction_needs_host(call);
     if (!objection && side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
         objection = "a message from this rank itself would be copied by the CPU";
     return objection ? (struct verdict){false, objection} : verdict;
@@ -157,7 +157,7 @@ void route_report(const struct call *call, enum side side, const struct route *r
     const struct pieces *pieces = &call->sides[side].pieces;
     last.routes[side] = route->kind;
     last.protocol = call->protocol;
-    if (side == SEND && call->protocol == PROTOCOL_EXCHANGE)
+    if (side == SEND && call->protocol == GW_PROTOCOL_EXCHANGE)
         LOG(LOG_ROUTE,
             "%s: protocol exchange: MPI moves the data, and Gangway reduces it on the %s",
             call->name, route_wire_on_gpu(route) ? "device" : "host");
@@ -172,7 +172,7 @@ gw_route route_last(enum side side)
     return last.routes[side];
 }
 
-enum protocol route_last_protocol(void)
+gw_protocol route_last_protocol(void)
 {
     return last.protocol;
 }

@@ -28,7 +28,7 @@ char *route_direct_address(const struct call *call, enum side side, const struct
 /* Remember the routes for gw_route_last, and log them if that is asked for. */
 void route_report(const struct call *call, enum side side, const struct route *route);
 gw_route route_last(enum side side);
-enum protocol route_last_protocol(void);
+gw_protocol route_last_protocol(void);
 const char *route_name(gw_route route);
 
 #endif

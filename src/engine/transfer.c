@@ -178,7 +178,7 @@ static gw_status take_scratch(struct transfer *transfer)
 {
     TRY(find_wire(transfer, SEND));
     TRY(find_wire(transfer, RECV));
-    if (transfer->call->protocol == PROTOCOL_EXCHANGE)
+    if (transfer->call->protocol == GW_PROTOCOL_EXCHANGE)
         return wire_exchange_prepare(transfer);
     return coding_applies(transfer->call) ? coding_prepare(transfer) : GW_OK;
 }

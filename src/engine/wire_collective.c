@@ -133,7 +133,7 @@ gw_status wire_collective(struct transfer *transfer)
 {
     const struct call *call = transfer->call;
     TRY(communicator_check_alive(call->comm));
-    if (call->protocol == PROTOCOL_EXCHANGE)
+    if (call->protocol == GW_PROTOCOL_EXCHANGE)
         return wire_exchange(transfer);
 
     struct unit unit = coding_unit(transfer);

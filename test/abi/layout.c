@@ -77,6 +77,20 @@ static void field_keeps_its_layout(void)
     CHECK_FIELD(gw_field, overlap, 40, 24);
 }
 
+static void heap_context_keeps_its_layout(void)
+{
+    CHECK_EQ(sizeof(gw_heap_context), 64);
+    CHECK_FIELD(gw_heap_context, size, 0, 4);
+    CHECK_FIELD(gw_heap_context, rank, 4, 4);
+    CHECK_FIELD(gw_heap_context, ranks, 8, 4);
+    CHECK_FIELD(gw_heap_context, base, 16, 8);
+    CHECK_FIELD(gw_heap_context, peers, 24, 8);
+    CHECK_FIELD(gw_heap_context, arrivals, 32, 8);
+    CHECK_FIELD(gw_heap_context, barriers, 40, 8);
+    CHECK_FIELD(gw_heap_context, scratch, 48, 8);
+    CHECK_FIELD(gw_heap_context, scratch_bytes, 56, 8);
+}
+
 typedef struct constant {
     const char *name;
     long long value, frozen;
@@ -126,6 +140,9 @@ static const constant others[] = {
     IS(GW_HALO_AXES, 3), IS(GW_HALO_X, 1), IS(GW_HALO_Y, 2), IS(GW_HALO_Z, 4), IS(GW_HALO_XYZ, 7),
     IS(GW_HALO_CORNERS, 256),
 
+    IS(GW_PROTOCOL_AUTO, 0), IS(GW_PROTOCOL_RCCL, 1), IS(GW_PROTOCOL_HEAP, 2),
+    IS(GW_PROTOCOL_EXCHANGE, 3), IS(GW_PROTOCOL_MPI, 4),
+
     IS(GW_ROUTE_NONE, 0), IS(GW_ROUTE_DIRECT, 1), IS(GW_ROUTE_PACKED, 2), IS(GW_ROUTE_STAGED, 3),
 };
 // clang-format on
@@ -174,6 +191,7 @@ int main(int argc, char **argv)
         TEST(init_options_keep_their_layout),
         TEST(link_keeps_its_layout),
         TEST(field_keeps_its_layout),
+        TEST(heap_context_keeps_its_layout),
         TEST(constants_keep_their_values),
         TEST(statuses_are_named_as_in_the_header),
         TEST(routes_are_named_as_in_the_header),

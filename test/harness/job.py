@@ -43,6 +43,7 @@ class Job:
     skip: str | None = None
     check: Callable[[int, str], str | None] | None = None
     cores: int = 0
+    slow: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.command, (str, Path)) or isinstance(self.requires, (str, Path)):

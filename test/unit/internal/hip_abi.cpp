@@ -37,6 +37,8 @@ template <typename Ours, typename Real> constexpr bool stands_for()
             return true;
         else
             return stands_for<Target, std::remove_cv_t<std::remove_pointer_t<Real>>>();
+    } else if constexpr (std::is_same_v<Ours, hip_ipc_handle>) {
+        return std::is_same_v<Real, hipIpcMemHandle_t> && sizeof(Ours) == sizeof(Real);
     } else if constexpr (std::is_enum_v<Real>) {
         return std::is_same_v<Ours, int> && sizeof(Real) == sizeof(int);
     } else {
@@ -101,6 +103,10 @@ void constants_have_the_real_values()
     CHECK_EQ(HIP_POINTER_IPC_CAPABLE, HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE);
     CHECK_EQ(HIP_EVENT_DISABLE_TIMING, hipEventDisableTiming);
     CHECK_EQ(HIP_EVENT_RELEASE_TO_SYSTEM, hipEventReleaseToSystem);
+    CHECK_EQ(HIP_DEVICE_FINE_GRAINED, hipDeviceMallocFinegrained);
+#if HIP_VERSION >= 50500000
+    CHECK_EQ(HIP_DEVICE_UNCACHED, hipDeviceMallocUncached);
+#endif
     CHECK_EQ(HIP_HOST_PORTABLE, hipHostMallocPortable);
     CHECK_EQ(HIP_HOST_MAPPED, hipHostMallocMapped);
     CHECK_EQ(HIP_HOST_COHERENT, hipHostMallocCoherent);
@@ -131,6 +137,7 @@ void dialect_is_that_of_this_version()
     const hip_dialect &dialect = hip_dialects[HIP_VERSION_MAJOR - HIP_OLDEST];
     CHECK_EQ(dialect.host_type, hipMemoryTypeHost);
     CHECK_EQ(dialect.device_type, hipMemoryTypeDevice);
+    CHECK_EQ(dialect.ipc_flags, hipIpcMemLazyEnablePeerAccess);
     CHECK_TEXT(dialect.get_properties, EXPANDED(hipGetDeviceProperties));
     CHECK_EQ(dialect.architecture_offset, offsetof(hipDeviceProp_t, gcnArchName));
     CHECK_EQ(offsetof(hipDeviceProp_t, name), 0);

@@ -1,0 +1,54 @@
+/* The vendor's collectives library: RCCL beside HIP, NCCL beside CUDA. It is opened at run time. */
+#ifndef GW_DEVICE_CCL_H
+#define GW_DEVICE_CCL_H
+
+#include "base/status.h"
+
+/* What rank 0 makes, and every rank needs in order to join. */
+struct ccl_id {
+    char bytes[128];
+};
+
+enum ccl_kind {
+    CCL_BCAST,
+    CCL_ALLGATHER,
+    CCL_ALLTOALL, /* of any blocks */
+    CCL_REDUCE,
+    CCL_ALLREDUCE,
+    CCL_REDUCE_SCATTER /* of equal blocks */
+};
+
+struct ccl_block {
+    int64_t start, bytes;
+};
+
+/* The buffers are device or pinned memory. They overlap only in the library's in-place forms. */
+struct ccl_call {
+    enum ccl_kind kind;
+    void *send, *recv; /* of a bcast, both the same; `recv` may be null off a reduction's root */
+    int64_t bytes;     /* of one rank's block */
+    const struct ccl_block *send_blocks, *recv_blocks; /* of an all-to-all, one for each rank */
+    gw_type type;                                      /* this and `op` are for reductions */
+    gw_op op;
+    int32_t root, ranks;
+};
+
+/* Load the library that belongs to the runtime in use, or fail with the remedy. */
+gw_status ccl_require(void);
+
+/* Such as "RCCL 2.20.5", once it is loaded. */
+const char *ccl_name(void);
+
+/* Whether it has this built-in operator for this type. Needs no library, so all ranks agree. */
+bool ccl_reduces(gw_type type, gw_op op);
+
+gw_status ccl_make_id(struct ccl_id *id);
+
+/* Collective. The communicator belongs to the current device. */
+gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, void **comm);
+void ccl_leave(void *comm);
+
+/* Queue `call` on `stream`. The communicator's device must be current. */
+gw_status ccl_queue(const struct ccl_call *call, void *comm, gw_stream stream);
+
+#endif
