@@ -46,9 +46,14 @@ gw_status ccl_make_id(struct ccl_id *id);
 
 /* Collective. The communicator belongs to the current device. */
 gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, void **comm);
+
+/* Collective among the ranks of a node. It waits for the communicator's work. */
 void ccl_leave(void *comm);
 
-/* Queue `call` on `stream`. The communicator's device must be current. */
+/*
+ * Queue `call` on `stream`; one thread at a time for each communicator. Its work runs in call order
+ * whatever the streams. The first call that needs a connection waits for the peers to make theirs.
+ */
 gw_status ccl_queue(const struct ccl_call *call, void *comm, gw_stream stream);
 
 #endif

@@ -1,9 +1,9 @@
 /* HIP's entry in the table of runtimes. */
-#include "base/library.h"
 #include "base/settings.h"
+#include "device/functions.h"
 #include "device/hip_abi.h"
 #include "device/hiprtc.h"
-#include "device/runtime.h"
+#include "device/toolkit.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -11,13 +11,11 @@
 #include <string.h>
 
 static struct functions {
-    HIP_FUNCTIONS(HIP_DECLARE)
-    HIP_OPTIONAL_FUNCTIONS(HIP_DECLARE)
+    HIP_FUNCTIONS(DECLARE)
+    HIP_OPTIONAL_FUNCTIONS(DECLARE)
     int (*hipGetDeviceProperties)(void *, int);
 } hip;
 
-#define REQUIRED(name, result, parameters) {#name, offsetof(struct functions, name), false},
-#define OPTIONAL(name, result, parameters) {#name, offsetof(struct functions, name), true},
 static const struct binding bindings[] = {HIP_FUNCTIONS(REQUIRED) HIP_OPTIONAL_FUNCTIONS(OPTIONAL)};
 
 static const struct hip_dialect *dialect;
@@ -41,11 +39,6 @@ static gw_status check(const char *function, int code)
 }
 
 #define HIP(function, ...) check(#function, hip.function(__VA_ARGS__))
-
-static void *native(gw_stream stream)
-{
-    return (uintptr_t)stream == HIP_STREAM_LEGACY ? NULL : stream;
-}
 
 static gw_status count(int32_t *devices)
 {
@@ -135,7 +128,7 @@ static gw_status stream_destroy(gw_stream stream)
 
 static gw_status stream_synchronize(gw_stream stream)
 {
-    return HIP(hipStreamSynchronize, native(stream));
+    return HIP(hipStreamSynchronize, stream_native(stream));
 }
 
 static bool can_hold(int32_t device)
@@ -151,17 +144,18 @@ static bool can_hold(int32_t device)
 
 static gw_status stream_wait_word(gw_stream stream, void *word, uint32_t value)
 {
-    return HIP(hipStreamWaitValue32, native(stream), word, value, HIP_WAIT_EQUAL, UINT32_MAX);
+    return HIP(hipStreamWaitValue32, stream_native(stream), word, value, HIP_WAIT_EQUAL,
+               UINT32_MAX);
 }
 
 static gw_status stream_write_word(gw_stream stream, void *word, uint32_t value)
 {
-    return HIP(hipStreamWriteValue32, native(stream), word, value, 0);
+    return HIP(hipStreamWriteValue32, stream_native(stream), word, value, 0);
 }
 
 static gw_status stream_wait_event(gw_stream stream, void *event)
 {
-    return HIP(hipStreamWaitEvent, native(stream), event, 0);
+    return HIP(hipStreamWaitEvent, stream_native(stream), event, 0);
 }
 
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
@@ -239,19 +233,19 @@ static gw_status unmap(void *pointer)
 
 static gw_status clear(void *pointer, int64_t bytes, gw_stream stream)
 {
-    return HIP(hipMemsetAsync, pointer, 0, (size_t)bytes, native(stream));
+    return HIP(hipMemsetAsync, pointer, 0, (size_t)bytes, stream_native(stream));
 }
 
 static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)
 {
-    return HIP(hipMemcpyAsync, to, from, (size_t)bytes, HIP_COPY_DEFAULT, native(stream));
+    return HIP(hipMemcpyAsync, to, from, (size_t)bytes, HIP_COPY_DEFAULT, stream_native(stream));
 }
 
 static gw_status copy_2d(void *to, int64_t to_pitch, const void *from, int64_t from_pitch,
                          int64_t width, int64_t rows, gw_stream stream)
 {
     return HIP(hipMemcpy2DAsync, to, (size_t)to_pitch, from, (size_t)from_pitch, (size_t)width,
-               (size_t)rows, HIP_COPY_DEFAULT, native(stream));
+               (size_t)rows, HIP_COPY_DEFAULT, stream_native(stream));
 }
 
 /* What an event follows is read next by the CPU or a network card, hence the system scope. */
@@ -263,7 +257,7 @@ static gw_status event_create(void **event)
 
 static gw_status event_record(void *event, gw_stream stream)
 {
-    return HIP(hipEventRecord, event, native(stream));
+    return HIP(hipEventRecord, event, stream_native(stream));
 }
 
 static gw_status event_query(void *event, bool *done)
@@ -293,11 +287,13 @@ static gw_status launch(void *function, struct launch_shape shape, void **argume
                         gw_stream stream)
 {
     return HIP(hipModuleLaunchKernel, function, shape.blocks_x, shape.blocks_y, 1, shape.threads, 1,
-               1, 0, native(stream), arguments, NULL);
+               1, 0, stream_native(stream), arguments, NULL);
 }
 
 static struct runtime table = {
+    .vendor = VENDOR_AMD,
     .name = "HIP",
+    .compiler_name = "hiprtc",
     .count = count,
     .get_device = get_device,
     .set_device = set_device,
@@ -339,14 +335,8 @@ static gw_status load_installed(void **library)
     /* The bare name first, so that the library path decides and not the highest version. */
     static const char *const files[] = {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
                                         "libamdhip64.so.5"};
-    const char *roots[] = {"", getenv("ROCM_PATH"), "/opt/rocm"};
-    for (size_t r = 0; r < COUNT_OF(roots); r++)
-        for (size_t f = 0; roots[r] && f < COUNT_OF(files); f++) {
-            char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s%s%s", roots[r], *roots[r] ? "/lib/" : "", files[f]);
-            if ((*library = dlopen(path, RTLD_NOW)))
-                return GW_OK;
-        }
+    if ((*library = toolkit_open(VENDOR_AMD, files, COUNT_OF(files), NULL)))
+        return GW_OK;
     return fail(GW_ERR_NO_DEVICE, "no device: libamdhip64 was not found; load your ROCm module, or "
                                   "set ROCM_PATH or GANGWAY_HIP_LIBRARY");
 }
@@ -370,6 +360,7 @@ static gw_status bind(void *library)
     if (missing)
         return fail(GW_ERR_UNSUPPORTED, "the HIP library has no %s; Gangway needs HIP %d to %d",
                     missing, HIP_OLDEST, HIP_NEWEST);
+    table.library = library;
     hiprtc_attach(library, version);
     return GW_OK;
 }

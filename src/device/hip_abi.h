@@ -22,7 +22,6 @@ enum {
     HIP_NOT_READY = 600,
 
     HIP_COPY_DEFAULT = 4,
-    HIP_STREAM_LEGACY = 1, /* declared from 6.2, whose own stream lookup does not know it */
     HIP_STREAM_NON_BLOCKING = 1,
     HIP_ATTACH_GLOBAL = 1,
     HIP_WAIT_EQUAL = 1,
@@ -127,8 +126,5 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hiprtcGetCodeSize, int, (void *, size_t *))                                                  \
     X(hiprtcGetCode, int, (void *, char *))                                                        \
     X(hiprtcDestroyProgram, int, (void **))
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration. */
-#define HIP_DECLARE(name, result, parameters) result(*name) parameters;
 
 #endif

@@ -1,6 +1,6 @@
 #include "device/hiprtc.h"
 
-#include "base/library.h"
+#include "device/functions.h"
 #include "device/hip_abi.h"
 #include "device/runtime.h"
 
@@ -10,10 +10,9 @@
 #include <stdlib.h>
 
 static struct functions {
-    HIPRTC_FUNCTIONS(HIP_DECLARE)
+    HIPRTC_FUNCTIONS(DECLARE)
 } rtc;
 
-#define REQUIRED(name, result, parameters) {#name, offsetof(struct functions, name), false},
 static const struct binding bindings[] = {HIPRTC_FUNCTIONS(REQUIRED)};
 
 static void *hip;

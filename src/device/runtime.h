@@ -21,10 +21,22 @@ struct launch_shape {
     uint32_t blocks_x, blocks_y, threads;
 };
 
+/* Both vendors' other name for the null stream. HIP 6.2 declares it, but doesn't take it. */
+#define STREAM_LEGACY 1
+
+static inline void *stream_native(gw_stream stream)
+{
+    return (uintptr_t)stream == STREAM_LEGACY ? NULL : stream;
+}
+
+enum vendor { VENDOR_AMD, VENDOR_NVIDIA, VENDORS };
+
 /* Everything acts on the calling thread's current device. */
 struct runtime {
-    const char *name;
+    enum vendor vendor;
+    const char *name, *compiler_name; /* such as "HIP" and "hiprtc" */
     int32_t major, minor;
+    void *library; /* from dlopen */
 
     gw_status (*count)(int32_t *count); /* 0, and no error, without a GPU */
     gw_status (*get_device)(int32_t *device);

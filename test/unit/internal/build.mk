@@ -32,7 +32,7 @@ define internal_hip_abi
 ifneq ($2,)
 $(INTERNAL)/hip$1_abi: $(INTERNAL_HERE)/hip_abi.cpp src/device/hip_abi.h test/support/check.h
 	@mkdir -p $$(@D)
-	$$(CXX) -std=c++17 -Isrc -Itest/support $(addprefix -isystem ,$(filter-out /usr/include,$2)) \
+	$$(CXX) -std=c++17 -Iinclude -Isrc -Itest/support $(addprefix -isystem ,$(filter-out /usr/include,$2)) \
 	    -DEXPECTED_MAJOR=$1 $$(WARNINGS) $$(CXXFLAGS) $$(LDFLAGS) $$< -o $$@
 TEST_PROGRAMS += $(INTERNAL)/hip$1_abi
 endif

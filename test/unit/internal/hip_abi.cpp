@@ -9,6 +9,7 @@
 
 #include "check.h"
 #include "device/hip_abi.h"
+#include "device/runtime.h"
 
 static_assert(HIP_VERSION_MAJOR == EXPECTED_MAJOR, "these are the headers of another version");
 
@@ -96,7 +97,7 @@ void constants_have_the_real_values()
 
     CHECK_EQ(HIP_COPY_DEFAULT, hipMemcpyDefault);
 #if HIP_VERSION >= 60200000
-    CHECK_EQ(HIP_STREAM_LEGACY, hipStreamLegacy);
+    CHECK_EQ(STREAM_LEGACY, hipStreamLegacy);
 #endif
     CHECK_EQ(HIP_STREAM_NON_BLOCKING, hipStreamNonBlocking);
     CHECK_EQ(HIP_ATTACH_GLOBAL, hipMemAttachGlobal);
