@@ -91,6 +91,7 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
     env.setdefault("JULIA_DEPOT_PATH", os.path.expanduser("~/.julia:"))
     prepend("JULIA_LOAD_PATH", ROOT / "bindings" / "julia")
     prepend("JULIA_DEPOT_PATH", BUILD / "julia-depot")
+    prepend("PYTHONPATH", ROOT / "bindings" / "python" / "src")
     julia = locate("julia")
     if julia and os.path.dirname(julia):
         prepend("PATH", os.path.dirname(julia))
@@ -101,6 +102,8 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
     if mpi == "mpich":
         prepend("LD_PRELOAD", yield_library())
     if sim:
+        if os.environ.get("HIPSIM_NO_RCCL") != "1":
+            prepend("LD_LIBRARY_PATH", simulated_device(mpi) / "ccl")
         prepend("LD_LIBRARY_PATH", simulated_device(mpi))
         prepend("JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / "AMDGPU")
     return env

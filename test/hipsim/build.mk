@@ -6,17 +6,20 @@ SIM_CFLAGS    = -std=gnu11 -D_GNU_SOURCE -Itest/hipsim -pthread -fPIC $(CFLAGS) 
 SIM_LINK      = $(CC) $(CFLAGS) -pthread $(LDFLAGS)
 # The queues' threads run until the process ends, so the libraries are never unloaded.
 SIM_LIBRARY   = $(SIM_LINK) -shared -Wl,-soname,$(@F),-z,nodelete,-Bsymbolic-functions \
-                -Wl,--version-script,$(filter %.map,$^) -o $@ $(filter-out %.map,$^) -ldl
+                -Wl,--version-script,$(filter %.map,$^) -o $@ $(filter-out %.map,$^) -ldl -lm
+# In a folder of its own, so that it can be left off the library path.
+SIM_CCL       = mkdir -p $(@D) && $(SIM_LINK) -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN/..' -o $@ $^
 
 sim_objects = $(patsubst test/hipsim/%.c,$(SIM)/obj/%.o,$(wildcard $(addprefix test/hipsim/,$1)))
-SIM_RUNTIME := $(filter-out %/version.o,$(call sim_objects,runtime/*.c kernel/protocol.c))
+SIM_RUNTIME := $(filter-out %/version.o %/library.o,$(call sim_objects,runtime/*.c ccl/*.c kernel/protocol.c))
 SIM_RTC     := $(call sim_objects,rtc/*.c)
 SIM_TESTS   := $(call sim_objects,tests/*.c)
 SIM_FILES   := $(SIM)/hipsim-helper $(SIM)/include/hipsim.h $(SIM)/kernel/prelude.hpp \
-               $(SIM)/kernel/abi.h
+               $(SIM)/kernel/abi.h $(SIM)/cache
 
 define sim_version
-SIM_FILES += $(SIM)/hip$1/libamdhip64.so.$1 $(SIM)/hip$1/libhiprtc.so.$1
+SIM_FILES += $(SIM)/hip$1/libamdhip64.so.$1 $(SIM)/hip$1/libhiprtc.so.$1 \
+             $(SIM)/hip$1/ccl/librccl.so.1
 
 $(SIM)/obj/version$1.o: test/hipsim/runtime/version.c test/hipsim/hipsim.h
 	@mkdir -p $$(@D)
@@ -34,7 +37,11 @@ $(SIM)/hip$1/libhiprtc.so.$1: $(SIM_RTC) $(SIM)/obj/runtime/spawn.o $(SIM)/obj/h
 	$$(SIM_LIBRARY) -Wl,-rpath,'$$$$ORIGIN'
 	ln -sf $$(@F) $$(@D)/libhiprtc.so
 
-$(BUILD)/test/hipsim$1: $(SIM_TESTS) $(SIM)/hip$1/libamdhip64.so.$1 $(SIM)/hip$1/libhiprtc.so.$1
+$(SIM)/hip$1/ccl/librccl.so.1: $(SIM)/obj/ccl/library.o $(SIM)/hip$1/libamdhip64.so.$1
+	$$(SIM_CCL)
+
+$(BUILD)/test/hipsim$1: $(SIM_TESTS) $(SIM)/hip$1/libamdhip64.so.$1 $(SIM)/hip$1/libhiprtc.so.$1 \
+                        $(SIM)/hip$1/ccl/librccl.so.1
 	@mkdir -p $$(@D)
 	$$(SIM_LINK) -o $$@ $$^ -ldl
 endef
@@ -52,6 +59,9 @@ $(SIM)/obj/%.map: test/hipsim/exports.map.in test/hipsim/functions.def
 # Kernels call back into it.
 $(SIM)/hipsim-helper: $(call sim_objects,kernel/*.c)
 	$(SIM_LINK) -pie -rdynamic -o $@ $^ -ldl
+
+$(SIM)/cache:
+	mkdir -p $@
 
 $(SIM)/include/%: test/hipsim/%
 	install -D -m 644 $< $@

@@ -222,6 +222,14 @@ static bool make_scratch(struct job *job)
 {
     char fallback[PATH_MAX];
     snprintf(fallback, sizeof fallback, "%s/cache", simulator_folder());
+    if (access(fallback, W_OK) != 0 && !*setting("HIPSIM_CACHE", "")) { /* it is installed */
+        const char *shared = setting("XDG_CACHE_HOME", NULL);
+        int length = snprintf(fallback, sizeof fallback - sizeof "/hipsim", "%s%s",
+                              shared ? shared : setting("HOME", ""), shared ? "" : "/.cache");
+        mkdir(fallback, 0700);
+        if ((size_t)length < sizeof fallback - sizeof "/hipsim")
+            memcpy(fallback + length, "/hipsim", sizeof "/hipsim");
+    }
     snprintf(job->cache, sizeof job->cache, "%s", setting("HIPSIM_CACHE", fallback));
     mkdir(job->cache, 0700);
     snprintf(job->scratch, sizeof job->scratch, "%s/tmp-XXXXXX", job->cache);

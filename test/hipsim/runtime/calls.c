@@ -1,5 +1,6 @@
 #include "runtime/calls.h"
 
+#include "nccl.h"
 #include "rtc/rtc.h"
 #include "runtime/counters.h"
 
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum call_class { QUIET, DEVICE, ALLOCATES, RTC };
+enum call_class { QUIET, DEVICE, ALLOCATES, RTC, COLLECTIVES };
 
 static const struct {
     const char *name;
@@ -18,6 +19,8 @@ static const struct {
 #define FUNCTION(name, class, parameters)      {#name, class},
 #define OTHER(result, name, class, parameters) {#name, class},
 #include "functions.def"
+#define CCL(result, name, parameters, arguments) {#name, COLLECTIVES},
+#include "ccl/functions.def"
 };
 
 static const struct error {
@@ -110,6 +113,11 @@ const char *sim_call_name(void)
     return call_name;
 }
 
+const char *call_name_of(enum call call)
+{
+    return calls[call].name;
+}
+
 bool sim_in_control_call(void)
 {
     return in_control_call;
@@ -137,6 +145,8 @@ static int failure_due(struct failure *failure, enum call_class class)
         return failure->error;
     if (class == RTC)
         return HIPRTC_ERROR_INTERNAL_ERROR;
+    if (class == COLLECTIVES)
+        return ncclSystemError;
     return class == ALLOCATES ? hipErrorOutOfMemory : hipErrorUnknown;
 }
 
@@ -181,6 +191,15 @@ hipError_t sim_enter_control(const char *name)
     call_name = name;
     in_control_call = true;
     return require_devices(true);
+}
+
+int sim_enter_library(enum call call)
+{
+    call_name = calls[call].name;
+    in_control_call = false;
+    if (inside_callback)
+        sim_abort("%s: a stream callback must not call it", call_name);
+    return count_call(call);
 }
 
 hiprtcResult hipsim_enter_rtc(const char *function)

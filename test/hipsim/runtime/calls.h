@@ -17,6 +17,8 @@ enum call {
 #define FUNCTION(name, class, parameters)      CALL_##name,
 #define OTHER(result, name, class, parameters) CALL_##name,
 #include "functions.def"
+#define CCL(result, name, parameters, arguments) CALL_##name,
+#include "ccl/functions.def"
     CALL_COUNT
 };
 
@@ -44,6 +46,8 @@ int sim_lock(void);
 void sim_unlock(const int *guard);
 hipError_t sim_enter(enum call call);
 hipError_t sim_enter_control(const char *name);
+/* For a function that is not HIP's: count it, and return the error that a test has asked for. */
+int sim_enter_library(enum call call);
 
 /* Hold the lock until the end of the scope. */
 #define LOCKED __attribute__((cleanup(sim_unlock), unused)) const int guard = sim_lock()
@@ -79,6 +83,7 @@ void sim_note(hipError_t error, bool loud, const char *format, ...) PRINTF_LIKE(
 /* End the process, as the real runtime does after a fault on the device. */
 _Noreturn void sim_abort(const char *format, ...) PRINTF_LIKE(1);
 const char *sim_call_name(void);
+const char *call_name_of(enum call call);
 bool sim_in_control_call(void);
 hipError_t sim_check_device(int device);
 

@@ -2,7 +2,14 @@
 #ifndef HIPSIM_HANDLES_H
 #define HIPSIM_HANDLES_H
 
-enum handle_kind { HANDLE_STREAM = 1, HANDLE_EVENT, HANDLE_MODULE, HANDLE_FUNCTION, HANDLE_POOL };
+enum handle_kind {
+    HANDLE_STREAM = 1,
+    HANDLE_EVENT,
+    HANDLE_MODULE,
+    HANDLE_FUNCTION,
+    HANDLE_POOL,
+    HANDLE_COMM
+};
 
 void *handle_open(enum handle_kind kind, void *object);
 
