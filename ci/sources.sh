@@ -20,14 +20,18 @@ apt_as_root() {
 }
 
 # conda_create SPEC...: make $prefix a conda-forge environment.
-conda_create() {
-    local conda
+conda_create() { conda_run create "$@"; }
+
+# conda_run create|install ARGUMENT...
+conda_run() {
+    local conda action=$1
+    shift
     for conda in micromamba mamba conda ''; do
         has "$conda" && break
     done
     [[ $conda ]] ||
         give_up "needs micromamba, mamba or conda on PATH; Miniforge installs them without root"
-    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" ||
+    "$conda" "$action" --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" ||
         give_up "$conda could not install $* from conda-forge"
 }
 

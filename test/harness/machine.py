@@ -24,11 +24,16 @@ COMPONENTS = {
     "julia": ("JULIA", "Julia 1.10 or later"),
     "julia-newest": ("JULIA_NEWEST", "the second, newer Julia"),
     "flang": ("FLANG", "flang 19 or later"),
+    "python": ("TEST_PYTHON", "Python with NumPy, PyTorch and mpi4py"),
+    "conda-toolchain": ("CONDA_TOOLCHAIN", "the conda environment with compilers and MPI"),
     "hip6": ("HIP6", "the HIP 6 runtime"),
     "arm64-libffi": ("ARM64_LIBFFI", "libffi for aarch64"),
     "hip5-headers": ("HIP5_HEADERS", "the HIP 5 header set"),
     "hip6-headers": ("HIP6_HEADERS", "the HIP 6 header set"),
     "hip7-headers": ("HIP7_HEADERS", "the HIP 7 header set"),
+    "rccl-headers": ("RCCL_HEADERS", "RCCL's header"),
+    "cuda12": ("CUDA12", "NVRTC 12 with CUDA's headers"),
+    "cuda13": ("CUDA13", "NVRTC 13 with CUDA's headers"),
 }
 
 
@@ -71,6 +76,21 @@ def openmpi_has_ucx() -> bool:
 
 
 def has_gpu() -> bool:
+    return gpu_vendor() is not None
+
+
+def gpu_vendor() -> str | None:
+    """Whose GPU the tests use: "AMD", "NVIDIA", or None for the simulated device."""
+    if os.environ.get("GANGWAY_TEST_NO_GPU") == "1":
+        return None
+    return "AMD" if has_amd_gpu() else "NVIDIA" if has_nvidia_gpu() else None
+
+
+def has_nvidia_gpu() -> bool:
+    return os.access("/dev/nvidiactl", os.R_OK | os.W_OK) and any(Path("/dev").glob("nvidia[0-9]*"))
+
+
+def has_amd_gpu() -> bool:
     """Whether the kernel offers this user an AMD GPU. CPUs are nodes too, with no SIMD units."""
     if not os.access("/dev/kfd", os.R_OK | os.W_OK):
         return False
