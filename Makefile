@@ -1,8 +1,9 @@
 # Gangway. `make help` lists the targets and the settings.
 
-BUILD ?= build
-DEPS  ?= build/deps
-JOBS  ?= $(shell nproc 2>/dev/null || echo 2)
+PREFIX ?= /usr/local
+BUILD  ?= build
+DEPS   ?= build/deps
+JOBS   ?= $(shell nproc 2>/dev/null || echo 2)
 
 CFLAGS   ?= -O2 -g
 CXXFLAGS ?= -O2 -g
@@ -44,9 +45,24 @@ DEMO_PROGRAMS :=
 -include bindings/julia/build.mk
 -include bindings/python/build.mk
 
-.PHONY: all test-programs demo-programs deps test test-slow demo lint format clean distclean help
+.PHONY: all install uninstall dist test-programs demo-programs deps test test-slow test-gpu demo \
+        lint format clean distclean help
 
 all: $(ALL) ## Build the libraries, with a module for each MPI that is found; installs nothing
+
+# Through the environment, where no character in a path needs quoting.
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
+
+install: all ## Build, and install in PREFIX, or for a package in DESTDIR/PREFIX
+	@packaging/install '$(BUILD)'
+
+uninstall: ## Remove what `make install` put in PREFIX
+	@packaging/install --uninstall
+
+dist: ## Write the last commit as a tarball in BUILD
+	@packaging/dist '$(BUILD)'
+
 test-programs: $(ALL) $(TEST_PROGRAMS) ## Build the tests without running them
 demo-programs: $(ALL) $(DEMO_PROGRAMS)
 
@@ -55,14 +71,22 @@ deps: ## Install what the tests need and the machine lacks
 
 # `test` and `demo` build in a second make, which finds the tools that were just installed.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+ON_SIM   = $(if $(filter 1,$(REHEARSE)),--sim)
 
 test: deps ## Install what is missing, build, and run the tests (TESTS='PATTERN...' picks some)
 	@$(MAKE) -s $(PARALLEL) test-programs
 	@set -f; test/run $(TESTS)
 
-test-slow: deps ## The same for the tests that are too slow for `make test`
+test-slow: ## The same for the tests that are too slow for `make test`
+	@ci/install test slow
 	@$(MAKE) -s $(PARALLEL) test-programs
-	@test/run --slow
+	@set -f; test/run --slow $(TESTS)
+
+test-gpu: export LAUNCHER := $(LAUNCHER)
+test-gpu: ## Test and measure this machine's GPU, and write a report (without one: REHEARSE=1)
+	@test/gpu $(ON_SIM) --look
+	@$(MAKE) -s $(PARALLEL) test-programs
+	@set -f; test/gpu $(ON_SIM) --launcher "$$LAUNCHER" $(TESTS)
 
 demo: ## Install what is missing, build, and run heat diffusion in Julia and in Fortran
 	@ci/install demo
@@ -92,5 +116,5 @@ help: ## Show this list
 	@echo 'Targets:'
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 	@echo 'Settings (make NAME=VALUE); WERROR=1 makes warnings errors:'
-	@$(foreach name,BUILD DEPS JOBS CC CXX FC CFLAGS $(TOOLS), \
+	@$(foreach name,PREFIX BUILD DEPS JOBS CC CXX FC CFLAGS $(TOOLS), \
 	    printf '  %-15s %s\n' $(name) '$(or $($(name)),(not found))';)

@@ -1,16 +1,16 @@
-"""Tests of test/launch, test/run, test/demo and ci/locate, used as a user would."""
+"""Tests of the scripts in test/ and ci/, used as a user would."""
 
 import os
+import re
 import struct
 import subprocess
 import sys
-import tempfile
 import textwrap
-import traceback
 import zlib
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from .machine import ROOT
+from .script import expect, run_tests
 
 
 def call(tool, *arguments, cwd=ROOT, **env):
@@ -24,10 +24,6 @@ def call(tool, *arguments, cwd=ROOT, **env):
         check=False,
     )
     return done.returncode, done.stdout
-
-
-def expect(result, status, *phrases):
-    assert result[0] == status and all(phrase in result[1] for phrase in phrases), result
 
 
 def run_suite(folder, body, *arguments, **env):
@@ -69,7 +65,7 @@ def test_launch_names_what_is_wrong(folder):
     expect(call("test/launch", "--mpi", "lam", "true"), 2, "lam", "mpich")
     expect(call("test/launch", "./absent"), 125, "./absent: no such command")
     expect(call("test/launch", "--sim", "true", GANGWAY_BUILD=folder), 125, "run `make`")
-    expect(call("test/launch", "--sim", "true", HIPSIM_VERSION=4), 125, "5, 6 or 7")
+    expect(call("test/launch", "--sim", "true", HIPSIM_VERSION=4), 125, "HIPSIM_VERSION is 4")
     expect(call("test/launch", "--mpi", "mpich", "--check", MPIEXEC_MPICH=""), 1, "make deps")
 
 
@@ -122,6 +118,44 @@ def test_run_picks_jobs_by_pattern(folder):
     expect(run_suite(folder, body, "c"), 1, "no job matches c")
 
 
+def test_run_keeps_slow_jobs_apart_unless_a_pattern_names_them(folder):
+    body = """
+        yield Job("a/quick", ["true"])
+        yield Job("a/slow", ["true"], slow=True)
+        yield Job("b/slow", ["true"], slow=True)
+    """
+    assert run_suite(folder, body, "--list") == (0, "a/quick\n")
+    assert run_suite(folder, body, "--list", "--slow") == (0, "a/slow\nb/slow\n")
+    assert run_suite(folder, body, "--list", "a/") == (0, "a/quick\na/slow\n")
+    assert run_suite(folder, body, "--list", "--slow", "a/") == (0, "a/slow\n")
+
+
+def test_run_picks_the_jobs_that_would_use_a_gpu(folder):
+    body = """
+        yield Job("host", ["true"])
+        yield Job("simulated", ["true"], device="sim")
+        yield Job("quick", ["true"], device="any")
+        yield Job("slow", ["true"], device="any", slow=True)
+    """
+    assert run_suite(folder, body, "--list", "--gpu") == (0, "quick\nslow\n")
+
+
+def test_gpu_refuses_to_run_without_a_gpu(folder):
+    result = call("test/gpu", GANGWAY_TEST_NO_GPU=1, GANGWAY_BUILD=folder)
+    expect(result, 2, "no GPU", "REHEARSE=1")
+    assert not list(folder.iterdir())
+
+
+def test_build_rocm_mpi_builds_nothing_without_rocm_or_from_another_tarball(folder):
+    settings = {"ROCM_PATH": folder, "TARBALLS": folder}
+    expect(call("ci/build-rocm-mpi", folder / "mpi", **settings), 1, "hip_runtime.h", "ROCM_PATH")
+    tarball = re.search(r'^ucx="(.*)"', (ROOT / "ci/build-rocm-mpi").read_text(), re.MULTILINE)[1]
+    for name in ("include/hip/hip_runtime.h", "include/hsa/hsa.h", f"{tarball}.tar.gz"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    expect(call("ci/build-rocm-mpi", folder / "mpi", **settings), 1, "is not the release")
+
+
 def test_run_fails_a_suite_that_does_not_load(folder):
     expect(run_suite(folder, 'yield Job("x", ["true"], mpi="lam")'), 1, "does not load", "'lam'")
 
@@ -140,22 +174,5 @@ def test_demo_fails_on_a_difference_in_the_last_bit(folder):
     expect(result, 1, "1 of 4 cells differ")
 
 
-def main():
-    failed = False
-    for name, test in globals().items():
-        if not name.startswith("test_"):
-            continue
-        title = name[len("test_") :].replace("_", " ")
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                test(Path(folder))
-            print("ok", title, flush=True)
-        except Exception:
-            traceback.print_exc()
-            print("not ok", title, flush=True)
-            failed = True
-    return int(failed)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_tests(globals()))

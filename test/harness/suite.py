@@ -1,8 +1,7 @@
 """The harness itself, and the demo."""
 
-import sys
-
 from harness import BUILD, MPIS, ROOT, Job
+from harness.script import script_job
 
 
 def three_ranks_ran(mpi):
@@ -17,8 +16,7 @@ def demo_matched(status, output):
 
 
 def jobs():
-    selftest = [sys.executable, ROOT / "test/harness/selftest.py"]
-    yield Job("harness/tools", selftest, requires=["openmpi"])
+    yield script_job("harness/tools", "harness.selftest", requires=["openmpi"])
     for mpi in MPIS:
         command = ["printenv", "GANGWAY_TEST_MPI"]
         yield Job(f"harness/launch/{mpi}", command, mpi, 3, check=three_ranks_ran(mpi))
