@@ -154,6 +154,8 @@ enum {
 /**
  * The host's own hipStream_t, which must belong to the device that holds the views. Null is that
  * device's null stream. The host may destroy a stream as soon as the call returns.
+ *
+ * With CUDA, streams and memory must be of the device's primary context, as the runtime API's are.
  */
 typedef void *gw_stream;
 
@@ -327,7 +329,8 @@ enum {
 /**
  * Collective. Use `protocol` for the collectives on `comm` that it serves, whatever GANGWAY_ROUTE
  * says. It is set up now, for the current device. If that fails, every rank gets the same error and
- * nothing changes. Communicators made from `comm` don't inherit it.
+ * nothing changes. Persistent requests keep the protocol that they were made with, and
+ * communicators made from `comm` don't inherit it.
  */
 gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol);
 
@@ -901,7 +904,9 @@ gw_status gw_route_last(gw_route *send, gw_route *recv);
 /** "none", "direct", "packed" or "staged". Any thread. */
 const char *gw_route_name(gw_route route);
 
-/** Free idle scratch memory, and restart "scratch.peak". Like hipFree, it may wait for the device.
+/**
+ * Free idle scratch memory and the heaps that all ranks have released, and restart "scratch.peak".
+ * Like hipFree, it may wait for the device.
  */
 gw_status gw_scratch_trim(void);
 

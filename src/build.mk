@@ -9,7 +9,7 @@ $(BUILD)/obj/src/reduce/closure.o: CORE_FLAGS += $(FFI_CFLAGS)
 CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthread \
              -fno-semantic-interposition $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
-CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine layout mpi reduce)))
+CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine heap layout mpi reduce)))
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_SOURCES   := $(filter-out src/reduce/loops_avx%,$(CORE_SOURCES))
 endif
@@ -30,12 +30,14 @@ $(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx
 # A kernel is embedded as the bytes of its source, after the headers that it shares with the host.
 $(BUILD)/gen/pack_source.inc: src/layout/segment.h src/layout/pack.hip
 $(BUILD)/gen/fold_source.inc: src/reduce/scalar.h src/reduce/fold_job.h src/reduce/fold.hip
+$(BUILD)/gen/heap_source.inc: include/gangway_device.h $(addprefix src/heap/,header.h jobs.h heap.hip)
 $(BUILD)/gen/%_source.inc:
 	@mkdir -p $(@D)
 	{ cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
 
 $(BUILD)/obj/src/layout/pack_device.o: $(BUILD)/gen/pack_source.inc
 $(BUILD)/obj/src/reduce/fold_device.o: $(BUILD)/gen/fold_source.inc
+$(BUILD)/obj/src/heap/kernels.o: $(BUILD)/gen/heap_source.inc
 
 # nodelete: MPI keeps callbacks into the library until the process ends.
 $(GANGWAY_LIB).1: $(CORE_OBJECTS) src/libgangway.map

@@ -2,6 +2,7 @@
 #include "api/comm.h"
 
 #include "engine/blocking.h"
+#include "engine/protocol.h"
 
 gw_status comm_enter(gw_comm handle, struct communicator **communicator)
 {
@@ -98,7 +99,7 @@ static gw_status set_reproducible(struct communicator *communicator, bool wanted
 {
     int64_t votes[] = {wanted, !wanted};
     blocking_flush(communicator);
-    TRY(communicator_agree(communicator, votes, COUNT_OF(votes)));
+    TRY(group_agree(communicator_group(communicator), votes, COUNT_OF(votes)));
     if (votes[0] && votes[1])
         return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");
     communicator->reproducible = wanted;
@@ -132,6 +133,19 @@ static gw_status read_mode(gw_comm comm, int32_t *on)
 gw_status gw_comm_reproducible(gw_comm comm, int32_t *on)
 {
     return RESULT(read_mode(comm, on));
+}
+
+static gw_status set_protocol(struct communicator *on, gw_protocol protocol)
+{
+    if (protocol < GW_PROTOCOL_AUTO || protocol > GW_PROTOCOL_MPI)
+        return fail(GW_ERR_ARGUMENT, "protocol is %d, which is no GW_PROTOCOL_* value", protocol);
+    blocking_flush(on);
+    return protocol_set(on, protocol);
+}
+
+gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol)
+{
+    RETURN_ON(comm, set_protocol(on, protocol));
 }
 
 static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)

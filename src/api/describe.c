@@ -54,12 +54,6 @@ static int64_t elements(const struct call *call, int64_t bytes)
     return bytes / type_bytes(call->type);
 }
 
-static void cut_one(struct call_side *side, int64_t first, int64_t bytes)
-{
-    side->one_piece = (struct piece){&side->operands->layout, first, bytes, 0};
-    side->pieces = (struct pieces){&side->one_piece, 1, bytes};
-}
-
 static gw_status cut_equal(struct call *call, enum side side)
 {
     int64_t bytes = call->sides[side].operands->layout.bytes;
@@ -68,7 +62,7 @@ static gw_status cut_equal(struct call *call, enum side side)
                     "%s holds %" PRId64
                     " elements, which is not an equal block for each of %d ranks",
                     names[side], elements(call, bytes), call->comm->size);
-    cut_one(&call->sides[side], 0, bytes);
+    call_cut_one(&call->sides[side], 0, bytes);
     return GW_OK;
 }
 
@@ -128,7 +122,7 @@ static gw_status cut(struct call *call, enum side side, enum shape shape,
                      const struct side_arguments *given)
 {
     if (shape == SHAPE_ONE)
-        cut_one(&call->sides[side], 0, call->sides[side].operands->layout.bytes);
+        call_cut_one(&call->sides[side], 0, call->sides[side].operands->layout.bytes);
     return shape == SHAPE_EQUAL    ? cut_equal(call, side)
            : shape >= SHAPE_VARIED ? cut_for_ranks(call, side, given)
                                    : GW_OK;
@@ -170,7 +164,7 @@ static gw_status cut_sides(struct call *call, const enum shape shapes[SIDES],
                     elements(call, call->sides[wide].operands->layout.bytes),
                     elements(call, call->sides[wide].pieces.bytes));
     if (call->in_place && shapes[other] != shapes[wide]) {
-        cut_one(&call->sides[other], reduces ? 0 : own.first, own.bytes);
+        call_cut_one(&call->sides[other], reduces ? 0 : own.first, own.bytes);
         call->keeps_recv = other == RECV && !reduces;
         return GW_OK;
     }

@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "base/log.h"
 #include "engine/progress.h"
+#include "engine/symmetric.h"
 #include "mpi/ucx.h"
 
 #include <unistd.h>
@@ -26,7 +27,7 @@ static gw_status release(gw_handle handle)
     static struct handle_table *const tables[HANDLE_KINDS] = {
         [HANDLE_COMM] = &communicator_table, [HANDLE_BUFFER] = &buffer_table,
         [HANDLE_REQUEST] = &request_table,   [HANDLE_OP] = &user_operator_table,
-        [HANDLE_MESSAGE] = &matched_table,
+        [HANDLE_MESSAGE] = &matched_table,   [HANDLE_HEAP] = &symmetric_table,
     };
     enum handle_kind kind = handle_kind(handle);
     if (handle == GW_NULL || handle == GW_COMM_WORLD || handle == GW_COMM_SELF ||
@@ -137,5 +138,6 @@ const char *gw_route_name(gw_route route)
 
 gw_status gw_scratch_trim(void)
 {
+    symmetric_sweep();
     return RESULT(scratch_trim());
 }

@@ -42,8 +42,7 @@ gw_status describe_messages(struct call *call, const struct arguments *arguments
                         call->matched->envelope.bytes, layout->bytes);
         own->one_message.type = own->one_operand.type;
         own->one_message.bytes = layout->bytes;
-        own->one_piece = (struct piece){layout, 0, layout->bytes, 0};
-        own->pieces = (struct pieces){&own->one_piece, 1, layout->bytes};
+        call_cut_one(own, 0, layout->bytes);
     }
     call->in_place = call->sides[RECV].pieces.bytes > 0 && aliasing_in_place(call);
     return aliasing_check(call);

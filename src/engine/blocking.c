@@ -4,6 +4,7 @@
 #include "engine/progress.h"
 #include "engine/progress_thread.h"
 #include "engine/protocol.h"
+#include "engine/queued.h"
 #include "engine/reduction.h"
 #include "engine/wire.h"
 
@@ -16,6 +17,27 @@ void blocking_flush(const struct communicator *comm)
     }
     for (unsigned turns = 0; progress_pending();)
         progress_idle(&turns);
+}
+
+static gw_status follow(struct transfer *transfer, gw_stream stream)
+{
+    TRY(transfer_resolve_stream(transfer, &stream));
+    TRY(transfer_begin(transfer, stream, true));
+    return progress_await(transfer);
+}
+
+gw_status blocking_follow(int32_t device, gw_stream stream)
+{
+    struct call nothing;
+    struct transfer transfer;
+    if (stream == GW_STREAM_NONE)
+        return GW_OK;
+    call_open(&nothing, "", &operation_messages);
+    nothing.device = device;
+    transfer_open(&transfer, &nothing);
+    gw_status status = follow(&transfer, stream);
+    transfer_close(&transfer);
+    return status;
 }
 
 /* Unpacking on the caller's own stream is in order as it is, which saves a wait. */
@@ -58,7 +80,8 @@ static gw_status run_messages(struct transfer *transfer, gw_stream stream, struc
     TRY(transfer_begin(transfer, stream, needs_gate(transfer)));
     TRY(progress_await(transfer));
     transfer_load(transfer);
-    exchange(transfer, outcome);
+    if (transfer->call->operation != &operation_copy)
+        exchange(transfer, outcome);
     TRY(transfer_store(transfer, outcome_received(outcome, transfer->call), stream));
     return progress_await(transfer);
 }
@@ -114,7 +137,8 @@ static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
             TRY(transfer_begin(next, stream, false));
         }
         /* The other ranks may not share a user operator's failure, so all the chunks are run. */
-        gw_status status = wire_collective(transfer);
+        gw_status status = call_is_queued(transfer->call) ? queued_communicate(transfer, stream)
+                                                          : wire_collective(transfer);
         TRY(status == GW_ERR_OPERATOR ? GW_OK : status);
         spoilt |= status != GW_OK;
         TRY(transfer_store(transfer, spoilt ? 0 : transfer->sides[RECV].pieces.bytes, stream));
@@ -129,6 +153,8 @@ static gw_status communicate(struct chunks *chunks, gw_stream stream)
 {
     struct transfer *whole = &chunks->transfers[0];
     TRY(protocol_choose(whole->call));
+    if (whole->call->on_gpu)
+        whole->device = whole->call->device;
     TRY(transfer_route(whole));
     TRY(transfer_claim(whole));
     TRY(chunks_plan(chunks));

@@ -7,6 +7,9 @@
 gw_status blocking_messages(struct call *call, gw_stream stream, gw_envelope *envelope);
 gw_status blocking_collective(struct call *call, gw_stream stream);
 
+/* Just wait for `stream`, as a call with views on `device`, or GW_DEVICE_AUTO for none, would. */
+gw_status blocking_follow(int32_t device, gw_stream stream);
+
 /* Look for the message that `call` would receive, and take it if `matched` is given. */
 gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_handle *matched,
                          gw_envelope *envelope);

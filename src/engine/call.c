@@ -10,7 +10,8 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->comm = NULL;
     call->device = GW_DEVICE_AUTO;
     call->in_place = call->from_nobody = call->keeps_recv = false;
-    call->posted_whole = false;
+    call->posted_whole = call->on_gpu = false;
+    call->asked = PROTOCOL_UNKNOWN;
     call->matched = NULL;
     call->arrays = NULL;
     call->type = GW_U8;
@@ -92,6 +93,7 @@ gw_status call_copy(struct call *copy, const struct call *call)
     copy->in_place = call->in_place;
     copy->from_nobody = call->from_nobody;
     copy->posted_whole = call->posted_whole;
+    copy->asked = call->asked;
     copy->type = call->type;
     copy->block = call->block;
     copy->root = call->root;
@@ -111,22 +113,6 @@ gw_status call_array(struct call *call, int64_t count, size_t item, void **array
     call->arrays = block;
     *array = block->data;
     return GW_OK;
-}
-
-gw_status call_vote(const struct call *call, int64_t *vote)
-{
-    int64_t bytes = call->op == OP_NONE ? call->block : call->sides[SEND].pieces.bytes;
-    int64_t type = call->op == OP_NONE ? 0 : call->type;
-    int64_t values[] = {*vote, bytes, -bytes, type, -type};
-    TRY(communicator_agree(call->comm, values, COUNT_OF(values)));
-    *vote = values[0];
-    if (values[1] != -values[2])
-        return fail(GW_ERR_MISMATCH,
-                    "the ranks' counts differ: they pass from %" PRId64 " to %" PRId64
-                    " bytes, and this one %" PRId64 "; they must be equal",
-                    -values[2], values[1], bytes);
-    return values[3] == -values[4] ? GW_OK
-                                   : fail(GW_ERR_MISMATCH, "the ranks' element types differ");
 }
 
 static bool could_match(int32_t a, int32_t b, int32_t any)

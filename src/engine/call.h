@@ -39,6 +39,8 @@ struct call_side {
     struct message one_message;
 };
 
+#define PROTOCOL_UNKNOWN (-1)
+
 struct call {
     const char *name;
     const struct operation *operation;
@@ -57,7 +59,9 @@ struct call {
     int32_t root;
     enum builtin op;
     struct user_operator *user; /* if `op` is OP_USER */
+    gw_protocol asked;          /* when a request was made; its enqueued runs keep that */
     gw_protocol protocol;
+    bool on_gpu;     /* the protocol runs on `device`, which must be able to reach the wires */
     bool keeps_recv; /* MPI needs a receive buffer, but nothing arrives in it */
 };
 
@@ -80,17 +84,24 @@ static inline bool call_needs_host_thread(const struct call *call)
     return call->user && !call->user->any_thread;
 }
 
+/* Whether even its communicate step is work on a stream: see queued.h. */
+static inline bool call_is_queued(const struct call *call)
+{
+    return call->on_gpu && (call->posted_whole || call->protocol == GW_PROTOCOL_RCCL);
+}
+
+/* Make a side one stretch of its only view. */
+static inline void call_cut_one(struct call_side *side, int64_t first, int64_t bytes)
+{
+    side->one_piece = (struct piece){&side->operands->layout, first, bytes, 0};
+    side->pieces = (struct pieces){&side->one_piece, 1, bytes};
+}
+
 /* The operand that a piece is part of, as an index. */
 static inline int32_t call_operand_of(const struct call_side *side, const struct piece *piece)
 {
     return (int32_t)(CONTAINER_OF(piece->layout, struct operand, layout) - side->operands);
 }
-
-/*
- * Collective; needs a shield. Replace `*vote` by its largest over the ranks. The ranks' counts are
- * compared on the way, since that costs nothing more.
- */
-gw_status call_vote(const struct call *call, int64_t *vote);
 
 /* Whether `later` must not be handed to MPI before `earlier`. */
 bool calls_conflict(const struct call *earlier, const struct call *later);

@@ -1,5 +1,6 @@
 #include "engine/communicator.h"
 
+#include "engine/team.h"
 #include "engine/threads.h"
 #include "mpi/awareness.h"
 
@@ -22,7 +23,7 @@ void communicator_drop(struct communicator *communicator)
 {
     if (communicator->predefined || atomic_fetch_sub(&communicator->references, 1) > 1)
         return;
-    if (communicator->owned)
+    if (communicator->owned || communicator->team)
         inbox_put(&retired, &communicator->link);
     else
         free(communicator); /* the last reference went with the host's MPI_Comm_free, or after it */
@@ -85,10 +86,19 @@ void communicators_sweep(void)
     for (struct inbox_link *link = inbox_take(&retired); link;) {
         struct communicator *communicator = CONTAINER_OF(link, struct communicator, link);
         link = link->next;
+        team_close(communicator->team);
         if (!communicator->freed)
             mpi->comm_free(communicator->native);
         free(communicator);
     }
+}
+
+void communicators_stop(void)
+{
+    communicators_sweep();
+    team_close(world.team);
+    team_close(self.team);
+    world.team = self.team = NULL;
 }
 
 gw_status communicator_acquire(gw_comm handle, struct communicator **communicator)
@@ -275,15 +285,4 @@ void communicators_poke(void)
     bool found = false;
     gw_envelope envelope;
     mpi->probe(0, mpi_library.facts.largest_tag, self.native, false, &found, NULL, &envelope);
-}
-
-gw_status communicator_agree(struct communicator *communicator, int64_t *values, int32_t count)
-{
-    struct mpi_collective call = {.kind = COLLECTIVE_ALLREDUCE,
-                                  .recv = values,
-                                  .in_place = true,
-                                  .count = count,
-                                  .type = GW_I64,
-                                  .op = mpi->builtin_op(GW_MAX)};
-    return mpi_check(mpi->collective(&call, communicator->native, NULL));
 }

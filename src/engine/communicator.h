@@ -4,7 +4,7 @@
 
 #include "base/handle.h"
 #include "base/inbox.h"
-#include "mpi/library.h"
+#include "mpi/group.h"
 
 struct communicator {
     mpi_handle native;
@@ -15,6 +15,7 @@ struct communicator {
     /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
     int64_t chunk;
     gw_protocol protocol;
+    struct team *team; /* null until a protocol needs one */
 
     bool predefined;
     bool owned;           /* Gangway made it, and frees it */
@@ -40,6 +41,9 @@ gw_status communicators_start(struct host_hooks hooks);
 /* Free what has been released. MPI_Comm_free is formally collective, so only collectives do this.
  */
 void communicators_sweep(void);
+
+/* The same at shutdown, for what the predefined ones hold too. */
+void communicators_stop(void);
 
 gw_status communicator_acquire(gw_comm handle, struct communicator **communicator);
 void communicator_retain(struct communicator *communicator);
@@ -77,7 +81,10 @@ static inline gw_status communicator_check_alive(const struct communicator *comm
     return GW_OK;
 }
 
-/* Collective. Replace each of `values` by its largest over the ranks. Needs a shield. */
-gw_status communicator_agree(struct communicator *communicator, int64_t *values, int32_t count);
+/* Using it needs a shield. */
+static inline struct group communicator_group(const struct communicator *communicator)
+{
+    return (struct group){communicator->native, communicator->rank, communicator->size};
+}
 
 #endif

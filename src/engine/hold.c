@@ -35,6 +35,11 @@ bool holds_exist(void)
     return atomic_load_explicit(&balance, memory_order_relaxed) > 0;
 }
 
+bool holds_are_forbidden(void)
+{
+    return balance < 0;
+}
+
 bool hold_possible(int32_t device)
 {
     int32_t previous = 0;
@@ -76,7 +81,7 @@ gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream)
     return status;
 }
 
-static gw_status leave_lane(struct lane *lane, int32_t device, gw_stream stream)
+gw_status lane_mark(struct lane *lane, int32_t device, gw_stream stream)
 {
     if (lane->last && lane->last->device != device) {
         event_give(lane->last);
@@ -107,7 +112,7 @@ static gw_status queue_all(struct words *words, struct transfer *transfer, gw_st
     TRY(gpu->stream_wait_word(stream, (void *)&words->released, 1));
     TRY(transfer_queue(transfer, RECV, transfer->sides[RECV].pieces.bytes, stream));
     if (lane)
-        TRY(leave_lane(lane, transfer->device, stream));
+        TRY(lane_mark(lane, transfer->device, stream));
     return transfer_mark(transfer, stream);
 }
 

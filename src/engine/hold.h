@@ -21,11 +21,12 @@ void hold_allow(void);
 
 /* Whether any stream is held, or about to be. */
 bool holds_exist(void);
+bool holds_are_forbidden(void);
 
 /* Whether streams of `device` can be held at all. */
 bool hold_possible(int32_t device);
 
-/* What the enqueued runs of one persistent request share, because each follows the last. */
+/* Calls that follow each other, whatever their streams. A persistent request's share scratch. */
 struct lane {
     struct scratch *host[SIDES], *device[SIDES];
     struct event *last;
@@ -34,6 +35,9 @@ struct lane {
 /* Make `stream`, of `device`, wait for the lane's runs so far. With GW_STREAM_NONE the host waits.
  */
 gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream);
+
+/* Make the work now on `stream` the lane's last. `device` must be current. */
+gw_status lane_mark(struct lane *lane, int32_t device, gw_stream stream);
 
 void lane_close(struct lane *lane);
 

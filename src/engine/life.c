@@ -6,6 +6,7 @@
 #include "engine/progress.h"
 #include "engine/progress_thread.h"
 #include "engine/reduction.h"
+#include "engine/symmetric.h"
 #include "engine/threads.h"
 
 #include <pthread.h>
@@ -23,7 +24,9 @@ static void stop(void)
     drain(owns_mpi);
     matched_sweep();
     life_state = GW_STATE_FINALIZED;
-    communicators_sweep();
+    symmetric_sweep();
+    communicators_stop();
+    heaps_sweep(true);
     user_operators_sweep();
     reductions_stop();
     scratch_trim();
@@ -32,6 +35,7 @@ static void stop(void)
 static void host_is_finalizing(void)
 {
     stop();
+    teams_leave_ccl();
     owns_mpi = false;
 }
 
@@ -69,6 +73,8 @@ gw_status life_stop(void)
     while (deferred_count() > 1 && deferred_raise(false) != GW_OK)
         log_line("warning: %s", status_message());
     gw_status status = deferred_raise(false);
+    if (owns_mpi)
+        teams_leave_ccl();
     if (owns_mpi && mpi->finalize() != 0)
         status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);
     owns_mpi = false;

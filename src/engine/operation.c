@@ -33,4 +33,5 @@ ROW(reduce_scatter,       REDUCE_SCATTER,       REDUCE_SCATTER, VARIED,       ON
 
 const struct operation operation_messages = {.class = CLASS_P2P, .sides = {ONE, ONE}};
 const struct operation operation_exchange = {.class = CLASS_P2P, .sides = {LIST, LIST}};
+const struct operation operation_copy     = {.class = CLASS_P2P, .sides = {ONE, ONE}};
 /* clang-format on */

@@ -28,6 +28,7 @@ struct operation {
 
 extern const struct operation operation_messages; /* at most one each way, which may be short */
 extern const struct operation operation_exchange; /* any number, each of known length */
+extern const struct operation operation_copy;     /* a put or a get: the sides share one wire */
 extern const struct operation operation_barrier, operation_bcast, operation_gather,
     operation_gatherv, operation_scatter, operation_scatterv, operation_allgather,
     operation_allgatherv, operation_alltoall, operation_alltoallv, operation_alltoallw,

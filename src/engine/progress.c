@@ -6,8 +6,11 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <time.h>
 
 #define TURNS_BEFORE_YIELD 64
+#define TURNS_BEFORE_NAPS  50000 /* some tens of milliseconds */
+#define NAP_NS             50000
 #define FEW                4 /* more than a call can add, and few enough to cost little */
 
 struct request_list {
@@ -20,6 +23,7 @@ static struct request_list waiting; /* in call order */
 static struct request_list posted;
 static struct request_list unattended; /* posted, and enqueued or released by the user */
 static uint64_t moves;                 /* counts the steps that requests have taken */
+static _Atomic int64_t queued;         /* how many of them need nothing but the GPU */
 
 static struct inbox released;
 
@@ -96,6 +100,8 @@ static bool advance(struct request *request)
         return false;
     bool orphan = request->orphan;
     unlist(request);
+    if (call_is_queued(&request->call))
+        queued--;
     request_finish(request);
     if (orphan)
         bury(request);
@@ -167,7 +173,35 @@ static void add(struct request *request)
     progress_thread_wake();
 }
 
-gw_status progress_start(struct request *request, gw_stream stream)
+static int64_t in_flight(void)
+{
+    return length(&waiting) + length(&posted) + length(&unattended);
+}
+
+bool progress_allows_spin(void)
+{
+    progress_chores();
+    return in_flight() == queued || (progress_thread_start() && !holds_are_forbidden());
+}
+
+/* `*ordered` tells whether later work on the stream will follow the call without the host's help.
+ */
+static gw_status start_queued(struct request *request, gw_stream stream, bool *ordered)
+{
+    *ordered = stream != GW_STREAM_NONE && !request->transfer.sides[RECV].route.on_host &&
+               (request->call.protocol != GW_PROTOCOL_RCCL || progress_allows_spin());
+    TRY(request_begin(request, stream));
+    engine_lock();
+    adopt_orphans();
+    advance_some(&unattended, FEW);
+    enlist(request, request->mode == MODE_ENQUEUED ? &unattended : &posted);
+    queued++;
+    engine_unlock();
+    progress_thread_wake();
+    return GW_OK;
+}
+
+static gw_status start_posted(struct request *request, gw_stream stream, bool *ordered)
 {
     /*
      * Requests must enter `waiting` in the order in which they enter the GPU's queues, or one could
@@ -175,16 +209,25 @@ gw_status progress_start(struct request *request, gw_stream stream)
      * wait.
      */
     static pthread_mutex_t order = PTHREAD_MUTEX_INITIALIZER;
-    TRY(request_arm(request, &stream));
     pthread_mutex_lock(&order);
     gw_status status = request_begin(request, stream);
-    bool blocks = status == GW_OK && request->mode == MODE_ENQUEUED && !request_holds(request);
+    *ordered = request_holds(request);
     if (status == GW_OK)
         add(request);
     pthread_mutex_unlock(&order);
-    for (unsigned turns = 0; blocks && !progress_test(request);)
-        progress_idle(&turns);
     return status;
+}
+
+gw_status progress_start(struct request *request, gw_stream stream)
+{
+    bool enqueued = request->mode == MODE_ENQUEUED;
+    bool ordered = false;
+    TRY(request_arm(request, &stream));
+    TRY(call_is_queued(&request->call) ? start_queued(request, stream, &ordered)
+                                       : start_posted(request, stream, &ordered));
+    for (unsigned turns = 0; enqueued && !ordered && !progress_test(request);)
+        progress_idle(&turns);
+    return GW_OK;
 }
 
 void progress_chores(void)
@@ -244,11 +287,6 @@ bool progress_holds_back(const struct call *call)
     return held;
 }
 
-static int64_t in_flight(void)
-{
-    return length(&waiting) + length(&posted) + length(&unattended);
-}
-
 enum turn progress_turn(void)
 {
     engine_lock();
@@ -277,6 +315,33 @@ void progress_idle(unsigned *turns)
     advance_some(&posted, 1);
     engine_unlock();
     sched_yield();
+}
+
+void progress_spin(unsigned *turns)
+{
+    progress_idle(turns);
+    if (*turns < TURNS_BEFORE_YIELD) {
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+        return;
+    }
+    /* A peer may be waiting for a message that the host itself has posted. */
+    engine_lock();
+    communicators_poke();
+    engine_unlock();
+    if (*turns > TURNS_BEFORE_NAPS) { /* a yield is only a hint to the scheduler */
+        *turns = TURNS_BEFORE_NAPS;
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    }
+}
+
+gw_status progress_await_lane(const struct lane *lane)
+{
+    bool done = !lane->last;
+    for (unsigned turns = 0; !done; progress_idle(&turns))
+        TRY(gpu->event_query(lane->last->handle, &done));
+    return GW_OK;
 }
 
 gw_status progress_await(struct transfer *transfer)

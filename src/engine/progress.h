@@ -43,8 +43,19 @@ bool progress_holds_back(const struct call *call);
 /* One turn of a loop that waits: the chores, and in time a yield. Start `turns` at 0. */
 void progress_idle(unsigned *turns);
 
+/* The same for a loop that reads shared memory: it keeps MPI moving, and in time gives up the core.
+ */
+void progress_spin(unsigned *turns);
+
+/*
+ * Whether a kernel may be left to wait for other ranks. They may first need one of our requests to
+ * end, so that must take neither this thread nor GPU work that could be stuck behind the kernel.
+ */
+bool progress_allows_spin(void);
+
 /* Wait for a transfer's GPU work, keeping the requests and MPI moving meanwhile. */
 gw_status progress_await(struct transfer *transfer);
+gw_status progress_await_lane(const struct lane *lane);
 
 /* Wait until every request on `comm` has been posted. */
 void progress_post_all(const struct communicator *comm);

@@ -118,7 +118,7 @@ gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_c
     else if (stands_in(call->op, native->type))
         return find_stand_in(operator_row(call->op, call->type), &native->op);
     else
-        native->op = mpi->builtin_op(GW_SUM + (gw_op)(call->op - OP_SUM));
+        native->op = mpi->builtin_op(operator_handle(call->op));
     return GW_OK;
 }
 

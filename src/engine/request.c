@@ -3,6 +3,7 @@
 #include "engine/deferred.h"
 #include "engine/progress_thread.h"
 #include "engine/protocol.h"
+#include "engine/queued.h"
 #include "engine/wire.h"
 
 static void move_to(struct request *request, enum step step)
@@ -30,8 +31,10 @@ void request_open(struct request *request, enum mode mode, const char *name,
 gw_status request_settle(struct request *request)
 {
     struct transfer *transfer = &request->transfer;
+    if (operation_is_collective(request->call.operation))
+        TRY(protocol_choose_posted(&request->call, request->mode == MODE_ENQUEUED));
     transfer_open(transfer, &request->call);
-    if (request->mode == MODE_ENQUEUED)
+    if (request->mode == MODE_ENQUEUED && !call_is_queued(&request->call))
         transfer->must_stage = "MPI's own GPU copies could wait behind the held stream";
     TRY(transfer_route(transfer));
     if (request->mode != MODE_PERSISTENT)
@@ -57,10 +60,12 @@ gw_status request_arm(struct request *request, gw_stream *stream)
 static gw_status begin(struct request *request, gw_stream stream)
 {
     struct transfer *transfer = &request->transfer;
+    struct lane *lane = request->original ? &request->original->lane : NULL;
+    if (call_is_queued(&request->call))
+        return queued_begin(transfer, stream, lane);
     if (request->mode == MODE_ENQUEUED && stream != GW_STREAM_NONE &&
         hold_possible(transfer->device))
-        TRY(hold_begin(&request->hold, transfer, stream,
-                       request->original ? &request->original->lane : NULL));
+        TRY(hold_begin(&request->hold, transfer, stream, lane));
     if (request_holds(request))
         return GW_OK;
     TRY(transfer_claim(transfer));
@@ -84,7 +89,7 @@ gw_status request_begin(struct request *request, gw_stream stream)
     }
     transfer_report(&request->transfer);
     outcome_open(&request->outcome, &request->call);
-    move_to(request, STEP_WAITING);
+    move_to(request, call_is_queued(&request->call) ? STEP_QUEUED : STEP_WAITING);
     return GW_OK;
 }
 
@@ -174,8 +179,19 @@ static bool store(struct request *request)
     return true;
 }
 
+static void finish_queued(struct request *request)
+{
+    struct outcome *outcome = &request->outcome;
+    transfer_store_host(&request->transfer, outcome_received(outcome, &request->call));
+    if (request->mode == MODE_ENQUEUED && !outcome_note(outcome, GW_OK))
+        deferred_note(request->name, outcome, request->owner);
+    move_to(request, STEP_STORING);
+}
+
 bool request_advance(struct request *request)
 {
+    if (request->step == STEP_QUEUED && caught_up(request))
+        finish_queued(request);
     if (request->step == STEP_COMMUNICATING && communicated(request))
         move_to(request, STEP_RECEIVED);
     if (request->step == STEP_RECEIVED && store(request))

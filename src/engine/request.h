@@ -14,6 +14,7 @@ enum step {
     STEP_WAITING,       /* for its stream, or for an earlier transfer, before MPI gets it */
     STEP_COMMUNICATING, /* posted */
     STEP_RECEIVED,      /* into scratch; the stream may not have finished with the view */
+    STEP_QUEUED,        /* whole, on a stream, instead of the steps above */
     STEP_STORING,       /* the last GPU work is running */
     STEP_DONE           /* or not yet begun. Only a persistent request still holds its call */
 };

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "device/device.h"
+#include "engine/protocol.h"
 #include "engine/reduction.h"
 #include "reduce/fold.h"
 
@@ -138,18 +139,42 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
         }
     const char *why_packed = obstacle(call, side, pieces);
     route->kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT;
-    route->reason = why_packed ? why_packed : "every MPI takes host memory";
+    route->reason = why_packed ? why_packed : "host memory needs no copy";
+    if (!route->on_gpu && call->on_gpu)
+        *route = (struct route){GW_ROUTE_PACKED, false, true, "the protocol runs on the GPU"};
     if (!route->on_gpu)
         return GW_OK;
+    if (call->protocol == GW_PROTOCOL_HEAP && !call->on_gpu)
+        must_stage = "not every rank can run the heap protocol on its GPU";
     if (!must_stage && route->on_host)
         must_stage = "some views are on the host";
     if (!must_stage && settings.route == GW_ROUTE_STAGED)
         must_stage = "GANGWAY_ROUTE says so";
-    if (!must_stage)
+    if (!must_stage && !call->on_gpu)
         return choose_for_gpu(call, side, memory, route);
-    route->kind = GW_ROUTE_STAGED;
-    route->reason = must_stage;
+    if (must_stage)
+        route->kind = GW_ROUTE_STAGED;
+    if (must_stage || !why_packed)
+        route->reason = must_stage ? must_stage : "the protocol runs on the GPU";
     return GW_OK;
+}
+
+void route_copy(const struct call *call, struct route *send, struct route *recv)
+{
+    const struct layout *from = &call->sides[SEND].operands->layout;
+    const struct layout *to = &call->sides[RECV].operands->layout;
+    bool from_gpu = memory_on_gpu(from->memory);
+    bool to_gpu = memory_on_gpu(to->memory);
+    *send = (struct route){GW_ROUTE_PACKED, from_gpu, !from_gpu, "it is copied"};
+    *recv = (struct route){GW_ROUTE_PACKED, to_gpu, !to_gpu, "it is copied"};
+    struct route *special = from_gpu != to_gpu ? (from_gpu ? send : recv)
+                            : to->axes == 0    ? recv
+                            : from->axes == 0  ? send
+                                               : NULL;
+    if (!special)
+        return;
+    special->kind = from_gpu != to_gpu ? GW_ROUTE_STAGED : GW_ROUTE_DIRECT;
+    special->reason = from_gpu != to_gpu ? "the other view is on the host" : "it is contiguous";
 }
 
 void route_report(const struct call *call, enum side side, const struct route *route)
@@ -161,6 +186,9 @@ void route_report(const struct call *call, enum side side, const struct route *r
         LOG(LOG_ROUTE,
             "%s: protocol exchange: MPI moves the data, and Gangway reduces it on the %s",
             call->name, route_wire_on_gpu(route) ? "device" : "host");
+    else if (side == SEND && call->protocol != GW_PROTOCOL_MPI)
+        LOG(LOG_ROUTE, "%s: protocol %s, on the %s", call->name, protocol_name(call->protocol),
+            call->on_gpu ? "device" : "host");
     if (route->kind != GW_ROUTE_NONE)
         LOG(LOG_ROUTE, "%s: %s %s (%s memory, %" PRId64 " bytes): %s", call->name, side_names[side],
             route_name(route->kind), memory_name(pieces->items[0].layout->memory), pieces->bytes,

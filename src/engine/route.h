@@ -22,6 +22,9 @@ static inline bool route_wire_on_gpu(const struct route *route)
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
                        const char *must_stage, struct route *route);
 
+/* The same for both sides of a put or a get. */
+void route_copy(const struct call *call, struct route *send, struct route *recv);
+
 /* The address that MPI gets on the direct route, or null if the pieces have none. */
 char *route_direct_address(const struct call *call, enum side side, const struct pieces *pieces);
 

@@ -25,6 +25,10 @@ void transfer_open(struct transfer *transfer, struct call *call)
 
 gw_status transfer_route(struct transfer *transfer)
 {
+    if (transfer->call->operation == &operation_copy) {
+        route_copy(transfer->call, &transfer->sides[SEND].route, &transfer->sides[RECV].route);
+        return GW_OK;
+    }
     for (enum side side = SEND; side < SIDES; side++) {
         struct transfer_side *own = &transfer->sides[side];
         TRY(route_choose(transfer->call, side, &own->pieces, transfer->must_stage, &own->route));
@@ -76,8 +80,8 @@ gw_status transfer_claim(struct transfer *transfer)
         transfer->must_stage = NULL;
         TRY(transfer_reroute(transfer));
     }
-    if (!route_wire_on_gpu(&transfer->sides[SEND].route) &&
-        !route_wire_on_gpu(&transfer->sides[RECV].route))
+    if (transfer->call->on_gpu || (!route_wire_on_gpu(&transfer->sides[SEND].route) &&
+                                   !route_wire_on_gpu(&transfer->sides[RECV].route)))
         return GW_OK;
     if ((transfer->claims = hold_forbid()))
         return GW_OK;
@@ -103,7 +107,7 @@ static bool gpu_may_touch(const struct call *call)
         for (int32_t i = 0; i < side->operand_count; i++)
             if (side->operands[i].layout.memory != GW_MEMORY_HOST)
                 return true;
-    return false;
+    return call->device != GW_DEVICE_AUTO;
 }
 
 gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
@@ -145,32 +149,42 @@ static bool shares_wire(const struct call *call)
     return call->in_place && call->op != OP_NONE && !reduction_needs_two_buffers(call);
 }
 
+/* A copy has one wire too: either view, if that is direct, or else the send side's scratch. */
+static char *wire_of_copy(const struct transfer *transfer, enum side which)
+{
+    const struct transfer_side *recv = &transfer->sides[RECV];
+    if (which == RECV)
+        return transfer->sides[SEND].wire;
+    return uses_scratch(recv) ? NULL : pieces_contiguous(&recv->pieces);
+}
+
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side which)
 {
     /* MPIs refuse null and aliased buffers even where nothing is read or written. */
     static _Alignas(max_align_t) char unused[SIDES][sizeof(max_align_t)];
+    const struct call *call = transfer->call;
     struct transfer_side *side = &transfer->sides[which];
     gw_route route = side->route.kind;
     if (!uses_scratch(side)) {
-        side->wire = route == GW_ROUTE_DIRECT
-                         ? route_direct_address(transfer->call, which, &side->pieces)
-                         : unused[which];
+        side->wire = route == GW_ROUTE_DIRECT ? route_direct_address(call, which, &side->pieces)
+                                              : unused[which];
         return GW_OK;
     }
-    if (which == RECV && shares_wire(transfer->call)) {
+    if (which == RECV && shares_wire(call)) {
         side->wire = transfer->sides[SEND].wire;
         return GW_OK;
     }
+    char *given = call->operation == &operation_copy ? wire_of_copy(transfer, which) : NULL;
     bool staged = route == GW_ROUTE_STAGED;
     bool on_gpu = side->route.on_gpu;
-    if (!side->host && (staged || !on_gpu))
-        TRY(scratch_take(on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
+    if (!side->host && !given && (staged || !on_gpu))
+        TRY(scratch_take(on_gpu || call->on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
                          side->pieces.bytes, &side->host));
     /* One block needs no packing to be staged. */
-    if (!side->device && on_gpu && !(staged && pieces_contiguous(&side->pieces)))
+    if (!side->device && on_gpu && (staged ? !pieces_contiguous(&side->pieces) : !given))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, side->pieces.bytes, &side->device));
-    side->wire = (staged || !on_gpu ? side->host : side->device)->data;
+    side->wire = given ? given : (staged || !on_gpu ? side->host : side->device)->data;
     return on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;
 }
 

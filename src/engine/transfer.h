@@ -52,6 +52,21 @@ static inline int64_t transfer_send_block(const struct transfer *transfer, int32
     return varied ? transfer->sides[SEND].pieces.items[rank].bytes : transfer->block;
 }
 
+/* Where a rank's block lies on the wire of a side that has a piece for each. */
+static inline int64_t transfer_block_start(const struct transfer *transfer, enum side side,
+                                           int32_t rank)
+{
+    const struct piece *piece = &transfer->sides[side].pieces.items[rank];
+    bool within_view = transfer->sides[side].route.kind == GW_ROUTE_DIRECT &&
+                       transfer->call->operation->sides[side].shape == SHAPE_VARIED;
+    return within_view ? piece->first : piece->at;
+}
+
+static inline bool stream_is_real(gw_stream stream)
+{
+    return stream != GW_STREAM_NONE && stream != GW_STREAM_ALL;
+}
+
 /* Set up for all of `call`. A driver may then narrow the pieces and the block to a chunk. */
 void transfer_open(struct transfer *transfer, struct call *call);
 

@@ -11,6 +11,14 @@ gw_status wire_collective(struct transfer *transfer);
 gw_status wire_exchange(struct transfer *transfer);
 gw_status wire_exchange_prepare(struct transfer *transfer);
 
+/* The same, by the heap protocol. */
+gw_status wire_heap(struct transfer *transfer);
+
+/* The communicate steps that are work on a stream, whose device is current. They need no shield. */
+gw_status wire_heap_queue(struct transfer *transfer, gw_stream stream);
+gw_status wire_rccl_queue(struct transfer *transfer, gw_stream stream);
+bool wire_rccl_serves(const struct call *call);
+
 /* The status for the code with which a collective ended. */
 gw_status wire_collective_check(int code);
 

@@ -12,15 +12,6 @@ static bool has_blocks(const struct transfer *transfer, enum side side)
            transfer->sides[side].pieces.count > 0;
 }
 
-/* Where a rank's block lies from the address that MPI is given. */
-static int64_t block_start(const struct transfer *transfer, enum side side, int32_t rank)
-{
-    const struct piece *piece = &transfer->sides[side].pieces.items[rank];
-    bool within_view = transfer->sides[side].route.kind == GW_ROUTE_DIRECT &&
-                       transfer->call->operation->sides[side].shape == SHAPE_VARIED;
-    return within_view ? piece->first : piece->at;
-}
-
 /* The largest count or displacement that MPI will have to work with, in bytes. */
 static int64_t reach(const struct transfer *transfer)
 {
@@ -29,7 +20,7 @@ static int64_t reach(const struct transfer *transfer)
                         : transfer->block;
     for (enum side side = SEND; side < SIDES; side++)
         for (int32_t r = 0; has_blocks(transfer, side) && r < transfer->call->comm->size; r++)
-            bytes = MAX(bytes, block_start(transfer, side, r) +
+            bytes = MAX(bytes, transfer_block_start(transfer, side, r) +
                                    transfer->sides[side].pieces.items[r].bytes);
     return bytes;
 }
@@ -46,7 +37,7 @@ static gw_status list_blocks(struct transfer *transfer, enum side side, struct u
     int *narrow = own->blocks;
     for (int32_t r = 0; r < ranks; r++) {
         int64_t count = unit_count(unit, own->pieces.items[r].bytes);
-        int64_t start = unit_count(unit, block_start(transfer, side, r));
+        int64_t start = unit_count(unit, transfer_block_start(transfer, side, r));
         if (large) {
             wide[r] = count;
             wide[ranks + r] = start;
@@ -135,6 +126,8 @@ gw_status wire_collective(struct transfer *transfer)
     TRY(communicator_check_alive(call->comm));
     if (call->protocol == GW_PROTOCOL_EXCHANGE)
         return wire_exchange(transfer);
+    if (call->protocol == GW_PROTOCOL_HEAP)
+        return wire_heap(transfer);
 
     struct unit unit = coding_unit(transfer);
     struct mpi_collective native = {.kind = call->operation->kind,

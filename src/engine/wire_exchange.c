@@ -69,7 +69,7 @@ static gw_status fold(struct exchange *x, char *result)
     x->job.result = result;
     if (x->call->op == OP_USER) {
         int64_t failed = x->job.count > 0 && !fold_user(&x->job, &x->call->user->user);
-        TRY(communicator_agree(x->call->comm, &failed, 1));
+        TRY(group_agree(communicator_group(x->call->comm), &failed, 1));
         return failed ? reduction_failure() : GW_OK;
     }
     if (!x->on_gpu)

@@ -50,6 +50,7 @@ enum collective {
     COLLECTIVE_ALLTOALLV,
     COLLECTIVE_REDUCE_SCATTER
 };
+#define COLLECTIVE_KINDS (COLLECTIVE_REDUCE_SCATTER + 1)
 
 struct mpi_collective {
     enum collective kind;

@@ -17,4 +17,8 @@ bool fold_user(const struct fold_job *job, const struct user_function *user);
 bool fold_has_kernel(int32_t device);
 gw_status fold_device(const struct fold_job *job, int32_t device, gw_stream stream);
 
+/* The GPU does `other` instead if, by then, `*use_other` in its memory is not 0. */
+gw_status fold_device_either(const struct fold_job *job, const struct fold_job *other,
+                             const long *use_other, int32_t device, gw_stream stream);
+
 #endif

@@ -32,6 +32,19 @@ template <> struct Access<t_f32> {
     }
 };
 
+/* Where the total goes. */
+__device__ __forceinline__ int places(const fold_job &job)
+{
+    return job.to_peers ? job.ranks : job.copy ? 2 : 1;
+}
+
+__device__ __forceinline__ char *place(const fold_job &job, int k)
+{
+    if (job.to_peers)
+        return k == job.rank ? job.result : job.peers[k] + job.to_peers;
+    return k == 0 ? job.result : job.copy;
+}
+
 template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(const fold_job &job)
 {
     const long long threads = (long long)gridDim.x * blockDim.x;
@@ -40,7 +53,7 @@ template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(c
         T total = T();
 #pragma nounroll
         for (int r = 0; r < job.ranks; r++) {
-            char *slot = job.slots + r * job.stride;
+            char *slot = job.peers ? job.peers[r] + job.stride : job.slots + r * job.stride;
             const T value = Access<T>::load(r == job.rank ? job.own : slot, i, job.half);
             const T before = total;
             total = r == 0 ? value : combine(before, value);
@@ -48,8 +61,9 @@ template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(c
                 Access<T>::store(r == job.rank ? job.result : slot, i, job.half,
                                  job.kind == FOLD_INCLUSIVE ? total : before);
         }
-        if (job.kind == FOLD_TOTAL)
-            Access<T>::store(job.result, i, job.half, total);
+#pragma nounroll
+        for (int k = 0; job.kind == FOLD_TOTAL && k < places(job); k++)
+            Access<T>::store(place(job, k), i, job.half, total);
     }
 }
 
@@ -57,8 +71,10 @@ template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(c
     case ROW_##OP##_##T:                                                                           \
         return fold<t_##t, op##_##t>(job);
 
-extern "C" __global__ void __launch_bounds__(FOLD_THREADS) gw_fold(fold_job job)
+extern "C" __global__ void __launch_bounds__(FOLD_THREADS)
+    gw_fold(fold_job usual, fold_job other, const long *use_other)
 {
+    const fold_job job = use_other && *use_other ? other : usual;
     switch (job.row) {
         SCALAR_ROWS(FOLD_CASE)
     }

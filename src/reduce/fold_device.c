@@ -12,14 +12,21 @@ bool fold_has_kernel(int32_t device)
     return kernel_function(&kernel, device) != NULL;
 }
 
-gw_status fold_device(const struct fold_job *job, int32_t device, gw_stream stream)
+gw_status fold_device_either(const struct fold_job *job, const struct fold_job *other,
+                             const long *use_other, int32_t device, gw_stream stream)
 {
     void *function = kernel_function(&kernel, device);
     if (!function)
         return fail(GW_ERR_UNSUPPORTED, "the fold kernel is not available");
+    int64_t count = MAX(job->count, other->count);
     struct launch_shape shape = {
-        .blocks_x = (uint32_t)MIN((job->count + FOLD_THREADS - 1) / FOLD_THREADS, KERNEL_BLOCKS),
+        .blocks_x = (uint32_t)MIN((count + FOLD_THREADS - 1) / FOLD_THREADS, KERNEL_BLOCKS),
         .blocks_y = 1,
         .threads = FOLD_THREADS};
-    return gpu->launch(function, shape, (void *[]){(void *)job}, stream);
+    return gpu->launch(function, shape, (void *[]){(void *)job, (void *)other, &use_other}, stream);
+}
+
+gw_status fold_device(const struct fold_job *job, int32_t device, gw_stream stream)
+{
+    return fold_device_either(job, job, NULL, device, stream);
 }

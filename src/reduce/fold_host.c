@@ -15,7 +15,9 @@ void fold_describe(struct fold_job *job, enum builtin op, gw_type type)
 
 static const char *input(const struct fold_job *job, int r)
 {
-    return r == job->rank ? job->own : job->slots + r * job->stride;
+    if (r == job->rank)
+        return job->own;
+    return job->peers ? job->peers[r] + job->stride : job->slots + r * job->stride;
 }
 
 static char *output(const struct fold_job *job, int r)
@@ -63,6 +65,11 @@ static void fold_block(const struct fold_job *job, const struct block *block, in
     }
     if (job->kind == FOLD_TOTAL)
         store(block, job->result + at, total);
+    if (job->copy)
+        memcpy(job->copy + at, job->result + at, (size_t)block->bytes);
+    for (int r = 0; job->to_peers && r < job->ranks; r++)
+        if (r != job->rank)
+            memcpy(job->peers[r] + job->to_peers + at, job->result + at, (size_t)block->bytes);
 }
 
 void fold_host(const struct fold_job *job, gw_type type)

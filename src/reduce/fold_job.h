@@ -18,6 +18,11 @@ struct fold_job {
     long long stride, count;
     int ranks, rank;
     int kind, row, half; /* of enum fold_kind, scalar_row and half_format */
+
+    /* Optional, and only for FOLD_TOTAL. */
+    char *const *peers; /* rank r's slice is at peers[r] + stride instead */
+    char *copy;         /* the total also goes here, */
+    long long to_peers; /* or unless this is 0, to that offset from the other ranks' `peers` */
 };
 
 #endif

@@ -32,6 +32,11 @@ struct user_function {
 /* The operator that `handle` names, or OP_NONE. */
 enum builtin operator_of(gw_op handle);
 
+static inline gw_op operator_handle(enum builtin op)
+{
+    return GW_SUM + (gw_op)(op - OP_SUM);
+}
+
 /* Check `*op` against `type`. On bool every operator becomes the logical one that it equals. */
 gw_status operator_fit(enum builtin *op, gw_type type);
 

@@ -1,0 +1,82 @@
+#include "engine/signal.h"
+
+#include "engine/blocking.h"
+#include "engine/progress.h"
+
+struct word {
+    enum { SEND_SIGNAL, AWAIT, BARRIER } action;
+    enum signal signal;
+    uint64_t *address;
+    uint64_t value;
+    int32_t rank;
+};
+
+static gw_status act(struct symmetric *symmetric, struct word word, const struct patience *patience)
+{
+    struct heap *heap = symmetric->heap;
+    if (word.action == SEND_SIGNAL)
+        return heap_signal(heap, word.signal, word.address, word.value, word.rank,
+                           patience->stream);
+    if (word.action == AWAIT)
+        return heap_wait(heap, word.address, word.value, patience);
+    if (heap->memory == GW_MEMORY_HOST) {
+        heap_meet(heap, NULL, 0, patience->idle);
+        return GW_OK;
+    }
+    TRY(lane_follow(&symmetric->lane, heap->device, patience->stream));
+    TRY(heap_barrier(heap, NULL, patience));
+    return lane_mark(&symmetric->lane, heap->device, patience->stream);
+}
+
+static gw_status act_and_wait(struct symmetric *symmetric, struct word word)
+{
+    struct patience patience = {.idle = progress_spin};
+    if (word.action == BARRIER)
+        TRY(progress_await_lane(&symmetric->lane));
+    TRY(device_own_stream(symmetric->heap->device, &patience.stream));
+    TRY(act(symmetric, word, &patience));
+    return gpu->stream_synchronize(patience.stream);
+}
+
+static gw_status run(struct symmetric *symmetric, struct word word, gw_stream stream)
+{
+    const struct heap *heap = symmetric->heap;
+    gw_status status = GW_OK;
+    if (heap->memory != GW_MEMORY_HOST && stream_is_real(stream)) {
+        struct patience patience = {progress_spin, stream, progress_allows_spin()};
+        ON_DEVICE(status, heap->device, act(symmetric, word, &patience));
+        return status;
+    }
+    TRY(blocking_follow(heap->device, stream));
+    if (heap->memory == GW_MEMORY_HOST)
+        return act(symmetric, word, &(struct patience){.idle = progress_spin});
+    ON_DEVICE(status, heap->device, act_and_wait(symmetric, word));
+    return status;
+}
+
+gw_status signal_send(struct symmetric *symmetric, enum signal signal, uint64_t *word,
+                      uint64_t value, int32_t rank, gw_stream stream)
+{
+    return run(symmetric, (struct word){SEND_SIGNAL, signal, word, value, rank}, stream);
+}
+
+gw_status signal_wait(struct symmetric *symmetric, const uint64_t *word, uint64_t value,
+                      gw_stream stream)
+{
+    return run(symmetric, (struct word){AWAIT, .address = (uint64_t *)word, .value = value},
+               stream);
+}
+
+gw_status signal_barrier(struct symmetric *symmetric, gw_stream stream)
+{
+    struct communicator *comm = symmetric->comm;
+    if (node_is_whole(&comm->team->node))
+        return run(symmetric, (struct word){.action = BARRIER}, stream);
+    TRY(communicator_check_alive(comm));
+    TRY(blocking_follow(symmetric->heap->device, stream));
+    blocking_flush(comm);
+    communicator_shield(comm);
+    gw_status status = group_agree(communicator_group(comm), &(int64_t){0}, 1);
+    communicator_unshield(comm);
+    return status;
+}

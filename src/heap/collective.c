@@ -1,0 +1,101 @@
+#include "heap/collective.h"
+
+#include "device/device.h"
+
+#include <string.h>
+
+static void copy_on_host(const struct copy_job *job)
+{
+    for (int i = 0; i < job->count; i++) {
+        int r = (job->skip + 1 + i) % job->count; /* so that the ranks don't all read one peer */
+        int64_t bytes = MIN(job->bytes, job->total - r * job->bytes);
+        if (r != job->skip && bytes > 0)
+            memcpy(job->to + r * job->to_step,
+                   (job->peers ? job->peers[r] : job->from) + job->from_at + r * job->from_step,
+                   (size_t)bytes);
+    }
+}
+
+static gw_status launch(const struct heap *scratch, const struct heap_turn *turn,
+                        const struct heap_turn *other, const long *use_other, gw_stream stream)
+{
+    if (turn->fold.count > 0 || other->fold.count > 0)
+        TRY(fold_device_either(&turn->fold, &other->fold, use_other, scratch->device, stream));
+    return heap_launch_copies(scratch, &turn->copies, &other->copies, use_other, stream);
+}
+
+static gw_status take(const struct heap *scratch, const struct heap_call *call,
+                      const struct heap_turn *turn, gw_stream stream)
+{
+    if (scratch->memory != GW_MEMORY_HOST) {
+        TRY(launch(scratch, turn, turn, NULL, stream));
+        return gpu->stream_synchronize(stream);
+    }
+    if (turn->fold.count > 0)
+        fold_host(&turn->fold, call->type);
+    for (int i = 0; i < TURN_COPIES; i++)
+        copy_on_host(&turn->copies.items[i]);
+    return GW_OK;
+}
+
+/* This is also the barrier after which the peers have finished with the last call's scratch. */
+static bool meet_in_place(struct heap *scratch, const struct heap_call *call,
+                          const struct patience *patience)
+{
+    int64_t keys[2 * HEAP_KEY_WORDS];
+    _Static_assert(COUNT_OF(keys) <= HEAP_VALUES, "one meeting must do");
+    schedule_key(call, scratch->context.rank, keys);
+    for (int i = 0; i < HEAP_KEY_WORDS; i++)
+        keys[HEAP_KEY_WORDS + i] = -keys[i];
+    heap_meet(scratch, keys, COUNT_OF(keys), patience->idle);
+    bool agree = call->home != NULL;
+    for (int i = 0; i < HEAP_KEY_WORDS; i++)
+        agree &= keys[i] == -keys[HEAP_KEY_WORDS + i];
+    return agree;
+}
+
+gw_status heap_collective(struct heap *scratch, const struct heap_call *call,
+                          const struct patience *patience)
+{
+    struct heap_turn turn;
+    if (meet_in_place(scratch, call, patience)) {
+        schedule_in_place(call, &turn);
+        gw_status status = take(scratch, call, &turn, patience->stream);
+        heap_meet(scratch, NULL, 0, patience->idle);
+        return status;
+    }
+    int64_t end = call->length > 0 ? schedule_end(call, scratch) : -1;
+    for (int64_t t = -1; t < end; t++) {
+        if (t >= 0)
+            heap_meet(scratch, NULL, 0, patience->idle);
+        schedule_turn(call, scratch, t, &turn);
+        TRY(take(scratch, call, &turn, patience->stream));
+    }
+    return GW_OK;
+}
+
+/*
+ * Only the GPUs learn whether all operands are in one heap. So each launch gets both schedules, and
+ * there are barriers enough for either.
+ */
+gw_status heap_collective_queue(struct heap *scratch, const struct heap_call *call,
+                                const struct patience *patience)
+{
+    const long *in_place = &((struct heap_header *)scratch->context.base)->keys_agree;
+    int64_t key[HEAP_KEY_WORDS];
+    if (call->length == 0)
+        return heap_barrier(scratch, NULL, patience);
+    schedule_key(call, scratch->context.rank, key);
+    TRY(heap_barrier(scratch, key, patience));
+    for (int64_t t = -1, end = schedule_end(call, scratch); t < end; t++) {
+        struct heap_turn turn;
+        struct heap_turn other = {0};
+        if (t >= 0)
+            TRY(heap_barrier(scratch, NULL, patience));
+        else if (call->home)
+            schedule_in_place(call, &other);
+        schedule_turn(call, scratch, t, &turn);
+        TRY(launch(scratch, &turn, &other, in_place, patience->stream));
+    }
+    return GW_OK;
+}
