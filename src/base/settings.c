@@ -1,14 +1,19 @@
 #include "base/settings.h"
 
-#include <errno.h>
+#include "base/log.h"
+#include "base/words.h"
+
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
-#define PREFIX "GANGWAY_"
-#define MIB    (INT64_C(1) << 20)
+#define PREFIX    "GANGWAY_"
+#define LIST_TEXT 256
+#define MIB       (INT64_C(1) << 20)
 
 struct settings settings = {
     .aware = AWARE_AUTO, .chunk = 4 * MIB, .kernels = 1, .simd = SIMD_AVX512};
@@ -27,22 +32,9 @@ struct setting {
     bool overridden;
 };
 
-/* The position in `words` of the `length` letters at `word`, or -1. */
-static int find_word(const char *words, const char *word, size_t length)
-{
-    for (int position = 0; *words; position++) {
-        size_t candidate = strcspn(words, ",");
-        if (candidate == length && strncasecmp(words, word, length) == 0)
-            return position;
-        words += candidate;
-        words += strspn(words, ", ");
-    }
-    return -1;
-}
-
 static bool parse_choice(const struct setting *setting, const char *text, int64_t *value)
 {
-    *value = find_word(setting->words, text, strlen(text));
+    *value = words_find(setting->words, text, strlen(text));
     return *value >= 0;
 }
 
@@ -53,7 +45,7 @@ static bool parse_set(const struct setting *setting, const char *text, int64_t *
         return true;
     while (*text) {
         size_t length = strcspn(text, ", ");
-        int position = find_word(setting->words, text, length);
+        int position = words_find(setting->words, text, length);
         if (position < 0)
             return false;
         *value |= INT64_C(1) << position;
@@ -86,19 +78,7 @@ static bool parse_route(const struct setting *setting, const char *text, int64_t
 
 static bool parse_size(const struct setting *setting, const char *text, int64_t *value)
 {
-    static const char *const units[] = {"b", "k, kb, kib", "m, mb, mib", "g, gb, gib"};
-    char *unit = NULL;
-    errno = 0;
-    *value = strtoll(text, &unit, 10);
-    if (errno != 0 || unit == text)
-        return false;
-    unit += strspn(unit, " ");
-    size_t power = 0;
-    while (*unit && find_word(units[power], unit, strlen(unit)) < 0)
-        if (++power == COUNT_OF(units))
-            return false;
-    return !__builtin_mul_overflow(*value, INT64_C(1) << (10 * power), value) &&
-           *value >= setting->least && *value <= setting->most;
+    return words_size(text, value) && *value >= setting->least && *value <= setting->most;
 }
 
 static struct setting table[] = {
@@ -108,8 +88,7 @@ static struct setting table[] = {
     {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512"},
     {"LOG", "none", parse_set, &settings.log, .words = "route, init",
      .expected = "none, all, or a list of "},
-    {"AWARE", "auto", parse_set_or_auto, &settings.aware,
-     .words = "p2p, move, reduce, reduce_scatter, ireduce",
+    {"AWARE", "auto", parse_set_or_auto, &settings.aware, .words = CALL_CLASS_WORDS,
      .expected = "auto, none, all, or a list of "},
     /* A collective holds up to twelve chunks, and promises to stay within 64 MiB. */
     {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 4 * MIB,
@@ -118,9 +97,13 @@ static struct setting table[] = {
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
     {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich"},
     {"MPI_LIBRARY", "", .path = &settings.mpi_library},
+    {"RUNTIME", "auto", parse_choice, &settings.runtime, .words = "auto, hip, cuda"},
     {"HIP_LIBRARY", "", .path = &settings.hip_library},
     {"CACHE_DIR", "", .path = &settings.cache_dir},
 };
+
+/* Not settings, but no mistakes: the bindings', the build's, and what environment modules set. */
+static const char other_names[] = "LIBRARY, BUILD, DEPS, ROOT, DIR, HOME, PREFIX, VERSION";
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -142,6 +125,26 @@ static const char *keep(const char *text, size_t length)
     return entry ? entry->text : NULL;
 }
 
+static gw_status refuse(const struct setting *setting, const char *text)
+{
+    const char *words = setting->words ? setting->words : "";
+    const char *also = setting->parse == parse_set           ? ", none, all"
+                       : setting->parse == parse_set_or_auto ? ", none, all, auto"
+                                                             : "";
+    char valid[LIST_TEXT];
+    char hint[64] = "";
+    snprintf(valid, sizeof valid, "%s%s", words, also);
+    for (const char *word = text; *word && !*hint; word += strspn(word, ", ")) {
+        size_t length = strcspn(word, ", ");
+        struct word nearest = words_nearest(valid, word, length);
+        if (nearest.length > 0 && words_find(valid, word, length) < 0)
+            snprintf(hint, sizeof hint, " (did you mean %.*s?)", nearest.length, nearest.text);
+        word += length;
+    }
+    return fail(GW_ERR_SETTING, PREFIX "%s is \"%s\"%s; it must be %s%s", setting->name, text, hint,
+                setting->expected ? setting->expected : "one of ", words);
+}
+
 static gw_status apply(struct setting *setting, const char *given)
 {
     static const char blanks[] = " \t\r\n";
@@ -161,9 +164,7 @@ static gw_status apply(struct setting *setting, const char *given)
     else if (setting->parse(setting, text, &value))
         *setting->value = value;
     else
-        return fail(GW_ERR_SETTING, PREFIX "%s is \"%s\"; it must be %s%s", setting->name, text,
-                    setting->expected ? setting->expected : "one of ",
-                    setting->words ? setting->words : "");
+        return refuse(setting, text);
     setting->text = text;
     return GW_OK;
 }
@@ -171,14 +172,22 @@ static gw_status apply(struct setting *setting, const char *given)
 static gw_status apply_environment(struct setting *setting)
 {
     char variable[64];
-    snprintf(variable, sizeof variable, PREFIX "%s", setting->name);
-    return apply(setting, getenv(variable));
+    size_t length = (size_t)snprintf(variable, sizeof variable, PREFIX "%s", setting->name);
+    const char *value = getenv(variable);
+    for (char **entry = environ; !value && entry && *entry; entry++)
+        if (strncasecmp(*entry, variable, length) == 0 && (*entry)[length] == '=')
+            value = *entry + length + 1;
+    return apply(setting, value);
+}
+
+static const char *without_prefix(const char *name)
+{
+    return strncasecmp(name, PREFIX, strlen(PREFIX)) == 0 ? name + strlen(PREFIX) : name;
 }
 
 static struct setting *find(const char *name)
 {
-    if (strncasecmp(name, PREFIX, strlen(PREFIX)) == 0)
-        name += strlen(PREFIX);
+    name = without_prefix(name);
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (strcasecmp(name, table[i].name) == 0)
             return &table[i];
@@ -199,9 +208,15 @@ gw_status settings_load(void)
 gw_status settings_override(const char *name, const char *value)
 {
     struct setting *setting = find(name);
-    if (!setting)
-        return fail(GW_ERR_SETTING, "there is no setting \"%s\"; docs/settings.md lists them",
-                    name);
+    if (!setting) {
+        char names[LIST_TEXT];
+        settings_names(names, sizeof names);
+        const char *bare = without_prefix(name);
+        struct word nearest = words_nearest(names, bare, strlen(bare));
+        return fail(GW_ERR_SETTING, "there is no setting \"%s\"; %s%.*s%s", name,
+                    nearest.length ? "did you mean " : "the settings are ", nearest.length,
+                    nearest.text, nearest.length ? "?" : names);
+    }
     pthread_mutex_lock(&lock);
     gw_status status = value ? apply(setting, value) : apply_environment(setting);
     if (status == GW_OK)
@@ -216,4 +231,56 @@ const char *settings_text(const char *name)
     if (!setting)
         return NULL;
     return setting->text ? setting->text : setting->fallback;
+}
+
+void settings_names(char *text, size_t capacity)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < COUNT_OF(table) && used < capacity; i++)
+        used +=
+            (size_t)snprintf(text + used, capacity - used, "%s%s", i ? ", " : "", table[i].name);
+}
+
+/* Whether an entry of the environment looks meant for Gangway, which does not know its name. */
+static bool is_stray(const char *entry, const char *known, struct word *nearest)
+{
+    const char *name = without_prefix(entry);
+    if (name == entry) {
+        /* The slip may be in the prefix. */
+        size_t length = strcspn(entry, "_=") + 1;
+        if (entry[length - 1] != '_' || words_distance(entry, length, PREFIX, strlen(PREFIX)) > 1)
+            return false;
+        *nearest = words_nearest(known, entry + length, strcspn(entry + length, "="));
+        return nearest->length > 0;
+    }
+    size_t length = strcspn(name, "=");
+    *nearest = words_nearest(known, name, length);
+    return words_find(known, name, length) < 0 && words_find(other_names, name, length) < 0 &&
+           strncmp(name, "TEST_", strlen("TEST_")) != 0;
+}
+
+void settings_strays(char *text, size_t capacity)
+{
+    char names[LIST_TEXT];
+    char known[LIST_TEXT + sizeof ", LIBRARY"];
+    struct word nearest;
+    size_t used = 0;
+    settings_names(names, sizeof names);
+    snprintf(known, sizeof known, "%s, LIBRARY", names);
+    *text = '\0';
+    for (char **entry = environ; entry && *entry && used < capacity; entry++)
+        if (is_stray(*entry, known, &nearest))
+            used += (size_t)snprintf(text + used, capacity - used, "%s%.*s%s%.*s%s",
+                                     used ? ", " : "", (int)strcspn(*entry, "="), *entry,
+                                     nearest.length ? " (did you mean " PREFIX : "", nearest.length,
+                                     nearest.text, nearest.length ? "?)" : "");
+}
+
+void settings_warn_of_strays(void)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    char strays[MESSAGE_CAPACITY];
+    settings_strays(strays, sizeof strays);
+    if (*strays && !atomic_flag_test_and_set(&warned))
+        log_line("warning: unknown settings are ignored: %s", strays);
 }

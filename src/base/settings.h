@@ -10,7 +10,10 @@ enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1 };
 enum { AWARE_AUTO = -1 };
 enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 };
 enum { PROGRESS_AUTO, PROGRESS_EXCLUSIVE, PROGRESS_OFF };
+enum { RUNTIME_AUTO, RUNTIME_HIP, RUNTIME_CUDA };
 enum { FAMILY_AUTO, FAMILY_OPENMPI, FAMILY_MPICH };
+
+#define CALL_CLASS_WORDS "p2p, move, reduce, reduce_scatter, ireduce"
 
 struct settings {
     int64_t route;    /* ROUTE_AUTO or a gw_route */
@@ -22,6 +25,7 @@ struct settings {
     int64_t kernels;  /* 0 or 1 */
     int64_t progress; /* PROGRESS_* */
     int64_t mpi;      /* FAMILY_* */
+    int64_t runtime;  /* RUNTIME_* */
     const char *mpi_library;
     const char *hip_library;
     const char *cache_dir; /* texts are null when not set */
@@ -37,5 +41,15 @@ gw_status settings_override(const char *name, const char *value);
 
 /* The text of a setting as it was given, or null if there is no such setting. */
 const char *settings_text(const char *name);
+
+/* The names of all settings, without GANGWAY_ and separated by ", ". */
+void settings_names(char *text, size_t capacity);
+
+/*
+ * Likewise the variables that look like settings and are none, each with the nearest that is. They
+ * are no error, since they may be a later version's. The warning is given once.
+ */
+void settings_strays(char *text, size_t capacity);
+void settings_warn_of_strays(void);
 
 #endif

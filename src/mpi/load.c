@@ -175,7 +175,12 @@ gw_status mpi_load(const char *wanted)
     load_cray_gpu_library();
     const char *path = NULL;
     const struct mpi_module *module = NULL;
-    TRY(find_library(wanted, &path));
+    gw_status status = find_library(wanted, &path);
+    if (status != GW_OK) {
+        if (launcher_detect().local_rank == 0) /* a misspelt name may be the cause */
+            settings_warn_of_strays();
+        return status;
+    }
     TRY(open_module(path, &module));
     identify(module, &mpi_library);
     mpi = module;

@@ -39,6 +39,8 @@ static gw_status check_launcher(void)
     int32_t size = 0;
     bool inter = false;
     TRY(mpi_check(mpi->comm_shape(mpi_library.facts.world, &rank, &size, &inter)));
+    if (rank == 0)
+        settings_warn_of_strays();
     if (size > 1 || launcher.ranks <= 1)
         return GW_OK;
     if (launcher.family == FAMILY_AUTO || launcher.family == mpi_library.family)
