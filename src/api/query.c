@@ -1,5 +1,8 @@
 /* gw_query: facts as text, so that adding one does not touch the ABI. */
 #include "api/api.h"
+#include "base/launcher.h"
+#include "base/library.h"
+#include "base/words.h"
 #include "device/device.h"
 #include "engine/hold.h"
 #include "engine/protocol.h"
@@ -7,13 +10,15 @@
 #include "layout/pack.h"
 #include "mpi/awareness.h"
 #include "mpi/library.h"
+#include "mpi/ucx.h"
 #include "reduce/loops.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 struct answer {
-    char text[DEVICE_TEXT];
+    char text[2048];
 };
 
 #define ANSWER(...) (snprintf(answer->text, sizeof answer->text, __VA_ARGS__), GW_OK)
@@ -43,6 +48,72 @@ static gw_status aware(struct answer *answer)
     return ANSWER("%s", awareness_of(CLASS_P2P, GW_MEMORY_DEVICE).takes ? "yes" : "no");
 }
 
+static gw_status paths(struct providers found, struct answer *answer)
+{
+    return found.count > 1 ? ANSWER("%s, %s", found.paths[0], found.paths[1])
+                           : ANSWER("%s", found.count ? found.paths[0] : "none");
+}
+
+static gw_status mpi_path(struct answer *answer)
+{
+    return paths(library_providers("libmpi", "PMPI_Init"), answer);
+}
+
+static gw_status launcher(struct answer *answer)
+{
+    const char *name = launcher_detect().name;
+    return ANSWER("%s", name ? name : "none");
+}
+
+static struct ucx_facts ucx;
+
+static void examine_ucx(void)
+{
+    ucx_examine(&ucx);
+}
+
+static gw_status need_ucx(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    TRY(life_check());
+    pthread_once(&once, examine_ucx);
+    return GW_OK;
+}
+
+static gw_status or_none(const char *text, struct answer *answer)
+{
+    return ANSWER("%s", *text ? text : "none");
+}
+
+static gw_status ucx_version(struct answer *answer)
+{
+    return or_none(ucx.version, answer);
+}
+
+static gw_status ucx_memory(struct answer *answer)
+{
+    return or_none(ucx.memory, answer);
+}
+
+static gw_status ucx_devices(struct answer *answer)
+{
+    return or_none(ucx.devices, answer);
+}
+
+static gw_status ucx_threads(struct answer *answer)
+{
+    return ANSWER("%s", ucx.threads);
+}
+
+static gw_status runtime_path(struct answer *answer)
+{
+    int32_t count = 0;
+    bool cuda = device_find(true, &count) == GW_OK && gpu && gpu->vendor == VENDOR_NVIDIA;
+    return paths(cuda ? library_providers("libcuda.so", "cuInit")
+                      : library_providers("libamdhip64", "hipGetDeviceCount"),
+                 answer);
+}
+
 static gw_status runtime(struct answer *answer)
 {
     int32_t count = 0;
@@ -50,20 +121,39 @@ static gw_status runtime(struct answer *answer)
     return gpu ? ANSWER("%s %d.%d", gpu->name, gpu->major, gpu->minor) : ANSWER("none");
 }
 
-static gw_status device_name(struct answer *answer)
+static gw_status describe_device(struct device_description *description)
 {
     int32_t device = 0;
-    struct device_description description;
     TRY(gpu->get_device(&device));
-    TRY(gpu->describe(device, &description));
+    return gpu->describe(device, description);
+}
+
+static gw_status device_name(struct answer *answer)
+{
+    struct device_description description;
+    TRY(describe_device(&description));
     return ANSWER("%s", description.name);
+}
+
+static gw_status architecture(struct answer *answer)
+{
+    struct device_description description;
+    TRY(describe_device(&description));
+    return ANSWER("%s", description.architecture);
+}
+
+static gw_status address(struct answer *answer)
+{
+    struct device_description description;
+    TRY(describe_device(&description));
+    return ANSWER("%s", description.address);
 }
 
 static gw_status kernels(struct answer *answer)
 {
     int32_t device = 0;
     TRY(gpu->get_device(&device));
-    return ANSWER("%s", pack_has_kernel(device) ? "hiprtc" : "copies");
+    return ANSWER("%s", pack_has_kernel(device) ? gpu->compiler_name : "copies");
 }
 
 static gw_status enqueue_blocks(struct answer *answer)
@@ -95,6 +185,55 @@ static gw_status scratch_peak(struct answer *answer)
     return ANSWER("%" PRId64, scratch_usage().peak);
 }
 
+static gw_status setting_names(struct answer *answer)
+{
+    settings_names(answer->text, sizeof answer->text);
+    return GW_OK;
+}
+
+static gw_status unknown_settings(struct answer *answer)
+{
+    char strays[MESSAGE_CAPACITY];
+    settings_strays(strays, sizeof strays);
+    return or_none(strays, answer);
+}
+
+/* What route_choose gives a contiguous view in a blocking call, unless the call is a special case.
+ */
+static gw_status usual_route(enum call_class class, gw_memory memory, struct answer *answer)
+{
+    const char *forced = "GANGWAY_ROUTE says so";
+    bool pack = settings.route == GW_ROUTE_PACKED;
+    if (!memory_on_gpu(memory))
+        return pack ? ANSWER("packed: %s", forced) : ANSWER("direct: every MPI takes host memory");
+    if (settings.route == GW_ROUTE_STAGED)
+        return ANSWER("staged: %s", forced);
+    struct verdict as_it_is = awareness_of(class, memory);
+    struct verdict packed = awareness_of(class, GW_MEMORY_DEVICE);
+    if (as_it_is.takes && !pack)
+        return ANSWER("direct: %s", as_it_is.reason);
+    if (!packed.takes)
+        return ANSWER("%s: %s", settings.route == ROUTE_AUTO ? "staged" : "refused", packed.reason);
+    return ANSWER("%s: %s", settings.route == GW_ROUTE_DIRECT ? "refused" : "packed",
+                  pack ? forced : as_it_is.reason);
+}
+
+/* `key` is what follows "route." in "route.CLASS.MEMORY". */
+static gw_status route(const char *key, struct answer *answer)
+{
+    size_t length = strcspn(key, ".");
+    int class = words_find(CALL_CLASS_WORDS, key, length);
+    for (gw_memory memory = GW_MEMORY_HOST; memory < MEMORY_KINDS; memory++)
+        if (class >= 0 && key[length] && strcmp(key + length + 1, memory_name(memory)) == 0) {
+            TRY(life_check());
+            return usual_route(class, memory, answer);
+        }
+    return fail(GW_ERR_ARGUMENT,
+                "there is no fact \"route.%s\"; ask for route.CLASS.MEMORY, with one of %s and one "
+                "of host, pinned, managed, device, pool",
+                key, CALL_CLASS_WORDS);
+}
+
 static const struct {
     const char *key;
     gw_status (*needs)(void);
@@ -105,7 +244,16 @@ static const struct {
     {"mpi.transport", life_check, transport},
     {"mpi.aware", life_check, aware},
     {"mpi.overruns", life_check, overruns},
+    {"mpi.path", NULL, mpi_path},
+    {"launcher", NULL, launcher},
+    {"ucx.version", need_ucx, ucx_version},
+    {"ucx.memory", need_ucx, ucx_memory},
+    {"ucx.devices", need_ucx, ucx_devices},
+    {"ucx.threads", need_ucx, ucx_threads},
     {"device.runtime", NULL, runtime},
+    {"device.path", NULL, runtime_path},
+    {"device.architecture", device_require, architecture},
+    {"device.address", device_require, address},
     {"device.name", device_require, device_name},
     {"device.kernels", device_require, kernels},
     {"enqueue.blocks", life_check, enqueue_blocks},
@@ -113,6 +261,8 @@ static const struct {
     {"host.simd", NULL, host_loops},
     {"scratch.bytes", NULL, scratch_bytes},
     {"scratch.peak", NULL, scratch_peak},
+    {"settings", NULL, setting_names},
+    {"settings.unknown", NULL, unknown_settings},
 };
 
 static gw_status query(const char *key, int64_t capacity, char *text)
@@ -130,6 +280,10 @@ static gw_status query(const char *key, int64_t capacity, char *text)
             TRY(facts[i].find(&answer));
             value = answer.text;
         }
+    if (strncmp(key, "route.", strlen("route.")) == 0) {
+        TRY(route(key + strlen("route."), &answer));
+        value = answer.text;
+    }
     if (!value && life_state == GW_STATE_NEW)
         TRY(settings_load());
     if (!value && !(value = settings_text(key)))

@@ -5,8 +5,10 @@
 #include "mpi/awareness.h"
 
 #include "base/library.h"
+#include "device/device.h"
 #include "mpi/library.h"
 #include "mpi/ucx.h"
+#include "mpi/ucx_abi.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -16,6 +18,32 @@
 #define EVERY_CLASS ((1U << CALL_CLASSES) - 1)
 #define EVERY_KIND  (1U << GW_MEMORY_MANAGED | 1U << GW_MEMORY_DEVICE | 1U << GW_MEMORY_POOL)
 #define ONLY(bit)   (1U << (bit))
+
+/* What differs between the GPUs' makers. Each pair of reasons is for "no" and for "yes". */
+static const struct platform {
+    const char *open_mpi_query, *mpich_query, *cray_library;
+    int ucx_device, ucx_managed;
+    const char *open_mpi[2], *ucx[2], *mpich[2], *cray_missing;
+} platforms[VENDORS] = {
+    [VENDOR_AMD] = {"MPIX_Query_rocm_support",
+                    "MPIX_Query_hip_support",
+                    "libmpi_gtl_hsa",
+                    UCX_MEMORY_ROCM,
+                    UCX_MEMORY_ROCM_MANAGED,
+                    {"this Open MPI is not ROCm-aware", "Open MPI is ROCm-aware"},
+                    {"this UCX was built without ROCm", "UCX takes ROCm memory"},
+                    {"this MPICH is not ROCm-aware", "MPICH is HIP-aware"},
+                    "libmpi_gtl_hsa is not loaded"},
+    [VENDOR_NVIDIA] = {"MPIX_Query_cuda_support",
+                       "MPIX_Query_cuda_support",
+                       "libmpi_gtl_cuda",
+                       UCX_MEMORY_CUDA,
+                       UCX_MEMORY_CUDA_MANAGED,
+                       {"this Open MPI is not CUDA-aware", "Open MPI is CUDA-aware"},
+                       {"this UCX was built without CUDA", "UCX takes CUDA memory"},
+                       {"this MPICH is not CUDA-aware", "MPICH is CUDA-aware"},
+                       "libmpi_gtl_cuda is not loaded"},
+};
 
 struct faults mpi_faults;
 static struct verdict table[CALL_CLASSES][MEMORY_KINDS];
@@ -51,20 +79,28 @@ static bool has_collectives(const char *component)
     return find && find("ompi", "coll", component, "priority") >= 0;
 }
 
-static void judge_open_mpi(void)
+static void judge_open_mpi(enum vendor vendor)
 {
-    bool aware = mpi_says("MPIX_Query_rocm_support");
-    rule(EVERY_CLASS, EVERY_KIND, aware,
-         aware ? "Open MPI is ROCm-aware" : "this Open MPI is not ROCm-aware");
+    const struct platform *platform = &platforms[vendor];
+    bool aware = mpi_says(platform->open_mpi_query);
+    rule(EVERY_CLASS, EVERY_KIND, aware, platform->open_mpi[aware]);
+
+    /* Before 5.0 the query says only how it was built, and a build may start with it off. */
+    const bool *switched_on = dlsym(mpi_library.handle, "opal_cuda_support");
+    if (vendor == VENDOR_NVIDIA && aware && switched_on && !*switched_on) {
+        aware = false;
+        rule(EVERY_CLASS, EVERY_KIND, false, "OMPI_MCA_opal_cuda_support is 0");
+    }
 
     /* The query ignores UCX, which is what touches the memory in a send or receive. */
     if (transport_is("ucx")) {
-        struct ucx_memory ucx = ucx_memory_types();
-        if (!ucx.device)
-            rule(EVERY_CLASS, EVERY_KIND, false, "this UCX was built without ROCm");
+        struct ucx_facts ucx;
+        ucx_examine(&ucx);
+        if (!(ucx.memory_types >> platform->ucx_device & 1))
+            rule(EVERY_CLASS, EVERY_KIND, false, platform->ucx[false]);
         else if (!aware) /* collectives also copy locally, with memcpy */
-            rule(ONLY(CLASS_P2P), EVERY_KIND, true, "UCX takes ROCm memory");
-        if (!ucx.managed)
+            rule(ONLY(CLASS_P2P), EVERY_KIND, true, platform->ucx[true]);
+        if (!(ucx.memory_types >> platform->ucx_managed & 1))
             rule(EVERY_CLASS, ONLY(GW_MEMORY_MANAGED), false, "this UCX has no managed memory");
     }
 
@@ -74,18 +110,19 @@ static void judge_open_mpi(void)
     rule(ONLY(CLASS_REDUCE_SCATTER), EVERY_KIND, false, "Open MPI reduce-scatters on the CPU");
     rule(ONLY(CLASS_IREDUCE), EVERY_KIND, false, "Open MPI's nonblocking reductions use the CPU");
 
-    /* In 5.0, ob1 copies through the host and never exports the memory. */
-    if (!transport_is("ob1") || mpi_library.major != 5 || mpi_library.minor != 0)
+    /* In 5.0, ob1 copies ROCm memory through the host and never exports it. */
+    if (vendor != VENDOR_AMD || !transport_is("ob1") || mpi_library.major != 5 ||
+        mpi_library.minor != 0)
         rule(EVERY_CLASS, ONLY(GW_MEMORY_POOL), false, "pool memory can't be exported for IPC");
 }
 
-static void judge_cray_mpich(void)
+static void judge_cray_mpich(const struct platform *platform)
 {
     const char *managed = getenv("MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED");
     if (!mpi_cray_gpu_wanted())
         rule(EVERY_CLASS, EVERY_KIND, false, "MPICH_GPU_SUPPORT_ENABLED is not 1");
-    else if (!library_loaded("libmpi_gtl_hsa"))
-        rule(EVERY_CLASS, EVERY_KIND, false, "libmpi_gtl_hsa is not loaded");
+    else if (!library_loaded(platform->cray_library))
+        rule(EVERY_CLASS, EVERY_KIND, false, platform->cray_missing);
     else
         rule(EVERY_CLASS, EVERY_KIND, true, "Cray MPICH has its GPU support on");
     rule(ONLY(CLASS_IREDUCE), EVERY_KIND, false, "its nonblocking reductions are untested");
@@ -94,24 +131,25 @@ static void judge_cray_mpich(void)
              "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED is not 1");
 }
 
-static void judge_mpich(void)
+static void judge_mpich(const struct platform *platform)
 {
     if (mpi_library.cray) {
-        judge_cray_mpich();
+        judge_cray_mpich(platform);
     } else {
-        bool aware = mpi_says("MPIX_Query_hip_support");
-        rule(EVERY_CLASS, EVERY_KIND, aware,
-             aware ? "MPICH is HIP-aware" : "this MPICH is not ROCm-aware");
+        bool aware = mpi_says(platform->mpich_query);
+        rule(EVERY_CLASS, EVERY_KIND, aware, platform->mpich[aware]);
     }
     rule(EVERY_CLASS, ONLY(GW_MEMORY_POOL), false, "pool memory can't be exported for IPC");
 }
 
 static void judge(void)
 {
+    int32_t count = 0;
+    enum vendor vendor = device_find(true, &count) == GW_OK && gpu ? gpu->vendor : VENDOR_AMD;
     if (mpi_library.family == FAMILY_OPENMPI)
-        judge_open_mpi();
+        judge_open_mpi(vendor);
     else
-        judge_mpich();
+        judge_mpich(&platforms[vendor]);
 }
 
 struct verdict awareness_of(enum call_class class, gw_memory memory)

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CRAY_GPU_LIBRARY "libmpi_gtl_hsa.so"
-
 /* Open MPI's plug-ins and our modules both find MPI's symbols in the global scope. */
 #define GLOBALLY (RTLD_NOW | RTLD_GLOBAL)
 
@@ -41,15 +39,29 @@ bool mpi_cray_gpu_loaded(void)
     return library_loaded("libmpi_gtl_");
 }
 
-/* Cray MPICH aborts in MPI_Init without it, and only programs built by its wrappers link it. */
-static void load_cray_gpu_library(void)
+static bool load_cray_library(const char *file)
 {
-    if (!mpi_cray_gpu_wanted() || mpi_cray_gpu_loaded() || dlopen(CRAY_GPU_LIBRARY, GLOBALLY))
-        return;
     const char *root = getenv("CRAY_MPICH_ROOTDIR");
     char path[PATH_MAX];
-    if (root && snprintf(path, sizeof path, "%s/gtl/lib/" CRAY_GPU_LIBRARY, root) < PATH_MAX)
-        dlopen(path, GLOBALLY);
+    return dlopen(file, GLOBALLY) ||
+           (root && snprintf(path, sizeof path, "%s/gtl/lib/%s", root, file) < PATH_MAX &&
+            dlopen(path, GLOBALLY));
+}
+
+/*
+ * Cray MPICH aborts in MPI_Init without it, and only programs built by its wrappers link it. Each
+ * of the two links its GPU runtime, so on a node that has only one runtime the other won't load.
+ */
+static void load_cray_gpu_library(void)
+{
+    static const char *const files[] = {"libmpi_gtl_hsa.so", "libmpi_gtl_cuda.so"};
+    if (!mpi_cray_gpu_wanted() || mpi_cray_gpu_loaded())
+        return;
+    bool either = settings.runtime == RUNTIME_AUTO;
+    bool cuda = either ? library_loaded("libcuda.so") && !library_loaded("libamdhip64")
+                       : settings.runtime == RUNTIME_CUDA;
+    if (!load_cray_library(files[cuda]) && either)
+        load_cray_library(files[!cuda]);
 }
 
 /* Open libgangway_PART_FAMILY.so, which lies beside this library. */

@@ -63,8 +63,9 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
         return fail(GW_ERR_STATE, "MPI has been finalised, and can't be started again");
     if (!initialized && mpi_library.cray && mpi_cray_gpu_wanted() && !mpi_cray_gpu_loaded())
         return fail(GW_ERR_MPI,
-                    "MPICH_GPU_SUPPORT_ENABLED=1, but %s's GPU library libmpi_gtl_hsa.so was not "
-                    "found; load the craype-accel-amd module for your GPU and add "
+                    "MPICH_GPU_SUPPORT_ENABLED=1, but %s's GPU library libmpi_gtl_hsa.so (AMD) or "
+                    "libmpi_gtl_cuda.so (NVIDIA) was not found; load the craype-accel module for "
+                    "your GPU and add "
                     "$CRAY_MPICH_ROOTDIR/gtl/lib to LD_LIBRARY_PATH, or unset the variable",
                     mpi_library.name);
     if (!initialized && mpi->init(thread_level) != 0)

@@ -4,7 +4,9 @@
 #include "mpi/ucx_abi.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void ucx_prepare_environment(void)
 {
@@ -18,32 +20,80 @@ void ucx_prepare_environment(void)
     setenv("UCX_MEMTYPE_CACHE", "no", 0);
 }
 
-struct ucx_memory ucx_memory_types(void)
+struct functions {
+    int8_t (*init)(unsigned, unsigned, const struct ucx_params *, const void *, void **);
+    int8_t (*query)(void *, struct ucx_attributes *);
+    void (*cleanup)(void *);
+    const char *(*version)(void);
+    void (*print)(void *, FILE *);
+    int8_t (*query_library)(struct ucx_library_attributes *);
+};
+
+static const struct binding bindings[] = {
+    {"ucp_init_version", offsetof(struct functions, init), false},
+    {"ucp_context_query", offsetof(struct functions, query), false},
+    {"ucp_cleanup", offsetof(struct functions, cleanup), false},
+    {"ucp_get_version_string", offsetof(struct functions, version), false},
+    {"ucp_context_print_info", offsetof(struct functions, print), false},
+    {"ucp_lib_query", offsetof(struct functions, query_library), true},
+};
+
+static void append(char *list, size_t capacity, const char *word)
 {
-    struct functions {
-        int8_t (*init)(unsigned, unsigned, const struct ucx_params *, const void *, void **);
-        int8_t (*query)(void *, struct ucx_attributes *);
-        void (*cleanup)(void *);
-    } ucp;
-    static const struct binding bindings[] = {
-        {"ucp_init_version", offsetof(struct functions, init), false},
-        {"ucp_context_query", offsetof(struct functions, query), false},
-        {"ucp_cleanup", offsetof(struct functions, cleanup), false},
-    };
+    size_t used = strlen(list);
+    snprintf(list + used, capacity - used, "%s%s", used ? ", " : "", word);
+}
+
+/* UCX has no query for them, but prints lines such as "# resource 0 : md 0 ... rc/mlx5_0:1". */
+static void read_devices(const struct functions *ucp, void *context, struct ucx_facts *facts)
+{
+    char *text = NULL;
+    char *rest = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream)
+        return;
+    ucp->print(context, stream);
+    if (fclose(stream) == 0)
+        for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+            if (strstr(line, " resource "))
+                append(facts->devices, sizeof facts->devices, strrchr(line, ' ') + 1);
+    free(text);
+}
+
+static void read_context(const struct functions *ucp, struct ucx_facts *facts)
+{
+    static const char *const names[] = {
+        "host", [UCX_MEMORY_CUDA] = "cuda", [UCX_MEMORY_CUDA_MANAGED] = "cuda-managed",
+        [UCX_MEMORY_ROCM] = "rocm", [UCX_MEMORY_ROCM_MANAGED] = "rocm-managed"};
     struct ucx_params params = {.field_mask = UCX_PARAM_FEATURES, .features = UCX_FEATURE_TAG};
     struct ucx_attributes attributes = {.field_mask = UCX_ATTR_MEMORY_TYPES};
     void *context = NULL;
+    if (ucp->init(UCX_API_MAJOR, UCX_API_MINOR, &params, NULL, &context) != 0)
+        return;
+    if (ucp->query(context, &attributes) == 0)
+        facts->memory_types = attributes.memory_types;
+    for (size_t type = 0; type < COUNT_OF(names); type++)
+        if (facts->memory_types >> type & 1)
+            append(facts->memory, sizeof facts->memory, names[type]);
+    read_devices(ucp, context, facts);
+    ucp->cleanup(context);
+}
 
+void ucx_examine(struct ucx_facts *facts)
+{
+    struct functions ucp;
+    struct ucx_library_attributes attributes = {.field_mask = UCX_LIBRARY_THREAD_LEVEL};
     struct providers present = library_providers("libucp", "ucp_init_version");
     void *library = present.count == 1 ? dlopen(present.paths[0], RTLD_NOW | RTLD_NOLOAD) : NULL;
-    if (library && !library_bind(library, bindings, COUNT_OF(bindings), &ucp) &&
-        ucp.init(UCX_API_MAJOR, UCX_API_MINOR, &params, NULL, &context) == 0) {
-        if (ucp.query(context, &attributes) != 0)
-            attributes.memory_types = 0;
-        ucp.cleanup(context);
+    *facts = (struct ucx_facts){.threads = "unknown"};
+    if (!library)
+        return;
+    if (!library_bind(library, bindings, COUNT_OF(bindings), &ucp)) {
+        snprintf(facts->version, sizeof facts->version, "%s", ucp.version());
+        if (ucp.query_library && ucp.query_library(&attributes) == 0)
+            facts->threads = attributes.max_thread_level == UCX_THREADS_MULTIPLE ? "yes" : "no";
+        read_context(&ucp, facts);
     }
-    if (library)
-        dlclose(library);
-    return (struct ucx_memory){attributes.memory_types >> UCX_MEMORY_ROCM & 1,
-                               attributes.memory_types >> UCX_MEMORY_ROCM_MANAGED & 1};
+    dlclose(library);
 }

@@ -7,11 +7,15 @@
 /* Has an effect only before UCX is loaded: it reads these in a constructor. */
 void ucx_prepare_environment(void);
 
-struct ucx_memory {
-    bool device, managed;
+struct ucx_facts {
+    char version[32];      /* empty if there is no UCX in the process */
+    const char *threads;   /* "yes" if it was built for several, "no" or "unknown" */
+    uint64_t memory_types; /* a bit for each UCX_MEMORY_* that it can move */
+    char memory[128];      /* the same by name */
+    char devices[1024];    /* as transport/device, separated by ", " */
 };
 
-/* The ROCm memory that the UCX in this process can move. Slow: it opens every transport. */
-struct ucx_memory ucx_memory_types(void);
+/* Ask the UCX in this process. Slow: it opens every transport. */
+void ucx_examine(struct ucx_facts *facts);
 
 #endif

@@ -11,6 +11,10 @@ enum {
     UCX_PARAM_FEATURES = 1 << 0,
     UCX_FEATURE_TAG = 1 << 0,
     UCX_ATTR_MEMORY_TYPES = 1 << 2,
+    UCX_LIBRARY_THREAD_LEVEL = 1 << 0,
+    UCX_THREADS_MULTIPLE = 2,
+    UCX_MEMORY_CUDA = 1,
+    UCX_MEMORY_CUDA_MANAGED = 2,
     UCX_MEMORY_ROCM = 3,
     UCX_MEMORY_ROCM_MANAGED = 4
 };
@@ -26,6 +30,12 @@ struct ucx_attributes {
     size_t request_size;
     int thread_mode;
     uint64_t memory_types;
+    char rest[256];
+};
+
+struct ucx_library_attributes {
+    uint64_t field_mask;
+    int max_thread_level;
     char rest[256];
 };
 

@@ -13,6 +13,10 @@ static void constants_have_the_real_values(void)
     CHECK_EQ(UCX_PARAM_FEATURES, UCP_PARAM_FIELD_FEATURES);
     CHECK_EQ(UCX_FEATURE_TAG, UCP_FEATURE_TAG);
     CHECK_EQ(UCX_ATTR_MEMORY_TYPES, UCP_ATTR_FIELD_MEMORY_TYPES);
+    CHECK_EQ(UCX_LIBRARY_THREAD_LEVEL, UCP_LIB_ATTR_FIELD_MAX_THREAD_LEVEL);
+    CHECK_EQ(UCX_THREADS_MULTIPLE, UCS_THREAD_MODE_MULTI);
+    CHECK_EQ(UCX_MEMORY_CUDA, UCS_MEMORY_TYPE_CUDA);
+    CHECK_EQ(UCX_MEMORY_CUDA_MANAGED, UCS_MEMORY_TYPE_CUDA_MANAGED);
     CHECK_EQ(UCX_MEMORY_ROCM, UCS_MEMORY_TYPE_ROCM);
     CHECK_EQ(UCX_MEMORY_ROCM_MANAGED, UCS_MEMORY_TYPE_ROCM_MANAGED);
 }
@@ -31,6 +35,10 @@ static void structs_have_the_real_layout(void)
     FIELD(ucx_attributes, ucp_context_attr, thread_mode);
     FIELD(ucx_attributes, ucp_context_attr, memory_types);
     CHECK(sizeof(struct ucx_attributes) >= sizeof(ucp_context_attr_t));
+
+    FIELD(ucx_library_attributes, ucp_lib_attr, field_mask);
+    FIELD(ucx_library_attributes, ucp_lib_attr, max_thread_level);
+    CHECK(sizeof(struct ucx_library_attributes) >= sizeof(ucp_lib_attr_t));
 }
 
 static void functions_have_the_real_signatures(void)
@@ -40,12 +48,14 @@ static void functions_have_the_real_signatures(void)
                                                   const ucp_config_t *, ucp_context_h *)));
     CHECK(HAS_TYPE(ucp_context_query, ucs_status_t(ucp_context_h, ucp_context_attr_t *)));
     CHECK(HAS_TYPE(ucp_cleanup, void(ucp_context_h)));
+    CHECK(HAS_TYPE(ucp_get_version_string, const char *(void)));
+    CHECK(HAS_TYPE(ucp_context_print_info, void(ucp_context_h, FILE *)));
+    CHECK(HAS_TYPE(ucp_lib_query, ucs_status_t(ucp_lib_attr_t *)));
     CHECK_EQ(sizeof(ucs_status_t), sizeof(int8_t));
     CHECK_EQ(UCS_OK, 0);
 }
 
-/* Where UCX has no ROCm, both answers are "no". */
-static void memory_types_are_those_that_ucx_reports(void)
+static void facts_are_those_that_ucx_reports(void)
 {
     ucp_params_t params = {.field_mask = UCP_PARAM_FIELD_FEATURES, .features = UCP_FEATURE_TAG};
     ucp_context_attr_t real = {.field_mask = UCP_ATTR_FIELD_MEMORY_TYPES};
@@ -56,9 +66,14 @@ static void memory_types_are_those_that_ucx_reports(void)
     CHECK(real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_HOST));
 
     /* With another context open, as under an MPI. */
-    struct ucx_memory found = ucx_memory_types();
-    CHECK_EQ(found.device, (real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_ROCM)) != 0);
-    CHECK_EQ(found.managed, (real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_ROCM_MANAGED)) != 0);
+    struct ucx_facts found;
+    ucx_examine(&found);
+    CHECK_EQ(found.memory_types, real.memory_types);
+    CHECK_CONTAINS(found.memory, "host");
+    CHECK_TEXT(found.version, ucp_get_version_string());
+    CHECK_CONTAINS(found.devices, "self/memory");
+    CHECK_CONTAINS(found.devices, ", posix/memory");
+    CHECK(!strstr(found.devices, "tcp"));
     ucp_cleanup(context);
 }
 
@@ -68,7 +83,7 @@ int main(int argc, char **argv)
         TEST(constants_have_the_real_values),
         TEST(structs_have_the_real_layout),
         TEST(functions_have_the_real_signatures),
-        TEST(memory_types_are_those_that_ucx_reports),
+        TEST(facts_are_those_that_ucx_reports),
     };
     setenv("UCX_TLS", "self,sm", 1); /* no network is opened */
     return check_main(argc, argv, tests, LENGTH(tests));

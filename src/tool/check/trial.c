@@ -1,0 +1,212 @@
+#include "tool/check/trial.h"
+
+#include "tool/array.h"
+#include "tool/guard.h"
+#include "tool/session.h"
+
+#define SMALL     8
+#define LARGE     (INT64_C(1) << 16) /* 512 KiB: past MPI's eager limits, and Gangway's thresholds */
+#define RANK_STEP 8192
+#define BLANK     (-1.0)
+
+static struct array sends[MEMORY_KINDS], recvs[MEMORY_KINDS];
+static double *on_host;
+static struct operands operands;
+
+struct trial {
+    const struct operation *operation;
+    gw_memory memory;
+    int64_t count; /* in one block */
+    int64_t run;   /* as in array_view */
+    int64_t salt;  /* so that what an earlier trial left in scratch memory is wrong */
+};
+
+static int64_t capacity(void)
+{
+    return array_span(MAX(LARGE, (int64_t)SMALL * session.ranks), 1);
+}
+
+bool trial_prepare(gw_memory memory, char *why, size_t why_capacity)
+{
+    if (!on_host) {
+        on_host = allocate((size_t)capacity(), sizeof *on_host);
+        operands.sends = allocate((size_t)session.ranks, sizeof(gw_view));
+        operands.recvs = allocate((size_t)session.ranks, sizeof(gw_view));
+        operands.counts = allocate((size_t)session.ranks, sizeof(int64_t));
+    }
+    int32_t failed = array_create(memory, capacity(), &sends[memory]) != GW_OK ||
+                     array_create(memory, capacity(), &recvs[memory]) != GW_OK;
+    snprintf(why, why_capacity, "%s", failed ? gw_error_message() : "another rank can't have it");
+    session_agree(&failed, GW_I32, 1);
+    return !failed;
+}
+
+void trial_finish(void)
+{
+    for (gw_memory memory = GW_MEMORY_HOST; memory < MEMORY_KINDS; memory++) {
+        array_destroy(&sends[memory]);
+        array_destroy(&recvs[memory]);
+    }
+}
+
+/* Whole numbers, whose sums are exact in any order and have a closed form. */
+static double sent(const struct trial *trial, int64_t rank, int64_t index)
+{
+    return (double)((index + trial->salt) % (RANK_STEP - 1) + RANK_STEP * rank);
+}
+
+static double sum_below(const struct trial *trial, int64_t ranks, int64_t index)
+{
+    return (double)ranks * (sent(trial, 0, index) + sent(trial, ranks - 1, index)) / 2;
+}
+
+static double expected(const struct trial *trial, int64_t block, int64_t index)
+{
+    const struct operation *operation = trial->operation;
+    int64_t rank = session.rank;
+    index += operation->sends_to_each ? rank * trial->count : 0;
+    if (operation->receivers == (rank == 0 ? ALL_BUT_ROOT : ONLY_ROOT))
+        return BLANK;
+    switch (operation->source) {
+    case PREVIOUS_RANK:
+        return sent(trial, (rank > 0 ? rank : session.ranks) - 1, index);
+    case THE_ROOT:
+        return sent(trial, 0, index);
+    case EACH_RANK:
+        return sent(trial, block, index);
+    case SUM_OF_ALL:
+        return sum_below(trial, session.ranks, index);
+    case SUM_TO_HERE:
+        return sum_below(trial, rank + 1, index);
+    case SUM_BEFORE_HERE:
+        return sum_below(trial, rank, index);
+    }
+    return BLANK;
+}
+
+static int64_t send_count(const struct trial *trial)
+{
+    return trial->count * (trial->operation->sends_to_each ? session.ranks : 1);
+}
+
+static int64_t recv_count(const struct trial *trial)
+{
+    return trial->count * (trial->operation->source == EACH_RANK ? session.ranks : 1);
+}
+
+static void set_up(const struct trial *trial)
+{
+    const struct array *send = &sends[trial->memory];
+    const struct array *recv = &recvs[trial->memory];
+    int64_t step = array_span(1, trial->run);
+    for (int64_t i = 0; i < step * MAX(send_count(trial), recv_count(trial)); i++)
+        on_host[i] = BLANK;
+    array_write(recv, on_host, step * recv_count(trial));
+    for (int64_t i = 0; i < send_count(trial); i++)
+        on_host[step * i] = sent(trial, session.rank, i);
+    array_write(send, on_host, step * send_count(trial));
+
+    operands.send = array_view(send, 0, send_count(trial), trial->run);
+    operands.recv = array_view(recv, 0, recv_count(trial), trial->run);
+    for (int32_t rank = 0; rank < session.ranks; rank++) {
+        operands.sends[rank] = array_view(send, rank, trial->count, trial->run);
+        operands.recvs[rank] = array_view(recv, rank, trial->count, trial->run);
+        operands.counts[rank] = trial->count;
+    }
+}
+
+static void verify(const struct trial *trial, struct result *result)
+{
+    int64_t step = array_span(1, trial->run);
+    int64_t span = step * recv_count(trial);
+    int64_t first = -1;
+    double wanted = 0;
+    bool arrived = false;
+    array_read(&recvs[trial->memory], on_host, span);
+    for (int64_t block = 0, i = 0; i < span; block++)
+        for (int64_t index = 0; index < trial->count; index++)
+            for (int64_t gap = 0; gap < step; gap++, i++) {
+                double value = gap ? BLANK : expected(trial, block, index);
+                arrived |= on_host[i] != BLANK;
+                if (on_host[i] != value && first < 0) {
+                    first = i;
+                    wanted = value;
+                }
+            }
+    result->outcome = first < 0 ? PASSED : WRONG;
+    if (first >= 0 && !arrived)
+        APPEND(result->detail, "", "it reported success, but nothing arrived");
+    else if (first >= 0)
+        APPEND(result->detail, "", "it reported success, but element %" PRId64 " is %g, not %g",
+               first, on_host[first], wanted);
+}
+
+static struct result run_here(const struct trial *trial)
+{
+    struct result result = {0};
+    gw_route routes[2];
+    set_up(trial);
+    if (trial->memory >= GW_MEMORY_DEVICE)
+        guard_cover(sends[trial->memory].base, recvs[trial->memory].base,
+                    (size_t)capacity() * sizeof(double));
+    gw_status status = operation_run(trial->operation, &operands);
+    if (guard_uncover()) {
+        result.outcome = FAULTED;
+        APPEND(result.detail, "",
+               "MPI touched the memory with the CPU, which would crash a program");
+    } else if (status != GW_OK) {
+        result.outcome = FAILED;
+        APPEND(result.detail, "", "%s", gw_error_message());
+        /* If the others are still waiting for this rank, the watchdog has to tell why. */
+        guard_step("%s with %s memory, in which rank %d got an error (%s),", trial->operation->name,
+                   memory_names[trial->memory], session.rank, result.detail);
+    } else {
+        MUST(gw_route_last(&routes[0], &routes[1]));
+        result.route = MAX(routes[0], routes[1]);
+        verify(trial, &result);
+    }
+    return result;
+}
+
+/* The worst result, as the first rank that had it saw it. */
+static struct result agree(const struct trial *trial, struct result own)
+{
+    int64_t ranks = session.ranks;
+    int64_t values[] = {own.outcome * ranks + (ranks - 1 - session.rank), own.route};
+    session_agree(values, GW_I64, COUNT_OF(values));
+    struct result result = {(enum outcome)(values[0] / ranks), (gw_route)values[1], ""};
+    if (result.outcome == PASSED)
+        return result;
+    int32_t witness = (int32_t)(ranks - 1 - values[0] % ranks);
+    gw_view view;
+    MUST(gw_view_dense(own.detail, GW_U8, 1, (int64_t[]){sizeof own.detail}, &view));
+    MUST(gw_bcast(&view, witness, GW_COMM_WORLD, GW_STREAM_NONE));
+    APPEND(result.detail, "", "on rank %d, with %" PRId64 " %sbytes, %s", witness,
+           recv_count(trial) * (int64_t)sizeof(double), trial->run ? "strided " : "", own.detail);
+    return result;
+}
+
+struct result trial_run(const struct operation *operation, gw_memory memory, gw_comm comm,
+                        const char *route, bool strided, bool verbose)
+{
+    static int64_t trials;
+    bool blocks = operation->sends_to_each || operation->source == EACH_RANK;
+    int64_t large = blocks ? MAX(SMALL, LARGE / session.ranks) : LARGE;
+    struct result result = {.outcome = PASSED};
+    gw_route small_route = GW_ROUTE_NONE;
+    operands.comm = comm;
+    for (int i = 0; i < 2 + strided && result.outcome == PASSED; i++) {
+        struct trial trial = {operation, memory, i == 1 ? large : SMALL, i == 2, ++trials};
+        char name[128] = "";
+        APPEND(name, "", "%s with %s memory (%s, %" PRId64 " %sbytes)", operation->name,
+               memory_names[memory], route, recv_count(&trial) * (int64_t)sizeof(double),
+               trial.run ? "strided " : "");
+        guard_step("%s", name);
+        if (verbose && session.rank == 0)
+            fprintf(stderr, "trying %s\n", name);
+        result = agree(&trial, run_here(&trial));
+        small_route = i == 0 ? result.route : small_route;
+    }
+    result.route = small_route;
+    return result;
+}

@@ -1,0 +1,23 @@
+/* What a report has to tell, with the remedy. Allocates nothing, so that it works after a crash. */
+#ifndef GW_TOOL_FINDINGS_H
+#define GW_TOOL_FINDINGS_H
+
+#include "tool/json_write.h"
+
+enum level { NOTE, WARNING, ERROR };
+
+/* `id` is for scripts, and never changes. docs/command.md lists them. */
+PRINTF_LIKE(3, 4) void findings_add(enum level level, const char *id, const char *format, ...);
+
+/* Add a sentence to the remedy of the latest finding, or give it a line to paste into a shell. */
+PRINTF_LIKE(1, 2) void findings_remedy(const char *format, ...);
+PRINTF_LIKE(1, 2) void findings_command(const char *format, ...);
+
+int findings_count(enum level level);
+void findings_print(void);
+void findings_write(struct json_writer *json);
+
+/* Add the faults that the survey shows without any transfer. Finding no MPI is `without_mpi`. */
+void findings_diagnose(enum level without_mpi);
+
+#endif
