@@ -38,7 +38,7 @@ def clone(user, url):
 def install(user, source, *settings, **paths):
     first, prefix = user.home / "first", user.home / "moved"
     user.must(
-        "make", "-C", source, f"-j{cores()}", "install", f"PREFIX={first}", *settings, **paths
+        "make", "-sC", source, f"-j{cores()}", "install", f"PREFIX={first}", *settings, **paths
     )
     shutil.rmtree(source)
     return first.rename(prefix)
