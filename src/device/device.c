@@ -1,58 +1,35 @@
 #include "device/device.h"
 
-#include "base/library.h"
-#include "base/log.h"
+#include "device/choice.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define HOST_ALIGNMENT 64
 
 const struct runtime *gpu;
 
-static gw_status (*const openers[])(bool load, const struct runtime **) = {hip_open};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic int32_t known_count = -1; /* until a runtime is found; publishes `gpu` */
-static _Atomic uint64_t searched_epoch;  /* when the process last held no runtime */
+static _Atomic int32_t known_count; /* once it is not 0, `gpu` is final */
 
 static struct {
     _Atomic(gw_stream) stream;
     struct event *events;
 } devices[MAX_DEVICES];
 
-static gw_status open_runtime(bool load)
-{
-    const struct runtime *found = NULL;
-    uint64_t epoch = library_epoch();
-    gw_status status = settings_load();
-    for (size_t i = 0; i < COUNT_OF(openers) && status == GW_OK && !found; i++)
-        status = openers[i](load, &found);
-    TRY(status);
-    if (!found) {
-        searched_epoch = epoch;
-        return GW_OK;
-    }
-    int32_t count = 0;
-    TRY(found->count(&count));
-    LOG(LOG_INIT, "%s %d.%d with %d devices", found->name, found->major, found->minor, count);
-    gpu = found;
-    known_count = MIN(count, MAX_DEVICES);
-    return GW_OK;
-}
-
 static gw_status find(bool load, int32_t *count)
 {
     gw_status status = GW_OK;
-    if (known_count < 0 && (load || library_epoch() != searched_epoch)) {
+    if (known_count == 0 && (load || choice_is_stale())) {
+        int32_t found = 0;
         pthread_mutex_lock(&lock);
-        if (known_count < 0)
-            status = open_runtime(load);
+        if (known_count == 0 && (status = choice_search(load, &gpu, &found)) == GW_OK)
+            known_count = MIN(found, MAX_DEVICES);
         pthread_mutex_unlock(&lock);
     }
-    int32_t known = known_count;
-    *count = MAX(known, 0);
+    *count = known_count;
     return status;
 }
 
@@ -65,13 +42,7 @@ gw_status device_find(bool load, int32_t *count)
 gw_status device_require(void)
 {
     int32_t count = 0;
-    TRY(find(true, &count));
-    if (count == 0)
-        return fail(GW_ERR_NO_DEVICE,
-                    "no device: %s %d.%d finds no GPU; check the job's GPU allocation, "
-                    "ROCR_VISIBLE_DEVICES and access to /dev/kfd",
-                    gpu->name, gpu->major, gpu->minor);
-    return GW_OK;
+    return find(true, &count);
 }
 
 gw_status device_check(int32_t device)
@@ -115,22 +86,31 @@ gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device)
 
 gw_status device_enter(int32_t device, int32_t *previous)
 {
-    int32_t current = 0;
     *previous = GW_DEVICE_AUTO;
-    if (device == GW_DEVICE_AUTO)
-        return GW_OK;
-    TRY(gpu->get_device(&current));
-    if (current != device) {
-        TRY(gpu->set_device(device));
-        *previous = current;
-    }
-    return GW_OK;
+    return device == GW_DEVICE_AUTO ? GW_OK : gpu->enter(device, previous);
 }
 
 void device_leave(int32_t previous)
 {
     if (previous != GW_DEVICE_AUTO)
-        gpu->set_device(previous);
+        gpu->leave(previous);
+}
+
+gw_status device_reaches(const char *address,
+                         gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
+                         bool *reaches)
+{
+    int32_t own = 0;
+    TRY(gpu->get_device(&own));
+    *reaches = false;
+    for (int32_t device = 0; device < known_count && !*reaches; device++) {
+        struct device_description description;
+        TRY(gpu->describe(device, &description));
+        *reaches = strcmp(description.address, address) == 0;
+        if (*reaches && device != own)
+            TRY(is_peer(own, device, reaches));
+    }
+    return GW_OK;
 }
 
 gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer)

@@ -27,7 +27,7 @@ gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device)
 
 /*
  * Make `device` current on this thread; GW_DEVICE_AUTO changes nothing. Pass `previous` to
- * device_leave, also after a failure.
+ * device_leave, also after a failure, on the same thread and innermost first.
  */
 gw_status device_enter(int32_t device, int32_t *previous);
 void device_leave(int32_t previous);
@@ -40,6 +40,11 @@ void device_leave(int32_t previous);
             (status) = (work);                                                                     \
         device_leave(previous_);                                                                   \
     } while (0)
+
+/* A runtime's `reaches`, given how it tells that two distinct devices are peers. */
+gw_status device_reaches(const char *address,
+                         gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
+                         bool *reaches);
 
 /* Memory of any kind, on the current device. Host memory needs no runtime. */
 gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer);

@@ -1,5 +1,6 @@
 /* HIP's entry in the table of runtimes. */
 #include "base/settings.h"
+#include "device/device.h"
 #include "device/functions.h"
 #include "device/hip_abi.h"
 #include "device/hiprtc.h"
@@ -58,6 +59,22 @@ static gw_status get_device(int32_t *device)
 static gw_status set_device(int32_t device)
 {
     return HIP(hipSetDevice, device);
+}
+
+static gw_status enter(int32_t device, int32_t *previous)
+{
+    int32_t current = 0;
+    TRY(get_device(&current));
+    if (current != device) {
+        TRY(set_device(device));
+        *previous = current;
+    }
+    return GW_OK;
+}
+
+static void leave(int32_t previous)
+{
+    set_device(previous);
 }
 
 static gw_status describe(int32_t device, struct device_description *description)
@@ -201,22 +218,17 @@ static gw_status allocate_shared(int64_t bytes, void **pointer, struct ipc_handl
     return status;
 }
 
+static gw_status is_peer(int32_t device, int32_t other, bool *peer)
+{
+    int able = 0;
+    TRY(HIP(hipDeviceCanAccessPeer, &able, device, other));
+    *peer = able;
+    return GW_OK;
+}
+
 static gw_status reaches(const char *address, bool *reached)
 {
-    int32_t own = 0;
-    int32_t devices = 0;
-    int able = 0;
-    TRY(get_device(&own));
-    TRY(count(&devices));
-    for (int32_t device = 0; device < devices && !able; device++) {
-        struct device_description description;
-        TRY(describe(device, &description));
-        able = strcmp(description.address, address) == 0;
-        if (able && device != own)
-            TRY(HIP(hipDeviceCanAccessPeer, &able, own, device));
-    }
-    *reached = able;
-    return GW_OK;
+    return device_reaches(address, is_peer, reached);
 }
 
 static gw_status map(const struct ipc_handle *handle, void **pointer)
@@ -294,9 +306,12 @@ static struct runtime table = {
     .vendor = VENDOR_AMD,
     .name = "HIP",
     .compiler_name = "hiprtc",
+    .access = "ROCR_VISIBLE_DEVICES and access to /dev/kfd",
     .count = count,
     .get_device = get_device,
     .set_device = set_device,
+    .enter = enter,
+    .leave = leave,
     .describe = describe,
     .synchronize = synchronize,
     .classify = classify,
@@ -337,8 +352,10 @@ static gw_status load_installed(void **library)
                                         "libamdhip64.so.5"};
     if ((*library = toolkit_open(VENDOR_AMD, files, COUNT_OF(files), NULL)))
         return GW_OK;
-    return fail(GW_ERR_NO_DEVICE, "no device: libamdhip64 was not found; load your ROCm module, or "
-                                  "set ROCM_PATH or GANGWAY_HIP_LIBRARY");
+    return fail(GW_ERR_NO_DEVICE,
+                "libamdhip64 was not found%s; for an AMD GPU, load your ROCm module, or set "
+                "ROCM_PATH or GANGWAY_HIP_LIBRARY",
+                toolkit_complaint());
 }
 
 static gw_status bind(void *library)

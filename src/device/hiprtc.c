@@ -2,12 +2,12 @@
 
 #include "device/functions.h"
 #include "device/hip_abi.h"
+#include "device/rtc.h"
 #include "device/runtime.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static struct functions {
     HIPRTC_FUNCTIONS(DECLARE)
@@ -60,43 +60,18 @@ const char *hiprtc_identity(void)
     return identity[0] ? identity : NULL;
 }
 
-static gw_status report(void *program, const char *architecture, int code)
-{
-    size_t bytes = 0;
-    char *log =
-        rtc.hiprtcGetProgramLogSize(program, &bytes) == HIP_OK ? calloc(1, bytes + 1) : NULL;
-    if (log)
-        rtc.hiprtcGetProgramLog(program, log);
-    status_set_message("hiprtc can't compile for %s (error %d): %s", architecture, code,
-                       log ? log : "no log");
-    free(log);
-    return GW_ERR_DEVICE;
-}
-
 gw_status hiprtc_compile(const char *source, const char *architecture, void **image, size_t *bytes)
 {
     char target[DEVICE_TEXT + 32];
     snprintf(target, sizeof target, "--gpu-architecture=%s", architecture);
     const char *options[] = {target, "-O3", "-ffp-contract=off"}; /* round as the host does */
-
-    void *program = NULL;
-    int code = rtc.hiprtcCreateProgram(&program, source, "gangway.hip", 0, NULL, NULL);
-    if (code != HIP_OK)
-        return fail(GW_ERR_DEVICE, "hiprtcCreateProgram failed with error %d", code);
-
-    gw_status status = GW_OK;
-    *image = NULL;
-    code = rtc.hiprtcCompileProgram(program, COUNT_OF(options), options);
-    if (code == HIP_OK)
-        code = rtc.hiprtcGetCodeSize(program, bytes);
-    if (code == HIP_OK && !(*image = malloc(*bytes)))
-        status = fail(GW_ERR_NO_MEMORY, "out of memory for %zu bytes of kernel code", *bytes);
-    else if (code != HIP_OK || (code = rtc.hiprtcGetCode(program, *image)) != HIP_OK)
-        status = report(program, architecture, code);
-    rtc.hiprtcDestroyProgram(&program);
-    if (status != GW_OK) {
-        free(*image);
-        *image = NULL;
-    }
-    return status;
+    struct rtc functions = {"hiprtc",
+                            rtc.hiprtcCreateProgram,
+                            rtc.hiprtcCompileProgram,
+                            rtc.hiprtcGetProgramLogSize,
+                            rtc.hiprtcGetProgramLog,
+                            rtc.hiprtcGetCodeSize,
+                            rtc.hiprtcGetCode,
+                            rtc.hiprtcDestroyProgram};
+    return rtc_compile(&functions, source, options, COUNT_OF(options), image, bytes);
 }

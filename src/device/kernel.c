@@ -10,7 +10,9 @@ static gw_status build(const struct kernel *kernel, int32_t device, void **funct
 {
     struct device_description description;
     if (!gpu->compiler())
-        return fail(GW_ERR_UNSUPPORTED, "%s's run-time compiler was not found", gpu->name);
+        return fail(GW_ERR_UNSUPPORTED,
+                    "%s's run-time compiler lib%s was not found; add its folder to LD_LIBRARY_PATH",
+                    gpu->name, gpu->compiler_name);
     TRY(gpu->describe(device, &description));
     const char *inputs[] = {gpu->compiler(), description.architecture, kernel->source};
     uint64_t key = cache_key(inputs, COUNT_OF(inputs));

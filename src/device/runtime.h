@@ -36,11 +36,18 @@ struct runtime {
     enum vendor vendor;
     const char *name, *compiler_name; /* such as "HIP" and "hiprtc" */
     int32_t major, minor;
-    void *library; /* from dlopen */
+    void *library;      /* from dlopen */
+    const char *access; /* what to check if there is no GPU */
 
-    gw_status (*count)(int32_t *count); /* 0, and no error, without a GPU */
+    /* If set, whether anyone has started the runtime. Until then no memory can belong to it. */
+    bool (*started)(void);
+    /* Start it, before all that follows. The count is 0, and no error, without a GPU. */
+    gw_status (*count)(int32_t *count);
     gw_status (*get_device)(int32_t *device);
     gw_status (*set_device)(int32_t device);
+    /* Change device for a while. `previous` is set only if there is something for `leave` to do. */
+    gw_status (*enter)(int32_t device, int32_t *previous);
+    void (*leave)(int32_t previous);
     gw_status (*describe)(int32_t device, struct device_description *description);
     gw_status (*synchronize)(void);
 
@@ -84,9 +91,10 @@ struct runtime {
 };
 
 /*
- * Bind to the HIP runtime that is in the process, or if there is none and `load` is set, to one
- * that is installed. Finding none is no error unless `load` is set.
+ * Find the runtime that is in the process, or if there is none and `load` is set, one that is
+ * installed. Finding none is no error unless `load` is set.
  */
 gw_status hip_open(bool load, const struct runtime **runtime);
+gw_status cuda_open(bool load, const struct runtime **runtime);
 
 #endif
