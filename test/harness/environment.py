@@ -49,6 +49,9 @@ ROCM_ON_SIM = {
     "OMPI_MCA_mpi_accelerator_rocm_memcpyH2D_limit": "0",
 }
 
+# The same Open MPI has a CUDA component, which its packager has switched off.
+CUDA_ON_SIM = {"OMPI_MCA_opal_cuda_support": "1", "OMPI_MCA_accelerator": "cuda"}
+
 
 class LaunchError(Exception):
     """A reason why a job can't start."""
@@ -67,9 +70,12 @@ def launcher(mpi: str, ranks: int) -> list[str]:
 
 def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
     """The caller's environment, plus the build, the bindings and the settings of one MPI."""
+    cuda = sim and os.environ.get("HIPSIM_VERSION") == "cuda"
     env = {
         **MPI_SETTINGS[mpi],
-        **(ROCM_ON_SIM if sim and mpi.startswith("rocm") else {}),
+        **((CUDA_ON_SIM if cuda else ROCM_ON_SIM) if sim and mpi.startswith("rocm") else {}),
+        # Or a ROCm that is installed would be tried first.
+        **({"GANGWAY_RUNTIME": "cuda"} if cuda else {}),
         "GANGWAY_CACHE_DIR": str(BUILD / "cache"),
         **os.environ,
         "GANGWAY_BUILD": str(BUILD),
@@ -105,17 +111,17 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
         if os.environ.get("HIPSIM_NO_RCCL") != "1":
             prepend("LD_LIBRARY_PATH", simulated_device(mpi) / "ccl")
         prepend("LD_LIBRARY_PATH", simulated_device(mpi))
-        prepend("JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / "AMDGPU")
+        prepend("JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / ("CUDA" if cuda else "AMDGPU"))
     return env
 
 
 def simulated_device(mpi: str) -> Path:
     version = os.environ.get("HIPSIM_VERSION") or "5"
-    if version not in ("5", "6", "7"):
-        raise LaunchError(f"HIPSIM_VERSION is {version}; it must be 5, 6 or 7")
-    if mpi.startswith("rocm") and version != "5":
+    if version not in ("5", "6", "7", "cuda"):
+        raise LaunchError(f"HIPSIM_VERSION is {version}; it must be 5, 6, 7 or cuda")
+    if mpi.startswith("rocm") and version not in ("5", "cuda"):
         raise LaunchError(f"--mpi {mpi} is linked with HIP 5, but HIPSIM_VERSION is {version}")
-    folder = BUILD / "sim" / f"hip{version}"
+    folder = BUILD / "sim" / ("cuda" if version == "cuda" else f"hip{version}")
     if not folder.is_dir():
         raise LaunchError(f"the simulated device is not built in {shown(folder)}; run `make`")
     return folder

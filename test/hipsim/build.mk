@@ -1,4 +1,5 @@
-# The simulated device: a folder for LD_LIBRARY_PATH for each version of HIP, and what they share.
+# The simulated device: a folder for LD_LIBRARY_PATH for each version of HIP and for CUDA, and what
+# they share.
 
 SIM          := $(BUILD)/sim
 SIM_VERSIONS := 5 6 7
@@ -47,6 +48,31 @@ $(BUILD)/test/hipsim$1: $(SIM_TESTS) $(SIM)/hip$1/libamdhip64.so.$1 $(SIM)/hip$1
 endef
 $(foreach version,$(SIM_VERSIONS),$(eval $(call sim_version,$(version))))
 
+SIM_CUDA  := $(SIM)/cuda/libcuda.so.1 $(SIM)/cuda/libnvrtc.so.12
+SIM_FILES += $(SIM_CUDA) $(SIM)/cuda/ccl/libnccl.so.2
+
+$(SIM)/obj/version-cuda.o: test/hipsim/runtime/version.c test/hipsim/hipsim.h
+	@mkdir -p $(@D)
+	$(CC) $(SIM_CFLAGS) -DHIP_MAJOR=7 -DAS_CUDA -c -o $@ $<
+
+$(SIM)/cuda/libcuda.so.1: $(SIM_RUNTIME) $(filter-out %/nvrtc.o,$(call sim_objects,cuda/*.c)) \
+                          $(SIM)/obj/version-cuda.o test/hipsim/cuda/exports.map
+	@mkdir -p $(@D)
+	$(SIM_LIBRARY)
+	ln -sf $(@F) $(@D)/libcuda.so
+
+$(SIM)/cuda/libnvrtc.so.12: $(SIM_RTC) $(SIM)/obj/cuda/nvrtc.o $(SIM)/obj/runtime/spawn.o \
+                            test/hipsim/cuda/exports.map $(SIM)/cuda/libcuda.so.1
+	$(SIM_LIBRARY) -Wl,-rpath,'$$ORIGIN'
+	ln -sf $(@F) $(@D)/libnvrtc.so
+
+$(SIM)/cuda/ccl/libnccl.so.2: $(SIM)/obj/ccl/library.o $(SIM)/cuda/libcuda.so.1
+	$(SIM_CCL)
+
+$(BUILD)/test/hipsim-cuda: $(call sim_objects,tests/check.c tests/cuda/*.c) $(SIM_CUDA)
+	@mkdir -p $(@D)
+	$(SIM_LINK) -o $@ $^ -ldl
+
 $(SIM)/obj/%.o: test/hipsim/%.c
 	@mkdir -p $(@D)
 	$(CC) $(SIM_CFLAGS) -DHIPSIM_CXX='"$(CXX)"' -MMD -MP -c -o $@ $<
@@ -75,7 +101,7 @@ sim: $(SIM_FILES) ## Build the simulated device
 # It compiles kernels as it runs.
 ifneq ($(shell command -v $(firstword $(CXX))),)
 ALL += $(SIM_FILES)
-TEST_PROGRAMS += $(SIM_VERSIONS:%=$(BUILD)/test/hipsim%)
+TEST_PROGRAMS += $(SIM_VERSIONS:%=$(BUILD)/test/hipsim%) $(BUILD)/test/hipsim-cuda
 endif
 
--include $(wildcard $(SIM)/obj/*/*.d)
+-include $(wildcard $(SIM)/obj/*/*.d $(SIM)/obj/*/*/*.d)

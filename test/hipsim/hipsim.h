@@ -28,6 +28,12 @@ extern "C" {
 /** Return the major version of HIP that this library acts as: 5, 6 or 7. */
 int hipsim_version(void);
 
+/**
+ * Return 1 if this library is the simulated libcuda, which has all these functions too. Its version
+ * is then 7, the HIP that the driver is most like, and "device" means that of the current context.
+ */
+int hipsim_is_cuda(void);
+
 /* Streams ------------------------------------------------------------------------------------- */
 
 /**
@@ -125,6 +131,9 @@ void hipsim_reset_counters(void);
  * `device_calls`. An `error` of 0 picks hipErrorOutOfMemory for an allocation, else hipErrorUnknown
  * or HIPRTC_ERROR_INTERNAL_ERROR. Each function has one pending failure, which this replaces; an
  * `nth` of 0 cancels it. A name that the simulator does not have is an error.
+ *
+ * It may also be one of RCCL's, whose usual error is ncclSystemError, or one of CUDA's driver. As
+ * CUDA, a HIP or hiprtc name stands for its twin: "hipMalloc" makes cuMemAlloc fail.
  */
 int hipsim_fail_call(const char *function, int64_t nth, int error);
 

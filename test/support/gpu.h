@@ -35,8 +35,16 @@ extern int32_t gpu_count;
 /** Load the GPU runtime, if there is one, and fill in `gpu_count` and `sim`. */
 void gpu_open(void);
 
-/** A function of the HIP runtime that is in the process, or null. */
+/** A function of the HIP runtime or CUDA driver that is in the process, or null. */
 void *gpu_symbol(const char *name);
+bool gpu_is_cuda(void);
+
+/** Compile `source` with the runtime's own compiler, and load a kernel on the current device. */
+void *gpu_load_kernel(const char *source, const char *name);
+
+/** Queue a kernel of the current device. `arguments` points to each of its arguments. */
+void gpu_launch(void *kernel, unsigned blocks, unsigned threads, gw_stream stream,
+                void **arguments);
 
 const char *memory_name(gw_memory memory);
 

@@ -1,15 +1,23 @@
-// The HIP kernel language, for the host's C++ compiler. hiprtc puts it before every program.
+// The kernel language of HIP or CUDA, for the host's C++ compiler. It goes before every program.
 #ifndef HIPSIM_PRELUDE_HPP
 #define HIPSIM_PRELUDE_HPP
 
 #include "abi.h"
 
+#ifdef HIPSIM_CUDA
+#define __CUDACC__     1
+#define __CUDACC_RTC__ 1
+#define __CUDA_ARCH__  800
+constexpr int warpSize = 32;
+#else
 #define __HIP__                1
 #define __HIPCC__              1
 #define __HIPCC_RTC__          1
 #define __HIP_DEVICE_COMPILE__ 1
 #define __HIP_PLATFORM_AMD__   1
-#define __HIPSIM__             1
+constexpr int warpSize = 64;
+#endif
+#define __HIPSIM__ 1
 
 // The compiler ignores the hipsim attributes; hiprtc finds the kernels by them.
 #define __global__                      __attribute__((hipsim_global, visibility("default")))
@@ -25,7 +33,6 @@
 #define blockIdx  (static_cast<const hipsim_xyz &>(hipsim_here.block))
 #define blockDim  (static_cast<const hipsim_xyz &>(hipsim_here.block_size))
 #define gridDim   (static_cast<const hipsim_xyz &>(hipsim_here.grid_size))
-constexpr int warpSize = 64;
 
 typedef __SIZE_TYPE__ size_t;
 #if HIP_VERSION_MAJOR < 7
@@ -211,6 +218,14 @@ template <class T> T atomicCAS(T *address, hipsim::value<T> expected, hipsim::va
 }
 #define atomicCAS_system atomicCAS
 
+#define __syncthreads()        hipsim_barrier()
+#define __threadfence_system() (__atomic_thread_fence(__ATOMIC_SEQ_CST), hipsim_relax())
+#define __threadfence()        __threadfence_system()
+#define __threadfence_block()  __threadfence_system()
+
+#ifdef HIPSIM_CUDA
+#define __nanosleep(duration) hipsim_relax()
+#else
 // Every atomic is sequentially consistent, whatever its order and scope.
 #define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
 #define __HIP_MEMORY_SCOPE_WAVEFRONT    2
@@ -232,11 +247,8 @@ template <class T> T atomicCAS(T *address, hipsim::value<T> expected, hipsim::va
     hipsim::swap_if(address, expected, desired)
 #define __hip_atomic_compare_exchange_weak __hip_atomic_compare_exchange_strong
 
-#define __syncthreads()                    hipsim_barrier()
-#define __threadfence_system()             (__atomic_thread_fence(__ATOMIC_SEQ_CST), hipsim_relax())
-#define __threadfence()                    __threadfence_system()
-#define __threadfence_block()              __threadfence_system()
 #define __builtin_amdgcn_fence(...)        __threadfence_system()
 #define __builtin_amdgcn_s_sleep(duration) hipsim_relax()
+#endif
 
 #endif

@@ -21,6 +21,8 @@ static const struct {
 #include "functions.def"
 #define CCL(result, name, parameters, arguments) {#name, COLLECTIVES},
 #include "ccl/functions.def"
+#define DRIVER(name, needs, parameters) {#name, QUIET},
+#include "cuda/functions.def"
 };
 
 static const struct error {
@@ -173,7 +175,8 @@ static hipError_t require_devices(bool counting)
 
 hipError_t sim_enter(enum call call)
 {
-    call_name = calls[call].name;
+    if (!hipsim_is_cuda()) /* where the program has called the driver's twin of it */
+        call_name = calls[call].name;
     in_control_call = false;
     if (inside_callback && calls[call].class != QUIET)
         sim_abort("%s: a stream callback must not call HIP", call_name);

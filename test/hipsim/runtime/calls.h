@@ -19,6 +19,8 @@ enum call {
 #include "functions.def"
 #define CCL(result, name, parameters, arguments) CALL_##name,
 #include "ccl/functions.def"
+#define DRIVER(name, needs, parameters) CALL_##name,
+#include "cuda/functions.def"
     CALL_COUNT
 };
 

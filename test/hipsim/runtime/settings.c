@@ -52,9 +52,11 @@ void settings_read(void)
 
     for (int device = 0; device < settings.device_count; device++)
         settings.physical[device] = device;
-    const char *list = getenv("ROCR_VISIBLE_DEVICES");
+    const char *list = getenv(hipsim_is_cuda() ? "CUDA_VISIBLE_DEVICES" : "ROCR_VISIBLE_DEVICES");
     if (list)
         keep_visible(list);
+    if (hipsim_is_cuda())
+        return;
     list = getenv("HIP_VISIBLE_DEVICES");
     if (!list || !*list)
         list = getenv("CUDA_VISIBLE_DEVICES");

@@ -54,6 +54,9 @@ mutable struct Managed{M}
     dirty::Bool
 end
 
+Managed(mem) = Managed(mem, stream(), true)
+Mem.HIPBuffer(ptr::Ptr{Cvoid}, bytes::Int) = Mem.HIPBuffer(device(), ptr, bytes, false)
+
 "Taking a pointer moves the memory to the task's stream, after a wait for its former one."
 function Base.convert(::Type{Ptr{T}}, managed::Managed) where {T}
     current = stream()
