@@ -1,0 +1,248 @@
+"""Communicators and Cartesian grids: making them, and sharing them with mpi4py."""
+
+from __future__ import annotations
+
+import importlib
+from ctypes import Array, byref, c_int32
+from typing import Any, Iterable, NoReturn, Sequence, TypeVar
+
+from . import _abi, _constants, _lifecycle, _plans
+from ._abi import int32, int32s
+from ._communicator import check_info
+from ._constants import ANY_TAG, UNDEFINED, user_rank
+from ._enqueued import EnqueuedCalls
+from ._library import check, library, new_handle, output
+from ._modes import persistent
+from ._mpi4py import is_mpi4py
+from ._nonblocking import NonblockingCalls
+from ._objects import ObjectCalls
+from ._persistent import PersistentCalls
+from ._plans import HaloField, PerAxis
+from ._requests import Prequest
+from ._specs import BufSpec
+
+lib = library()
+
+_C = TypeVar("_C", bound="Comm")
+
+_PROTOCOLS = {
+    "auto": _abi.PROTOCOL_AUTO,
+    "rccl": _abi.PROTOCOL_RCCL,
+    "heap": _abi.PROTOCOL_HEAP,
+    "exchange": _abi.PROTOCOL_EXCHANGE,
+    "mpi": _abi.PROTOCOL_MPI,
+}
+
+
+def _wrap(kind: type[_C], handle: int) -> _C:
+    comm = object.__new__(kind)
+    comm._become(handle)
+    return comm
+
+
+class Comm(ObjectCalls, NonblockingCalls, PersistentCalls, EnqueuedCalls):
+    """An intracommunicator.
+
+    `Comm(comm)` shares one of mpi4py's, so that a send of either package can match a receive of the
+    other. With `duplicate=True` it is collective, and keeps their messages apart. A Cartesian
+    communicator comes back as a `Cartcomm`.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls: type[_C], comm: Any = None, *, duplicate: bool = False) -> _C:
+        if comm is not None and not isinstance(comm, Comm) and not is_mpi4py(comm, "Comm"):
+            raise TypeError(f"comm must be a communicator of Gangway or mpi4py, not {type(comm)}")
+        if not comm:
+            return _wrap(cls, _abi.NULL)
+        made: Comm
+        if isinstance(comm, Comm):
+            made = comm.Dup() if duplicate else comm
+        else:
+            if _lifecycle.state() == _abi.STATE_NEW:
+                _lifecycle.start(_lifecycle.THREAD_LEVELS.index("serialized"))
+            made = Comm.f2py(comm.py2f(), duplicate=duplicate)
+            made._host = None if duplicate else comm
+        if not isinstance(made, cls):
+            raise TypeError(f"the communicator is not a {cls.__name__}")
+        return made
+
+    @classmethod
+    def f2py(cls, arg: int, *, duplicate: bool = False) -> Comm:
+        """The communicator with this Fortran handle. Unless duplicated, it stays its maker's."""
+        adoption = _abi.ADOPT_DUPLICATE if duplicate else _abi.ADOPT_SHARE
+        handle = new_handle(lib.gw_comm_from_fortran, int32(arg, "the handle"), adoption)
+        is_grid = output(lib.gw_cart_axes, _abi.word(handle)) != _abi.UNDEFINED
+        return _wrap(Cartcomm if is_grid else Comm, handle)
+
+    def to_mpi4py(self) -> Any:
+        """The same communicator, for mpi4py's calls. Don't free that: free this one."""
+        theirs = importlib.import_module("mpi4py.MPI")
+        if not self:
+            return theirs.COMM_NULL
+        kind = theirs.Cartcomm if isinstance(self, Cartcomm) else theirs.Intracomm
+        return kind(theirs.Comm.f2py(self.py2f()))
+
+    def Compare(self, comm: Any) -> int:
+        """IDENT, CONGRUENT, SIMILAR or UNEQUAL."""
+        other = Comm(comm)
+        return output(lib.gw_comm_compare, self._argument, other._argument)
+
+    def Dup(self: _C, info: None = None) -> _C:
+        check_info(info)
+        return _wrap(type(self), new_handle(lib.gw_comm_dup, self._argument))
+
+    def Clone(self: _C) -> _C:
+        return self.Dup()
+
+    def Split(self, color: int = 0, key: int = 0) -> Comm:
+        """A rank whose `color` is UNDEFINED gets COMM_NULL."""
+        color = int32(color, "color")
+        if color < 0 and color != UNDEFINED:
+            raise ValueError(f"color is {color}; it must be UNDEFINED, or not negative")
+        color = _abi.UNDEFINED if color == UNDEFINED else color
+        return _wrap(Comm, new_handle(lib.gw_comm_split, self._argument, color, int32(key, "key")))
+
+    def Split_type(self, split_type: int, key: int = 0, info: None = None) -> Comm:
+        """With COMM_TYPE_SHARED, group the ranks of each node. UNDEFINED gives COMM_NULL."""
+        check_info(info)
+        if split_type not in (_constants.values["COMM_TYPE_SHARED"], UNDEFINED):
+            raise ValueError(
+                f"split_type is {split_type}; it must be COMM_TYPE_SHARED or UNDEFINED"
+            )
+        node = _wrap(Comm, new_handle(lib.gw_comm_split_node, self._argument, int32(key, "key")))
+        return node.Split(UNDEFINED if split_type == UNDEFINED else 0)
+
+    def Create_cart(
+        self,
+        dims: Sequence[int],
+        periods: Sequence[bool] | bool | None = None,
+        reorder: bool = False,
+    ) -> Cartcomm:
+        """Ranks beyond the grid get COMM_NULL."""
+        extents = int32s(dims, "dims")
+        if periods is None or isinstance(periods, int):
+            periods = [bool(periods)] * len(extents)
+        periodic = _for_axes(map(bool, periods), len(extents), "periods")
+        grid = len(extents), extents, periodic, int(bool(reorder))
+        return _wrap(Cartcomm, new_handle(lib.gw_cart_create, self._argument, *grid))
+
+    def Set_reproducible(self, flag: bool = True) -> None:
+        """Collective. Make reductions combine in rank order, for the same bits on every run."""
+        check(lib.gw_comm_set_reproducible(self._argument, int(bool(flag))))
+
+    def Is_reproducible(self) -> bool:
+        return bool(output(lib.gw_comm_reproducible, self._argument))
+
+    def Set_protocol(self, protocol: str) -> None:
+        """Collective. Use "rccl", "heap", "exchange" or "mpi" where it serves, or "auto"."""
+        if protocol not in _PROTOCOLS:
+            raise ValueError(f"protocol is {protocol!r}; it must be one of {', '.join(_PROTOCOLS)}")
+        check(lib.gw_comm_set_protocol(self._argument, _PROTOCOLS[protocol]))
+
+    def Exchange_init(self, links: Iterable[Sequence[Any]], tag: int = ANY_TAG) -> Prequest:
+        """A plan that moves a list of `(peer, sendbuf, recvbuf)`, in one message for each peer."""
+        return persistent(lib.gw_exchange_init, _plans.exchange, self, links, tag)
+
+    def Abort(self, errorcode: int = 0) -> NoReturn:
+        """End every rank of the job."""
+        _lifecycle.abort(int32(errorcode, "errorcode"))
+
+
+def _for_axes(values: Iterable[int], axes: int, name: str) -> Array[c_int32]:
+    numbers = int32s(values, name)
+    if len(numbers) != axes:
+        raise ValueError(f"{name} has {len(numbers)} values, but the grid has {axes} axes")
+    return numbers
+
+
+class Cartcomm(Comm):
+    """A communicator whose ranks form a grid, numbered with the last axis fastest."""
+
+    __slots__ = ()
+
+    def Get_dim(self) -> int:
+        return output(lib.gw_cart_axes, self._argument)
+
+    def Get_topo(self) -> tuple[list[int], list[int], list[int]]:
+        """The dimensions, the periods, and this rank's coordinates."""
+        axes = self.Get_dim()
+        dims, periods, coords = ((c_int32 * axes)() for _ in range(3))
+        check(lib.gw_cart_get(self._argument, axes, dims, periods, coords))
+        return list(dims), list(periods), list(coords)
+
+    @property
+    def dim(self) -> int:
+        return self.Get_dim()
+
+    ndim = dim
+
+    @property
+    def topo(self) -> tuple[list[int], list[int], list[int]]:
+        return self.Get_topo()
+
+    @property
+    def dims(self) -> list[int]:
+        return self.Get_topo()[0]
+
+    @property
+    def periods(self) -> list[int]:
+        return self.Get_topo()[1]
+
+    @property
+    def coords(self) -> list[int]:
+        return self.Get_topo()[2]
+
+    def Get_cart_rank(self, coords: Sequence[int]) -> int:
+        place = _for_axes(coords, self.Get_dim(), "coords")
+        return output(lib.gw_cart_rank, self._argument, len(place), place)
+
+    def Get_coords(self, rank: int) -> list[int]:
+        coords = (c_int32 * self.Get_dim())()
+        check(lib.gw_cart_coords(self._argument, int32(rank, "rank"), len(coords), coords))
+        return list(coords)
+
+    def Shift(self, direction: int, disp: int) -> tuple[int, int]:
+        """The ranks `disp` places before and after this one; PROC_NULL off the edge."""
+        source, dest = c_int32(), c_int32()
+        step = int32(direction, "direction"), int32(disp, "disp")
+        check(lib.gw_cart_shift(self._argument, *step, byref(source), byref(dest)))
+        return user_rank(source.value), user_rank(dest.value)
+
+    def Sub(self, remain_dims: Sequence[bool]) -> Cartcomm:
+        keep = _for_axes(map(bool, remain_dims), self.Get_dim(), "remain_dims")
+        return _wrap(Cartcomm, new_handle(lib.gw_cart_sub, self._argument, len(keep), keep))
+
+    def Halo_init(
+        self,
+        fields: BufSpec,
+        *,
+        width: PerAxis = 1,
+        overlap: PerAxis | None = None,
+        stagger: PerAxis = 0,
+        first_axis: int = 0,
+        axes: Iterable[int] | None = None,
+        corners: bool = False,
+        tag: int = ANY_TAG,
+    ) -> Prequest:
+        """Collective. A plan that fills the halos of an array, or of a list of them.
+
+        Axis `first_axis + g` of each is split along axis g of the grid. Neighbours have `overlap`
+        cells in common, halos included: twice the width by default, plus `stagger`. A `HaloField`
+        gives one array settings of its own.
+        """
+        usual = HaloField(None, width, overlap, stagger, first_axis)
+        given = self.Get_dim(), fields, usual, axes, corners, tag
+        return persistent(lib.gw_halo_init, _plans.halo, self, *given)
+
+
+def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:
+    """A grid for `nnodes` ranks: with this many axes, or with the zeros of `dims` filled in."""
+    extents = int32s(dims if isinstance(dims, Iterable) else [0] * int32(dims, "dims"), "dims")
+    check(lib.gw_dims_create(int32(nnodes, "nnodes"), len(extents), extents))
+    return list(extents)
+
+
+COMM_NULL = _wrap(Comm, _abi.NULL)
+COMM_SELF = _wrap(Comm, _abi.COMM_SELF)
+COMM_WORLD = _wrap(Comm, _abi.COMM_WORLD)

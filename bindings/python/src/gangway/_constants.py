@@ -1,0 +1,52 @@
+"""The special ranks, and the other constants whose values depend on the MPI.
+
+They have the values that mpi4py has over the same MPI, so that a rank from either package can go to
+the other. MPICH's PROC_NULL is Open MPI's ANY_SOURCE, and the reverse.
+"""
+
+from __future__ import annotations
+
+from typing import SupportsIndex
+
+from . import _abi
+
+ANY_TAG = _abi.ANY_TAG
+UNDEFINED = -32766
+
+_FAMILIES = {
+    "openmpi": {"ANY_SOURCE": -1, "PROC_NULL": -2, "COMM_TYPE_SHARED": 0},
+    "mpich": {"ANY_SOURCE": -2, "PROC_NULL": -1, "COMM_TYPE_SHARED": 1},
+}
+values = dict(_FAMILIES["openmpi"])
+
+
+class _AnySource(int):
+    """The default of a `source` argument, which is fixed before the MPI is known."""
+
+    def __repr__(self) -> str:
+        return "ANY_SOURCE"
+
+
+ANY_SOURCE: int = _AnySource(_abi.ANY_SOURCE)
+
+
+def adopt(family: str) -> None:
+    values.update(_FAMILIES[family])
+
+
+def _swapped(rank: int) -> int:
+    if values["PROC_NULL"] == _abi.PROC_NULL:
+        return rank
+    return {_abi.ANY_SOURCE: _abi.PROC_NULL, _abi.PROC_NULL: _abi.ANY_SOURCE}.get(rank, rank)
+
+
+def peer(rank: SupportsIndex, name: str) -> int:
+    """A rank as the library takes it."""
+    if type(rank) is int and 0 <= rank < 0x3FFFFFFF:
+        return rank
+    return _abi.ANY_SOURCE if rank is ANY_SOURCE else _swapped(_abi.integer(rank, name, 32))
+
+
+def user_rank(rank: int) -> int:
+    """A rank that the library gave, as users see it."""
+    return rank if rank >= 0 else _swapped(rank)

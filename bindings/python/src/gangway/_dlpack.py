@@ -1,0 +1,226 @@
+"""DLPack, in both directions: the tensors of other libraries, and ours for them."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+from ctypes import (
+    POINTER,
+    PYFUNCTYPE,
+    Structure,
+    addressof,
+    byref,
+    c_char_p,
+    c_int,
+    c_int32,
+    c_int64,
+    c_uint8,
+    c_uint16,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    py_object,
+)
+from typing import Any
+
+from . import _abi
+from ._datatypes import BY_NAME, Datatype, opaque, sized
+from ._library import check, library
+from ._owners import immortal
+from ._streams import current_stream, own_stream
+from ._views import View, dense_strides
+
+CPU, CUDA, CUDA_HOST, ROCM, ROCM_HOST, CUDA_MANAGED = 1, 2, 3, 10, 11, 13
+_WITH_STREAMS = (CUDA, ROCM, CUDA_MANAGED)
+_FAMILIES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
+_READ_ONLY, _COPIED = 1, 2
+_VERSIONED, _UNVERSIONED = immortal((b"dltensor_versioned", b"dltensor"))
+
+
+class Tensor(Structure):
+    _fields_ = (
+        ("data", c_void_p),
+        ("device_type", c_int32),
+        ("device_id", c_int32),
+        ("ndim", c_int32),
+        ("code", c_uint8),
+        ("bits", c_uint8),
+        ("lanes", c_uint16),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+        ("byte_offset", c_uint64),
+    )
+
+
+class Unversioned(Structure):
+    _fields_ = (("tensor", Tensor), ("context", c_void_p), ("deleter", c_void_p))
+
+
+class Versioned(Structure):
+    _fields_ = (
+        ("major", c_uint32),
+        ("minor", c_uint32),
+        ("context", c_void_p),
+        ("deleter", c_void_p),
+        ("flags", c_uint64),
+        ("tensor", Tensor),
+    )
+
+
+# Prototypes of our own, because those of ctypes.pythonapi are shared with every other package.
+_is_capsule = PYFUNCTYPE(c_int, py_object, c_char_p)(("PyCapsule_IsValid", ctypes.pythonapi))
+_contents = PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
+_new_capsule = PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
+
+
+def _capsule(array: Any, **stream: int) -> object:
+    try:
+        return array.__dlpack__(**stream, max_version=(1, 0), copy=False)
+    except TypeError:  # a producer from before version 1
+        return array.__dlpack__(**stream)
+
+
+class Producer:
+    """The library behind a DLPack array that the GPU may be using."""
+
+    def __init__(self, array: object, device_type: int, device: int) -> None:
+        self.array = array
+        self.device_type = device_type
+        self.device = device
+
+    def current_stream(self) -> int | None:
+        return current_stream(self.array, self.device)
+
+    def order(self, stream: int | None) -> int:
+        if self.device_type not in _WITH_STREAMS:
+            return _abi.STREAM_ALL
+        if stream is None:
+            stream = own_stream(self.device)
+        # In the protocol, CUDA's null stream is 1.
+        _capsule(self.array, stream=stream or int(self.device_type != ROCM))
+        return stream
+
+
+def _datatype(tensor: Tensor) -> Datatype:
+    if tensor.bits * tensor.lanes % 8:
+        raise BufferError(f"the array's elements have {tensor.bits} bits, which is not whole bytes")
+    size = tensor.bits * tensor.lanes // 8
+    known = tensor.lanes == 1 and tensor.code in _FAMILIES
+    return sized(_FAMILIES[tensor.code], size) if known else opaque(size)
+
+
+def _gpu_memory(address: int) -> int:
+    """DLPack can't tell managed or pool memory from the rest on ROCm, so ask the runtime."""
+    memory, device = c_int32(), c_int32()
+    check(library().gw_memory_query(_abi.pointer(address), byref(memory), byref(device)))
+    if memory.value == _abi.MEMORY_HOST:
+        raise BufferError(
+            "the array is said to be on a GPU, but the GPU runtime that Gangway finds doesn't know "
+            "its address; `gangway info` says which runtime that is"
+        )
+    # HIP reports fine-grained device memory as pinned.
+    return _abi.MEMORY_DEVICE if memory.value == _abi.MEMORY_PINNED else memory.value
+
+
+def _open(capsule: object, receives: bool) -> Tensor:
+    if _is_capsule(capsule, _UNVERSIONED):
+        return Tensor.from_address(_contents(capsule, _UNVERSIONED))
+    if not _is_capsule(capsule, _VERSIONED):
+        raise BufferError(f"__dlpack__ returned {capsule!r}, which is not an unused DLPack capsule")
+    managed = Versioned.from_address(_contents(capsule, _VERSIONED))
+    if managed.major != 1:
+        raise BufferError(f"the array has DLPack version {managed.major}, and Gangway reads 1")
+    if receives and managed.flags & _READ_ONLY:
+        raise BufferError("the array is read-only, so it can't receive")
+    if receives and managed.flags & _COPIED:
+        raise BufferError("the array exports only a copy of itself, so it can't receive")
+    tensor: Tensor = managed.tensor
+    return tensor
+
+
+def view_of(array: Any, receives: bool) -> View:
+    """Describe `array` without ordering any stream. The capsule, left unconsumed, is the owner."""
+    device_type, device = map(int, array.__dlpack_device__())
+    if device_type not in (CPU, CUDA_HOST, ROCM_HOST, *_WITH_STREAMS):
+        raise BufferError(f"DLPack's device type {device_type} is not the host, ROCm or CUDA")
+    # PyTorch's export drops this bit without a word.
+    if hasattr(array, "is_neg") and array.is_neg():
+        raise BufferError("the tensor has its negative bit set; pass tensor.resolve_neg()")
+    capsule = _capsule(array, stream=-1) if device_type in _WITH_STREAMS else _capsule(array)
+    tensor = _open(capsule, receives)
+    datatype, axes = _datatype(tensor), tensor.ndim
+    shape = tuple(tensor.shape[:axes])
+    if tensor.strides:
+        strides = tuple([stride * datatype.size for stride in tensor.strides[:axes]])
+    else:
+        strides = dense_strides(shape, datatype.size)
+    view = View((tensor.data or 0) + tensor.byte_offset, datatype, shape, strides, capsule)
+    if device_type == CPU:
+        return view
+    if device_type in (CUDA, ROCM):
+        view.memory = _gpu_memory(view.address) if view.count else _abi.MEMORY_DEVICE
+        view.device = device
+    else:
+        view.memory = _abi.MEMORY_MANAGED if device_type == CUDA_MANAGED else _abi.MEMORY_PINNED
+    view.source = Producer(array, device_type, view.device)
+    return view
+
+
+# A deleter may be called with an exception pending, or after the interpreter has gone, so it can't
+# be Python. time(3) serves: all it does is overwrite the first word of the struct, and `sweep`
+# looks for that.
+_DELETER = ctypes.cast(ctypes.CDLL(None).time, c_void_p)
+_CODES = {
+    datatype: code
+    for code, family in _FAMILIES.items()
+    for name, datatype in BY_NAME.items()
+    if name.rstrip("0123456789") == family
+}
+
+
+class _Export:
+    def __init__(self, view: View, device: tuple[int, int], versioned: bool) -> None:
+        size, axes = view.datatype.size, len(view.shape)
+        self.view = view
+        self.managed = Versioned(1, 0) if versioned else Unversioned()
+        self.managed.deleter = _DELETER
+        self.managed.tensor = Tensor(
+            view.address,
+            *device,
+            axes,
+            _CODES[view.datatype],
+            8 * size,
+            1,
+            (c_int64 * axes)(*view.shape),
+            (c_int64 * axes)(*(stride // size for stride in view.strides)),
+        )
+        self.first_word = bytes(self.managed)[:8]
+        self.name = _VERSIONED if versioned else _UNVERSIONED
+        self.capsule = _new_capsule(addressof(self.managed), self.name, None)
+        self.references_when_dropped = sys.getrefcount(self.capsule)
+
+    def is_over(self) -> bool:
+        if _is_capsule(self.capsule, self.name):  # nobody has consumed it
+            return sys.getrefcount(self.capsule) <= self.references_when_dropped
+        return bytes(self.managed)[:8] != self.first_word
+
+
+_exports: set[_Export] = immortal(set())
+
+
+def export(view: View, device: tuple[int, int], versioned: bool) -> object:
+    """A capsule for `view`, which keeps the view's owner alive."""
+    if view.datatype not in _CODES:
+        raise BufferError(f"DLPack has no type for elements of {view.datatype.name}")
+    sweep()
+    made = _Export(view, device, versioned)
+    capsule = made.capsule  # before another thread's sweep can see it
+    _exports.add(made)
+    return capsule
+
+
+def sweep() -> None:
+    """Let go of the views that their consumers have finished with."""
+    _exports.difference_update([made for made in list(_exports) if made.is_over()])

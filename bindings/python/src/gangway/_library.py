@@ -1,0 +1,121 @@
+"""Finding libgangway, and turning its statuses into exceptions."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import re
+import shutil
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Iterator
+
+from . import _abi
+
+SONAME = "libgangway.so.1"
+
+
+def _candidates() -> Iterator[str]:
+    if os.environ.get("GANGWAY_LIBRARY"):
+        yield os.environ["GANGWAY_LIBRARY"]
+        return
+    if os.environ.get("GANGWAY_BUILD"):
+        yield os.path.join(os.environ["GANGWAY_BUILD"], "lib", SONAME)
+    for folder in list(Path(__file__).resolve().parents)[1:5]:
+        if folder.name == "bindings":
+            yield str(folder.parent / "build" / "lib" / SONAME)
+        elif folder.name in ("lib", "lib64", "share"):
+            yield from (str(folder.parent / name / SONAME) for name in ("lib", "lib64"))
+    yield SONAME
+    command = shutil.which("gangway")
+    if command:
+        yield str(Path(command).resolve().parent.parent / "lib" / SONAME)
+
+
+@lru_cache(maxsize=None)
+def library() -> ctypes.CDLL:
+    """The library, opened on first use. Every call into it releases the GIL."""
+    reasons = []
+    for path in _candidates():
+        try:
+            opened = ctypes.CDLL(path)
+            version = opened.gw_version()
+        except (OSError, AttributeError) as error:
+            reasons.append(str(error))
+            continue
+        if version < _abi.VERSION:
+            reasons.append(f"{path}: it is older than this package")
+            continue
+        for text in (opened.gw_error_message, opened.gw_status_name, opened.gw_route_name):
+            text.restype = ctypes.c_char_p
+        return opened
+    raise ImportError(
+        "Gangway's C library can't be loaded:\n  " + "\n  ".join(reasons) + "\n"
+        "Build it on Linux by running `make install PREFIX=...` in Gangway's source, then put "
+        f"PREFIX/bin on PATH, or set GANGWAY_LIBRARY to PREFIX/lib/{SONAME}."
+    )
+
+
+def location() -> Path:
+    """The file that the loader took the library from."""
+    info = (ctypes.c_char_p * 4)()  # a Dl_info, which starts with the file's name
+    ctypes.CDLL(None).dladdr(library().gw_version, info)
+    return Path(os.fsdecode(info[0] or SONAME)).resolve()
+
+
+class Error(RuntimeError):
+    """A failure that the library reported: `MPI.Exception`.
+
+    If a user operator raised on this rank, that exception is the `__cause__`.
+    """
+
+    def __init__(self, error_code: int, error_string: str) -> None:
+        super().__init__(error_code, error_string)
+        self.error_code = self.error_class = error_code
+        self.error_string = error_string
+
+    def __str__(self) -> str:
+        return self.error_string
+
+    def Get_error_code(self) -> int:
+        """One of the `MPI.ERR_*` constants."""
+        return self.error_code
+
+    def Get_error_class(self) -> int:
+        return self.error_class
+
+    def Get_error_string(self) -> str:
+        return self.error_string
+
+
+# The latest exception of a user operator waits here until the library reports the failure.
+operator_failure: list[BaseException] = []
+
+
+def failure(status: int) -> Error:
+    """The exception for the status that this thread's latest call returned."""
+    message = library().gw_error_message().decode(errors="replace")
+    message = re.sub(r"\bgw_(init|finalize)\b", lambda call: f"MPI.{call[1].title()}()", message)
+    error = Error(status, f"{library().gw_status_name(status).decode()}: {message}")
+    if status == _abi.ERR_OPERATOR and operator_failure:
+        error.__cause__ = operator_failure.pop()
+    return error
+
+
+def check(status: int) -> None:
+    if status:
+        raise failure(status)
+
+
+def output(function: Any, *arguments: object) -> int:
+    """Call a function whose last argument receives an int32_t, and return that."""
+    result = ctypes.c_int32()
+    check(function(*arguments, ctypes.byref(result)))
+    return result.value
+
+
+def new_handle(function: Any, *arguments: object) -> int:
+    """The same for a function that makes a handle."""
+    result = ctypes.c_uint64()
+    check(function(*arguments, ctypes.byref(result)))
+    return result.value

@@ -1,0 +1,80 @@
+"""Sending Python objects by pickling them, for the settings and results around a computation."""
+
+from __future__ import annotations
+
+import pickle
+from array import array
+from itertools import accumulate
+from typing import Any, Sequence
+
+from ._blocking import BlockingCalls
+from ._constants import ANY_SOURCE, ANY_TAG
+from ._probes import Probes
+from ._status import Status
+
+
+def _dumps(value: object) -> bytes:
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def _load_each(data: bytearray, counts: Sequence[int]) -> list[Any]:
+    ends = accumulate(counts)
+    return [pickle.loads(memoryview(data)[end - count : end]) for count, end in zip(counts, ends)]
+
+
+class ObjectCalls(BlockingCalls, Probes):
+    __slots__ = ()
+
+    def send(self, obj: Any, dest: int, tag: int = 0) -> None:
+        self.Send(_dumps(obj), dest, tag)
+
+    def recv(
+        self,
+        buf: object = None,
+        source: int = ANY_SOURCE,
+        tag: int = ANY_TAG,
+        status: Status | None = None,
+    ) -> Any:
+        """`buf` is there for mpi4py's order of arguments, and is not used."""
+        status = Status() if status is None else status
+        message = self.Mprobe(source, tag, status)
+        data = bytearray(status.count)
+        message.Recv(data, status)
+        return pickle.loads(data) if data else None
+
+    def barrier(self) -> None:
+        self.Barrier()
+
+    def bcast(self, obj: Any, root: int = 0) -> Any:
+        data = _dumps(obj) if self.rank == root else b""
+        count = array("q", [len(data)])
+        self.Bcast(count, root)
+        received = data or bytearray(count[0])
+        self.Bcast(received, root)
+        return pickle.loads(received)
+
+    def gather(self, sendobj: Any, root: int = 0) -> list[Any] | None:
+        data, counts = _dumps(sendobj), array("q", [0] * self.size)
+        self.Gather(array("q", [len(data)]), counts, root)
+        received = bytearray(sum(counts))
+        self.Gatherv(data, [received, counts], root)
+        return _load_each(received, counts) if self.rank == root else None
+
+    def allgather(self, sendobj: Any) -> list[Any]:
+        data, counts = _dumps(sendobj), array("q", [0] * self.size)
+        self.Allgather(array("q", [len(data)]), counts)
+        received = bytearray(sum(counts))
+        self.Allgatherv(data, [received, counts])
+        return _load_each(received, counts)
+
+    def scatter(self, sendobj: Sequence[Any] | None, root: int = 0) -> Any:
+        parts = []
+        if self.rank == root:
+            parts = [] if sendobj is None else [_dumps(item) for item in sendobj]
+            if len(parts) != self.size:
+                raise ValueError(f"there are {len(parts)} objects for {self.size} ranks")
+        counts, count = array("q", map(len, parts)), array("q", [0])
+        self.Scatter(counts, count, root)
+        received = bytearray(count[0])
+        self.Scatterv([b"".join(parts), counts], received, root)
+        return pickle.loads(received)

@@ -1,0 +1,73 @@
+"""Rank 1 does what the argument names, while rank 0 waits for it. It needs no NumPy."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+import threading
+from array import array
+
+from gangway import MPI
+
+comm = MPI.COMM_WORLD
+
+
+def exception():
+    threading.Thread(target=threading.Event().wait).start()  # which would hold up a plain exit
+    diverge()
+
+
+def diverge():
+    raise ArithmeticError("the solver diverged")
+
+
+def thread():
+    threading.Thread(target=diverge).start()
+    threading.Event().wait()
+
+
+def replaced_hook():
+    sys.excepthook = sys.__excepthook__
+    diverge()
+
+
+def exit_status():
+    print("the solver diverged")
+    sys.exit(3)
+
+
+def interrupt():
+    """The signal arrives inside MPI, so that its exception is raised as the operator is entered."""
+    libc = ctypes.CDLL(None)
+    signal.signal(signal.SIGALRM, lambda *_: diverge())
+    with contextlib.suppress(ArithmeticError, MPI.Exception):
+        libc.ualarm(50_000, 0)
+        comm.Reduce(array("d", [1]), array("d", [0]), MPI.Op.Create(lambda *_: None), root=1)
+        print("the result is wrong")
+    diverge()
+
+
+def nothing():
+    """None of these is the failure of a rank."""
+    try:
+        sys.exit(3)
+    except SystemExit as caught:
+        assert caught.code == 3
+    sys.excepthook(ValueError, ValueError("only printed"), None)
+    (quitter := threading.Thread(target=sys.exit, args=(1,))).start()
+    quitter.join()
+    if os.fork() == 0:
+        diverge()
+    assert os.wait()[1] != 0
+    comm.Irecv(bytearray(1), 0, 9)
+
+
+if comm.rank == 1:
+    globals()[sys.argv[1]]()
+elif sys.argv[1] == "interrupt":
+    threading.Event().wait(0.5)
+    comm.Reduce(array("d", [1]), None, MPI.Op.Create(lambda *_: None), root=1)
+comm.Barrier()
+print("the barrier was passed")
+sys.exit(0)
