@@ -1,0 +1,109 @@
+#include "arrays.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAGE = 4096 };
+
+int64_t parse_size(const char *text)
+{
+    static const char units[] = "KMG";
+    char *end = NULL;
+    int64_t size = strtoll(text, &end, 10);
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    if (size <= 0 || (*end && (!unit || end[1])))
+        die("\"%s\" is not a size such as 1000 or 64K", text);
+    return unit ? size << 10 * (unit - units + 1) : size;
+}
+
+void *allocate(int64_t bytes)
+{
+    void *memory = aligned_alloc(PAGE, (size_t)(bytes + PAGE - 1) / PAGE * PAGE);
+    if (!memory)
+        die("can't allocate %lld bytes", (long long)bytes);
+    return memset(memory, 0, (size_t)bytes);
+}
+
+gw_view host_vector(void *base, gw_type type, int64_t count)
+{
+    gw_view view;
+    MUST(gw_view_dense(base, type, 1, &count, &view));
+    view.memory = GW_MEMORY_HOST;
+    return view;
+}
+
+vectors vectors_at(double *send, double *recv, int64_t bytes)
+{
+    int count = (int)(bytes / (int64_t)sizeof *send);
+    for (int i = 0; i < count; i++)
+        send[i] = datum(rank, i);
+    return (vectors){.send = send,
+                     .recv = recv,
+                     .count = count,
+                     .send_view = host_vector(send, GW_F64, count),
+                     .recv_view = host_vector(recv, GW_F64, count),
+                     .comm = GW_COMM_WORLD,
+                     .mpi_comm = MPI_COMM_WORLD};
+}
+
+vectors vectors_new(int64_t bytes)
+{
+    return vectors_at(allocate(bytes), allocate(bytes), bytes);
+}
+
+void vectors_free(vectors *v)
+{
+    free(v->send);
+    free(v->recv);
+}
+
+void spoil_vectors(void *work)
+{
+    vectors *v = work;
+    for (int i = 0; i < v->count; i++)
+        v->recv[i] = SPOILT;
+}
+
+bool holds_peers_data(void *work)
+{
+    const vectors *v = work;
+    for (int i = 0; i < v->count; i++)
+        if (v->recv[i] != datum(peer, i))
+            return false;
+    return true;
+}
+
+bool holds_sum(void *work)
+{
+    const vectors *v = work;
+    for (int i = 0; i < v->count; i++)
+        if (v->recv[i] != datum(0, i) + datum(1, i))
+            return false;
+    return true;
+}
+
+void sendrecv_by_gangway(void *work)
+{
+    vectors *v = work;
+    MUST(
+        gw_sendrecv(&v->send_view, peer, 0, &v->recv_view, peer, 0, v->comm, GW_STREAM_NONE, NULL));
+}
+
+void sendrecv_by_mpi(void *work)
+{
+    vectors *v = work;
+    MPI_Sendrecv(v->send, v->count, MPI_DOUBLE, peer, 0, v->recv, v->count, MPI_DOUBLE, peer, 0,
+                 v->mpi_comm, MPI_STATUS_IGNORE);
+}
+
+void allreduce_by_gangway(void *work)
+{
+    vectors *v = work;
+    MUST(gw_allreduce(&v->send_view, &v->recv_view, GW_SUM, v->comm, GW_STREAM_NONE));
+}
+
+void allreduce_by_mpi(void *work)
+{
+    vectors *v = work;
+    MPI_Allreduce(v->send, v->recv, v->count, MPI_DOUBLE, MPI_SUM, v->mpi_comm);
+}

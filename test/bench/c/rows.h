@@ -1,0 +1,27 @@
+/* The row c/FAMILY/ARGUMENT or device/FAMILY/ARGUMENT is measured by one of these. */
+#ifndef BENCH_ROWS_H
+#define BENCH_ROWS_H
+
+#define FAMILIES(X)                                                                                \
+    X("small-sendrecv", small_sendrecv)                                                            \
+    X("small-allreduce", small_allreduce)                                                          \
+    X("contiguous", contiguous)                                                                    \
+    X("guard", guard)                                                                              \
+    X("strided", strided)                                                                          \
+    X("face", face)                                                                                \
+    X("halo", halo)                                                                                \
+    X("allreduce", allreduce)                                                                      \
+    X("heap-allreduce", heap_allreduce)                                                            \
+    X("f16", f16)                                                                                  \
+    X("bf16", bf16)                                                                                \
+    X("buffers", buffers)                                                                          \
+    X("requests", requests)                                                                        \
+    X("protocol", protocol)                                                                        \
+    X("transfer", device_transfer)                                                                 \
+    X("staging", device_staging)
+
+#define X(name, function) void row_##function(const char *argument);
+FAMILIES(X)
+#undef X
+
+#endif

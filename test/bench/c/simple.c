@@ -1,0 +1,99 @@
+/* Calls that Gangway only passes on, and what its guards cost when written in plain MPI. */
+#include "arrays.h"
+#include "rows.h"
+
+#include <string.h>
+
+static void on_communicator(const char *which, contest c)
+{
+    vectors v = vectors_new(sizeof(double));
+    bool duplicate = strcmp(which, "dup") == 0;
+    if (duplicate) {
+        MUST(gw_comm_dup(GW_COMM_WORLD, &v.comm));
+        MPI_Comm_dup(MPI_COMM_WORLD, &v.mpi_comm);
+    } else if (strcmp(which, "world") != 0) {
+        die("the communicator must be world or dup");
+    }
+    c.sides[0].work = c.sides[1].work = &v;
+    measure(&c);
+    if (duplicate) {
+        MUST(gw_release(v.comm));
+        MPI_Comm_free(&v.mpi_comm);
+    }
+    vectors_free(&v);
+}
+
+void row_small_sendrecv(const char *communicator)
+{
+    on_communicator(communicator, (contest){spoil_vectors,
+                                            holds_peers_data,
+                                            {{"gangway", sendrecv_by_gangway, NULL, 0},
+                                             {"mpi", sendrecv_by_mpi, NULL, 0}}});
+}
+
+void row_small_allreduce(const char *communicator)
+{
+    on_communicator(communicator, (contest){spoil_vectors,
+                                            holds_sum,
+                                            {{"gangway", allreduce_by_gangway, NULL, 0},
+                                             {"mpi", allreduce_by_mpi, NULL, 0}}});
+}
+
+void row_contiguous(const char *size)
+{
+    vectors v = vectors_new(parse_size(size));
+    measure(&(contest){spoil_vectors,
+                       holds_peers_data,
+                       {{"gangway", sendrecv_by_gangway, &v, 0}, {"mpi", sendrecv_by_mpi, &v, 0}}});
+    vectors_free(&v);
+}
+
+static void with_plain_receive(void *work)
+{
+    vectors *v = work;
+    MPI_Request send;
+    MPI_Isend(v->send, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, &send);
+    MPI_Recv(v->recv, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, MPI_STATUS_IGNORE);
+    MPI_Wait(&send, MPI_STATUS_IGNORE);
+}
+
+static void with_matched_probe(void *work)
+{
+    vectors *v = work;
+    MPI_Request send;
+    MPI_Message message;
+    MPI_Status status;
+    int count = 0;
+    MPI_Isend(v->send, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, &send);
+    MPI_Mprobe(peer, 0, v->mpi_comm, &message, &status);
+    MPI_Get_count(&status, MPI_DOUBLE, &count);
+    if (count > v->count)
+        die("the message is too long");
+    MPI_Mrecv(v->recv, v->count, MPI_DOUBLE, &message, MPI_STATUS_IGNORE);
+    MPI_Wait(&send, MPI_STATUS_IGNORE);
+}
+
+static void with_swapped_handler(void *work)
+{
+    vectors *v = work;
+    MPI_Errhandler hosts;
+    MPI_Comm_get_errhandler(v->mpi_comm, &hosts);
+    MPI_Comm_set_errhandler(v->mpi_comm, MPI_ERRORS_RETURN);
+    sendrecv_by_mpi(v);
+    MPI_Comm_set_errhandler(v->mpi_comm, hosts);
+    MPI_Errhandler_free(&hosts);
+}
+
+void row_guard(const char *which)
+{
+    bool probe = strcmp(which, "probe") == 0;
+    if (!probe && strcmp(which, "handler") != 0)
+        die("the guard must be probe or handler");
+    vectors v = vectors_new(sizeof(double));
+    measure(&(contest){spoil_vectors,
+                       holds_peers_data,
+                       {{"guarded", probe ? with_matched_probe : with_swapped_handler, &v, 0},
+                        {"mpi", sendrecv_by_mpi, &v, 0},
+                        {probe ? "isend+recv" : NULL, with_plain_receive, &v, 0}}});
+    vectors_free(&v);
+}

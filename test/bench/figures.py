@@ -1,0 +1,63 @@
+"""From a row's samples to its figure."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from statistics import median, quantiles
+
+from .rows import Row
+
+
+@dataclass
+class Samples:
+    """What the workers said about one row on one MPI."""
+
+    seconds: dict[str, list[float]] = field(default_factory=dict)
+    """For each side, its time in each round."""
+    count: int | None = None
+    note: str = ""
+    skipped: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A count, or the median and the quartiles of the rounds' ratios."""
+
+    value: float
+    low: float
+    high: float
+    seconds: float = 0
+    baseline_seconds: float = 0
+    baseline: str = ""
+
+
+def figure(row: Row, samples: Samples) -> Figure | None:
+    if samples.count is not None:
+        return Figure(samples.count, samples.count, samples.count)
+    sides = own_times(samples.seconds) if row.own_time else dict(samples.seconds)
+    if not sides:
+        return None
+    ours = sides.pop(row.side)
+    baseline = min(sides, key=lambda side: median(sides[side]))
+    # Ratios within a round, since the machine's speed drifts more than the two sides differ.
+    ratios = [b / a if row.speedup else a / b for a, b in zip(ours, sides[baseline])]
+    low, middle, high = quantiles(ratios, method="inclusive")
+    return Figure(middle, low, high, median(ours), median(sides[baseline]), baseline)
+
+
+def own_times(sides: dict[str, list[float]]) -> dict[str, list[float]]:
+    # Noise can exceed a small difference, and a ratio needs a positive one.
+    return {
+        side: [max(whole - mpi, 1e-12) for whole, mpi in zip(seconds, sides[f"{side}:mpi"])]
+        for side, seconds in sides.items()
+        if not side.endswith(":mpi")
+    }
+
+
+def is_missed(row: Row, result: Figure | None) -> bool:
+    return result is not None and row.target is not None and not row.target.holds(result.value)
+
+
+def is_close(row: Row, result: Figure) -> bool:
+    """Whether the target lies between the quartiles."""
+    return row.target is not None and row.target.holds(result.low) != row.target.holds(result.high)

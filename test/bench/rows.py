@@ -1,0 +1,117 @@
+"""What is measured, and the target that each row is held to.
+
+The first part of a row's name is the worker that measures it. The worker times several sides: one
+is judged, and the fastest of the others is its baseline.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Iterator
+
+
+@dataclass(frozen=True)
+class Target:
+    bound: float
+    speedup: bool = False
+    """The figure is the baseline's time over ours, and must reach the bound."""
+
+    def holds(self, figure: float) -> bool:
+        return figure >= self.bound if self.speedup else figure <= self.bound
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    work: str
+    baseline: str
+    target: Target | None
+    table: str = "times"
+    side: str = "gangway"
+    own_time: bool = False
+    """From each side's time, take that of the side SIDE:mpi."""
+
+    @property
+    def worker(self) -> str:
+        return self.name.split("/")[0]
+
+    @property
+    def speedup(self) -> bool:
+        return self.target is not None and self.target.speedup
+
+
+OPERATIONS = ("bcast", "allgather", "alltoall", "reduce_scatter", "allreduce")
+BLOCKS = ("4K", "16K", "64K", "256K", "1M", "4M", "16M")
+CALLS = ("sendrecv", "allreduce")
+
+
+def spelt(size: str) -> str:
+    return f"{size[:-1]} {size[-1]}iB"
+
+
+def faster(times: float) -> Target:
+    return Target(times, speedup=True)
+
+
+def small_calls() -> Iterator[Row]:
+    for call in CALLS:
+        work, plain = f"8-byte {call}", f"MPI_{call.capitalize()}"
+        yield Row(f"c/small-{call}/world", f"{work}, C", plain, Target(1.10))
+        yield Row(f"c/small-{call}/dup", f"{work}, C, on a duplicate", plain, Target(1.10))
+        yield Row(f"fortran/{call}", f"{work}, Fortran", "mpi_f08", Target(1.10))
+        yield Row(f"julia/{call}/ccall", f"{work}, Julia", "ccall", Target(1.20))
+        yield Row(f"julia/{call}/MPI.jl", f"{work}, Julia", "MPI.jl", Target(1.0))
+        yield Row(f"python/{call}/persistent", f"{work}, Python, persistent", "mpi4py", Target(1.0))
+        yield Row(f"python/{call}/plain", f"{work}, Python", "mpi4py", None)
+
+
+def large_calls() -> Iterator[Row]:
+    for size in ("64K", "256K", "1M", "4M", "16M", "64M"):
+        yield Row(f"c/contiguous/{size}", f"Sendrecv, {spelt(size)}", "MPI_Sendrecv", Target(1.02))
+    yield Row("c/strided/1M", "Every second f64 of 1 MiB", "MPI_Type_vector", faster(2.5))
+    for axis in "xyz":
+        yield Row(f"c/face/{axis}", f"{axis} face of 128³ f64", "subarray, or a loop", faster(1))
+    yield Row("c/halo/64", "Halo plan, 3 fields of 64³", "subarrays", faster(1.5))
+    for family, where, times in (("allreduce", "", 1.7), ("heap-allreduce", ", in the heap", 2.8)):
+        for size in ("1M", "16M"):
+            work = f"f64 allreduce, {spelt(size)}{where}"
+            yield Row(f"c/{family}/{size}", work, "MPI_Allreduce", faster(times))
+    for half in ("f16", "bf16"):
+        yield Row(f"c/{half}/1M", f"{half} allreduce, 1 MiB", "widen, reduce, narrow", faster(3))
+
+
+def others() -> Iterator[Row]:
+    yield Row("julia/closure", "8-byte allreduce, Julia closure", "built-in sum", Target(1.5))
+    for name, work in (
+        ("buffers/100000", "Each of 100,000 live buffers"),
+        ("requests/10000", "Each of 10,000 requests in flight"),
+    ):
+        yield Row(f"c/{name}", work, "a tenth as many", Target(1.2), side="many", own_time=True)
+    yield Row("start-up/julia", "Julia: load, start, first allreduce", "MPI.jl", Target(1.0))
+
+
+def counts() -> Iterator[Row]:
+    for name, work, most in (
+        ("device/transfer/launches", "Strided device transfer: kernel launches", 1),
+        ("device/transfer/copies", "Strided device transfer: copies", 1),
+        ("device/transfer/waits", "Strided device transfer: host waits", 1),
+        ("device/transfer/allocations", "Strided device transfer: allocations", 0),
+        ("device/staging/1G", "1 GiB device allreduce: MiB of staging memory", 64),
+        *((f"julia/{c}/allocated", f"8-byte {c}, Julia: bytes allocated", 0) for c in CALLS),
+    ):
+        yield Row(name, work, "", Target(most), "counts")
+
+
+def without_targets() -> Iterator[Row]:
+    for name, work in (
+        ("probe", "Matched probe before a receive"),
+        ("handler", "Swapping the error handler"),
+    ):
+        yield Row(f"c/guard/{name}", work, "8-byte sendrecv", None, "guards", "guarded")
+    for operation in OPERATIONS:
+        for size in BLOCKS:
+            work = f"{operation}, blocks of {spelt(size)}"
+            yield Row(f"c/protocol/{operation}/{size}", work, "", None, "protocols", "heap")
+
+
+ROWS = (*small_calls(), *large_calls(), *others(), *counts(), *without_targets())

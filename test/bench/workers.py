@@ -1,0 +1,119 @@
+"""Run the programs that measure, and read what they print.
+
+A worker takes the seconds to spend on each row, and the rows' names. Its rank 0 prints:
+
+    time ROW SIDE SECONDS...    the slowest rank's time for one call, in each round
+    count ROW NUMBER
+    note ROW TEXT
+    skip ROW REASON
+    library TEXT                the MPI's own name for itself
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness import BUILD, LAUNCH, locate, missing
+
+from .figures import Samples
+from .rows import Row
+
+HERE = Path(__file__).resolve().parent
+
+# Each name here, and the name that test/launch has for it. Open MPI 5's coll/cuda is left out,
+# because it looks at every buffer of a reduction.
+MPIS = {"openmpi": "openmpi", "openmpi5": "rocm-nocuda", "mpich": "mpich", "ucx": "ucx"}
+USUAL_MPIS = ("openmpi", "openmpi5", "mpich")
+
+
+class WorkerError(Exception):
+    """A worker failed, or gave a wrong result."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    seconds: float
+    """For each row, over all launches."""
+    launches: int
+    """Where a process's memory happens to lie shifts its times, so several are pooled."""
+
+
+@dataclass
+class Run:
+    """All that was measured on one MPI."""
+
+    mpi: str
+    library: str = ""
+    samples: dict[str, Samples] = field(default_factory=lambda: defaultdict(Samples))
+
+    @property
+    def title(self) -> str:
+        return (self.library or self.mpi) + (" over UCX" if self.mpi == "ucx" else "")
+
+    def read(self, output: str) -> None:
+        for line in output.splitlines():
+            kind, name, *rest = [*line.split(), "", ""][: max(2, len(line.split()))]
+            if kind == "time":
+                self.samples[name].seconds.setdefault(rest[0], []).extend(map(float, rest[1:]))
+            elif kind == "count":
+                self.samples[name].count = max(int(rest[0]), self.samples[name].count or 0)
+            elif kind == "note":
+                self.samples[name].note = " ".join(rest)
+            elif kind == "skip":
+                self.samples[name].skipped = " ".join(rest)
+            elif kind == "library":
+                self.library = " ".join(w.lstrip("v") for w in [name, *rest] if w != "Version:")
+
+
+def program(worker: str, mpi: str) -> tuple[list[str | Path], list[str | Path]]:
+    """A worker's command, and what that needs."""
+    family = "mpich" if mpi == "mpich" else "openmpi"
+    if worker == "python":
+        return [str(locate("python")), HERE / "small.py"], ["python"]
+    if worker in ("julia", "start-up"):
+        script = HERE / ("small.jl" if worker == "julia" else "start.jl")
+        return ["julia", "--startup-file=no", script], ["julia"]
+    built = BUILD / "test" / "bench" / f"{'fortran' if worker == 'fortran' else 'c'}-{family}"
+    return [built], [built, *([BUILD / "sim" / "hip5"] if worker == "device" else [])]
+
+
+def launch(worker: str, mpi: str, command: list[str | Path], seconds: float) -> str:
+    limit = f"{120 + 4 * seconds:.0f}"
+    if worker == "device":
+        prefix = [LAUNCH, "--mpi", MPIS[mpi], "--sim", "--timeout", limit, "-n", "2"]
+    else:
+        prefix = [HERE / "launch", MPIS[mpi], limit]
+    env = {**os.environ, "HIPSIM_VERSION": "5"}
+    done = subprocess.run(
+        [sys.executable, *prefix, *command],
+        env=env,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode != 0:
+        raise WorkerError(f"{worker} on {mpi} ended with status {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def measure(run: Run, worker: str, rows: list[Row], effort: Effort) -> None:
+    command, needs = program(worker, run.mpi)
+    reason = next(filter(None, map(missing, needs)), None)
+    names = [row.name for row in rows]
+    if reason:
+        for name in names:
+            run.samples[name].skipped = reason
+        return
+    launches = 1 if worker == "device" else effort.launches
+    seconds = effort.seconds / launches
+    for _ in range(launches):
+        run.read(launch(worker, run.mpi, [*command, f"{seconds:g}", *names], seconds * len(names)))
+    silent = [name for name in names if run.samples[name] == Samples()]
+    if silent:
+        raise WorkerError(f"{worker} on {run.mpi} said nothing about {', '.join(silent)}")
