@@ -279,6 +279,15 @@ gw_view *array_list(Call *call, const char *name, const Descriptor *list, int64_
     return views;
 }
 
+void *array_address(Call *call, const char *name, const Descriptor *buffer)
+{
+    if (descriptor_is_c_ptr(buffer))
+        return descriptor_pointer(buffer);
+    Array array;
+    array_read(call, name, buffer, &array);
+    return array_view(call, name, &array, 0)->base;
+}
+
 bool array_is_contiguous(const Array *array)
 {
     const gw_view *view = &array->view;

@@ -48,6 +48,9 @@ gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Ar
 /** The views of a vector of type(gw_view), or the one view of any other buffer. */
 gw_view *array_list(Call *call, const char *name, const Descriptor *list, int64_t *count);
 
+/** The address of the first element, or the one that a c_ptr holds. */
+void *array_address(Call *call, const char *name, const Descriptor *buffer);
+
 /** Whether the elements follow each other without gaps. */
 bool array_is_contiguous(const Array *array);
 

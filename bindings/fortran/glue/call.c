@@ -183,15 +183,19 @@ gw_comm call_comm(Call *call, const char *name, const Descriptor *comm)
     return shared;
 }
 
+int64_t call_integer(Call *call, const char *name, const Descriptor *scalar)
+{
+    if (is_integer(scalar, 0))
+        return integer_at(scalar, 0);
+    call_fail(call, GW_ERR_ARGUMENT, "%s must be a scalar integer", name);
+    return 0;
+}
+
 int64_t call_count(Call *call, const char *name, const Descriptor *count, int64_t absent)
 {
     if (!count)
         return absent;
-    if (!is_integer(count, 0)) {
-        call_fail(call, GW_ERR_ARGUMENT, "%s must be a scalar integer", name);
-        return 0;
-    }
-    const int64_t value = integer_at(count, 0);
+    const int64_t value = call_integer(call, name, count);
     if (value >= 0)
         return value;
     call_fail(call, GW_ERR_ARGUMENT, "%s is %" PRId64 "; it must not be negative", name, value);

@@ -77,7 +77,10 @@ gw_comm call_comm(Call *call, const char *name, const Descriptor *comm);
 /** Where an integer or a type(MPI_Comm) keeps MPI's handle; null for anything else. */
 int32_t *call_mpi_handle(Call *call, const char *name, const Descriptor *handle);
 
-/** A scalar of any integer kind that is not negative, or `absent`. */
+/** A scalar of any integer kind. */
+int64_t call_integer(Call *call, const char *name, const Descriptor *scalar);
+
+/** One that is not negative, or `absent`. */
 int64_t call_count(Call *call, const char *name, const Descriptor *count, int64_t absent);
 
 /** The first `length` integers of a scalar or a vector of any kind; null if it is absent. */

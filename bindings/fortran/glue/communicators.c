@@ -45,6 +45,11 @@ void gwf_comm_reproducible(const Descriptor *comm, const Descriptor *on, STAT)
     call_end(&call, stat, errmsg);
 }
 
+void gwf_comm_set_protocol(const Descriptor *comm, gw_protocol protocol, STAT)
+{
+    FORWARD_ON(comm, gw_comm_set_protocol, call.comm, protocol);
+}
+
 void gwf_comm_compare(const Descriptor *a, const Descriptor *b, int32_t *relation, STAT)
 {
     Call call;

@@ -126,3 +126,8 @@ void gwf_release_op(gw_handle *handle, STAT)
 {
     gwf_release_comm(handle, stat, errmsg);
 }
+
+void gwf_release_heap(gw_handle *handle, STAT)
+{
+    gwf_release_comm(handle, stat, errmsg);
+}

@@ -1,5 +1,5 @@
-! Adds pointer arrays of type ELEMENT to gw_allocate and gw_deallocate. Each type needs procedures
-! with names of their own, ALLOCATOR and DEALLOCATOR; glue/memory.c defines them all alike.
+! Adds pointer arrays of type ELEMENT to the three calls below. Each type needs procedures with names
+! of their own; glue/allocate.c defines them all alike.
 
 interface gw_allocate
     subroutine ALLOCATOR(array, shape, stat, errmsg, lower, memory) bind(c)
@@ -8,6 +8,16 @@ interface gw_allocate
         ANY_FORM, intent(in) :: shape
         ANY_FORM, intent(in), optional :: lower
         integer(c_int), intent(in), optional :: memory
+    end subroutine
+end interface
+
+interface gw_heap_allocate
+    subroutine HEAP_ALLOCATOR(heap, array, shape, stat, errmsg, lower) bind(c)
+        include "stat.inc"
+        type(gw_heap), intent(in) :: heap
+        ELEMENT, pointer, intent(out) :: array(..)
+        ANY_FORM, intent(in) :: shape
+        ANY_FORM, intent(in), optional :: lower
     end subroutine
 end interface
 
@@ -21,4 +31,5 @@ end interface
 
 #undef ELEMENT
 #undef ALLOCATOR
+#undef HEAP_ALLOCATOR
 #undef DEALLOCATOR

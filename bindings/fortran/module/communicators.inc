@@ -46,6 +46,13 @@ interface
         FLAG, intent(inout) :: on
     end subroutine
 
+    subroutine gw_comm_set_protocol(comm, protocol, stat, errmsg) &
+        bind(c, name="gwf_comm_set_protocol")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), value :: protocol
+    end subroutine
+
     subroutine gw_comm_compare(a, b, relation, stat, errmsg) bind(c, name="gwf_comm_compare")
         include "stat.inc"
         ANY_FORM, intent(in) :: a, b

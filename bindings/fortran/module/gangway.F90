@@ -40,6 +40,10 @@ module gangway
         integer(c_int64_t) :: handle = 0
     end type
 
+    type, bind(c) :: gw_heap
+        integer(c_int64_t) :: handle = 0
+    end type
+
     !> What MPI calls a status.
     type, bind(c) :: gw_envelope
         integer(c_int), private :: size
@@ -72,17 +76,19 @@ module gangway
     type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
     type(gw_message), parameter :: GW_MESSAGE_NULL = gw_message(0)
     type(gw_op), parameter :: GW_OP_NULL = gw_op(0)
-    type(gw_view), parameter :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
+    type(gw_heap), parameter :: GW_HEAP_NULL = gw_heap(0)
+    ! As a parameter, it would be built afresh for each call.
+    type(gw_view), protected :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
     integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
 
     interface operator(==)
-        module procedure same_comm, same_request, same_message, same_op
+        module procedure same_comm, same_request, same_message, same_op, same_heap
     end interface
     interface operator(/=)
-        module procedure other_comm, other_request, other_message, other_op
+        module procedure other_comm, other_request, other_message, other_op, other_heap
     end interface
-    private :: same_comm, same_request, same_message, same_op
-    private :: other_comm, other_request, other_message, other_op
+    private :: same_comm, same_request, same_message, same_op, same_heap
+    private :: other_comm, other_request, other_message, other_op, other_heap
 
 #include "runtime.inc"
 #include "memory.inc"
@@ -91,6 +97,7 @@ module gangway
 #include "reductions.inc"
 #include "requests.inc"
 #include "plans.inc"
+#include "heap.inc"
 
 contains
 
@@ -206,5 +213,15 @@ contains
     elemental logical function other_op(a, b)
         type(gw_op), intent(in) :: a, b
         other_op = a%handle /= b%handle
+    end function
+
+    elemental logical function same_heap(a, b)
+        type(gw_heap), intent(in) :: a, b
+        same_heap = a%handle == b%handle
+    end function
+
+    elemental logical function other_heap(a, b)
+        type(gw_heap), intent(in) :: a, b
+        other_heap = a%handle /= b%handle
     end function
 end module

@@ -88,45 +88,54 @@ end interface
 
 #define ELEMENT integer(1)
 #define ALLOCATOR gwf_allocate_i8
+#define HEAP_ALLOCATOR gwf_heap_allocate_i8
 #define DEALLOCATOR gwf_deallocate_i8
 #include "allocate.inc"
 
 #define ELEMENT integer(2)
 #define ALLOCATOR gwf_allocate_i16
+#define HEAP_ALLOCATOR gwf_heap_allocate_i16
 #define DEALLOCATOR gwf_deallocate_i16
 #include "allocate.inc"
 
 #define ELEMENT integer(4)
 #define ALLOCATOR gwf_allocate_i32
+#define HEAP_ALLOCATOR gwf_heap_allocate_i32
 #define DEALLOCATOR gwf_deallocate_i32
 #include "allocate.inc"
 
 #define ELEMENT integer(8)
 #define ALLOCATOR gwf_allocate_i64
+#define HEAP_ALLOCATOR gwf_heap_allocate_i64
 #define DEALLOCATOR gwf_deallocate_i64
 #include "allocate.inc"
 
 #define ELEMENT real(4)
 #define ALLOCATOR gwf_allocate_f32
+#define HEAP_ALLOCATOR gwf_heap_allocate_f32
 #define DEALLOCATOR gwf_deallocate_f32
 #include "allocate.inc"
 
 #define ELEMENT real(8)
 #define ALLOCATOR gwf_allocate_f64
+#define HEAP_ALLOCATOR gwf_heap_allocate_f64
 #define DEALLOCATOR gwf_deallocate_f64
 #include "allocate.inc"
 
 #define ELEMENT complex(4)
 #define ALLOCATOR gwf_allocate_c32
+#define HEAP_ALLOCATOR gwf_heap_allocate_c32
 #define DEALLOCATOR gwf_deallocate_c32
 #include "allocate.inc"
 
 #define ELEMENT complex(8)
 #define ALLOCATOR gwf_allocate_c64
+#define HEAP_ALLOCATOR gwf_heap_allocate_c64
 #define DEALLOCATOR gwf_deallocate_c64
 #include "allocate.inc"
 
 #define ELEMENT logical(c_bool)
 #define ALLOCATOR gwf_allocate_logical
+#define HEAP_ALLOCATOR gwf_heap_allocate_logical
 #define DEALLOCATOR gwf_deallocate_logical
 #include "allocate.inc"

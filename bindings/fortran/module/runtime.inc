@@ -79,6 +79,11 @@ interface gw_release
         include "stat.inc"
         type(gw_op), intent(inout) :: handle
     end subroutine
+
+    subroutine gwf_release_heap(handle, stat, errmsg) bind(c)
+        include "stat.inc"
+        type(gw_heap), intent(inout) :: handle
+    end subroutine
 end interface
 
 ! What the module's own procedures call.

@@ -7,6 +7,7 @@ program all_tests
     use test_communicators, only: communicator_tests
     use test_devices, only: device_tests
     use test_errors, only: error_tests
+    use test_heap, only: heap_tests
     use test_modes, only: mode_tests
     use test_operators, only: operator_tests
     use test_overlap, only: overlap_tests
@@ -30,6 +31,7 @@ program all_tests
         call mode_tests()
         call plan_tests()
         call overlap_tests(exclusive=threads == "exclusive")
+        call heap_tests()
         call error_tests()
     end if
     call finish()
