@@ -11,7 +11,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define TICK_MILLISECONDS  50
+#define TICK_MILLISECONDS  (1000 / TICKS_PER_SECOND)
+#define TICKS_PER_SECOND   20
 #define DRAIN_MILLISECONDS 200 /* some launchers drop what they have not read when a rank dies */
 #define GRACE_SECONDS      10
 #define EXITED             (-1)
@@ -23,7 +24,7 @@ static int limit_ticks;
 static char step[256];
 static atomic_int ticks; /* since the step began; counted, so that a stopped job is no hang */
 static atomic_int caught;
-static atomic_bool active;
+static atomic_bool active, terminated;
 
 static struct cover {
     uintptr_t start, end;
@@ -80,6 +81,8 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 {
     (void)context;
     bool forbidden = signal == SIGSEGV && info->si_code == SEGV_ACCERR;
+    if (signal == SIGTERM)
+        terminated = true;
     if (!forbidden || !place_cover((uintptr_t)info->si_addr))
         stand_still(signal);
 }
@@ -95,13 +98,19 @@ static enum ending describe(char *what, size_t capacity)
     int cause = caught;
     if (cause == 0)
         snprintf(what, capacity, "%s did not finish within %g s.", step,
-                 limit_ticks * TICK_MILLISECONDS / 1e3);
+                 (double)limit_ticks / TICKS_PER_SECOND);
     else if (cause == SIGTERM)
         snprintf(what, capacity, "%s was ended from outside, as when another rank dies.", step);
     else
         snprintf(what, capacity, "%s crashed on rank %d (%s).", step, session.rank,
                  cause == EXITED ? "MPI ended the process" : strsignal(cause));
     return cause == 0 ? ENDING_HANG : cause == SIGTERM ? ENDING_KILL : ENDING_CRASH;
+}
+
+static void wait_unless_terminated(int left)
+{
+    for (; left > 0 && !terminated; left--)
+        poll(NULL, 0, TICK_MILLISECONDS);
 }
 
 /*
@@ -125,11 +134,11 @@ static void *watch(void *unused)
         poll(NULL, 0, DRAIN_MILLISECONDS);
         _exit(status);
     }
-    if (ending == ENDING_CRASH || (ending == ENDING_KILL && session.rank == 1))
+    /* If rank 0 has crashed too, the job ends before every rank repeats that. */
+    wait_unless_terminated(MIN(TICKS_PER_SECOND, limit_ticks / 2));
+    if (ending == ENDING_KILL ? session.rank == 1 : ending == ENDING_CRASH && !terminated)
         dprintf(STDERR_FILENO, "gangway: %s\n", what);
-    for (int left = limit_ticks + GRACE_SECONDS * 1000 / TICK_MILLISECONDS;
-         left > 0 && caught != SIGTERM; left--)
-        poll(NULL, 0, TICK_MILLISECONDS);
+    wait_unless_terminated(limit_ticks + GRACE_SECONDS * TICKS_PER_SECOND);
     _exit(status);
 }
 
@@ -141,7 +150,7 @@ void guard_start(double seconds, last_words *last)
     sigset_t all;
     sigset_t before;
     report = last;
-    limit_ticks = (int)(seconds * 1000 / TICK_MILLISECONDS);
+    limit_ticks = (int)(seconds * TICKS_PER_SECOND);
     active = true;
     guard_step("Setting up");
     sigfillset(&all);

@@ -117,11 +117,17 @@ gw_route session_route(enum call_class class, gw_memory memory, char reason[FACT
     return route;
 }
 
-void session_agree(void *values, gw_type type, int64_t count)
+gw_view session_view(void *base, gw_type type, int64_t count)
 {
     gw_view view;
-    MUST(gw_view_dense(values, type, 1, &count, &view));
+    MUST(gw_view_dense(base, type, 1, &count, &view));
     view.memory = GW_MEMORY_HOST;
+    return view;
+}
+
+void session_agree(void *values, gw_type type, int64_t count)
+{
+    gw_view view = session_view(values, type, count);
     MUST(gw_allreduce(&view, &view, GW_MAX, GW_COMM_WORLD, GW_STREAM_NONE));
 }
 

@@ -25,6 +25,9 @@ char *session_ask(const char *key);
 /* The route of a contiguous view as the settings now stand: GW_ROUTE_NONE if it is refused. */
 gw_route session_route(enum call_class class, gw_memory memory, char reason[FACT_TEXT]);
 
+/* A view that is known to be host memory, and so works whatever is wrong with the GPU runtime. */
+gw_view session_view(void *base, gw_type type, int64_t count);
+
 /* Collective. Replace each value by its largest on any rank. */
 void session_agree(void *values, gw_type type, int64_t count);
 

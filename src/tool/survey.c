@@ -83,14 +83,12 @@ static void gather_places(void)
     if (!session.running)
         return;
     gw_comm node = GW_NULL;
-    gw_view send;
-    gw_view recv;
+    gw_view first = session_view(&own.node, GW_I32, 1);
+    gw_view send = session_view(&own, GW_OPAQUE(sizeof own), 1);
+    gw_view recv = session_view(survey.places, send.type, session.ranks);
     MUST(gw_comm_split_node(GW_COMM_WORLD, session.rank, &node));
-    MUST(gw_view_dense(&own.node, GW_I32, 0, NULL, &send));
-    MUST(gw_bcast(&send, 0, node, GW_STREAM_NONE));
+    MUST(gw_bcast(&first, 0, node, GW_STREAM_NONE));
     MUST(gw_release(node));
-    MUST(gw_view_dense(&own, GW_OPAQUE(sizeof own), 0, NULL, &send));
-    MUST(gw_view_dense(survey.places, send.type, 1, (int64_t[]){session.ranks}, &recv));
     MUST(gw_allgather(&send, &recv, GW_COMM_WORLD, GW_STREAM_NONE));
 }
 

@@ -1,6 +1,7 @@
 #include "mpi/plain/plain.h"
 
 #include <mpi.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum { AXES = 3, FACES = 2 * AXES };
 struct plain {
     struct plain_case is;
     MPI_Comm comm;
-    int rank, ranks;
+    int rank, ranks, root;
     double *send, *recv; /* what MPI gets */
     MPI_Datatype type;   /* a block is `items` of these */
     int items;
@@ -67,11 +68,13 @@ static void bandwidth(struct plain *p)
 
 static void bcast(struct plain *p)
 {
-    if (p->rank == 0)
+    bool is_root = p->rank == p->root;
+    if (is_root)
         to_host(p, 1);
-    MPI_Bcast(p->rank == 0 ? p->send : p->recv, p->items, p->type, 0, p->comm);
-    if (p->rank != 0)
+    MPI_Bcast(is_root ? p->send : p->recv, p->items, p->type, p->root, p->comm);
+    if (!is_root)
         from_host(p, 1);
+    p->root = p->root + 1 < p->ranks ? p->root + 1 : 0;
 }
 
 static void allgather(struct plain *p)

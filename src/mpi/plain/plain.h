@@ -16,7 +16,10 @@ enum pattern { LATENCY, BANDWIDTH, BCAST, ALLGATHER, ALLTOALL, ALLREDUCE, HALO, 
 /* The messages in flight at once for BANDWIDTH, each into a block of its own. */
 enum { WINDOW = 16 };
 
-/* Elements are doubles. LATENCY and BANDWIDTH run between the first rank and the last. */
+/*
+ * Elements are doubles. LATENCY and BANDWIDTH run between the first rank and the last. The root of
+ * BCAST goes round from rank 0, since one that stayed would run ahead of the others.
+ */
 struct plain_case {
     enum pattern pattern;
     int32_t comm; /* as a Fortran handle; for HALO a periodic grid of three axes */

@@ -123,7 +123,9 @@ static void step(struct workload *work)
             (work->pattern == LATENCY ? latency : bandwidth)(work, peer);
         break;
     case BCAST:
-        MUST(gw_bcast(session.rank == 0 ? work->sends : work->recvs, 0, work->comm, READY));
+        MUST(gw_bcast(session.rank == work->root ? work->sends : work->recvs, work->root,
+                      work->comm, READY));
+        work->root = work->root + 1 < session.ranks ? work->root + 1 : 0;
         break;
     case ALLGATHER:
         MUST(gw_allgather(work->sends, work->recvs, work->comm, READY));

@@ -23,7 +23,8 @@ struct workload {
     gw_view sends[WINDOW], recvs[WINDOW];
     gw_comm grid;
     gw_request plan;
-    bool unanswered;
+    int32_t root;    /* of the next BCAST */
+    bool unanswered; /* BANDWIDTH ends without its reply */
 };
 
 struct pattern_facts {

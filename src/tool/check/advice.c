@@ -7,17 +7,14 @@
 /* Some of the results, for a message. */
 struct group {
     const struct result *first;
-    const char *first_name;
     bool operations[OPERATIONS];
     bool kinds[MEMORY_KINDS];
 };
 
 static void join(struct group *group, const struct result *result, gw_memory memory, int index)
 {
-    if (!group->first) {
+    if (!group->first)
         group->first = result;
-        group->first_name = operations[index].name;
-    }
     group->operations[index] = group->kinds[memory] = true;
 }
 
@@ -70,8 +67,8 @@ static void advise_on_failures(const struct check *check)
                 }
     if (!failed.first)
         return;
-    findings_add(ERROR, "operations-fail", "These fail: %s. The first was %s: %s.",
-                 members(&failed), failed.first_name, failed.first->detail);
+    findings_add(ERROR, "operations-fail", "These fail: %s. First, %s.", members(&failed),
+                 failed.first->detail);
     if (staging_works) {
         findings_remedy("All of them work when they are staged:");
         findings_command("export GANGWAY_ROUTE=staged,mpi");
@@ -99,9 +96,8 @@ static void advise_on_awareness(const struct check *check)
     unsigned proven = proven_classes(check);
     if (failed.first) {
         findings_add(ERROR, "too-bold",
-                     "Gangway gives MPI GPU memory in calls that fail on it: %s. The first was %s: "
-                     "%s.",
-                     members(&failed), failed.first_name, failed.first->detail);
+                     "Gangway gives MPI GPU memory in calls that fail on it: %s. First, %s.",
+                     members(&failed), failed.first->detail);
         findings_remedy("Allow only what has passed, and the rest is staged:");
     } else if (skipped.first) {
         findings_add(WARNING, "skipped",

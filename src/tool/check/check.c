@@ -120,8 +120,11 @@ static int report_ending(enum ending ending, const char *what)
         [ENDING_CRASH] = CRASHED, [ENDING_HANG] = HUNG, [ENDING_KILL] = KILLED};
     bool direct = current.result && current.way == DIRECT;
     bool harmless = direct && !check_relies_on(&check, current.class, current.memory);
-    findings_add(harmless ? WARNING : ERROR, "cut-short", "%s%s", what,
-                 harmless ? " Gangway avoids that route, so programs are not affected." : "");
+    findings_add(
+        harmless ? WARNING : ERROR, "cut-short", "%s%s", what,
+        harmless
+            ? " Gangway avoids that route, so programs are not affected, and --safe leaves it out."
+            : "");
     if (ending == ENDING_HANG)
         findings_remedy("If another rank has crashed, standard error says so; on a slow machine, "
                         "raise --timeout.");

@@ -169,7 +169,7 @@ static struct result run_here(const struct trial *trial)
 }
 
 /* The worst result, as the first rank that had it saw it. */
-static struct result agree(const struct trial *trial, struct result own)
+static struct result agree(const char *name, struct result own)
 {
     int64_t ranks = session.ranks;
     int64_t values[] = {own.outcome * ranks + (ranks - 1 - session.rank), own.route};
@@ -178,11 +178,9 @@ static struct result agree(const struct trial *trial, struct result own)
     if (result.outcome == PASSED)
         return result;
     int32_t witness = (int32_t)(ranks - 1 - values[0] % ranks);
-    gw_view view;
-    MUST(gw_view_dense(own.detail, GW_U8, 1, (int64_t[]){sizeof own.detail}, &view));
+    gw_view view = session_view(own.detail, GW_U8, sizeof own.detail);
     MUST(gw_bcast(&view, witness, GW_COMM_WORLD, GW_STREAM_NONE));
-    APPEND(result.detail, "", "on rank %d, with %" PRId64 " %sbytes, %s", witness,
-           recv_count(trial) * (int64_t)sizeof(double), trial->run ? "strided " : "", own.detail);
+    APPEND(result.detail, "", "%s, on rank %d: %s", name, witness, own.detail);
     return result;
 }
 
@@ -204,7 +202,7 @@ struct result trial_run(const struct operation *operation, gw_memory memory, gw_
         guard_step("%s", name);
         if (verbose && session.rank == 0)
             fprintf(stderr, "trying %s\n", name);
-        result = agree(&trial, run_here(&trial));
+        result = agree(name, run_here(&trial));
         small_route = i == 0 ? result.route : small_route;
     }
     result.route = small_route;

@@ -26,6 +26,41 @@ UNIT(bad_setting_is_refused_with_the_choices)
     CHECK_FAILS(gw_query("mpi.colour", 8, (char[8]){0}), GW_ERR_ARGUMENT, "mpi.colour");
 }
 
+UNIT(misspelt_name_or_value_is_answered_with_the_nearest)
+{
+    CHECK_FAILS(gw_configure("rout", "auto"), GW_ERR_SETTING, "did you mean ROUTE?");
+    CHECK_FAILS(gw_configure("GANGWAY_CACHE", "x"), GW_ERR_SETTING, "did you mean CACHE_DIR?");
+    CHECK_FAILS(gw_configure("colour", "x"), GW_ERR_SETTING, "the settings are ROUTE, ");
+    CHECK_FAILS(gw_configure("route", "stagde"), GW_ERR_SETTING, "did you mean staged?");
+    CHECK_FAILS(gw_configure("route", "staged,HEPA"), GW_ERR_SETTING, "did you mean heap?");
+    CHECK_FAILS(gw_configure("aware", "p2p, reduce-scatter"), GW_ERR_SETTING,
+                "did you mean reduce_scatter?");
+    CHECK_FAILS(gw_configure("log", "nome"), GW_ERR_SETTING, "did you mean none?");
+    CHECK_FAILS(gw_configure("route", "scenic"), GW_ERR_SETTING, "\"scenic\"; it must be");
+}
+
+UNIT(letter_case_and_units_of_size_are_free)
+{
+    static const char *const chunks[] = {"64", "64b", "64K", "64 KiB", "1mb", "4MiB"};
+    for (int i = 0; i < LENGTH(chunks); i++)
+        CHECK_EQ(gw_configure("Chunk", chunks[i]), GW_OK);
+    MUST(gw_configure("chunk", NULL));
+    setenv("gangway_Route", " Staged ", 1);
+    MUST(gw_configure("route", NULL));
+    CHECK_TEXT(query("route"), "Staged");
+    CHECK_TEXT(query("settings.unknown"), "none");
+    unsetenv("gangway_Route");
+    MUST(gw_configure("route", NULL));
+}
+
+UNIT(route_fact_needs_a_class_and_a_kind_of_memory)
+{
+    CHECK_TEXT(query("route.move.pinned"), "direct: every MPI takes host memory");
+    static const char *const keys[] = {"route.", "route.p2p", "route.p2p.", "route.all.host"};
+    for (int i = 0; i < LENGTH(keys); i++)
+        CHECK_FAILS(gw_query(keys[i], 8, (char[8]){0}), GW_ERR_ARGUMENT, "route.CLASS.MEMORY");
+}
+
 UNIT(query_cuts_its_answer_to_fit)
 {
     char text[] = "#####";
