@@ -1,6 +1,7 @@
 """Requests, probes, communicators, operators, plans, lifetimes and errors, on 2 ranks."""
 
 import array
+import copy
 import os
 import threading
 import time
@@ -181,20 +182,21 @@ def test_a_user_operator_outlives_its_object_and_may_fail():
 
 
 def test_communicators():
-    copy, reverse = comm.Dup(), comm.Split(0, -rank)
-    relations = [comm.Compare(each) for each in (comm, copy, reverse, me)]
+    twin, reverse = comm.Dup(), comm.Split(0, -rank)
+    relations = [comm.Compare(each) for each in (comm, twin, reverse, me)]
     assert relations == [MPI.IDENT, MPI.CONGRUENT, MPI.SIMILAR, MPI.UNEQUAL]
     assert reverse.rank == other and comm.Split_type(MPI.COMM_TYPE_SHARED, -rank).rank == other
     assert (comm.Split(MPI.UNDEFINED if rank else 0) == MPI.COMM_NULL) == (rank == 1)
     assert MPI.Comm.f2py(reverse.py2f()).rank == other
-    copy.Set_reproducible(True)
-    copy.Set_protocol("exchange")
-    assert copy.Is_reproducible() and not comm.Is_reproducible()
-    copy.Allreduce(MPI.IN_PLACE, values := np.ones(4))
+    twin.Set_reproducible(True)
+    twin.Set_protocol("exchange")
+    assert twin.Is_reproducible() and not comm.Is_reproducible()
+    twin.Allreduce(MPI.IN_PLACE, values := np.ones(4))
     assert gangway.query("protocol") == "exchange" and values.tolist() == [2] * 4
-    copy.Free()
+    assert copy.copy(twin).size == copy.deepcopy([twin, MPI.SUM])[0].size == twin.Dup().size
+    twin.Free()
     with raises(MPI.Exception, "GW_ERR_HANDLE"):
-        copy.Get_rank()
+        twin.Get_rank()
 
 
 def test_grids():

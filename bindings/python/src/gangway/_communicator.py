@@ -6,11 +6,12 @@ from typing import Any
 
 from . import _abi
 from ._library import check, library, output
+from ._unique import Unique
 
 lib = library()
 
 
-class Communicator:
+class Communicator(Unique):
     __slots__ = ("__weakref__", "_argument", "_exported", "_handle", "_host", "_rank", "_size")
 
     _handle: int

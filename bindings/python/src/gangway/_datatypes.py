@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import Any
 
 from ._mpi4py import is_mpi4py
+from ._unique import Unique
 
 
-class Datatype:
+class Datatype(Unique):
     """The type of an element. There are no derived datatypes: pass the view itself."""
 
     __slots__ = ("_code", "name", "size", "typestr")

@@ -16,6 +16,7 @@ from ._library import check, library, new_handle, output
 from ._loans import Loans
 from ._specs import BufSpec, simple
 from ._streams import Stream
+from ._unique import Unique
 from ._views import View, dense_strides
 
 lib = library()
@@ -35,7 +36,7 @@ def _unsigned(value: int) -> object:
     return _abi.word(int(value))
 
 
-class Heap:
+class Heap(Unique):
     """A place in a peer is named by that place in this rank's own heap.
 
     `remote` and `word` are therefore views of this rank's allocations, as a `HeapArray` or as an

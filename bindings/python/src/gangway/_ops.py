@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from ctypes import c_char
 from typing import Any, Callable
 
@@ -10,6 +11,7 @@ from . import _abi, _owners
 from ._datatypes import Datatype
 from ._library import library, operator_failure
 from ._mpi4py import is_mpi4py
+from ._unique import Unique
 
 lib = library()
 
@@ -23,6 +25,8 @@ def _combine(source: int, target: int, count: int, token: int) -> int:
         inbuf = memoryview(block.from_address(source)).cast("B").toreadonly()
         function(inbuf, memoryview(block.from_address(target)).cast("B"), datatype)
     except BaseException as error:
+        # The function's variables refer to memory that is gone by the time anyone sees this.
+        traceback.clear_frames(error.__traceback__)
         operator_failure[:] = [error]
         return 1
     return 0
@@ -31,7 +35,7 @@ def _combine(source: int, target: int, count: int, token: int) -> int:
 _COMBINE = _owners.immortal(_abi.OpFunction(_combine))
 
 
-class Op:
+class Op(Unique):
     """An operator. `Op()` is OP_NULL."""
 
     __slots__ = ("_builtin", "_commute", "_function", "_handles", "_name")

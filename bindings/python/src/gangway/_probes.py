@@ -15,11 +15,12 @@ from ._requests import Request
 from ._specs import BufSpec, simple
 from ._status import Status, envelope_of
 from ._streams import Stream
+from ._unique import Unique
 
 lib = library()
 
 
-class Message:
+class Message(Unique):
     """A message that a probe has taken, so that no other receive can. `Message()` is null."""
 
     __slots__ = ("_handle",)

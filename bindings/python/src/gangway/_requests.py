@@ -12,6 +12,7 @@ from ._library import check, failure, library
 from ._loans import Loans, stream_after
 from ._status import Status, envelope_of
 from ._streams import Stream, stream_address
+from ._unique import Unique
 from ._views import View
 
 lib = library()
@@ -19,7 +20,7 @@ _start, _wait = lib.gw_start, lib.gw_wait
 _ENVELOPE_SIZE = int64(sizeof(_abi.Envelope))
 
 
-class Request:
+class Request(Unique):
     """A transfer in flight. Dropping it lets the transfer complete, with its arrays kept alive."""
 
     __slots__ = ("__weakref__", "_handle", "_slot")
