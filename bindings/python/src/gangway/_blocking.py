@@ -14,6 +14,7 @@ from ._arrays import plain
 from ._communicator import Communicator
 from ._constants import ANY_SOURCE, ANY_TAG, peer
 from ._library import check, library
+from ._loans import Loans
 from ._modes import blocking
 from ._ops import SUM, Op
 from ._specs import IN_PLACE, BufSpec
@@ -88,7 +89,8 @@ class BlockingCalls(Communicator):
         self.Sendrecv(buf, dest, sendtag, buf, source, recvtag, status, stream=stream)
 
     def Barrier(self, *, stream: Stream | None = None) -> None:
-        blocking(lib.gw_barrier, sig.barrier, self, stream)
+        after = NO_STREAM if stream is None else Loans(stream).after()
+        check(lib.gw_barrier(self._argument, after))
 
     def Bcast(self, buf: BufSpec, root: int = 0, *, stream: Stream | None = None) -> None:
         view = plain(buf)
