@@ -731,6 +731,12 @@ gw_status gw_exscan_init(const gw_view *send, const gw_view *recv, gw_op op, gw_
  */
 gw_status gw_start(gw_request persistent, gw_stream stream);
 
+/**
+ * Run an inactive persistent request as a blocking call, which matches only blocking ones. Where a
+ * call from the host is costly, this saves one; and MPI's blocking collectives are its faster ones.
+ */
+gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope);
+
 /** Start each in turn. After a failure, those before it have been started. */
 gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream stream);
 
@@ -797,7 +803,8 @@ enum {
     GW_HALO_Y = 2,
     GW_HALO_Z = 4,
     GW_HALO_XYZ = 7,
-    GW_HALO_CORNERS = 256 /* also fill what lies in the halos of two or three axes */
+    GW_HALO_CORNERS = 256,  /* also fill what lies in the halos of two or three axes */
+    GW_HALO_ROW_MAJOR = 512 /* on all ranks, if the last axis is the fastest in memory, as in C */
 };
 
 /** Collective. A plan that fills the halos of `fields`. Those at the grid's edge are left alone. */

@@ -7,7 +7,7 @@ FFI_LIBS   ?= $(shell pkg-config --libs libffi 2>/dev/null || echo -lffi)
 $(BUILD)/obj/src/reduce/closure.o: CORE_FLAGS += $(FFI_CFLAGS)
 
 CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthread \
-             -fno-semantic-interposition $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+             -fno-semantic-interposition -fno-plt $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
 CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine heap layout mpi reduce)))
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)

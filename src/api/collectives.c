@@ -1,5 +1,5 @@
 /* Entry points for collectives: each names its operation and where its arguments belong. */
-#include "api/drive.h"
+#include "api/bare.h"
 
 /* clang-format off */
 #define VIEWS       const gw_view *send, const gw_view *recv,

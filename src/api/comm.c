@@ -103,6 +103,7 @@ static gw_status set_reproducible(struct communicator *communicator, bool wanted
     if (votes[0] && votes[1])
         return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");
     communicator->reproducible = wanted;
+    communicator->bare_below = 0;
     return GW_OK;
 }
 

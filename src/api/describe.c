@@ -8,9 +8,7 @@ static const char *const names[SIDES] = {"send", "recv"};
 
 static enum shape shape_here(const struct call *call, enum side side)
 {
-    enum where where = call->operation->sides[side].where;
-    bool absent = where != EVERYWHERE && (where == AT_ROOT) != (call->comm->rank == call->root);
-    return absent ? SHAPE_NONE : call->operation->sides[side].shape;
+    return operation_shape_at(call->operation, side, call->comm->rank == call->root);
 }
 
 static gw_status check_types(struct call *call)

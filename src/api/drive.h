@@ -74,11 +74,4 @@ gw_status drive_described(struct request *fresh, gw_status described, gw_stream 
                              request);                                                             \
     }
 
-#define ALL_MODES(name, parameters, ...)                                                           \
-    gw_status gw_##name(UNBRACKET parameters gw_comm comm, gw_stream stream)                       \
-    {                                                                                              \
-        return drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, NULL);                     \
-    }                                                                                              \
-    REQUEST_MODES(name, parameters, __VA_ARGS__)
-
 #endif

@@ -77,6 +77,16 @@ static gw_status narrow(const struct grid *grid, int32_t g, const struct axis *a
     return gw_view_slice(&views[RECV], axis->in_view, first[RECV], count, 1);
 }
 
+/* Elements travel first axis fastest, which would pack a row-major array against its grain. */
+static void reverse_axes(gw_view *view)
+{
+    const gw_view given = *view;
+    for (int32_t axis = 0; axis < given.axes; axis++) {
+        view->extent[axis] = given.extent[given.axes - 1 - axis];
+        view->stride[axis] = given.stride[given.axes - 1 - axis];
+    }
+}
+
 static gw_status add_link(struct halo *halo, const gw_field *field, const struct axis *axes,
                           int32_t direction)
 {
@@ -98,6 +108,8 @@ static gw_status add_link(struct halo *halo, const gw_field *field, const struct
     for (int32_t g = 0; g < GW_HALO_AXES; g++)
         if (axes[g].width > 0)
             TRY(narrow(&halo->grid, g, &axes[g], steps[g], views));
+    for (enum side side = SEND; side < SIDES && halo->flags & GW_HALO_ROW_MAJOR; side++)
+        reverse_axes(&views[side]);
     /* What comes from this direction was sent in the opposite one. */
     halo->links[halo->count++] = (gw_link){sizeof(gw_link), peer,      &views[SEND],
                                            &views[RECV],    direction, DIRECTIONS - 1 - direction};
@@ -134,7 +146,8 @@ static gw_status list_links(struct communicator *on, int64_t count, const gw_fie
                             int64_t field_size, struct halo *halo)
 {
     TRY(api_check_array("fields", fields, count, field_size, sizeof *fields));
-    if (halo->flags & ~(GW_HALO_XYZ | GW_HALO_CORNERS) || halo->flags == GW_HALO_CORNERS)
+    if (halo->flags & ~(GW_HALO_XYZ | GW_HALO_CORNERS | GW_HALO_ROW_MAJOR) ||
+        (halo->flags != 0 && !(halo->flags & GW_HALO_XYZ)))
         return fail(GW_ERR_ARGUMENT,
                     "flags is %d; it must be made of GW_HALO_* flags, with the axes to exchange",
                     halo->flags);

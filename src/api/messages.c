@@ -1,7 +1,6 @@
 /* Entry points for point-to-point calls, and the checks on their arguments. */
 #include "api/aliasing.h"
-#include "api/api.h"
-#include "api/drive.h"
+#include "api/bare.h"
 #include "api/view.h"
 
 gw_status describe_address(struct call *call, enum side side, int32_t peer, int32_t tag)
@@ -56,22 +55,26 @@ gw_status describe_messages(struct call *call, const struct arguments *arguments
 #define SEND_PARAMETERS(tag) const gw_view *send, int32_t dest, int32_t tag,
 #define RECV_PARAMETERS(tag) const gw_view *recv, int32_t source, int32_t tag,
 
-ALL_MODES(send, (SEND_PARAMETERS(tag)), MESSAGES(TO(tag)))
+REQUEST_MODES(send, (SEND_PARAMETERS(tag)), MESSAGES(TO(tag)))
 REQUEST_MODES(recv, (RECV_PARAMETERS(tag)), MESSAGES(FROM(tag)))
 REQUEST_MODES(sendrecv, (SEND_PARAMETERS(send_tag) RECV_PARAMETERS(recv_tag)),
               MESSAGES(TO(send_tag), FROM(recv_tag)))
 /* clang-format on */
 
+gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream)
+{
+    RETURN_BLOCKING(NULL, NULL, MESSAGES(TO(tag)));
+}
+
 gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
                   gw_envelope *envelope)
 {
-    return drive_blocking(__func__, ARGUMENTS(MESSAGES(FROM(tag))), stream, envelope);
+    RETURN_BLOCKING(NULL, envelope, MESSAGES(FROM(tag)));
 }
 
 gw_status gw_sendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
                       int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
                       gw_envelope *envelope)
 {
-    return drive_blocking(__func__, ARGUMENTS(MESSAGES(TO(send_tag), FROM(recv_tag))), stream,
-                          envelope);
+    RETURN_BLOCKING(NULL, envelope, MESSAGES(TO(send_tag), FROM(recv_tag)));
 }

@@ -2,6 +2,8 @@
 #include "api/api.h"
 #include "api/drive.h"
 #include "api/view.h"
+#include "engine/bare.h"
+#include "engine/blocking.h"
 #include "engine/progress.h"
 #include "engine/rebind.h"
 
@@ -61,6 +63,39 @@ static gw_status start_all(int64_t count, const gw_request *persistent, gw_strea
 gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream stream)
 {
     return RESULT(start_all(count, persistent, stream));
+}
+
+static gw_status run_copy(struct call *copy, const struct request *request, gw_stream stream,
+                          gw_envelope *envelope)
+{
+    TRY(progress_await_lane(&request->lane));
+    TRY(call_copy(copy, &request->call));
+    copy->posted_whole = false;
+    return operation_is_collective(copy->operation) ? blocking_collective(copy, stream)
+                                                    : blocking_messages(copy, stream, envelope);
+}
+
+static gw_status run(gw_request handle, gw_stream stream, gw_envelope *envelope)
+{
+    struct request *request = NULL;
+    struct call copy;
+    gw_envelope received = EMPTY_ENVELOPE;
+    TRY(api_check_envelope(envelope, 0));
+    TRY(seize(handle, &request));
+    gw_status status = stream_is_real(stream) ? NOT_BARE : bare_call(&request->call, &received);
+    if (status == NOT_BARE) {
+        call_open(&copy, "gw_run", request->call.operation);
+        status = run_copy(&copy, request, stream, &received);
+        call_close(&copy);
+    }
+    received.status = status;
+    api_write_envelope(envelope, 0, &received);
+    return let_go(request, false, status);
+}
+
+gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
+{
+    return RESULT(run(persistent, stream, envelope));
 }
 
 /* Each run is a request of its own, so the host can be any number of steps ahead of the stream. */

@@ -124,6 +124,11 @@ gw_status handle_acquire(struct handle_table *table, gw_handle handle, const cha
     return GW_ERR_HANDLE;
 }
 
+void *handle_try(struct handle_table *table, gw_handle handle)
+{
+    return update(table, handle, 1);
+}
+
 bool handle_is_live(struct handle_table *table, gw_handle handle)
 {
     return update(table, handle, 0) != NULL;

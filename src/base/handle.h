@@ -65,6 +65,9 @@ gw_status handle_acquire(struct handle_table *table, gw_handle handle, const cha
                          void **object);
 void handle_drop(struct slot *slot);
 
+/* The same without a message: the object, or null. */
+void *handle_try(struct handle_table *table, gw_handle handle);
+
 /* Take another reference, for a caller that has one. */
 static inline void handle_retain(struct slot *slot)
 {

@@ -13,6 +13,7 @@
 #define COUNT_OF(array)   (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b)         ((a) < (b) ? (a) : (b))
 #define MAX(a, b)         ((a) > (b) ? (a) : (b))
+#define ALWAYS_INLINE     static inline __attribute__((always_inline))
 #define PRINTF_LIKE(n, m) __attribute__((format(printf, n, m)))
 
 /* Return from the caller if `call` fails. Only for functions that have nothing to clean up. */

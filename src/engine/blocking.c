@@ -53,7 +53,8 @@ static bool needs_gate(const struct transfer *transfer)
 static void exchange(struct transfer *transfer, struct outcome *outcome)
 {
     const struct call *call = transfer->call;
-    bool guarded = mpi_faults.overruns && call->sides[RECV].message_count == 1 && !call->matched;
+    bool guarded = mpi_faults.overruns && call->operation == &operation_messages &&
+                   call->sides[RECV].message_count == 1 && !call->matched;
     unsigned turns = 0;
     while (progress_holds_back(call))
         progress_idle(&turns);

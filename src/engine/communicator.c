@@ -1,18 +1,15 @@
 #include "engine/communicator.h"
 
 #include "engine/team.h"
-#include "engine/threads.h"
 #include "mpi/awareness.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-struct entry {
-    struct slot slot;
-    struct communicator *communicator;
-};
+#define CALLS_BEFORE_DUPLICATE 16
 
-static struct communicator world, self;
+struct communicator communicator_world;
+static struct communicator self;
 static struct inbox retired;
 static struct host_hooks host;
 
@@ -37,13 +34,38 @@ void communicator_retain(struct communicator *communicator)
 
 static void expire(void *object)
 {
-    struct entry *entry = object;
+    struct communicator_entry *entry = object;
     communicator_drop(entry->communicator);
     handle_recycle(&entry->slot);
 }
 
 struct handle_table communicator_table = {
-    .kind = HANDLE_COMM, .object_size = sizeof(struct entry), .expire = expire};
+    .kind = HANDLE_COMM, .object_size = sizeof(struct communicator_entry), .expire = expire};
+
+static void free_inner(struct communicator *communicator)
+{
+    if (communicator->inner != communicator->native)
+        mpi->comm_free(communicator->inner);
+    communicator->inner = communicator->native;
+}
+
+bool communicator_warm(struct communicator *communicator)
+{
+    mpi_handle copy = 0;
+    if (communicator->owned)
+        return true;
+    if (communicator->blocking_calls <= CALLS_BEFORE_DUPLICATE &&
+        communicator->blocking_calls++ == CALLS_BEFORE_DUPLICATE) {
+        /* Under the shield, the copy starts with errors that return. */
+        int code = mpi->comm_dup(communicator->native, &copy);
+        int64_t failed = code != 0;
+        if (group_agree(communicator_group(communicator), &failed, 1) == GW_OK && !failed)
+            communicator->inner = copy;
+        else if (code == 0)
+            mpi->comm_free(copy);
+    }
+    return communicator->blocking_calls > CALLS_BEFORE_DUPLICATE;
+}
 
 /* MPI frees MPI_COMM_SELF first thing in MPI_Finalize. */
 static void on_free(void *note)
@@ -55,6 +77,7 @@ static void on_free(void *note)
     }
     host.freeing(communicator);
     communicator->freed = true;
+    free_inner(communicator);
     if (!communicator->owned)
         communicator_drop(communicator);
 }
@@ -62,7 +85,7 @@ static void on_free(void *note)
 static gw_status describe(mpi_handle native, struct communicator *communicator)
 {
     bool inter = false;
-    communicator->native = native;
+    communicator->native = communicator->inner = native;
     TRY(mpi_check(mpi->comm_shape(native, &communicator->rank, &communicator->size, &inter)));
     return inter ? fail(GW_ERR_UNSUPPORTED, "that is an intercommunicator; merge it first") : GW_OK;
 }
@@ -71,10 +94,10 @@ gw_status communicators_start(struct host_hooks hooks)
 {
     if (host.finalizing)
         return GW_OK;
-    world.predefined = self.predefined = true;
-    world.visible = true;
+    communicator_world.predefined = self.predefined = true;
+    communicator_world.visible = true;
     self.visible = true;
-    TRY(describe(mpi_library.facts.world, &world));
+    TRY(describe(mpi_library.facts.world, &communicator_world));
     TRY(describe(mpi_library.facts.self, &self));
     TRY(mpi_check(mpi->comm_attach(self.native, &self, on_free)));
     host = hooks;
@@ -96,18 +119,20 @@ void communicators_sweep(void)
 void communicators_stop(void)
 {
     communicators_sweep();
-    team_close(world.team);
+    team_close(communicator_world.team);
     team_close(self.team);
-    world.team = self.team = NULL;
+    free_inner(&communicator_world);
+    free_inner(&self);
+    communicator_world.team = self.team = NULL;
 }
 
 gw_status communicator_acquire(gw_comm handle, struct communicator **communicator)
 {
     if (handle == GW_COMM_WORLD || handle == GW_COMM_SELF) {
-        *communicator = handle == GW_COMM_WORLD ? &world : &self;
+        *communicator = handle == GW_COMM_WORLD ? &communicator_world : &self;
         return GW_OK;
     }
-    struct entry *entry = NULL;
+    struct communicator_entry *entry = NULL;
     TRY(handle_acquire(&communicator_table, handle, "comm", (void **)&entry));
     gw_status status = communicator_check_alive(entry->communicator);
     if (status == GW_OK) {
@@ -121,7 +146,7 @@ gw_status communicator_acquire(gw_comm handle, struct communicator **communicato
 /* Hands one of the caller's references to a new handle, or drops it. */
 static gw_status publish(struct communicator *communicator, gw_comm *handle)
 {
-    struct entry *entry = NULL;
+    struct communicator_entry *entry = NULL;
     gw_status status = handle_reserve(&communicator_table, (void **)&entry);
     if (status != GW_OK) {
         communicator_drop(communicator);
@@ -189,8 +214,8 @@ static gw_status look_up(mpi_handle native, struct communicator **communicator)
 gw_status communicator_import(int32_t fortran, gw_comm *handle)
 {
     mpi_handle native = mpi->comm_from_fortran(fortran);
-    if (native == world.native || native == self.native) {
-        *handle = native == world.native ? GW_COMM_WORLD : GW_COMM_SELF;
+    if (native == communicator_world.native || native == self.native) {
+        *handle = native == communicator_world.native ? GW_COMM_WORLD : GW_COMM_SELF;
         return GW_OK;
     }
     /* MPICH can't tell a wrong handle until it is used, and then raises the error on one of these.
@@ -214,19 +239,20 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
     pthread_mutex_lock(&adoption_lock);
     if (!communicator->visible) {
         /* The host's own calls must not find that errors suddenly return. */
-        communicator_shield(&world);
+        communicator_shield(&communicator_world);
         status = mpi_check(mpi->comm_attach(communicator->native, communicator, on_free));
         if (status == GW_OK)
-            status = mpi_check(mpi->errors_set(communicator->native, world.host_handler));
+            status =
+                mpi_check(mpi->errors_set(communicator->native, communicator_world.host_handler));
         communicator->visible = status == GW_OK;
-        communicator_unshield(&world);
+        communicator_unshield(&communicator_world);
     }
     pthread_mutex_unlock(&adoption_lock);
     *fortran = mpi->comm_to_fortran(communicator->native);
     return status;
 }
 
-static void change_shields(struct communicator *communicator, int32_t change)
+void communicator_change_shields(struct communicator *communicator, int32_t change)
 {
     bool shared = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
     if (shared)
@@ -245,33 +271,17 @@ static void change_shields(struct communicator *communicator, int32_t change)
         pthread_mutex_unlock(&shield_lock);
 }
 
-void communicator_shield(struct communicator *communicator)
-{
-    if (threads.take_turns)
-        engine_lock();
-    if (communicator->visible)
-        change_shields(communicator, 1);
-}
-
-void communicator_unshield(struct communicator *communicator)
-{
-    if (communicator->visible)
-        change_shields(communicator, -1);
-    if (threads.take_turns)
-        engine_unlock();
-}
-
 void communicator_shield_requests(struct communicator *communicator)
 {
     communicator_shield(communicator);
     if (mpi_faults.errors_on_world)
-        communicator_shield(&world);
+        communicator_shield(&communicator_world);
 }
 
 void communicator_unshield_requests(struct communicator *communicator)
 {
     if (mpi_faults.errors_on_world)
-        communicator_unshield(&world);
+        communicator_unshield(&communicator_world);
     communicator_unshield(communicator);
 }
 

@@ -4,10 +4,13 @@
 
 #include "base/handle.h"
 #include "base/inbox.h"
+#include "engine/threads.h"
 #include "mpi/group.h"
 
 struct communicator {
     mpi_handle native;
+    mpi_handle inner; /* for blocking collectives: the same, or a duplicate that needs no shield */
+    int32_t blocking_calls; /* counted until that is settled */
     int32_t rank, size;
     bool reproducible;
     _Atomic int64_t plans; /* no plan on it with an automatic tag has this number or a higher one */
@@ -15,7 +18,8 @@ struct communicator {
     /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
     int64_t chunk;
     gw_protocol protocol;
-    struct team *team; /* null until a protocol needs one */
+    int64_t bare_below; /* bytes under which a collective is surely MPI's, on `inner` */
+    struct team *team;  /* null until a protocol needs one */
 
     bool predefined;
     bool owned;           /* Gangway made it, and frees it */
@@ -28,7 +32,14 @@ struct communicator {
     struct inbox_link link;
 };
 
+/* What a handle names. */
+struct communicator_entry {
+    struct slot slot;
+    struct communicator *communicator;
+};
+
 extern struct handle_table communicator_table;
+extern struct communicator communicator_world;
 
 /* These are called when the host finalises MPI or frees a communicator, while that still works. */
 struct host_hooks {
@@ -49,6 +60,24 @@ gw_status communicator_acquire(gw_comm handle, struct communicator **communicato
 void communicator_retain(struct communicator *communicator);
 void communicator_drop(struct communicator *communicator);
 
+/* The live communicator of `handle`, or null, for one call. If `*entry` gets set, drop that after.
+ */
+static inline struct communicator *communicator_borrow(gw_comm handle,
+                                                       struct communicator_entry **entry)
+{
+    if (handle == GW_COMM_WORLD)
+        return &communicator_world;
+    *entry = handle_try(&communicator_table, handle);
+    return *entry && !(*entry)->communicator->freed ? (*entry)->communicator : NULL;
+}
+
+/*
+ * Collective; needs a shield. Count a blocking collective. Swapping the host's error handler takes
+ * a tenth of a small one, so a host's communicator that sees many gets a private duplicate for
+ * them. Returns whether `inner` is settled.
+ */
+bool communicator_warm(struct communicator *communicator);
+
 /* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
 gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle);
 
@@ -61,8 +90,23 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
  * its own handler. They nest, and cost nothing on a communicator that the host can't see. Every use
  * of MPI lies between them, so they are also where threads take turns if they must.
  */
-void communicator_shield(struct communicator *communicator);
-void communicator_unshield(struct communicator *communicator);
+void communicator_change_shields(struct communicator *communicator, int32_t change);
+
+static inline void communicator_shield(struct communicator *communicator)
+{
+    if (threads.take_turns)
+        engine_lock();
+    if (communicator->visible)
+        communicator_change_shields(communicator, 1);
+}
+
+static inline void communicator_unshield(struct communicator *communicator)
+{
+    if (communicator->visible)
+        communicator_change_shields(communicator, -1);
+    if (threads.take_turns)
+        engine_unlock();
+}
 
 /* The same for calls that complete requests, whose errors some MPIs raise elsewhere. */
 void communicator_shield_requests(struct communicator *communicator);

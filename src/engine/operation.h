@@ -29,11 +29,9 @@ struct operation {
 extern const struct operation operation_messages; /* at most one each way, which may be short */
 extern const struct operation operation_exchange; /* any number, each of known length */
 extern const struct operation operation_copy;     /* a put or a get: the sides share one wire */
-extern const struct operation operation_barrier, operation_bcast, operation_gather,
-    operation_gatherv, operation_scatter, operation_scatterv, operation_allgather,
-    operation_allgatherv, operation_alltoall, operation_alltoallv, operation_alltoallw,
-    operation_reduce, operation_allreduce, operation_reduce_scatter_block, operation_reduce_scatter,
-    operation_scan, operation_exscan;
+
+#define ROW(name, ...) extern const struct operation operation_##name;
+#include "engine/operations.def"
 
 static inline bool operation_is_collective(const struct operation *operation)
 {
@@ -48,6 +46,14 @@ static inline bool operation_reduces(const struct operation *operation)
 static inline bool operation_has_root(const struct operation *operation)
 {
     return operation->sides[SEND].where != EVERYWHERE || operation->sides[RECV].where != EVERYWHERE;
+}
+
+/* The shape of one side on the root, or on another rank. */
+static inline enum shape operation_shape_at(const struct operation *operation, enum side side,
+                                            bool is_root)
+{
+    enum where where = operation->sides[side].where;
+    return where == (is_root ? OFF_ROOT : AT_ROOT) ? SHAPE_NONE : operation->sides[side].shape;
 }
 
 /* The more general of its two shapes. Up to SHAPE_EQUAL, every rank knows every block's size. */

@@ -230,9 +230,14 @@ gw_status progress_start(struct request *request, gw_stream stream)
     return GW_OK;
 }
 
+bool progress_is_quiet(void)
+{
+    return (length(&waiting) | length(&unattended)) == 0 && inbox_empty(&released);
+}
+
 void progress_chores(void)
 {
-    if (length(&waiting) == 0 && length(&unattended) == 0 && inbox_empty(&released))
+    if (progress_is_quiet())
         return;
     engine_lock();
     adopt_orphans();
@@ -287,7 +292,7 @@ bool progress_holds_back(const struct call *call)
     return held;
 }
 
-enum turn progress_turn(void)
+enum activity progress_turn(void)
 {
     engine_lock();
     uint64_t before = moves;
@@ -299,7 +304,7 @@ enum turn progress_turn(void)
     } else {
         advance_some(&posted, 1);
     }
-    enum turn turn = in_flight() == 0 ? TURN_IDLE : moves != before ? TURN_MOVED : TURN_STILL;
+    enum activity turn = in_flight() == 0 ? TURN_IDLE : moves != before ? TURN_MOVED : TURN_STILL;
     engine_unlock();
     return turn;
 }

@@ -21,6 +21,9 @@ gw_status progress_start(struct request *request, gw_stream stream);
  */
 void progress_chores(void);
 
+/* Whether there are no chores, and so no request is waiting and no stream is held. */
+bool progress_is_quiet(void);
+
 /* Advance one request; returns whether it is done. */
 bool progress_test(struct request *request);
 
@@ -29,10 +32,10 @@ void progress_cancel(struct request *request);
 /* Advance every request. */
 void progress_all(void);
 
-enum turn { TURN_IDLE, TURN_STILL, TURN_MOVED };
+enum activity { TURN_IDLE, TURN_STILL, TURN_MOVED };
 
 /* The chores, and one of the other requests. TURN_IDLE means that none is in flight. */
-enum turn progress_turn(void);
+enum activity progress_turn(void);
 
 /* Whether a request waits to be posted or a stream is held. If so, no thread may block in MPI. */
 bool progress_pending(void);

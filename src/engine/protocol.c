@@ -18,13 +18,17 @@
  */
 #define AUTOMATIC_UP_TO_RANKS 256
 #define EXCHANGE_FROM_BYTES   (256 * KIB)
+#define HEAP_FROM_BYTES       (32 * KIB) /* the least in the table below */
 #define NEVER                 INT64_MAX
 
 /* The calls that the heap protocol serves, and the bytes of a block from which it is automatic. */
 static const int64_t heap_from_bytes[COLLECTIVE_KINDS] = {
-    [COLLECTIVE_BARRIER] = NEVER,        [COLLECTIVE_BCAST] = 32 * KIB,
-    [COLLECTIVE_ALLGATHER] = 32 * KIB,   [COLLECTIVE_ALLTOALL] = 32 * KIB,
-    [COLLECTIVE_ALLREDUCE] = 32 * KIB,   [COLLECTIVE_REDUCE_SCATTER_BLOCK] = 32 * KIB,
+    [COLLECTIVE_BARRIER] = NEVER,
+    [COLLECTIVE_BCAST] = HEAP_FROM_BYTES,
+    [COLLECTIVE_ALLGATHER] = HEAP_FROM_BYTES,
+    [COLLECTIVE_ALLTOALL] = HEAP_FROM_BYTES,
+    [COLLECTIVE_ALLREDUCE] = HEAP_FROM_BYTES,
+    [COLLECTIVE_REDUCE_SCATTER_BLOCK] = HEAP_FROM_BYTES,
     [COLLECTIVE_REDUCE_SCATTER] = NEVER,
 };
 
@@ -64,6 +68,7 @@ gw_status protocol_set(struct communicator *comm, gw_protocol protocol)
     if (protocol == GW_PROTOCOL_HEAP)
         TRY(team_offer_gpu(comm, GW_DEVICE_AUTO));
     comm->protocol = protocol;
+    comm->bare_below = 0;
     return GW_OK;
 }
 
@@ -197,10 +202,21 @@ static gw_status consider_heap(const struct call *call, bool *possible)
     return GW_OK;
 }
 
+/* Below this many bytes, protocol_choose would pick MPI without a word to the other ranks. */
+static int64_t surely_mpi_below(const struct communicator *comm)
+{
+    if (comm->reproducible ||
+        (comm->protocol != GW_PROTOCOL_AUTO && comm->protocol != GW_PROTOCOL_MPI))
+        return 0;
+    return MIN(MIN(EXCHANGE_FROM_BYTES, HEAP_FROM_BYTES), comm->chunk);
+}
+
 gw_status protocol_choose(struct call *call)
 {
     struct communicator *comm = call->comm;
     TRY(agree_on_settings(comm));
+    if (comm->bare_below == 0 && communicator_warm(comm))
+        comm->bare_below = surely_mpi_below(comm);
     if (comm->protocol == GW_PROTOCOL_RCCL && rccl_serves(call)) {
         TRY(team_need_ccl(comm, call->device));
         return run_on_gpu(call, GW_PROTOCOL_RCCL, comm->team->ccl_device);

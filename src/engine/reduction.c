@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+_Atomic mpi_handle reductions_known[OP_COUNT][TYPE_COUNT];
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Whether a loop of Gangway's stands in for an operator that MPI lacks, or gets wrong. */
@@ -86,7 +88,7 @@ struct datatype {
 };
 static _Atomic(struct datatype *) datatypes;
 
-static gw_status find_datatype(int64_t bytes, mpi_handle *native)
+gw_status reduction_datatype(int64_t bytes, mpi_handle *native)
 {
     struct datatype *entry = datatypes;
     while (entry && entry->bytes != bytes)
@@ -112,13 +114,16 @@ gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_c
 {
     native->type = type_computed(call->type);
     if (call->op == OP_USER || type_facts(call->type)->class == TYPE_PAIR)
-        TRY(find_datatype(unit, &native->datatype));
+        TRY(reduction_datatype(unit, &native->datatype));
     if (call->op == OP_USER)
         native->op = call->user->native;
     else if (stands_in(call->op, native->type))
-        return find_stand_in(operator_row(call->op, call->type), &native->op);
+        TRY(find_stand_in(operator_row(call->op, call->type), &native->op));
     else
         native->op = mpi->builtin_op(operator_handle(call->op));
+    if (!native->datatype && native->type == call->type)
+        atomic_store_explicit(&reductions_known[call->op][call->type], native->op,
+                              memory_order_release);
     return GW_OK;
 }
 

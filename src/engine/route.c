@@ -7,7 +7,7 @@
 #include "reduce/fold.h"
 
 static const char *const side_names[SIDES] = {"send", "recv"};
-static _Thread_local struct {
+static _Thread_local struct choice {
     gw_route routes[SIDES];
     gw_protocol protocol;
 } last;
@@ -193,6 +193,13 @@ void route_report(const struct call *call, enum side side, const struct route *r
         LOG(LOG_ROUTE, "%s: %s %s (%s memory, %" PRId64 " bytes): %s", call->name, side_names[side],
             route_name(route->kind), memory_name(pieces->items[0].layout->memory), pieces->bytes,
             route->reason);
+}
+
+void route_report_direct(bool sends, bool receives)
+{
+    last = (struct choice){
+        {sends ? GW_ROUTE_DIRECT : GW_ROUTE_NONE, receives ? GW_ROUTE_DIRECT : GW_ROUTE_NONE},
+        GW_PROTOCOL_MPI};
 }
 
 gw_route route_last(enum side side)

@@ -30,6 +30,7 @@ char *route_direct_address(const struct call *call, enum side side, const struct
 
 /* Remember the routes for gw_route_last, and log them if that is asked for. */
 void route_report(const struct call *call, enum side side, const struct route *route);
+void route_report_direct(bool sends, bool receives);
 gw_route route_last(enum side side);
 gw_protocol route_last_protocol(void);
 const char *route_name(gw_route route);

@@ -22,6 +22,10 @@ bool wire_rccl_serves(const struct call *call);
 /* The status for the code with which a collective ended. */
 gw_status wire_collective_check(int code);
 
+/* Send, receive or both, and block in MPI until that is done. A receive is guarded as below. */
+gw_status wire_messages_now(struct communicator *comm, const struct mpi_message *send,
+                            const struct mpi_message *recv, gw_envelope *envelope);
+
 /* Post the messages of one side. */
 gw_status wire_post(struct transfer *transfer, enum side side);
 

@@ -144,6 +144,6 @@ gw_status wire_collective(struct transfer *transfer)
         coding_encode(transfer);
     if (call->posted_whole)
         return post(transfer, unit, native);
-    TRY(wire_collective_check(mpi->collective(&native, call->comm->native, NULL)));
+    TRY(wire_collective_check(mpi->collective(&native, call->comm->inner, NULL)));
     return coding_applies(call) ? coding_decode(transfer) : GW_OK;
 }

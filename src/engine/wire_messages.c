@@ -26,55 +26,85 @@ gw_status wire_post(struct transfer *transfer, enum side side)
     return GW_OK;
 }
 
-static gw_status too_long(const struct message *message, const gw_envelope *envelope)
+static int64_t room_of(const struct mpi_message *message)
+{
+    return message->count * type_facts(message->type)->unit;
+}
+
+static gw_status too_long(gw_type type, int64_t room, const gw_envelope *envelope)
 {
     return fail(GW_ERR_TRUNCATED,
                 "the message from rank %d with tag %d is too long: recv holds %" PRId64
                 " elements (%" PRId64 " bytes); gw_probe tells a message's length",
-                envelope->source, envelope->tag, message->bytes / type_bytes(message->type),
-                message->bytes);
+                envelope->source, envelope->tag, room / type_bytes(type), room);
+}
+
+/* Take the message that `recv` is for. One that is too long is consumed, and is an error. */
+static gw_status guard(struct communicator *comm, const struct mpi_message *recv, bool wait,
+                       bool *found, mpi_handle *matched, gw_envelope *envelope)
+{
+    TRY(mpi_check(mpi->probe(recv->peer, recv->tag, comm->native, wait, found, matched, envelope)));
+    if (!*found || envelope->bytes <= room_of(recv))
+        return GW_OK;
+    TRY(matched_discard(comm, *matched, envelope->bytes));
+    too_long(recv->type, room_of(recv), envelope);
+    return fail(GW_ERR_TRUNCATED, "%s (this one has %" PRId64 " bytes)", status_message(),
+                envelope->bytes);
 }
 
 gw_status wire_post_guarded(struct transfer *transfer, bool wait, bool *posted,
                             gw_envelope *envelope)
 {
-    const struct call *call = transfer->call;
-    struct message *m = call->sides[RECV].messages;
-    mpi_handle matched = 0;
-    TRY(mpi_check(
-        mpi->probe(m->peer, m->tag, call->comm->native, wait, posted, &matched, envelope)));
-    if (!*posted)
-        return GW_OK;
-    if (envelope->bytes > m->bytes) {
-        TRY(matched_discard(call->comm, matched, envelope->bytes));
-        too_long(m, envelope);
-        return fail(GW_ERR_TRUNCATED, "%s (this one has %" PRId64 " bytes)", status_message(),
-                    envelope->bytes);
-    }
+    struct communicator *comm = transfer->call->comm;
+    struct message *m = transfer->call->sides[RECV].messages;
     struct mpi_message message = native(transfer, RECV, m);
-    return mpi_check(mpi->irecv(&message, call->comm->native, &matched, &m->request));
+    mpi_handle matched = 0;
+    TRY(guard(comm, &message, wait, posted, &matched, envelope));
+    return *posted ? mpi_check(mpi->irecv(&message, comm->native, &matched, &m->request)) : GW_OK;
 }
 
-static gw_status check_received(const struct call *call, const struct message *message, int code,
+/* A message may be shorter than its `room` unless that is `exact`. */
+static gw_status check_received(gw_type type, int64_t room, bool exact, int code,
                                 const gw_envelope *envelope)
 {
     char text[TYPE_TEXT];
     gw_status status = mpi_check(code);
     if (status == GW_ERR_TRUNCATED)
-        return too_long(message, envelope);
-    if (status != GW_OK || envelope->bytes == message->bytes || envelope->cancelled)
+        return too_long(type, room, envelope);
+    if (status != GW_OK || envelope->bytes == room || envelope->cancelled)
         return status;
-    if (call->operation == &operation_exchange)
+    if (exact)
         return fail(GW_ERR_MISMATCH,
                     "rank %d sent %" PRId64 " bytes, but the plan expects %" PRId64
                     "; start plans in the same order on all ranks, or give each its own tag",
-                    envelope->source, envelope->bytes, message->bytes);
-    if (envelope->bytes % type_bytes(message->type) != 0)
+                    envelope->source, envelope->bytes, room);
+    if (envelope->bytes % type_bytes(type) != 0)
         return fail(GW_ERR_MISMATCH,
                     "the message from rank %d has %" PRId64 " bytes, which is no whole number of "
                     "%s elements; sender and receiver need the same type",
-                    envelope->source, envelope->bytes, type_name(message->type, text));
+                    envelope->source, envelope->bytes, type_name(type, text));
     return status;
+}
+
+gw_status wire_messages_now(struct communicator *comm, const struct mpi_message *send,
+                            const struct mpi_message *recv, gw_envelope *envelope)
+{
+    if (!recv || !mpi_faults.overruns) {
+        int code = mpi->exchange(send, recv, comm->native, NULL, envelope);
+        return recv ? check_received(recv->type, room_of(recv), false, code, envelope)
+                    : mpi_check(code);
+    }
+    mpi_handle sending = 0;
+    mpi_handle matched = 0;
+    if (send)
+        TRY(mpi_check(mpi->isend(send, comm->native, &sending)));
+    gw_status status = guard(comm, recv, true, &(bool){false}, &matched, envelope);
+    if (status == GW_OK)
+        status =
+            check_received(recv->type, room_of(recv), false,
+                           mpi->exchange(NULL, recv, comm->native, &matched, envelope), envelope);
+    int code = send ? mpi->complete(&sending, true, NULL) : 0;
+    return status == GW_OK ? mpi_check(code) : status;
 }
 
 static gw_status complete_message(const struct call *call, enum side side, struct message *message,
@@ -89,7 +119,8 @@ static gw_status complete_message(const struct call *call, enum side side, struc
     if (call->operation == &operation_messages)
         *envelope = received;
     envelope->cancelled |= received.cancelled;
-    return check_received(call, message, code, &received);
+    return check_received(message->type, message->bytes, call->operation == &operation_exchange,
+                          code, &received);
 }
 
 gw_status wire_complete(struct transfer *transfer, bool wait, bool *done, gw_envelope *envelope)

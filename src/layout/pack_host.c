@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* With a constant width each memcpy is one load and one store, at any alignment. */
 ALWAYS_INLINE void copy_runs(char *restrict to, int64_t to_stride, const char *restrict from,
                              int64_t from_stride, size_t width, int64_t runs)

@@ -65,6 +65,14 @@ struct mpi_collective {
     int32_t root;
 };
 
+/* Compilers clear a struct of this size with a string instruction, which is slow to start. */
+static inline void mpi_collective_clear(struct mpi_collective *call)
+{
+    call->large = false;
+    call->send_counts = call->send_starts = call->recv_counts = call->recv_starts = NULL;
+    call->datatype = call->op = 0;
+}
+
 struct mpi_module {
     uint32_t size; /* with `version`, catches a module from another build */
     int32_t version;
@@ -107,6 +115,12 @@ struct mpi_module {
     /* Receives `*matched` if that is given, else whatever fits the message's peer and tag. */
     int (*irecv)(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
                  mpi_handle *request);
+    /*
+     * Send, receive or both, and wait. Either message may be null, and neither exceeds INT_MAX.
+     * With `matched` it only receives that, and leaves `envelope` alone.
+     */
+    int (*exchange)(const struct mpi_message *send, const struct mpi_message *recv, mpi_handle comm,
+                    const mpi_handle *matched, gw_envelope *envelope);
     /* Takes the message out of the queue if `matched` is given. */
     int (*probe)(int32_t source, int32_t tag, mpi_handle comm, bool wait, bool *found,
                  mpi_handle *matched, gw_envelope *envelope);

@@ -45,13 +45,21 @@ __device__ __forceinline__ char *place(const fold_job &job, int k)
     return k == 0 ? job.result : job.copy;
 }
 
-template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(const fold_job &job)
+/* With every row inlined into one function, NVRTC takes twice as long. */
+#ifdef __CUDACC_RTC__
+#define FOLD_ROW __attribute__((noinline))
+#else
+#define FOLD_ROW __forceinline__
+#endif
+
+template <typename T, T (*combine)(T, T)> __device__ FOLD_ROW void fold(const fold_job job)
 {
     const long long threads = (long long)gridDim.x * blockDim.x;
+#pragma unroll 1
     for (long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x; i < job.count;
          i += threads) {
         T total = T();
-#pragma nounroll
+#pragma unroll 1
         for (int r = 0; r < job.ranks; r++) {
             char *slot = job.peers ? job.peers[r] + job.stride : job.slots + r * job.stride;
             const T value = Access<T>::load(r == job.rank ? job.own : slot, i, job.half);
@@ -61,7 +69,7 @@ template <typename T, T (*combine)(T, T)> __device__ __forceinline__ void fold(c
                 Access<T>::store(r == job.rank ? job.result : slot, i, job.half,
                                  job.kind == FOLD_INCLUSIVE ? total : before);
         }
-#pragma nounroll
+#pragma unroll 1
         for (int k = 0; job.kind == FOLD_TOTAL && k < places(job); k++)
             Access<T>::store(place(job, k), i, job.half, total);
     }

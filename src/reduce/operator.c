@@ -1,7 +1,5 @@
 #include "reduce/operator.h"
 
-#include "base/handle.h"
-
 static const struct {
     const char *name;
     enum builtin on_bool;
@@ -13,12 +11,6 @@ static const struct {
     [OP_BOR] = {"bor", OP_LOR},        [OP_BXOR] = {"bxor", OP_LXOR},
     [OP_MINLOC] = {"minloc", OP_NONE}, [OP_MAXLOC] = {"maxloc", OP_NONE},
 };
-
-enum builtin operator_of(gw_op handle)
-{
-    uint64_t index = handle - handle_predefined(HANDLE_OP, 0);
-    return index < OP_COUNT ? (enum builtin)index : OP_NONE;
-}
 
 enum scalar_row operator_row(enum builtin op, gw_type type)
 {

@@ -30,7 +30,11 @@ struct user_function {
 };
 
 /* The operator that `handle` names, or OP_NONE. */
-enum builtin operator_of(gw_op handle);
+static inline enum builtin operator_of(gw_op handle)
+{
+    uint64_t index = handle - GW_SUM + OP_SUM;
+    return index < OP_COUNT ? (enum builtin)index : OP_NONE;
+}
 
 static inline gw_op operator_handle(enum builtin op)
 {

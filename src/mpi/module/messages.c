@@ -53,11 +53,33 @@ static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_h
 
 static void read_status(const MPI_Status *status, gw_envelope *envelope)
 {
-    MPI_Count bytes = 0;
-    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    int few = 0;
+    MPI_Get_count(status, MPI_BYTE, &few); /* several times as fast as the call below */
+    MPI_Count bytes = few;
+    if (few == MPI_UNDEFINED)
+        MPI_Get_elements_x(status, MPI_BYTE, &bytes);
     envelope->source = status->MPI_SOURCE;
     envelope->tag = status->MPI_TAG;
     envelope->bytes = bytes;
+}
+
+static int exchange(const struct mpi_message *s, const struct mpi_message *r, mpi_handle comm,
+                    const mpi_handle *matched, gw_envelope *envelope)
+{
+    if (!r)
+        return MPI_Send(s->data, (int)s->count, native_type(s->type), s->peer, s->tag, COMM(comm));
+    MPI_Datatype type = native_type(r->type);
+    if (matched)
+        return MPI_Mrecv(r->data, (int)r->count, type, &(MPI_Message){(MPI_Message)*matched},
+                         MPI_STATUS_IGNORE);
+    MPI_Status status = {0};
+    int source = native_source(r->peer);
+    int tag = native_tag(r->tag);
+    int code = s ? MPI_Sendrecv(s->data, (int)s->count, native_type(s->type), s->peer, s->tag,
+                                r->data, (int)r->count, type, source, tag, COMM(comm), &status)
+                 : MPI_Recv(r->data, (int)r->count, type, source, tag, COMM(comm), &status);
+    read_status(&status, envelope);
+    return code;
 }
 
 static int complete(mpi_handle *request, bool wait, gw_envelope *envelope)
@@ -113,6 +135,7 @@ void export_messages(struct mpi_module *module)
 {
     module->isend = isend;
     module->irecv = irecv;
+    module->exchange = exchange;
     module->probe = probe;
     module->complete = complete;
     module->cancel = cancel;

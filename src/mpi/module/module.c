@@ -9,18 +9,6 @@ static const int thread_levels[] = {
     [GW_THREAD_MULTIPLE] = MPI_THREAD_MULTIPLE,
 };
 
-MPI_Datatype native_type(gw_type type)
-{
-    static const MPI_Datatype types[] = {
-        [GW_I8] = MPI_INT8_T,    [GW_I16] = MPI_INT16_T,         [GW_I32] = MPI_INT32_T,
-        [GW_I64] = MPI_INT64_T,  [GW_U8] = MPI_UINT8_T,          [GW_U16] = MPI_UINT16_T,
-        [GW_U32] = MPI_UINT32_T, [GW_U64] = MPI_UINT64_T,        [GW_F32] = MPI_FLOAT,
-        [GW_F64] = MPI_DOUBLE,   [GW_C32] = MPI_C_FLOAT_COMPLEX, [GW_C64] = MPI_C_DOUBLE_COMPLEX,
-        [GW_BOOL] = MPI_C_BOOL,  [GW_F16] = MPI_UINT16_T,        [GW_BF16] = MPI_UINT16_T,
-    };
-    return type > 0 && type <= GW_BF16 ? types[type] : MPI_BYTE;
-}
-
 int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
 {
     const int block = 1 << 30;

@@ -1,0 +1,130 @@
+/*
+ * Recognising the blocking calls that engine/bare.h can take, from their arguments. All of it is
+ * inlined into each entry point, where the operation is a constant and most of the tests fall away.
+ */
+#ifndef GW_API_BARE_H
+#define GW_API_BARE_H
+
+#include "api/api.h"
+#include "api/drive.h"
+#include "engine/bare.h"
+
+#define ROW(name, ...)                                                                             \
+    __attribute__((unused)) static const struct operation constant_##name = __VA_ARGS__;
+#include "engine/operations.def"
+
+/*
+ * Whether `view` is a valid, borrowed, non-empty stretch. If it doesn't say that it is host memory,
+ * `*unsure` is set.
+ */
+ALWAYS_INLINE bool read_stretch(const gw_view *view, struct stretch *stretch, bool *unsure)
+{
+    if (!view || view->size != sizeof *view || view->buffer != GW_NULL || !view->base ||
+        (uint32_t)view->memory > GW_MEMORY_HOST || (uint32_t)view->axes > GW_MAX_AXES ||
+        view->type == 0 || view->type >= TYPE_COUNT || view->type == INT64_MIN)
+        return false;
+    int64_t bytes = type_bytes(view->type);
+    for (int32_t axis = 0; axis < view->axes; axis++)
+        if ((view->stride[axis] != bytes && view->extent[axis] != 1) ||
+            __builtin_mul_overflow(bytes, view->extent[axis], &bytes) || bytes <= 0)
+            return false;
+    /* With these, the sum below can't overflow either. */
+    if ((uint64_t)view->bytes > INT64_MAX / 8 || (uintptr_t)view->base > INT64_MAX ||
+        (uint64_t)view->offset > (uint64_t)view->bytes || bytes > view->bytes - view->offset)
+        return false;
+    *stretch = (struct stretch){(char *)view->base + view->offset, bytes, view->type};
+    *unsure |= view->memory == GW_MEMORY_AUTO;
+    return true;
+}
+
+/* Where the process has no GPU, all memory is host memory and the null stream is idle. */
+ALWAYS_INLINE bool is_all_host(gw_stream stream, bool unsure)
+{
+    int32_t count = 0;
+    if (stream && stream_is_real(stream))
+        return false;
+    return (stream && !unsure) || (device_find(false, &count) == GW_OK && count == 0);
+}
+
+/* Read the views that count on this rank. */
+ALWAYS_INLINE bool read_stretches(const struct arguments *given, const bool counts[SIDES],
+                                  gw_stream stream, struct stretch sides[SIDES])
+{
+    bool unsure = false;
+    sides[SEND] = sides[RECV] = (struct stretch){NULL, 0, GW_U8};
+    return (!counts[SEND] || read_stretch(given->sides[SEND].view, &sides[SEND], &unsure)) &&
+           (!counts[RECV] || read_stretch(given->sides[RECV].view, &sides[RECV], &unsure)) &&
+           is_all_host(stream, unsure);
+}
+
+ALWAYS_INLINE gw_status try_collective(struct communicator *comm, const struct operation *operation,
+                                       const struct arguments *given, gw_stream stream)
+{
+    struct stretch sides[SIDES];
+    bool is_root = operation_has_root(operation) && comm->rank == given->root;
+    const bool counts[SIDES] = {operation_shape_at(operation, SEND, is_root) != SHAPE_NONE,
+                                operation_shape_at(operation, RECV, is_root) != SHAPE_NONE};
+    if ((operation_has_root(operation) && (uint32_t)given->root >= (uint32_t)comm->size) ||
+        !read_stretches(given, counts, stream, sides))
+        return NOT_BARE;
+    enum builtin op = operator_of(given->op);
+    if (op != OP_NONE || !operation_reduces(operation))
+        return bare_collective(comm, operation, sides, op, NULL, given->root);
+
+    struct user_operator *user = handle_try(&user_operator_table, given->op);
+    if (!user)
+        return NOT_BARE;
+    gw_status status = bare_collective(comm, operation, sides, OP_USER, user, given->root);
+    handle_drop(&user->slot);
+    return status;
+}
+
+ALWAYS_INLINE gw_status try_messages(struct communicator *comm, const struct arguments *given,
+                                     gw_stream stream, gw_envelope *envelope)
+{
+    struct stretch sides[SIDES];
+    const struct side_arguments *send = &given->sides[SEND];
+    const struct side_arguments *recv = &given->sides[RECV];
+    if ((envelope && envelope->size != sizeof *envelope) ||
+        !read_stretches(given, (const bool[]){send->addressed, recv->addressed}, stream, sides))
+        return NOT_BARE;
+    gw_envelope received = EMPTY_ENVELOPE;
+    gw_status status = bare_messages(
+        comm, sides, (const struct address[]){{send->peer, send->tag}, {recv->peer, recv->tag}},
+        &received);
+    received.status = status;
+    if (envelope && status != NOT_BARE)
+        *envelope = received;
+    return status;
+}
+
+/* `collective` is a constant_* row, or null for messages. */
+ALWAYS_INLINE gw_status try_bare(const struct operation *collective, const struct arguments *given,
+                                 gw_stream stream, gw_envelope *envelope)
+{
+    struct communicator_entry *entry = NULL;
+    if ((collective && operation_shape(collective) > SHAPE_EQUAL) || !bare_is_possible())
+        return NOT_BARE;
+    struct communicator *comm = communicator_borrow(given->comm, &entry);
+    gw_status status = !comm        ? NOT_BARE
+                       : collective ? try_collective(comm, collective, given, stream)
+                                    : try_messages(comm, given, stream, envelope);
+    if (entry)
+        handle_drop(&entry->slot);
+    return status;
+}
+
+/* The body of a blocking entry point. Only the second copy of the arguments is ever stored. */
+#define RETURN_BLOCKING(collective, envelope, ...)                                                 \
+    gw_status status = try_bare(collective, ARGUMENTS(__VA_ARGS__), stream, envelope);             \
+    return status != NOT_BARE ? RESULT(status)                                                     \
+                              : drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, envelope)
+
+#define ALL_MODES(name, parameters, ...)                                                           \
+    gw_status gw_##name(UNBRACKET parameters gw_comm comm, gw_stream stream)                       \
+    {                                                                                              \
+        RETURN_BLOCKING(&constant_##name, NULL, __VA_ARGS__);                                      \
+    }                                                                                              \
+    REQUEST_MODES(name, parameters, __VA_ARGS__)
+
+#endif
