@@ -6,6 +6,8 @@
 
 enum { MAX_VALUES = 28, MAX_LISTED = 6, CANDIDATES = 12 };
 
+int protocol_covered = ANY_PROTOCOL;
+
 /* Axes without a list take their values from the tables of types, operators and so on. */
 static const struct {
     const char *name;
@@ -24,9 +26,10 @@ static const struct {
     [BLOCKS] = {"blocks", {"even", "uneven", "some-empty", "gaps", "reordered"}},
     [CHUNKS] = {"chunks", {"one", "many"}},
     [ROUTE] = {"route", {"auto", "direct", "packed", "staged"}},
-    [PROTOCOL] = {"protocol", {"auto", "exchange", "mpi"}},
+    [PROTOCOL] = {"protocol", {"auto", "exchange", "mpi", "heap", "rccl"}},
     [STREAM] = {"stream", {"none", "null", "own", "late", "all"}},
     [HOLDER] = {"holder", {"handle", "borrowed", "detected"}},
+    [PLACE] = {"place", {"outside", "heap", "same", "shifted", "some"}},
 };
 
 const char *value_name(axis which, int value)
@@ -55,7 +58,6 @@ static bool has_axis(const matrix_case *c, axis which)
 {
     switch (which) {
     case OPERATOR:
-    case PROTOCOL:
         return case_has(c, REDUCES);
     case SEND_LAYOUT:
     case SEND_MEMORY:
@@ -63,6 +65,8 @@ static bool has_axis(const matrix_case *c, axis which)
     case BLOCKS:
         return case_has(c, HAS_COUNTS);
     case CHUNKS:
+    case PROTOCOL:
+    case PLACE:
         return c->operation->flow != RING;
     default:
         return true;
@@ -94,6 +98,31 @@ static bool is_possible(const matrix_case *c, axis which, int value)
     }
 }
 
+/* Only some runs have these axes. */
+static bool is_optional(const matrix_case *c, axis which)
+{
+    return which == PLACE || (which == PROTOCOL && !case_has(c, REDUCES));
+}
+
+static bool is_covered(const matrix_case *c, axis which, int value)
+{
+    if (which == PLACE)
+        return protocol_covered == BY_HEAP;
+    if (which == PROTOCOL && protocol_covered != ANY_PROTOCOL)
+        return value == protocol_covered;
+    return which != PROTOCOL || (value <= BY_MPI && !is_optional(c, which));
+}
+
+static bool may_be_used_as_it_is(const matrix_case *c)
+{
+    int from = c->on[SEND_MEMORY];
+    int to = c->on[RECV_MEMORY];
+    return c->on[SEND_LAYOUT] <= OFFSET && c->on[RECV_LAYOUT] <= OFFSET && c->on[PEERS] != UNLIKE &&
+           c->on[ROUTE] <= DIRECT &&
+           (from == UNUSED || to == UNUSED ||
+            memory_is_on_gpu(GW_MEMORY_HOST + from) == memory_is_on_gpu(GW_MEMORY_HOST + to));
+}
+
 static bool operator_fits(const matrix_case *c)
 {
     return c->on[TYPE] == UNUSED || c->on[OPERATOR] == UNUSED ||
@@ -103,8 +132,9 @@ static bool operator_fits(const matrix_case *c)
 static bool is_consistent(const matrix_case *c)
 {
     bool borrows = c->on[HOLDER] != UNUSED && c->on[HOLDER] != HANDLE;
-    bool must_block = borrows || c->on[PROTOCOL] > ANY_PROTOCOL;
-    return operator_fits(c) && (!must_block || c->on[MODE] == UNUSED || c->on[MODE] == BLOCKING);
+    bool must_block = borrows || c->on[PROTOCOL] == BY_EXCHANGE || c->on[PROTOCOL] == BY_MPI;
+    return operator_fits(c) && (!must_block || c->on[MODE] == UNUSED || c->on[MODE] == BLOCKING) &&
+           (c->on[PLACE] < SAME_PLACE || may_be_used_as_it_is(c));
 }
 
 /* ---- Names ---------------------------------------------------------------------------------- */
@@ -149,7 +179,7 @@ bool case_parse(const char *name, matrix_case *c)
         bool complete = !c->in_place || case_has(c, IN_PLACE);
         for (axis which = 0; which < AXES; which++) {
             c->on[which] = value_in(name, c, which);
-            complete &= c->on[which] != UNUSED || !has_axis(c, which);
+            complete &= c->on[which] != UNUSED || !has_axis(c, which) || is_optional(c, which);
         }
         if (complete && is_consistent(c) && strcmp(case_name(c), name) == 0)
             return true;
@@ -281,7 +311,7 @@ void cases_cover(const operation *row, bool in_place, bool in_pairs, uint64_t se
         if (value_name(which, MAX_VALUES))
             give_up("the %s axis has outgrown MAX_VALUES", axes[which].name);
         for (int value = 0; value < MAX_VALUES; value++)
-            if (is_possible(&cover.blank, which, value))
+            if (is_possible(&cover.blank, which, value) && is_covered(&cover.blank, which, value))
                 cover.possible[which][cover.possible_count[which]++] = value;
     }
     for (axis a = 0; a < AXES; a++)

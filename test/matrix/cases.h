@@ -21,6 +21,7 @@ typedef enum axis {
     PROTOCOL,
     STREAM,
     HOLDER,
+    PLACE,
     AXES
 } axis;
 
@@ -29,9 +30,15 @@ enum { ALIKE, UNLIKE }; /* whether the other ranks take rank 0's layouts, memori
 enum { EVEN, UNEVEN, SOME_EMPTY, GAPS, REORDERED };
 enum { WHOLE, CHUNKED };
 enum { AUTO, DIRECT, PACKED, STAGED, ROUTES };
-enum { ANY_PROTOCOL, BY_EXCHANGE, BY_MPI, PROTOCOLS };
+enum { ANY_PROTOCOL, BY_EXCHANGE, BY_MPI, BY_HEAP, BY_RCCL, PROTOCOLS };
 enum { NO_STREAM, NULL_STREAM, OWN_STREAM, LATE_STREAM, ALL_STREAMS };
 enum { HANDLE, BORROWED, DETECTED }; /* how a view names its memory */
+
+/*
+ * Where the views lie. From SAME_PLACE on they are contiguous and in a heap, so that the heap
+ * protocol could use them as they are: at one offset, at one for each rank, or on some ranks only.
+ */
+enum { OUTSIDE, IN_HEAP, SAME_PLACE, SHIFTED, SOME_RANKS };
 
 enum { UNUSED = -1 };
 
@@ -40,6 +47,9 @@ typedef struct matrix_case {
     bool in_place;
     int on[AXES]; /* the value on each axis, or UNUSED where the operation has no such axis */
 } matrix_case;
+
+/** BY_HEAP or BY_RCCL to cover that protocol alone. ANY_PROTOCOL covers the other three. */
+extern int protocol_covered;
 
 static inline bool case_has(const matrix_case *c, int traits)
 {

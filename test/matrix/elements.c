@@ -107,6 +107,12 @@ static double short_number(uint64_t bits)
     return (bits & 1 ? -1 : 1) * (double)(1 + (bits >> 8) % 63) / (4 << (bits >> 1 & 7));
 }
 
+/* The sum or product of four is exact even in bf16. */
+static double tiny_number(uint64_t bits)
+{
+    return (bits & 1 ? -1 : 1) * (double)(1 + (bits >> 8) % 3) / (1 << (bits >> 1 & 3));
+}
+
 /* Few values, so that there are ties, and indices of either sign that need all their bytes. */
 static located exact_pair(const element_type *type, uint64_t bits)
 {
@@ -119,7 +125,8 @@ static located exact_pair(const element_type *type, uint64_t bits)
  * Integers use all their bits, so that sums and products wrap round and half of the unsigned ones
  * have their top bit set: some MPIs saturate the former and compare the latter as signed.
  */
-void element_make(const element_type *type, gw_op op, uint64_t key, void *element)
+void element_make(const element_type *type, gw_op op, bool rounds_each_step, uint64_t key,
+                  void *element)
 {
     uint64_t bits = scramble(key);
     if (op != GW_NULL && (type->class & (REAL | COMPLEX))) {
@@ -127,7 +134,8 @@ void element_make(const element_type *type, gw_op op, uint64_t key, void *elemen
         return;
     }
     if (op != GW_NULL && type->class == HALF) {
-        number_store(type->type, short_number(bits), element);
+        number_store(type->type, rounds_each_step ? tiny_number(bits) : short_number(bits),
+                     element);
         return;
     }
     if (op != GW_NULL && type->class == PAIR) {

@@ -37,8 +37,12 @@ extern const int element_type_count;
 extern const reduction reductions[];
 extern const int reduction_count;
 
-/** Write the value that `key` stands for. Reducing such values with `op` is exact in any order. */
-void element_make(const element_type *type, gw_op op, uint64_t key, void *element);
+/**
+ * Write the value that `key` stands for. Reducing such values with `op` is exact in any order; for
+ * 16-bit floats that is in f32, unless the protocol `rounds_each_step`.
+ */
+void element_make(const element_type *type, gw_op op, bool rounds_each_step, uint64_t key,
+                  void *element);
 
 /** Reduce `count` elements, which follow each other at `terms`, from the first to the last. */
 void element_reduce(const element_type *type, const reduction *how, const unsigned char *terms,

@@ -6,8 +6,8 @@
  *     NAME              part of an operation's name, or the whole name of a case to run it again
  *     --seed=N          which of the many choices of cases that cover all pairs (1)
  *     --share=N         cover all pairs for only one operation in N, chosen by the seed, and for
- *                       allreduce; the rest meet each value of each axis (1). 0 covers pairs for
- * none
+ *                       allreduce; the rest meet each value of each axis (1). With 0, all do that
+ *     --protocol=NAME   ask for heap or rccl in every collective; rccl needs a GPU for each rank
  *     --only=WORDS      leave out the cases whose names lack this, such as enqueued
  *     --aware=CLASSES   the calls in which this MPI should get GPU memory, as in GANGWAY_AWARE
  *     KEY:WORDS         what gw_query must say, such as mpi.transport:ucx
@@ -17,7 +17,7 @@
 #include <stdlib.h>
 
 #include "gpu.h"
-#include "routes.h"
+#include "protocols.h"
 
 static uint64_t seed = 1;
 static uint64_t share = 1;
@@ -57,11 +57,13 @@ static void run_operations(int argc, char **argv)
         if ((group.in_place && !case_has(&group, IN_PLACE)) ||
             !check_is_chosen(case_group(&group), argc, argv))
             continue;
-        if (case_has(&group, ONLY_STARTS) && strstr(only, "enqueued"))
+        if ((case_has(&group, ONLY_STARTS) && strstr(only, "enqueued")) ||
+            (group.operation->flow == RING && protocol_covered != ANY_PROTOCOL))
             continue;
         check_begin(case_group(&group));
-        bool in_pairs = share > 0 && (((uint64_t)row + seed) % share == 0 ||
-                                      strcmp(case_group(&group), "allreduce") == 0);
+        bool in_pairs =
+            share > 0 && may_be_served(&group, protocol_covered) &&
+            (((uint64_t)row + seed) % share == 0 || strcmp(case_group(&group), "allreduce") == 0);
         if (world_size == 1 && case_has(&group, TAKES_TURNS))
             check_state.skipped = "needs two ranks";
         else
@@ -97,6 +99,10 @@ int main(int argc, char **argv)
             share = strtoull(option(argv[i], "--share="), NULL, 10);
         else if (option(argv[i], "--only="))
             only = option(argv[i], "--only=");
+        else if (strcmp(argv[i], "--protocol=heap") == 0)
+            protocol_covered = BY_HEAP;
+        else if (strcmp(argv[i], "--protocol=rccl") == 0)
+            protocol_covered = BY_RCCL;
         else if (option(argv[i], "--aware="))
             aware_classes = option(argv[i], "--aware=");
         else if (argv[i][0] == '-')

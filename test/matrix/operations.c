@@ -48,7 +48,11 @@ COLLECTIVE(exscan, VIEWS, a->op)
 #define BOTH(name) {call_##name, {true, true}, false}
 // clang-format on
 
-enum { V_FORM = HAS_COUNTS | HAS_STARTS, TRANSPOSES = SPLITS | COLLECTS };
+enum {
+    V_FORM = HAS_COUNTS | HAS_STARTS,
+    TRANSPOSES = SPLITS | COLLECTS,
+    ON_BOTH = ON_HEAP | ON_RCCL
+};
 
 const operation operations[] = {
     {"send+recv", "p2p", RING, TAKES_TURNS, {SEND_STEP, RECV_STEP}},
@@ -56,31 +60,31 @@ const operation operations[] = {
     {"irecv+send", "p2p", RING, NEEDS_HANDLES, {IRECV_STEP, SEND_STEP}},
     {"isend+irecv", "p2p", RING, NEEDS_HANDLES | ONLY_STARTS, {ISEND_STEP, IRECV_STEP}},
     {"sendrecv", "p2p", RING, IN_PLACE, {BOTH(sendrecv)}},
-    {"bcast", "move", FROM_ROOT, ONE_VIEW, {BOTH(bcast)}},
+    {"bcast", "move", FROM_ROOT, ONE_VIEW | ON_BOTH, {BOTH(bcast)}},
     {"gather", "move", TO_ROOT, IN_PLACE | COLLECTS, {BOTH(gather)}},
     {"gatherv", "move", TO_ROOT, IN_PLACE | COLLECTS | V_FORM, {BOTH(gatherv)}},
     {"scatter", "move", FROM_ROOT, IN_PLACE | SPLITS, {BOTH(scatter)}},
     {"scatterv", "move", FROM_ROOT, IN_PLACE | SPLITS | V_FORM, {BOTH(scatterv)}},
-    {"allgather", "move", ALL_TO_ALL, IN_PLACE | COLLECTS, {BOTH(allgather)}},
+    {"allgather", "move", ALL_TO_ALL, IN_PLACE | COLLECTS | ON_BOTH, {BOTH(allgather)}},
     {"allgatherv", "move", ALL_TO_ALL, IN_PLACE | COLLECTS | V_FORM, {BOTH(allgatherv)}},
-    {"alltoall", "move", ALL_TO_ALL, IN_PLACE | TRANSPOSES, {BOTH(alltoall)}},
-    {"alltoallv", "move", ALL_TO_ALL, IN_PLACE | TRANSPOSES | V_FORM, {BOTH(alltoallv)}},
+    {"alltoall", "move", ALL_TO_ALL, IN_PLACE | TRANSPOSES | ON_BOTH, {BOTH(alltoall)}},
+    {"alltoallv", "move", ALL_TO_ALL, IN_PLACE | TRANSPOSES | V_FORM | ON_RCCL, {BOTH(alltoallv)}},
     {"alltoallw",
      "move",
      ALL_TO_ALL,
-     IN_PLACE | TRANSPOSES | HAS_COUNTS | VIEW_PER_PEER,
+     IN_PLACE | TRANSPOSES | HAS_COUNTS | VIEW_PER_PEER | ON_RCCL,
      {BOTH(alltoallw)}},
-    {"reduce", "reduce", TO_ROOT, IN_PLACE | REDUCES, {BOTH(reduce)}},
-    {"allreduce", "reduce", ALL_TO_ALL, IN_PLACE | REDUCES, {BOTH(allreduce)}},
+    {"reduce", "reduce", TO_ROOT, IN_PLACE | REDUCES | ON_RCCL, {BOTH(reduce)}},
+    {"allreduce", "reduce", ALL_TO_ALL, IN_PLACE | REDUCES | ON_BOTH, {BOTH(allreduce)}},
     {"reduce_scatter_block",
      "reduce_scatter",
      ALL_TO_ALL,
-     IN_PLACE | REDUCES | SPLITS,
+     IN_PLACE | REDUCES | SPLITS | ON_BOTH,
      {BOTH(reduce_scatter)}},
     {"reduce_scatter",
      "reduce_scatter",
      ALL_TO_ALL,
-     IN_PLACE | REDUCES | SPLITS | HAS_COUNTS,
+     IN_PLACE | REDUCES | SPLITS | HAS_COUNTS | ON_HEAP,
      {BOTH(reduce_scatter)}},
     {"scan", "reduce", UP_TO_SELF, IN_PLACE | REDUCES, {BOTH(scan)}},
     {"exscan", "reduce", BELOW_SELF, IN_PLACE | REDUCES, {BOTH(exscan)}},

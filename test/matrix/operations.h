@@ -40,6 +40,8 @@ enum {
     NEEDS_HANDLES = 1 << 8, /* it can't borrow a pointer */
     TAKES_TURNS = 1 << 9,   /* ranks but the first run the steps backwards, and one rank can't */
     ONLY_STARTS = 1 << 10,  /* all its steps linger, so it has only the modes that start */
+    ON_HEAP = 1 << 11,      /* the heap protocol serves it */
+    ON_RCCL = 1 << 12,
 };
 
 enum { MAX_STEPS = 2, TAG = 7 };

@@ -93,6 +93,19 @@ static int64_t arrange_blocks(const plan *p, side_plan *side, int turn)
     return end;
 }
 
+static void choose_place(const plan *p, int rank, int which, side_plan *side)
+{
+    int place = p->c->on[PLACE];
+    bool odd_one = rank == draw(p, PLACE, 0, 0, p->rank_count);
+    bool differs = odd_one && (p->c->in_place || draw(p, PLACE, 1, 0, 3) != !which);
+    if (place <= OUTSIDE || (place == SOME_RANKS && differs)) {
+        side->heap_shift = UNUSED;
+        return;
+    }
+    side->heap_shift = place == SHIFTED && differs ? 1 + rank : 0;
+    side->memory = memory_is_on_gpu(side->memory) ? GW_MEMORY_DEVICE : GW_MEMORY_HOST;
+}
+
 static side_plan plan_side(const plan *p, int rank, int which)
 {
     const matrix_case *c = p->c;
@@ -106,6 +119,7 @@ static side_plan plan_side(const plan *p, int rank, int which)
         layout = draw(p, RECV_LAYOUT, rank, which, layouts);
         side.memory = memories[draw(p, RECV_MEMORY, rank, which, memory_count)];
     }
+    choose_place(p, rank, which, &side);
     for (int peer = 0; peer < p->rank_count; peer++)
         side.counts[peer] = which == SEND ? block_count(p, rank, peer) : block_count(p, peer, rank);
 
@@ -164,7 +178,7 @@ static void input(const plan *p, int rank, int view, int64_t index, void *elemen
 {
     uint64_t key =
         (uint64_t)rank << 56 | (uint64_t)view << 48 | (uint64_t)p->round << 40 | (uint64_t)index;
-    element_make(p->type, p->op, p->seed ^ key, element);
+    element_make(p->type, p->op, p->c->on[PROTOCOL] == BY_RCCL, p->seed ^ key, element);
 }
 
 void plan_write_inputs(const plan *p, int rank, array *send)

@@ -12,6 +12,7 @@ extern const int chunk_sizes[CHUNK_SIZES];
 typedef struct side_plan {
     bool counts_here; /* false for the root's view on another rank */
     gw_memory memory;
+    int heap_shift; /* in cache lines, from its usual place; UNUSED outside a heap */
     int view_count;
     gw_view shapes[MAX_RANKS];
     int64_t counts[MAX_RANKS]; /* of the block that goes to, or comes from, each rank */

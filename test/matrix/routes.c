@@ -2,8 +2,7 @@
 
 #include "gpu.h"
 #include "mpispy.h"
-
-const char *aware_classes;
+#include "protocols.h"
 
 /* Sets of routes. */
 enum {
@@ -15,69 +14,21 @@ enum {
 
 static const char *const side_names[] = {"send", "recv"};
 
-static bool is_known_aware(const char *class)
-{
-    char classes[80];
-    char wanted[32];
-    (void)snprintf(classes, sizeof classes, ",%s,", aware_classes ? aware_classes : "");
-    (void)snprintf(wanted, sizeof wanted, ",%s,", class);
-    return strstr(classes, wanted) != NULL;
-}
-
 static const char *class_of(const trial *t)
 {
     const matrix_case *c = t->plan.c;
-    if (t->exchanges)
+    if (t->protocol == BY_EXCHANGE)
         return "move";
     return case_has(c, REDUCES) && c->on[MODE] != BLOCKING ? "ireduce" : c->operation->awareness;
-}
-
-static bool may_exchange(const trial *t)
-{
-    return t->plan.op != GW_NULL && t->plan.c->on[MODE] == BLOCKING;
-}
-
-/* No case reaches the usual threshold, but a call that fills a chunk counts as large too. */
-bool ranks_compare_counts(const trial *t)
-{
-    return t->plan.reduction && t->plan.c->on[MODE] == BLOCKING &&
-           t->arrays[SEND]->count * type_size(t->plan.type->type) >= chunk_sizes[t->plan.chunk];
-}
-
-static bool is_large_and_unforced(const trial *t)
-{
-    return may_exchange(t) && ranks_compare_counts(t) && t->plan.c->on[PROTOCOL] == ANY_PROTOCOL;
-}
-
-static bool ranks_vote(const trial *t)
-{
-    return is_large_and_unforced(t) && t->plan.type->class != HALF;
-}
-
-static bool has_gpu_view(const rank_plan *rank, int side)
-{
-    return rank->sides[side].counts_here && memory_is_on_gpu(rank->sides[side].memory);
-}
-
-bool should_exchange(const trial *t)
-{
-    if (!ranks_vote(t))
-        return is_large_and_unforced(t) ||
-               (may_exchange(t) && t->plan.c->on[PROTOCOL] == BY_EXCHANGE);
-    for (const rank_plan *r = t->plan.ranks; r < t->plan.ranks + t->plan.rank_count; r++)
-        if (r->route != STAGED && (has_gpu_view(r, SEND) || has_gpu_view(r, RECV)))
-            return is_known_aware("move");
-    return false;
 }
 
 /* Under the exchange a kernel must reach both views. Otherwise the operator must be MPI's own. */
 static bool reduces_on_the_cpu(const trial *t, int side)
 {
     const plan *p = &t->plan;
-    if (t->exchanges)
-        return strcmp(query("device.kernels"), "hiprtc") != 0 ||
-               (t->mine->sides[!side].counts_here && t->arrays[!side]->count > 0 &&
-                !has_gpu_view(t->mine, !side));
+    if (t->protocol == BY_EXCHANGE)
+        return !has_kernels() || (t->mine->sides[!side].counts_here &&
+                                  t->arrays[!side]->count > 0 && !has_gpu_view(t->mine, !side));
     if (!p->reduction)
         return false;
     bool compares_floats = (p->op == GW_MIN || p->op == GW_MAX) && p->type->class == REAL;
@@ -124,7 +75,9 @@ static bool has_traffic(const trial *t, int side)
 
 bool route_is_refused(const trial *t, const step_run *run, gw_status status)
 {
-    if (run->driver.mode == ENQUEUED)
+    /* A persistent request can be started too, and the heap protocol doesn't serve that. */
+    if (run->driver.mode == ENQUEUED || t->protocol == BY_RCCL ||
+        (t->protocol == BY_HEAP && run->driver.mode == BLOCKING))
         return false;
     bool may = false;
     bool must = false;
@@ -150,7 +103,7 @@ static int64_t alignment_of(const element_type *type)
 static bool needs_two_buffers(const trial *t)
 {
     return t->plan.reduction && t->plan.c->operation->flow == TO_ROOT && t->plan.root > 0 &&
-           !t->exchanges && strcmp(query("mpi.family"), "mpich") == 0;
+           t->protocol == BY_MPI && strcmp(query("mpi.family"), "mpich") == 0;
 }
 
 /* The routes for a side whose memory MPI can take. */
@@ -175,11 +128,21 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
     return in_parts ? AS_IT_IS | AS_A_COPY : AS_IT_IS;
 }
 
+/* The data goes to where the protocol runs, whatever MPI could take. */
+static int routes_without_mpi(const trial *t, const step_run *run, int side)
+{
+    if (!memory_is_on_gpu(t->mine->sides[side].memory))
+        return runs_on_gpu(t) ? AS_A_COPY : unstaged_routes(t, run, side);
+    return runs_on_gpu(t) && run->route != STAGED ? unstaged_routes(t, run, side) : VIA_HOST;
+}
+
 static int allowed_routes(const trial *t, const step_run *run, int side)
 {
     if (!t->mine->sides[side].counts_here || t->plan.unit == 0)
         return NONE;
     int routes = has_traffic(t, side) ? 0 : NONE;
+    if (avoids_mpi(t))
+        return routes | routes_without_mpi(t, run, side);
     if (memory_is_on_gpu(t->mine->sides[side].memory) &&
         (run->route == STAGED || mode_is_enqueued(run->driver.mode)))
         return routes | VIA_HOST;
@@ -193,10 +156,6 @@ static int allowed_routes(const trial *t, const step_run *run, int side)
 void check_routes(trial *t, const step_run *run)
 {
     const call_step *step = run->step;
-    bool exchanged = strcmp(query("protocol"), "exchange") == 0;
-    if (aware_classes || !ranks_vote(t))
-        CHECKF(exchanged == t->exchanges, "the protocol is %s", query("protocol"));
-    t->exchanges = exchanged;
     gw_route routes[SIDES];
     MUST(gw_route_last(&routes[SEND], &routes[RECV]));
     for (int side = 0; side < SIDES; side++) {
@@ -221,7 +180,9 @@ static bool mpi_saw(const trial *t, int side)
  */
 static bool bypasses_mpi(const trial *t, int side)
 {
-    if (t->exchanges)
+    if (avoids_mpi(t))
+        return true;
+    if (t->protocol == BY_EXCHANGE)
         return side == RECV && case_has(t->plan.c, SPLITS);
     return t->plan.reduction && (t->plan.reduction->on_bytes || t->plan.type->class == HALF);
 }

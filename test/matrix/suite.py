@@ -40,7 +40,43 @@ def matrix(name, mpi, arguments, share=7, **options):
     return Job(f"matrix/{name}", command, mpi=mpi, ranks=4, timeout=400, **options)
 
 
+def protocols():
+    """The protocols that must be asked for. Each falls back on MPI, so that varies too."""
+    for seed, (protocol, mpi, hip, aware, devices, progress, slow) in enumerate(
+        [
+            ("heap", "rocm", 5, "p2p,move,reduce", 2, "threadless", False),
+            ("heap", "mpich", 7, "none", 1, "multiple", True),
+            ("rccl", "mpich", 6, "none", 4, "threadless", False),
+            ("rccl", "rocm", 5, "p2p,move,reduce", 4, "multiple", True),
+        ],
+        start=8,
+    ):
+        # RCCL needs a GPU for each of the four ranks.
+        device = "sim" if protocol == "rccl" else "any"
+        arguments = [f"--seed={seed}", f"--protocol={protocol}"]
+        if device == "sim" or not has_gpu():
+            arguments.append(f"--aware={aware}")
+        env = {"HIPSIM_VERSION": hip, "HIPSIM_DEVICES": devices, **PROGRESS[progress]}
+        options = {"share": 7, "device": device, "env": env, "slow": slow}
+        yield matrix(f"{mpi}/{protocol}-{progress}", mpi, arguments, **options)
+    yield matrix(
+        "heap-without-gpu",
+        "openmpi",
+        ["--seed=12", "--protocol=heap"],
+        share=1,
+        device="sim",
+        env={"HIPSIM_DEVICES": 0},
+        skip=needs_no_gpu(),
+    )
+
+
+def needs_no_gpu():
+    kind = os.environ.get("GANGWAY_TEST_ARRAYTYPE") or "host"
+    return None if kind == "host" else f"{kind} memory needs a GPU"
+
+
 def jobs():
+    yield from protocols()
     for seed, (mpi, hip, aware, main, facts) in enumerate(RUNS, start=1):
         for progress, env in PROGRESS.items():
             arguments = [f"--seed={seed}"]
@@ -73,12 +109,11 @@ def jobs():
         },
     )
 
-    kind = os.environ.get("GANGWAY_TEST_ARRAYTYPE") or "host"
     yield matrix(
         "without-gpu",
         "mpich",
         ["--seed=7", "enqueue.blocks:yes"],
         device="sim",
         env={"HIPSIM_DEVICES": 0, **PROGRESS["multiple"]},
-        skip=None if kind == "host" else f"{kind} memory needs a GPU",
+        skip=needs_no_gpu(),
     )

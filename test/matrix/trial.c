@@ -1,49 +1,25 @@
 #include "trial.h"
 
+#include "comms.h"
 #include "gpu.h"
 #include "mpispy.h"
+#include "protocols.h"
 #include "routes.h"
 
-/* Ranks agree on a chunk size and a protocol once for each communicator, so each has its own. */
-static gw_comm groups[MAX_RANKS];
-static gw_comm comms[MAX_RANKS][CHUNK_SIZES * PROTOCOLS];
 static gw_stream own_stream;
 
 void trials_start(void)
 {
-    /* Each has its ranks in the world's order, so that rank 0 takes part in every case. */
-    for (int last = 0; last < world_size; last++)
-        MUST(
-            gw_comm_split(WORLD, world_rank <= last ? 0 : GW_UNDEFINED, world_rank, &groups[last]));
+    comms_start();
     if (gpu_count > 0)
         MUST(gw_stream_create(&own_stream));
 }
 
 void trials_stop(void)
 {
-    for (int last = 0; last < world_size; last++) {
-        for (int i = 0; i < LENGTH(comms[last]); i++)
-            MUST(gw_release(comms[last][i]));
-        MUST(gw_release(groups[last]));
-    }
+    comms_stop();
     if (own_stream)
         MUST(gw_stream_destroy(own_stream));
-}
-
-static int forced_protocol(const plan *p)
-{
-    return p->reduction ? p->c->on[PROTOCOL] : ANY_PROTOCOL;
-}
-
-static gw_comm choose_comm(const plan *p)
-{
-    char text[16];
-    (void)snprintf(text, sizeof text, "%d", chunk_sizes[p->chunk]);
-    MUST(gw_configure("chunk", text));
-    gw_comm *comm = &comms[p->rank_count - 1][p->chunk * PROTOCOLS + forced_protocol(p)];
-    if (*comm == GW_NULL)
-        MUST(gw_comm_dup(groups[p->rank_count - 1], comm));
-    return *comm;
 }
 
 static int32_t apply_to_bytes(const void *in, void *inout, int64_t count, void *context)
@@ -91,7 +67,7 @@ static void make_side(trial *t, int which)
         return;
     t->arrays[which] = t->storage[which];
     for (int i = 0; i < side->view_count; i++) {
-        t->arrays[which][i] = array_new(side->memory, side->shapes[i]);
+        t->arrays[which][i] = place_array(&t->plan, side, which, i);
         t->views[which][i] = describe(&t->arrays[which][i], c->on[HOLDER]);
     }
     t->arguments.views[which] = t->views[which];
@@ -106,7 +82,7 @@ static void make_arguments(trial *t)
                                  [LATE_STREAM] = own_stream,
                                  [ALL_STREAMS] = GW_STREAM_ALL};
     arguments *a = &t->arguments;
-    *a = (arguments){.op = choose_operator(&t->plan), .root = p->root, .comm = choose_comm(p)};
+    *a = (arguments){.op = choose_operator(&t->plan), .root = p->root, .comm = comm_for(p)};
     a->stream = streams[p->c->on[STREAM]];
     a->next = (world_rank + 1) % p->rank_count;
     a->previous = (world_rank + p->rank_count - 1) % p->rank_count;
@@ -178,10 +154,11 @@ static void make_runs(trial *t)
 static gw_status call_on_route(trial *t, step_run *run)
 {
     const char *route = value_name(ROUTE, run->route);
-    const char *protocol = value_name(PROTOCOL, forced_protocol(&t->plan));
+    int asked = asked_protocol(&t->plan);
+    const char *protocol = value_name(PROTOCOL, asked);
     char both[32];
     (void)snprintf(both, sizeof both, "%s,%s", route, protocol);
-    bool forces_protocol = forced_protocol(&t->plan) != ANY_PROTOCOL;
+    bool forces_protocol = asked == BY_EXCHANGE || asked == BY_MPI;
     MUST(gw_configure("route", !forces_protocol ? route : run->route == AUTO ? protocol : both));
     return run->step->call(&t->arguments, &run->driver);
 }
@@ -195,6 +172,7 @@ static void begin_step(trial *t, step_run *run)
         status = call_on_route(t, run);
     }
     MUST(status);
+    check_protocol(t);
     check_routes(t, run);
 }
 
@@ -263,7 +241,7 @@ void trial_run(const matrix_case *c)
     t.mine = &t.plan.ranks[world_rank];
     make_arguments(&t);
     make_runs(&t);
-    t.exchanges = should_exchange(&t);
+    t.protocol = expected_protocol(&t);
     for (; t.plan.round <= mode_is_persistent(c->on[MODE]); t.plan.round++) {
         if (t.mine->sides[SEND].counts_here)
             plan_write_inputs(&t.plan, world_rank, t.arrays[SEND]);

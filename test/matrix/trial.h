@@ -21,10 +21,10 @@ typedef struct trial {
     step_run runs[MAX_STEPS];
     int run_count;
     gw_route taken[SIDES];
-    bool exchanges; /* the protocol that it should take, until it is known which it took */
+    int protocol; /* the one that it took */
 } trial;
 
-/** Collective over the world: make the communicators and the stream that cases use. */
+/** Collective over the world: make what the cases share. */
 void trials_start(void);
 void trials_stop(void);
 

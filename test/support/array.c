@@ -30,20 +30,33 @@ static void write_guards(array *a)
         memcpy(a->image + at, &guard, 8);
 }
 
-array array_new(gw_memory memory, gw_view shape)
+int64_t array_bytes(const gw_view *shape)
 {
-    array a = {.view = shape, .memory = memory, .count = 1};
+    return GUARD_BYTES + (shape->bytes + 7) / 8 * 8 + GUARD_BYTES;
+}
+
+array array_on(void *data, gw_memory memory, gw_view shape)
+{
+    array a = {.view = shape, .memory = memory, .count = 1, .data = data, .is_lent = true};
     for (int axis = 0; axis < shape.axes; axis++)
         a.count *= shape.extent[axis];
-    a.bytes = GUARD_BYTES + (shape.bytes + 7) / 8 * 8 + GUARD_BYTES;
+    a.bytes = array_bytes(&shape);
     a.image = allocate(a.bytes);
     a.places = list_places(&shape, a.count);
     write_guards(&a);
-    MUST(gw_malloc(memory, a.bytes, (void **)&a.data));
     a.view.size = sizeof a.view;
     a.view.base = a.data + GUARD_BYTES;
     a.view.memory = memory;
     a.view.device = GW_DEVICE_AUTO;
+    return a;
+}
+
+array array_new(gw_memory memory, gw_view shape)
+{
+    void *data = NULL;
+    MUST(gw_malloc(memory, array_bytes(&shape), &data));
+    array a = array_on(data, memory, shape);
+    a.is_lent = false;
     return a;
 }
 
@@ -57,7 +70,8 @@ void array_wrap(array *a)
 void array_free(array *a)
 {
     MUST(gw_release(a->view.buffer));
-    MUST(gw_free(a->memory, a->data));
+    if (!a->is_lent)
+        MUST(gw_free(a->memory, a->data));
     free(a->image);
     free(a->places);
     *a = (array){0};

@@ -18,10 +18,15 @@ typedef struct array {
     unsigned char *data;  /* the allocation, which starts with a guard */
     unsigned char *image; /* what it should hold */
     int64_t *places;      /* of the elements in both, in travelling order */
+    bool is_lent;         /* its memory is someone else's to free */
 } array;
 
 /** Give memory to `shape`, which needs its `bytes`. The image is all guard, and not uploaded. */
 array array_new(gw_memory memory, gw_view shape);
+
+/** The same at `data`, which has room for array_bytes and stays the caller's. */
+array array_on(void *data, gw_memory memory, gw_view shape);
+int64_t array_bytes(const gw_view *shape);
 
 /** Give the view a buffer handle, which array_free releases. */
 void array_wrap(array *a);

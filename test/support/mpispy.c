@@ -10,10 +10,11 @@ spy_log mpi_spy;
 
 /*
  * Counts, handles and pointers each take one argument slot in every MPI's ABI, so one wrapper that
- * passes ten slots on serves them all, without an mpi.h.
+ * passes twelve slots on serves them all, without an mpi.h.
  */
 #define SLOTS                                                                                      \
-    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j
+    void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i, void *j,      \
+        void *k, void *l
 typedef int mpi_function(SLOTS);
 
 static atomic_int threads_in_mpi;
@@ -35,7 +36,7 @@ static mpi_function *enter(mpi_function **real, const char *name, const void *on
         abort();
     }
     mpi_spy.calls_from_other_threads += gettid() != getpid();
-    mpi_spy.sends += strstr(name, "MPI_Isend") != NULL;
+    mpi_spy.sends += strstr(name, "MPI_Isend") || strstr(name, "MPI_Send");
     if (depth++ == 0 && threads_in_mpi++ > 0)
         mpi_spy.overlapping_calls++;
     if (mpi_spy.lingers)
@@ -57,12 +58,16 @@ static int leave(int result)
     int name(SLOTS)                                                                                \
     {                                                                                              \
         static _Thread_local mpi_function *real;                                                   \
-        return leave(enter(&real, #name, one, two)(a, b, c, d, e, f, g, h, i, j));                 \
+        return leave(enter(&real, #name, one, two)(a, b, c, d, e, f, g, h, i, j, k, l));           \
     }
 #define WRAP_BOTH(name, one, two) WRAP(name, one, two) WRAP(name##_c, one, two)
 #define WRAP_COLLECTIVE(blocking, nonblocking, one, two)                                           \
     WRAP_BOTH(blocking, one, two) WRAP_BOTH(nonblocking, one, two)
 
+WRAP_BOTH(MPI_Send, a, NULL)
+WRAP_BOTH(MPI_Recv, a, NULL)
+WRAP_BOTH(MPI_Mrecv, a, NULL)
+WRAP_BOTH(MPI_Sendrecv, a, f)
 WRAP_BOTH(MPI_Isend, a, NULL)
 WRAP_BOTH(MPI_Irecv, a, NULL)
 WRAP_BOTH(MPI_Imrecv, a, NULL)

@@ -68,6 +68,7 @@ def special_runs():
     """The runs of each test that needs something other than two ranks of each MPI family."""
     alone = {"alone": {}}
     hip = {"HIPSIM_VERSION": 5, "HOST_RUNTIME": simulated(7), "OTHER_RUNTIME": simulated(6)}
+    huge = {"device": "any", "timeout": 300}
     two_devices = {"device": "sim", "env": {"HIPSIM_DEVICES": 2}}
     return {
         "program_without_a_launcher_is_one_rank": {
@@ -93,7 +94,10 @@ def special_runs():
         "runtime_that_the_host_loaded_is_the_one_used": on("mpich", device="sim", env=hip),
         "two_runtimes_in_the_process_are_both_named": {"alone": {"device": "sim", "env": hip}},
         "real_runtime_without_a_gpu_says_no_device": real_runtimes(),
-        "counts_above_2_to_the_31_arrive_whole": on("openmpi", device="any", timeout=300),
+        "counts_above_2_to_the_31_arrive_whole": {
+            **on("openmpi", env={"GANGWAY_ROUTE": "mpi"}, **huge),
+            "heap": {"mpi": "openmpi", "ranks": 2, "slow": True, **huge},
+        },
         "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
         "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
             "rocm-nocuda", device="sim"

@@ -71,6 +71,7 @@ UNIT(counts_above_2_to_the_31_arrive_whole)
     MUST(gw_bcast(&view, 1, WORLD, READY));
     check_step("allreduce");
     MUST(gw_allreduce(&view, &view, GW_SUM, WORLD, READY));
+    CHECK_TEXT(query("protocol"), getenv("GANGWAY_ROUTE") ? getenv("GANGWAY_ROUTE") : "heap");
     check_filled(data, count, 6);
 
     check_step("ibcast");

@@ -24,6 +24,8 @@ UNIT(every_kind_is_recognised_from_an_interior_pointer)
 UNIT(asking_about_host_memory_leaves_no_hip_error_behind)
 {
     NEED_GPU();
+    if (gpu_is_cuda())
+        SKIP("CUDA's driver keeps no last error");
     int (*last_error)(void);
     *(void **)&last_error = gpu_symbol("hipGetLastError");
     last_error();

@@ -34,10 +34,16 @@ UNIT(exchange_is_for_large_blocking_calls_that_gain_from_it)
 {
     gw_memory on_gpu = gpu_count > 0 ? GW_MEMORY_DEVICE : GW_MEMORY_HOST;
     problem large = sum_of(GW_F32, LARGE, on_gpu);
-    check_protocol(large, mpi_moves_gpu_memory() ? "exchange" : "mpi");
-    check_protocol(sum_of(GW_F32, LARGE - 1, on_gpu), "mpi");
-    check_protocol(sum_of(GW_F32, LARGE, GW_MEMORY_HOST), "mpi");
-    check_protocol(sum_of(GW_F16, 2L * LARGE, GW_MEMORY_HOST), "exchange");
+    if (gpu_count > 0) {
+        check_protocol(large, mpi_moves_gpu_memory() ? "exchange" : "mpi");
+        check_protocol(sum_of(GW_F32, LARGE - 1, on_gpu), "mpi");
+    }
+    /* The heap protocol, which would be first for these, has no scan. */
+    problem floats = sum_of(GW_F32, LARGE, GW_MEMORY_HOST);
+    problem halves = sum_of(GW_F16, 2L * LARGE, GW_MEMORY_HOST);
+    floats.kind = halves.kind = SCAN;
+    check_protocol(floats, "mpi");
+    check_protocol(halves, "exchange");
     large.mode = NONBLOCKING;
     check_protocol(large, "mpi");
 }
