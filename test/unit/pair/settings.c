@@ -1,4 +1,5 @@
 /* Settings, forced routes and the log. */
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "unit.h"
@@ -123,7 +124,7 @@ UNIT(kernels_can_be_turned_off)
     CHECK(sim.counter("copies") < 24);
     CHECK_TEXT(query("device.kernels"), "copies");
     MUST(gw_configure("kernels", NULL));
-    CHECK_TEXT(query("device.kernels"), "hiprtc");
+    CHECK_TEXT(query("device.kernels"), gpu_is_cuda() ? "nvrtc" : "hiprtc");
     FINISH_WITH(&recv, from_rank(PEER));
     FINISH(&send);
 }
