@@ -63,7 +63,7 @@ static gw_status search(enum reach reach, const struct candidate **chosen)
 {
     const struct candidate *broken = NULL;
     for (struct candidate *each = candidates; each < candidates + VENDORS; each++) {
-        if (!allowed(each) || (*chosen && reach == INSTALLED))
+        if (!allowed(each) || (reach == INSTALLED && (*chosen || each->runtime)))
             continue;
         each->status = examine(each, reach);
         snprintf(each->reason, sizeof each->reason, "%.*s", (int)sizeof each->reason - 1,

@@ -261,6 +261,7 @@ static struct runtime table = {
     .set_device = cuda_set_device,
     .enter = cuda_enter,
     .leave = cuda_leave,
+    .adopt = cuda_adopt,
     .describe = describe,
     .synchronize = synchronize,
     .classify = classify,

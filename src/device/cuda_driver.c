@@ -12,7 +12,6 @@ static const struct binding bindings[] = {CUDA_FUNCTIONS(FUNCTION)};
 
 static int32_t device_count;
 static _Atomic(void *) primaries[MAX_DEVICES];
-static _Thread_local bool borrowed;
 
 gw_status cuda_check(const char *function, int code)
 {
@@ -86,24 +85,23 @@ static int32_t usual_device(void)
     return 0;
 }
 
-int cuda_borrow(void)
+int cuda_bind(void)
 {
     void *context = NULL;
     int code = cuda.cuCtxGetCurrent(&context);
     if (code != CUDA_OK || context)
         return code;
-    if ((code = primary(usual_device(), &context)) == CUDA_OK)
-        code = cuda.cuCtxPushCurrent_v2(context);
-    borrowed = code == CUDA_OK;
-    return code;
+    code = primary(usual_device(), &context);
+    return code == CUDA_OK ? cuda.cuCtxSetCurrent(context) : code;
 }
 
-int cuda_repay(int code)
+/* Until Gangway has used some context, it has given MPI no GPU memory. */
+bool cuda_adopt(void)
 {
-    if (borrowed)
-        cuda_leave(0);
-    borrowed = false;
-    return code;
+    for (int32_t device = 0; device < device_count; device++)
+        if (primaries[device])
+            return cuda_bind() == CUDA_OK;
+    return false;
 }
 
 gw_status cuda_get_device(int32_t *device)
@@ -127,8 +125,8 @@ gw_status cuda_enter(int32_t device, int32_t *previous)
 {
     void *current = NULL;
     void *wanted = NULL;
-    TRY(DRIVER(cuCtxGetCurrent, &current));
     TRY(cuda_check("cuDevicePrimaryCtxRetain", primary(device, &wanted)));
+    TRY(CUDA(cuCtxGetCurrent, &current));
     if (current != wanted) {
         TRY(DRIVER(cuCtxPushCurrent_v2, wanted));
         *previous = device; /* any device would do: the driver's stack knows the way back */

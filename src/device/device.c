@@ -96,6 +96,13 @@ void device_leave(int32_t previous)
         gpu->leave(previous);
 }
 
+void device_adopt(void)
+{
+    static _Thread_local bool adopted;
+    if (known_count > 0 && gpu->adopt && !adopted)
+        adopted = gpu->adopt();
+}
+
 gw_status device_reaches(const char *address,
                          gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
                          bool *reaches)

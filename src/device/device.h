@@ -41,6 +41,12 @@ void device_leave(int32_t previous);
         device_leave(previous_);                                                                   \
     } while (0)
 
+/*
+ * Call this before MPI. Any MPI call may copy GPU memory for some other transfer, which on CUDA
+ * fails on a thread without a context. It starts no runtime, and is cheap.
+ */
+void device_adopt(void);
+
 /* A runtime's `reaches`, given how it tells that two distinct devices are peers. */
 gw_status device_reaches(const char *address,
                          gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),

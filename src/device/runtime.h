@@ -48,6 +48,9 @@ struct runtime {
     /* Change device for a while. `previous` is set only if there is something for `leave` to do. */
     gw_status (*enter)(int32_t device, int32_t *previous);
     void (*leave)(int32_t previous);
+    /* If set, a thread may have no device. Give it one that is in use, and say if it has one now.
+     */
+    bool (*adopt)(void);
     gw_status (*describe)(int32_t device, struct device_description *description);
     gw_status (*synchronize)(void);
 
