@@ -2,7 +2,7 @@
 
 INTERNAL       := $(CTEST)/internal
 INTERNAL_HERE  := test/unit/internal
-INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache fold handles kernels layouts loops pack)
+INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache fold handles kernels layouts loops nvrtc pack)
 
 # An archive, so that each program gets only the parts that it calls.
 $(INTERNAL)/libparts.a: $(CORE_OBJECTS)
@@ -13,31 +13,40 @@ $(INTERNAL)/%.o: $(INTERNAL_HERE)/%.c
 	@mkdir -p $(@D)
 	$(CC) $(CORE_FLAGS) -Itest/support -MMD -MP -c $< -o $@
 
-$(INTERNAL)/kernels.o: $(patsubst %.hip,$(BUILD)/gen/%_source.inc,$(notdir $(wildcard src/*/*.hip)))
+$(INTERNAL)/kernels.o $(INTERNAL)/nvrtc.o: \
+    $(patsubst %.hip,$(BUILD)/gen/%_source.inc,$(notdir $(wildcard src/*/*.hip)))
 $(INTERNAL)/layouts $(INTERNAL)/pack: $(INTERNAL)/sample.o
 $(INTERNAL)/fold $(INTERNAL)/loops: $(INTERNAL)/operands.o
 $(INTERNAL)/fold $(INTERNAL)/loops: INTERNAL_LIBS := -lm
 $(INTERNAL)/operands.o: CORE_FLAGS += -ffp-contract=off
 $(INTERNAL)/ucx_abi: INTERNAL_LIBS := -lucp
-$(INTERNAL_PLAIN) $(INTERNAL)/ucx_abi: %: %.o $(INTERNAL)/libparts.a
+$(INTERNAL)/runtimes.o: CORE_FLAGS += -Itest/hipsim
+$(INTERNAL)/runtimes: $(SIM)/obj/tests/check.o
+$(INTERNAL_PLAIN) $(INTERNAL)/runtimes $(INTERNAL)/ucx_abi: %: %.o $(INTERNAL)/libparts.a
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) -o $@ $(INTERNAL_LIBS) -ldl
-TEST_PROGRAMS += $(INTERNAL_PLAIN)
+TEST_PROGRAMS += $(INTERNAL_PLAIN) $(INTERNAL)/runtimes
 
 ifneq ($(shell $(CC) $(CPPFLAGS) -E -include ucp/api/ucp.h -xc /dev/null >/dev/null 2>&1 && echo yes),)
 TEST_PROGRAMS += $(INTERNAL)/ucx_abi
 endif
 
-# $1 is a version of HIP and $2 its headers. Naming /usr/include would break the C++ library's own.
-define internal_hip_abi
-ifneq ($2,)
-$(INTERNAL)/hip$1_abi: $(INTERNAL_HERE)/hip_abi.cpp src/device/hip_abi.h test/support/check.h
+# Check the declarations in $1_abi.h against version $2 of the real headers, if all of the folders $3
+# were found. Naming /usr/include would break the C++ library's own headers.
+define internal_abi
+ifeq ($(filter none%,$3),)
+$(INTERNAL)/$1$2_abi: $(INTERNAL_HERE)/$1_abi.cpp $(INTERNAL_HERE)/signatures.hpp src/device/$1_abi.h \
+                      src/device/runtime.h test/support/check.h
 	@mkdir -p $$(@D)
-	$$(CXX) -std=c++17 -Iinclude -Isrc -Itest/support $(addprefix -isystem ,$(filter-out /usr/include,$2)) \
-	    -DEXPECTED_MAJOR=$1 $$(WARNINGS) $$(CXXFLAGS) $$(LDFLAGS) $$< -o $$@
-TEST_PROGRAMS += $(INTERNAL)/hip$1_abi
+	$$(CXX) -std=c++17 -Iinclude -Isrc -Itest/support \
+	    $(addprefix -isystem ,$(filter-out /usr/include,$3)) -DEXPECTED_MAJOR=$2 \
+	    $$(WARNINGS) $$(CXXFLAGS) $$(LDFLAGS) $$< -o $$@
+TEST_PROGRAMS += $(INTERNAL)/$1$2_abi
 endif
 endef
-$(foreach major,5 6 7,$(eval $(call internal_hip_abi,$(major),$(call locate,HIP$(major)_HEADERS))))
+internal_found = $(or $(call locate,$1),none)
+$(foreach major,5 6 7,$(eval $(call internal_abi,hip,$(major),$(call internal_found,HIP$(major)_HEADERS))))
+$(foreach major,12 13,$(eval $(call internal_abi,cuda,$(major),$(call internal_found,CUDA$(major))/include)))
+$(eval $(call internal_abi,ccl,,$(call internal_found,RCCL_HEADERS) $(call internal_found,HIP7_HEADERS)))
 
 # The first block of C on the page is a whole program.
 $(INTERNAL)/manual_example.c: docs/c.md

@@ -5,16 +5,13 @@
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
 
-#include <type_traits>
-
-#include "check.h"
 #include "device/hip_abi.h"
 #include "device/runtime.h"
+#include "signatures.hpp"
 
 static_assert(HIP_VERSION_MAJOR == EXPECTED_MAJOR, "these are the headers of another version");
 
-#define QUOTED(name)   #name
-#define EXPANDED(name) QUOTED(name)
+template <> constexpr bool same_struct<hip_ipc_handle, hipIpcMemHandle_t> = true;
 
 namespace
 {
@@ -26,50 +23,10 @@ namespace c_api
 [[maybe_unused]] decltype(static_cast<AllocateAsync>(::hipMallocAsync)) hipMallocAsync;
 }
 
-/*
- * Whether a value of Gangway's type can stand for one of HIP's. An int stands for an enum, and a
- * pointer to void for any pointer; other pointers must agree on what they point to.
- */
-template <typename Ours, typename Real> constexpr bool stands_for()
-{
-    if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Real>) {
-        using Target = std::remove_cv_t<std::remove_pointer_t<Ours>>;
-        if constexpr (std::is_void_v<Target>)
-            return true;
-        else
-            return stands_for<Target, std::remove_cv_t<std::remove_pointer_t<Real>>>();
-    } else if constexpr (std::is_same_v<Ours, hip_ipc_handle>) {
-        return std::is_same_v<Real, hipIpcMemHandle_t> && sizeof(Ours) == sizeof(Real);
-    } else if constexpr (std::is_enum_v<Real>) {
-        return std::is_same_v<Ours, int> && sizeof(Real) == sizeof(int);
-    } else {
-        return std::is_same_v<Ours, Real>;
-    }
-}
-
-template <typename Ours, typename Real> struct Signatures;
-
-template <typename OurResult, typename... Ours, typename RealResult, typename... Real>
-struct Signatures<OurResult (*)(Ours...), RealResult (*)(Real...)> {
-    static void compare(const char *name)
-    {
-        check_step("%s", name);
-        CHECKF((stands_for<OurResult, RealResult>()), "the result differs");
-        CHECK_EQ(sizeof...(Ours), sizeof...(Real));
-        if constexpr (sizeof...(Ours) == sizeof...(Real)) {
-            const bool agree[] = {true, stands_for<Ours, Real>()...};
-            for (int i = 1; i < LENGTH(agree); i++)
-                CHECKF(agree[i], "parameter %d differs", i);
-        }
-    }
-};
-
 namespace c_api
 {
 void functions_have_the_real_signatures()
 {
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a type. */
-#define COMPARE(name, result, list) Signatures<result(*) list, decltype(+name)>::compare(#name);
     HIP_FUNCTIONS(COMPARE)
     HIP_OPTIONAL_FUNCTIONS(COMPARE)
     HIPRTC_FUNCTIONS(COMPARE)

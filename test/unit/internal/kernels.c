@@ -10,15 +10,7 @@
 #include "base/settings.h"
 #include "check.h"
 #include "device/runtime.h"
-
-static const char *const sources[] = {
-    (const char[]){
-#include "pack_source.inc"
-    },
-    (const char[]){
-#include "fold_source.inc"
-    },
-};
+#include "sources.h"
 
 /* As devices name themselves, and their number in the flags of an ELF header. */
 static const struct target {

@@ -1,4 +1,4 @@
-"""The library's parts on their own, and what it declares of HIP and UCX against the real thing."""
+"""The library's parts on their own, and what it declares of others against the real thing."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,9 @@ def covers(header, test):
 
     def check(status, output):
         assert status == 0 and "ok constants_have_the_real_values" in output, output
-        declared = re.findall(r"\b((?:HIP|UCX)_\w+) +[=\d]", code_of(ROOT / "src" / header))
+        declared = re.findall(
+            r"\b((?:HIP|CUDA|NCCL|UCX)_\w+) +[=\d]", code_of(ROOT / "src" / header)
+        )
         assert declared
         unchecked = set(declared) - set(re.findall(r"\w+", code_of(HERE / test)))
         assert not unchecked, f"{test} does not check {sorted(unchecked)}"
@@ -58,6 +60,38 @@ def jobs():
         [PROGRAMS / "hip7_abi", "constants"],
         requires=["hip7-headers"],
         check=covers("device/hip_abi.h", "hip_abi.cpp"),
+    )
+
+    for major in (12, 13):
+        toolkit = f"cuda{major}"
+        yield Job(f"internal/{toolkit}-abi", [PROGRAMS / f"{toolkit}_abi"], requires=[toolkit])
+        yield Job(
+            f"internal/kernels-with-real-nvrtc{major}",
+            [PROGRAMS / "nvrtc", str(major), *kernel_names()],
+            env={"LD_LIBRARY_PATH": Path(locate(toolkit) or "", "lib")},
+            requires=[toolkit],
+            timeout=300,
+            slow=True,
+        )
+    yield Job(
+        "internal/every-cuda-constant-is-checked",
+        [PROGRAMS / "cuda13_abi", "constants"],
+        requires=["cuda13"],
+        check=covers("device/cuda_abi.h", "cuda_abi.cpp"),
+    )
+    rccl = ["rccl-headers", "hip7-headers"]
+    yield Job("internal/rccl-abi", [PROGRAMS / "ccl_abi"], requires=rccl)
+    yield Job(
+        "internal/every-rccl-constant-is-checked",
+        [PROGRAMS / "ccl_abi", "constants"],
+        requires=rccl,
+        check=covers("device/ccl_abi.h", "ccl_abi.cpp"),
+    )
+    yield Job(
+        "internal/runtimes",
+        [PROGRAMS / "runtimes"],
+        device="sim",
+        env={"HIPSIM_VERSION": "cuda", "HIPSIM_NO_RCCL": 1, "SIM": BUILD / "sim"},
     )
 
     ucx = PROGRAMS / "ucx_abi"  # built where UCX's headers are found
