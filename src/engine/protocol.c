@@ -18,15 +18,18 @@
  */
 #define AUTOMATIC_UP_TO_RANKS 256
 #define EXCHANGE_FROM_BYTES   (256 * KIB)
-#define HEAP_FROM_BYTES       (32 * KIB) /* the least in the table below */
+#define HEAP_FROM_BYTES       (32 * KIB)
 #define NEVER                 INT64_MAX
 
-/* The calls that the heap protocol serves, and the bytes of a block from which it is automatic. */
+/*
+ * The calls that the heap protocol serves, and the bytes of a block from which it is automatic. One
+ * that only moves data is copied twice through scratch, where an MPI copies it once.
+ */
 static const int64_t heap_from_bytes[COLLECTIVE_KINDS] = {
     [COLLECTIVE_BARRIER] = NEVER,
-    [COLLECTIVE_BCAST] = HEAP_FROM_BYTES,
-    [COLLECTIVE_ALLGATHER] = HEAP_FROM_BYTES,
-    [COLLECTIVE_ALLTOALL] = HEAP_FROM_BYTES,
+    [COLLECTIVE_BCAST] = NEVER,
+    [COLLECTIVE_ALLGATHER] = NEVER,
+    [COLLECTIVE_ALLTOALL] = NEVER,
     [COLLECTIVE_ALLREDUCE] = HEAP_FROM_BYTES,
     [COLLECTIVE_REDUCE_SCATTER_BLOCK] = HEAP_FROM_BYTES,
     [COLLECTIVE_REDUCE_SCATTER] = NEVER,

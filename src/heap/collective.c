@@ -21,7 +21,14 @@ static gw_status launch(const struct heap *scratch, const struct heap_turn *turn
 {
     if (turn->fold.count > 0 || other->fold.count > 0)
         TRY(fold_device_either(&turn->fold, &other->fold, use_other, scratch->device, stream));
-    return heap_launch_copies(scratch, &turn->copies, &other->copies, use_other, stream);
+    const struct copy_job *jobs = turn->copies.items;
+    bool collects = jobs[GATHER].from != NULL;
+    if (!collects || jobs[PUBLISH].count == 0)
+        return heap_launch_copies(scratch, &turn->copies, &other->copies, use_other, stream);
+    const struct copy_jobs none = {0};
+    TRY(heap_launch_copies(scratch, &(struct copy_jobs){{jobs[GATHER]}}, &none, use_other, stream));
+    return heap_launch_copies(scratch, &(struct copy_jobs){{jobs[PUBLISH]}}, &none, use_other,
+                              stream);
 }
 
 static gw_status take(const struct heap *scratch, const struct heap_call *call,

@@ -3,12 +3,6 @@
 /* Slices start on cache lines of their own, which also keeps every element whole. */
 #define LINE 64
 
-enum {
-    GATHER,
-    KEEP_OWN,
-    PUBLISH
-}; /* of a turn's copies; collecting takes the place of gathering */
-
 /* One round: a stretch of every block, and where each rank has it. */
 struct round {
     const struct heap_call *call;
@@ -132,18 +126,18 @@ static void fold(const struct round *r, struct fold_job *job)
                              .ranks = r->ranks,
                              .rank = r->rank};
     fold_describe(job, call->op, call->type);
-    /* A rank publishes nothing for itself, so that slot is free for its result. */
-    if (call->kind == COLLECTIVE_ALLREDUCE && r->scratch)
-        job->copy = r->scratch + place;
-    else if (call->kind == COLLECTIVE_ALLREDUCE)
-        job->to_peers = offset_at_home(call, job->result);
+    /*
+     * The result goes back into the slots that its operands came from. Their cache lines then just
+     * move to and fro, which is far faster than taking back lines that a peer has only read.
+     */
+    if (call->kind == COLLECTIVE_ALLREDUCE)
+        job->to_peers = r->scratch ? job->stride : offset_at_home(call, job->result);
 }
 
 static void collect(const struct round *r, struct copy_job *job)
 {
     *job = copies(r, r->call->recv + r->at, slice(r), slice(r));
-    job->peers = r->peers;
-    job->from_at = r->from;
+    job->from = r->scratch;
     job->from_step = r->pitch;
     job->total = r->bytes;
 }

@@ -27,6 +27,9 @@ struct heap_call {
     int64_t home_number;     /* which is the same on all ranks */
 };
 
+/* A turn's copies. Collecting takes the place of gathering, and must end before publishing. */
+enum { GATHER, KEEP_OWN, PUBLISH };
+
 struct heap_turn {
     struct copy_jobs copies;
     struct fold_job fold; /* its count may be 0 */

@@ -32,19 +32,6 @@ template <> struct Access<t_f32> {
     }
 };
 
-/* Where the total goes. */
-__device__ __forceinline__ int places(const fold_job &job)
-{
-    return job.to_peers ? job.ranks : job.copy ? 2 : 1;
-}
-
-__device__ __forceinline__ char *place(const fold_job &job, int k)
-{
-    if (job.to_peers)
-        return k == job.rank ? job.result : job.peers[k] + job.to_peers;
-    return k == 0 ? job.result : job.copy;
-}
-
 /* With every row inlined into one function, NVRTC takes twice as long. */
 #ifdef __CUDACC_RTC__
 #define FOLD_ROW __attribute__((noinline))
@@ -69,9 +56,12 @@ template <typename T, T (*combine)(T, T)> __device__ FOLD_ROW void fold(const fo
                 Access<T>::store(r == job.rank ? job.result : slot, i, job.half,
                                  job.kind == FOLD_INCLUSIVE ? total : before);
         }
+        if (job.kind == FOLD_TOTAL)
+            Access<T>::store(job.result, i, job.half, total);
 #pragma unroll 1
-        for (int k = 0; job.kind == FOLD_TOTAL && k < places(job); k++)
-            Access<T>::store(place(job, k), i, job.half, total);
+        for (int r = 0; job.to_peers && r < job.ranks; r++)
+            if (r != job.rank)
+                Access<T>::store(job.peers[r] + job.to_peers, i, job.half, total);
     }
 }
 

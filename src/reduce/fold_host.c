@@ -65,8 +65,6 @@ static void fold_block(const struct fold_job *job, const struct block *block, in
     }
     if (job->kind == FOLD_TOTAL)
         store(block, job->result + at, total);
-    if (job->copy)
-        memcpy(job->copy + at, job->result + at, (size_t)block->bytes);
     for (int r = 0; job->to_peers && r < job->ranks; r++)
         if (r != job->rank)
             memcpy(job->peers[r] + job->to_peers + at, job->result + at, (size_t)block->bytes);

@@ -21,8 +21,7 @@ struct fold_job {
 
     /* Optional, and only for FOLD_TOTAL. */
     char *const *peers; /* rank r's slice is at peers[r] + stride instead */
-    char *copy;         /* the total also goes here, */
-    long long to_peers; /* or unless this is 0, to that offset from the other ranks' `peers` */
+    long long to_peers; /* unless 0, the total also goes this far past the other ranks' `peers` */
 };
 
 #endif
