@@ -236,6 +236,38 @@ def test_halos_hold_their_global_indices():
         grid.Halo_init(a, width=3)
 
 
+def test_a_halo_travels_in_numpys_order():
+    a = np.arange(24.0).reshape(4, 2, 3) + 100 * rank
+    edge, halo = (2, 3) if rank == 0 else (1, 0)
+    comm.Create_cart([2]).Halo_init(a).Run()
+    assert np.array_equal(a[halo], a[edge] + (100 - 6 if rank == 0 else 6 - 100))
+    assert gangway.last_routes() == ("direct", "direct")  # in any other order it would be packed
+
+
+def test_run_is_a_blocking_call():
+    mine, total, status = np.array([rank + 1.0]), np.zeros(1), MPI.Status()
+    if rank == 0:
+        comm.Allreduce_init(mine, total).Run()
+    else:
+        comm.Allreduce(mine, total)
+    assert total[0] == 3
+    comm.Sendrecv_init(mine, other, 5 + rank, total, other).Run(status)
+    assert total[0] == other + 1 and (status.source, status.tag) == (other, 5 + other)
+
+
+def test_nonblocking_calls_on_plain_arrays():
+    mine, theirs, total = np.arange(6.0) + 10 * rank, np.zeros((2, 3)), np.zeros(6)
+    comm.Allreduce(mine[::2], total[::2])  # after which the short path knows the dtype
+    alive = weakref.ref(dropped := mine.copy())
+    requests = [comm.Irecv(theirs, other, 1), comm.Isend(dropped, other, 1)]
+    del dropped
+    assert alive() is not None
+    MPI.Request.Waitall([*requests, comm.Iallreduce(mine, total)])
+    assert alive() is None and np.array_equal(theirs.ravel(), np.arange(6) + 10 * other)
+    comm.Iallreduce(MPI.IN_PLACE, mine, MPI.MAX).Wait()
+    assert np.array_equal(total, 2 * np.arange(6) + 10) and np.array_equal(mine, np.arange(10, 16))
+
+
 def test_an_exchange_plan():
     rows = np.arange(12.0).reshape(4, 3) + 100 * rank
     links = [(other, rows[0, ::-1], None, 1), MPI.Link(other, rows[1], rows[2], recvtag=1)]

@@ -65,6 +65,7 @@ ADOPT_DUPLICATE = 1
 OP_COMMUTATIVE = 1
 HALO_AXES = 3
 HALO_CORNERS = 256
+HALO_ROW_MAJOR = 512
 
 # A gw_view is only ever read by the library, so it is passed as bytes, which are quicker to make
 # than a Structure. The second form is the same struct with one axis.

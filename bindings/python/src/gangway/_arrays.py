@@ -35,6 +35,10 @@ _ndarray: Any = None
 _codes: dict[object, int] = {}
 
 
+def numpy_address(array: object) -> int:
+    return _word_at(id(array) + _NUMPY_DATA).value
+
+
 def _hides_fields(array: Any) -> bool:
     """Whether this is `records[["a", "c"]]`, whose elements span the fields that it leaves out."""
     names, whole = array.dtype.names, getattr(array.base, "dtype", None)
@@ -59,8 +63,7 @@ def _of_numpy(array: Any, receives: bool) -> View:
             "receiving into several fields of a record would overwrite the others; "
             "pass one field, or all"
         )
-    address = _word_at(id(array) + _NUMPY_DATA).value
-    return View(address, datatype, array.shape, array.strides, array)
+    return View(numpy_address(array), datatype, array.shape, array.strides, array)
 
 
 def _of_buffer(array: Any, receives: bool) -> View:
@@ -108,3 +111,15 @@ def plain(array: Any) -> bytes | None:
                 _SIZE, 1, code, 0, address, array.nbytes, _HOST, 0, 0, array.size, array.itemsize
             )
     return None
+
+
+def is_plain(array: Any) -> bool:
+    """Whether `plain` would describe it."""
+    return type(array) is _ndarray and array.flags.carray and array.dtype in _codes
+
+
+def plain_in(buffer: int, array: Any) -> bytes:
+    """The gw_view of a plain array, for which `buffer` is a handle."""
+    return _pack_flat(
+        _SIZE, 1, _codes[array.dtype], buffer, 0, 0, 0, 0, 0, array.size, array.itemsize
+    )

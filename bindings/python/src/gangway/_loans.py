@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Sequence
+from typing import Any, Sequence
 
 from . import _abi, _owners
+from ._arrays import numpy_address, plain_in
 from ._library import library
 from ._streams import Stream, stream_address
 from ._views import View
@@ -60,11 +61,18 @@ class Loans:
     def lend(self, view: View) -> bytes:
         """A gw_view with a buffer handle, which keeps the memory alive while it is in use."""
         view = self._note(view)
-        low, size = view.span()
-        region = _abi.pointer(low), _abi.int64(size), view.memory, view.device
-        handle = _owners.own(view.owner, next(_owners.tokens), lib.gw_buffer_wrap, *region)
+        return view.packed(self._wrap(view.owner, *view.span(), view.memory, view.device))
+
+    def lend_plain(self, array: Any) -> bytes:
+        """The same for an array that `is_plain`, in a call that follows no stream."""
+        low, size = numpy_address(array), array.nbytes
+        return plain_in(self._wrap(array, low, size, _abi.MEMORY_HOST, _abi.DEVICE_AUTO), array)
+
+    def _wrap(self, owner: object, low: int, size: int, memory: int, device: int) -> int:
+        region = _abi.pointer(low), _abi.int64(size), memory, device
+        handle = _owners.own(owner, next(_owners.tokens), lib.gw_buffer_wrap, *region)
         self.handles.append(handle)
-        return view.packed(handle)
+        return handle
 
     def after(self) -> object:
         """The stream of a call that the host waits for."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Callable, Tuple
 
-from ._abi import STREAM_ALL
+from ._abi import NO_STREAM, STREAM_ALL
 from ._library import check
 from ._loans import Loans
 from ._requests import Prequest, Request, enqueue
@@ -39,6 +39,14 @@ def nonblocking(
     loans, request = Loans(stream), Request()
     with loans:
         check(function(*signature(comm, loans.lend, *given), loans.after(), request._slot))
+    return request
+
+
+def nonblocking_plain(function: Any, arrays: tuple[object, ...], *rest: object) -> Request:
+    """The short path, for a function whose first arguments are arrays that are all `is_plain`."""
+    loans, request = Loans(None), Request()
+    with loans:
+        check(function(*map(loans.lend_plain, arrays), *rest, NO_STREAM, request._slot))
     return request
 
 

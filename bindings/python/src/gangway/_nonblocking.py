@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Sequence
 
 from . import _signatures as sig
+from ._abi import int32
+from ._arrays import is_plain
 from ._communicator import Communicator
-from ._constants import ANY_SOURCE, ANY_TAG
+from ._constants import ANY_SOURCE, ANY_TAG, peer
 from ._library import library
-from ._modes import nonblocking
+from ._modes import nonblocking, nonblocking_plain
 from ._ops import SUM, Op
 from ._requests import Request
-from ._specs import BufSpec
+from ._specs import IN_PLACE, BufSpec
 from ._streams import Stream
 
 lib = library()
@@ -23,6 +25,9 @@ class NonblockingCalls(Communicator):
     def Isend(
         self, buf: BufSpec, dest: int, tag: int = 0, *, stream: Stream | None = None
     ) -> Request:
+        if stream is None and is_plain(buf):
+            rest = peer(dest, "dest"), int32(tag, "tag"), self._argument
+            return nonblocking_plain(lib.gw_isend, (buf,), *rest)
         return nonblocking(lib.gw_isend, sig.send, self, stream, buf, dest, tag)
 
     def Irecv(
@@ -33,6 +38,9 @@ class NonblockingCalls(Communicator):
         *,
         stream: Stream | None = None,
     ) -> Request:
+        if stream is None and is_plain(buf):
+            rest = peer(source, "source"), int32(tag, "tag"), self._argument
+            return nonblocking_plain(lib.gw_irecv, (buf,), *rest)
         return nonblocking(lib.gw_irecv, sig.recv, self, stream, buf, source, tag)
 
     def Isendrecv(
@@ -126,6 +134,10 @@ class NonblockingCalls(Communicator):
     def Iallreduce(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, *, stream: Stream | None = None
     ) -> Request:
+        send = recvbuf if sendbuf is IN_PLACE else sendbuf
+        builtin = op._builtin if type(op) is Op else None
+        if stream is None and builtin and is_plain(recvbuf) and is_plain(send):
+            return nonblocking_plain(lib.gw_iallreduce, (send, recvbuf), builtin, self._argument)
         return nonblocking(lib.gw_iallreduce, sig.allreduce, self, stream, sendbuf, recvbuf, op)
 
     def Ireduce_scatter_block(

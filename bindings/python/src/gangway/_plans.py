@@ -112,7 +112,7 @@ def halo(
         if not 0 <= integer(axis, "each of axes") < grid_axes:
             raise ValueError(f"axes holds {axis}, but the grid has {grid_axes} axes")
         flags |= 1 << int(axis) if axis < _abi.HALO_AXES else 0
-    if flags and corners:
-        flags |= _abi.HALO_CORNERS
+    if flags:
+        flags |= _abi.HALO_ROW_MAJOR | (_abi.HALO_CORNERS if corners else 0)
     size = int64(sizeof(_abi.Field))
     return int64(len(given)), table, size, flags, int32(tag, "tag"), comm._argument

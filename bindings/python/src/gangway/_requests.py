@@ -16,7 +16,7 @@ from ._unique import Unique
 from ._views import View
 
 lib = library()
-_start, _wait = lib.gw_start, lib.gw_wait
+_start, _wait, _run = lib.gw_start, lib.gw_wait, lib.gw_run
 _ENVELOPE_SIZE = int64(sizeof(_abi.Envelope))
 
 
@@ -141,9 +141,11 @@ class Prequest(Request):
         return True
 
     def Run(self, status: Status | None = None, *, stream: Stream | None = None) -> None:
-        """Start it and wait."""
-        self.Start(stream=stream)
-        self.Wait(status)
+        """Run it as a blocking call. If it is collective, it matches only blocking calls."""
+        after = NO_STREAM if stream is None and not self._on_gpu else self._after(stream)
+        code = _run(self._argument, after, None if status is None else envelope_of(status))
+        if code:
+            raise failure(code)
 
     def Enqueue(self, *, stream: Stream | None = None) -> Request:
         """Run it as an enqueued call. It can be enqueued again, rebound or freed at once."""
