@@ -9,7 +9,7 @@ FORTRAN_TOPICS := $(basename $(notdir $(wildcard $(FORTRAN)/test/test_*.f90)))
 FORTRAN_CONSTANTS := $(BUILD)/gen/gangway_constants.inc
 FORTRAN_TRANSFERS := $(BUILD)/gen/gangway_transfers
 FORTRAN_HEADERS := $(wildcard $(FORTRAN)/glue/*.h) include/gangway.h $(FORTRAN_TRANSFERS).h
-FORTRAN_EXAMPLES := heat2d diffusion3d
+FORTRAN_EXAMPLES := heat2d diffusion3d alltoall
 
 # What differs by compiler; $1 is its command.
 fortran_is_gnu = $(findstring GNU Fortran,$(shell $1 --version 2>/dev/null))
@@ -99,11 +99,11 @@ $1 -I$2/include $(LDFLAGS) $(filter-out %.so,$^) $(call fortran_libraries,$2) -l
 endef
 
 # src/build.mk has the recipe that embeds a source.
-$(BUILD)/gen/examples_source.inc: $(FORTRAN)/examples/kernels.hip
+$(BUILD)/gen/examples_source.inc: include/gangway_device.h $(FORTRAN)/examples/kernels.hip
 
 $(BUILD)/obj/example_kernels.o: $(FORTRAN)/examples/kernels.c $(BUILD)/gen/examples_source.inc
 	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -I$(BUILD)/gen -c $< -o $@
+	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -I$(BUILD)/gen -c $< -o $@
 
 ifeq ($(shell command -v $(firstword $(FC) :no-compiler:) 2>/dev/null),)
 

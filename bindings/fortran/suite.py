@@ -81,6 +81,15 @@ def diffusion3d(compiler, mpi, ranks):
     return job(compiler, "examples/diffusion3d", mpi, ranks, check=check)
 
 
+def alltoall(compiler, mpi, ranks):
+    def check(status, output):
+        assert status == 0, f"the exit status is {status}"
+        for rank in range(ranks):
+            assert f"rank {rank} holds {' '.join(map(str, range(ranks)))}\n" in output
+
+    return job(compiler, "examples/alltoall", mpi, ranks, check=check)
+
+
 def every_constant_is_in_the_module(status, output):
     """The module's constants are generated; this asks the C compiler which ones there should be."""
     assert status == 0
@@ -122,10 +131,13 @@ def jobs():
     yield heat2d("flang", "mpich", 3, {"row halo (strided)": "staged", "allreduce": "staged"})
     yield diffusion3d("gfortran", "rocm", 4)
     yield diffusion3d("flang", "mpich", 3)
+    yield alltoall("gfortran", "mpich", 3)
+    yield alltoall("flang", "openmpi", 2)
     hiprtc = Path(locate("hip6") or "", "lib/libhiprtc.so.6")
+    sources = [ROOT / "include/gangway_device.h", HERE / "examples/kernels.hip"]
     yield Job(
         "fortran/kernels-with-real-hiprtc",
-        [sys.executable, HERE / "test/compile_kernels.py", hiprtc, HERE / "examples/kernels.hip"],
+        [sys.executable, HERE / "test/compile_kernels.py", hiprtc, *sources],
         requires=["hip6"],
     )
 

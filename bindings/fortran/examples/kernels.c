@@ -3,6 +3,7 @@
  * or OpenACC. Here hiprtc compiles it at the first launch, so that the examples build without ROCm.
  */
 #include <dlfcn.h>
+#include <gangway.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -90,4 +91,9 @@ void launch_diffuse3d(double *next, const double *field, int n[3], double rate, 
 {
     launch("diffuse3d", n[0] * n[1] * n[2],
            (void *[]){&next, &field, &n[0], &n[1], &n[2], &rate, &part}, stream);
+}
+
+void launch_spread_rank(gw_heap_context context, int *slots, void *stream)
+{
+    launch("spread_rank", context.ranks, (void *[]){&context, &slots}, stream);
 }

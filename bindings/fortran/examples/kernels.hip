@@ -34,3 +34,11 @@ extern "C" __global__ void diffuse3d(double *next, const double *u, int nx, int 
         u[at - 1] + u[at + 1] + u[at - row] + u[at + row] + u[at - plane] + u[at + plane];
     next[at] = u[at] + rate * (around - 6 * u[at]);
 }
+
+/* One thread for each peer. gangway_device.h comes before this file in the embedded source. */
+extern "C" __global__ void spread_rank(gw_heap_context heap, int *slots)
+{
+    const int rank = gw::rank(heap);
+    if (THREAD < gw::size(heap))
+        gw::put(heap, &rank, &slots[rank], 1, THREAD);
+}

@@ -5,7 +5,8 @@
 
 #include "call.h"
 
-/* A Fortran pointer has no room for the buffer handle of a heap's allocation, so it is kept here. */
+/* A Fortran pointer has no room for the buffer handle of a heap's allocation, so it is kept here.
+ */
 typedef struct Allocation {
     uintptr_t base;
     uint64_t bytes;

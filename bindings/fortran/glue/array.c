@@ -17,19 +17,6 @@ _Static_assert(sizeof(Array) <= sizeof((Wrapper *)0)->contents, "an Array must f
 #define MARK_VIEW     "gw:array"
 #define MARK_IN_PLACE "gw:place"
 
-static gw_type element_type(Category category, size_t bytes)
-{
-    enum { LARGEST = 16 };
-    static const int8_t types[CATEGORY_OTHER + 1][LARGEST + 1] = {
-        [CATEGORY_INTEGER] = {[1] = GW_I8, [2] = GW_I16, [4] = GW_I32, [8] = GW_I64},
-        [CATEGORY_LOGICAL] = {[1] = GW_BOOL, [2] = GW_I16, [4] = GW_I32, [8] = GW_I64},
-        [CATEGORY_REAL] = {[2] = GW_F16, [4] = GW_F32, [8] = GW_F64},
-        [CATEGORY_BFLOAT] = {[2] = GW_BF16},
-        [CATEGORY_COMPLEX] = {[8] = GW_C32, [16] = GW_C64},
-    };
-    return bytes <= LARGEST && types[category][bytes] ? types[category][bytes] : GW_OPAQUE(bytes);
-}
-
 static void make_vector(Array *array, int64_t length)
 {
     array->view.axes = 1;
@@ -63,7 +50,9 @@ static void describe(Call *call, const char *name, const Descriptor *buffer, Arr
     gw_view *view = &array->view;
     array->logical = category == CATEGORY_LOGICAL;
     array->element_bytes = bytewise ? 1 : (int64_t)buffer->elem_len;
-    view->type = element_type(category, (size_t)array->element_bytes);
+    view->type = array_builtin_type(category, (size_t)array->element_bytes);
+    if (!view->type)
+        view->type = GW_OPAQUE(array->element_bytes);
     view->base = buffer->base_addr;
 
     const bool assumed_size = descriptor_is_assumed_size(buffer);
@@ -84,21 +73,9 @@ static void describe(Call *call, const char *name, const Descriptor *buffer, Arr
     }
 }
 
-/* Leaves out the extents and strides, whose 128 bytes would show in the cost of a small call. */
-static void clear(Array *array)
-{
-    memset(&array->view, 0, offsetof(gw_view, extent));
-    array->view.size = sizeof array->view;
-    array->view.device = GW_DEVICE_AUTO;
-    array->element_bytes = 1;
-    array->form = FORM_MISSING;
-    array->logical = false;
-}
-
 static void unwrap(Call *call, const char *name, const void *wrapper, Array *array)
 {
     const Wrapper *from = wrapper;
-    clear(array);
     if (memcmp(from->mark, MARK_VIEW, sizeof from->mark) == 0)
         memcpy(array, from->contents, sizeof *array);
     else if (memcmp(from->mark, MARK_IN_PLACE, sizeof from->mark) == 0)
@@ -114,17 +91,18 @@ static bool is_wrapper(const Descriptor *buffer)
            memcmp(buffer->base_addr, MARK_PREFIX, strlen(MARK_PREFIX)) == 0;
 }
 
-void array_read(Call *call, const char *name, const Descriptor *buffer, Array *array)
+void array_read_general(Call *call, const char *name, const Descriptor *buffer, Array *array)
 {
-    clear(array);
+    array_clear(array);
     if (!buffer)
         return;
-    if (descriptor_is_c_ptr(buffer))
+    const bool wrapped = is_wrapper(buffer);
+    if (!wrapped && descriptor_is_c_ptr(buffer))
         call_fail(call, GW_ERR_ARGUMENT,
                   "%s is a type(c_ptr), which has no element type or shape; pass "
                   "gw_view(pointer, type, shape), or the array that c_f_pointer makes of it",
                   name);
-    else if (!is_wrapper(buffer))
+    else if (!wrapped)
         describe(call, name, buffer, array);
     else if (buffer->rank == 0)
         unwrap(call, name, buffer->base_addr, array);
@@ -133,28 +111,16 @@ void array_read(Call *call, const char *name, const Descriptor *buffer, Array *a
                   "%s is an array of gw_view; pass one of them, or call gw_alltoallw", name);
 }
 
-void array_retype(Call *call, const char *name, Array *array, const gw_type *type)
+void array_retype(Call *call, const char *name, Array *array, gw_type type)
 {
-    if (!type)
-        return;
     gw_view element = {0};
-    RUN(call, gw_view_dense(NULL, *type, 0, NULL, &element));
+    RUN(call, gw_view_dense(NULL, type, 0, NULL, &element));
     if (element.bytes != array->element_bytes)
         call_fail(call, GW_ERR_MISMATCH,
                   "%s has elements of %" PRId64 " bytes, but those of type= have %" PRId64, name,
                   array->element_bytes, element.bytes);
-    array->view.type = *type;
+    array->view.type = type;
     array->logical = false;
-}
-
-bool array_same(const Array *a, const Array *b)
-{
-    const gw_view *x = &a->view;
-    const gw_view *y = &b->view;
-    const size_t bytes = (size_t)x->axes * sizeof *x->extent;
-    return x->base && x->base == y->base && a->form == b->form && x->type == y->type &&
-           x->axes == y->axes && memcmp(x->extent, y->extent, bytes) == 0 &&
-           memcmp(x->stride, y->stride, bytes) == 0;
 }
 
 static void keep_first(Call *call, const char *name, Array *array, int64_t length)
@@ -207,6 +173,7 @@ static void set_bounds(Call *call, const char *name, Array *array)
 
 static void set_length(Call *call, const char *name, Array *array, int64_t length)
 {
+    array->bounded = false;
     if (array->form == FORM_MISSING)
         call_fail(call, GW_ERR_ARGUMENT, "%s is absent, not allocated or not associated", name);
     else if (array->form == FORM_IN_PLACE)
@@ -222,19 +189,13 @@ static void set_length(Call *call, const char *name, Array *array, int64_t lengt
         make_vector(array, length);
 }
 
-gw_view *array_view(Call *call, const char *name, Array *array, int64_t length)
+void array_bound(Call *call, const char *name, Array *array, int64_t length)
 {
+    if (array->bounded && length == array->view.extent[0])
+        return;
     set_length(call, name, array, length);
     if (call->status == GW_OK)
         set_bounds(call, name, array);
-    return call_keep(call, &array->view);
-}
-
-gw_view *array_counted(Call *call, const char *name, const Descriptor *buffer,
-                       const Descriptor *count, Array *array)
-{
-    array_read(call, name, buffer, array);
-    return array_view(call, name, array, call_count(call, "count", count, WHOLE));
 }
 
 gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Array *array)
@@ -270,6 +231,7 @@ gw_view *array_list(Call *call, const char *name, const Descriptor *list, int64_
     gw_view *views = call_scratch(call, (size_t)*count * sizeof *views);
     for (int64_t i = 0; i < *count && call->status == GW_OK; i++) {
         Array array;
+        array_clear(&array);
         if (several)
             unwrap(call, name, descriptor_element(list, i), &array);
         else
@@ -311,7 +273,8 @@ Wrapper gwf_view_array(const Descriptor *buffer, STAT, const Descriptor *count, 
     call_begin(&call, "gw_view", NULL, NULL);
     array_read(&call, "array", buffer, &array);
     set_length(&call, "array", &array, call_count(&call, "count", count, WHOLE));
-    array_retype(&call, "array", &array, type);
+    if (type)
+        array_retype(&call, "array", &array, *type);
     return wrap(&call, &array, stat, errmsg);
 }
 
@@ -346,7 +309,7 @@ Wrapper gwf_view_pointer(void *pointer, gw_type type, const Descriptor *shape, S
 
     gw_view view = {0};
     Array array = {0};
-    clear(&array);
+    array_clear(&array);
     RUN(&call, gw_view_dense(pointer, type, axes, extents, &view));
     array.element_bytes = axes > 0 ? view.stride[0] : view.bytes;
     if (!pointer && view.bytes > 0)

@@ -20,15 +20,12 @@ void call_fail(Call *call, gw_status status, const char *format, ...)
     va_end(arguments);
 }
 
-bool call_check(Call *call, gw_status status)
+void call_relay(Call *call, gw_status status)
 {
-    if (status == GW_OK)
-        return true;
     /* The message names the C function, which may be one that the program never called. */
     const char *text = gw_error_message();
     const char *cause = strstr(text, ": ");
     call_fail(call, status, "%s", cause && strncmp(text, "gw_", 3) == 0 ? cause + 2 : text);
-    return false;
 }
 
 void gwf_error_message(const Descriptor *text)
@@ -56,7 +53,7 @@ static bool is_integer(const Descriptor *value, int max_rank)
     return value->rank <= max_rank && descriptor_category(value) == CATEGORY_INTEGER;
 }
 
-static gw_stream read_stream(Call *call, const Descriptor *stream)
+gw_stream call_stream(Call *call, const Descriptor *stream)
 {
     if (descriptor_holds_address(stream))
         return descriptor_pointer(stream);
@@ -68,28 +65,7 @@ static gw_stream read_stream(Call *call, const Descriptor *stream)
     return NULL;
 }
 
-void call_begin(Call *call, const char *name, const Descriptor *comm, const Descriptor *stream)
-{
-    call->name = name;
-    call->status = GW_OK;
-    call->mode = MODE_BLOCKING;
-    call->request = NULL;
-    call->held = NULL;
-    call->overflow = NULL;
-    call->scratch_used = 0;
-    call->comm = comm ? call_comm(call, "comm", comm) : GW_NULL;
-    call->stream = stream ? read_stream(call, stream) : GW_STREAM_ALL;
-}
-
-void call_set_mode(Call *call, Mode mode, gw_request *request)
-{
-    call->mode = mode;
-    call->request = request;
-    if (request)
-        *request = GW_NULL;
-}
-
-void call_end(Call *call, STAT)
+void call_clean_up(Call *call, STAT)
 {
     for (const Held *held = call->held; held; held = held->next)
         gw_release(held->handle);
@@ -124,14 +100,13 @@ void call_hold(Call *call, gw_handle handle)
     }
 }
 
-gw_view *call_keep(Call *call, gw_view *view)
+void call_wrap(Call *call, gw_view *view)
 {
     /* There is no owner: the program keeps its array alive. */
-    if (call->mode != MODE_BLOCKING && call->status == GW_OK &&
+    if (call->status == GW_OK &&
         call_check(call, gw_buffer_wrap(view->base, view->bytes, view->memory, view->device, 0,
                                         NULL, &view->buffer)))
         call_hold(call, view->buffer);
-    return view;
 }
 
 void *call_scratch(Call *call, size_t bytes)
@@ -165,7 +140,7 @@ int32_t *call_mpi_handle(Call *call, const char *name, const Descriptor *handle)
     return NULL;
 }
 
-gw_comm call_comm(Call *call, const char *name, const Descriptor *comm)
+gw_comm call_foreign_comm(Call *call, const char *name, const Descriptor *comm)
 {
     if (comm->version != CFI_VERSION) {
         call_fail(call, GW_ERR_UNSUPPORTED,
@@ -173,8 +148,6 @@ gw_comm call_comm(Call *call, const char *name, const Descriptor *comm)
                   "build it with the same one (make FC=...)");
         return GW_NULL;
     }
-    if (comm->rank == 0 && comm->type == CFI_type_struct && comm->elem_len == sizeof(gw_comm))
-        return *(const gw_comm *)comm->base_addr;
     gw_comm shared = GW_NULL;
     const int32_t *handle = call_mpi_handle(call, name, comm);
     if (handle)
@@ -191,11 +164,9 @@ int64_t call_integer(Call *call, const char *name, const Descriptor *scalar)
     return 0;
 }
 
-int64_t call_count(Call *call, const char *name, const Descriptor *count, int64_t absent)
+int64_t call_natural(Call *call, const char *name, const Descriptor *scalar)
 {
-    if (!count)
-        return absent;
-    const int64_t value = call_integer(call, name, count);
+    const int64_t value = call_integer(call, name, scalar);
     if (value >= 0)
         return value;
     call_fail(call, GW_ERR_ARGUMENT, "%s is %" PRId64 "; it must not be negative", name, value);

@@ -2,6 +2,7 @@
  * Collectives. The work here is to say which elements each buffer stands for, given count=, the
  * root and GW_IN_PLACE. That is the same in every mode of a call, so it is a row in a table.
  */
+#define DEFINE_COLLECTIVES
 #include <inttypes.h>
 
 #include "array.h"
@@ -100,7 +101,7 @@ static int64_t length_of_all_blocks(Call *call, const Side *side, int which, int
 }
 
 /* Describe the elements of `out->array[which]` that take part, if it plays the role `role`. */
-static void settle(Call *call, const Shape *shape, const Side *side, int role, Operands *out)
+ALWAYS_INLINE void settle(Call *call, const Shape *shape, const Side *side, int role, Operands *out)
 {
     int64_t length = call_count(call, "count", side->count, WHOLE);
     if (shape->holds[role] & ALL_BLOCKS)
@@ -108,15 +109,19 @@ static void settle(Call *call, const Shape *shape, const Side *side, int role, O
     out->view[role] = array_view(call, side_names[role], &out->array[role], length);
 }
 
-static void translate(Call *call, const Shape *shape, Side send, Side recv, int32_t root,
-                      Operands *out)
+ALWAYS_INLINE void read_side(Call *call, const Side *side, int which, Operands *out)
 {
-    const Side *sides[] = {&send, &recv};
-    for (int side = SEND; side <= RECV; side++) {
-        out->view[side] = NULL;
-        out->counts[side] = out->starts[side] = NULL;
-        array_read(call, side_names[side], sides[side]->buffer, &out->array[side]);
-    }
+    out->view[which] = NULL;
+    out->counts[which] = out->starts[which] = NULL;
+    array_read(call, side_names[which], side->buffer, &out->array[which]);
+}
+
+/* Inline, so that each operation's row of the table is worked out when it is compiled. */
+ALWAYS_INLINE void translate(Call *call, const Shape *shape, Side send, Side recv, int32_t root,
+                             Operands *out)
+{
+    read_side(call, &send, SEND, out);
+    read_side(call, &recv, RECV, out);
     const int given = shape->in_place;
     if (out->array[!given].form == FORM_IN_PLACE || array_same(out->array, out->array + 1)) {
         /* The one buffer takes the larger of the two roles. */
@@ -125,15 +130,16 @@ static void translate(Call *call, const Shape *shape, Side send, Side recv, int3
                              : !given;
         if (role != given)
             out->array[role] = out->array[given];
-        settle(call, shape, sides[role], role, out);
+        settle(call, shape, role == SEND ? &send : &recv, role, out);
         out->view[!role] = out->view[role];
         out->counts[!role] = out->counts[role];
         out->starts[!role] = out->starts[role];
         return;
     }
-    for (int side = SEND; side <= RECV; side++)
-        if (!(shape->holds[side] & AT_ROOT) || is_root(call, root))
-            settle(call, shape, sides[side], side, out);
+    if (!(shape->holds[SEND] & AT_ROOT) || is_root(call, root))
+        settle(call, shape, &send, SEND, out);
+    if (!(shape->holds[RECV] & AT_ROOT) || is_root(call, root))
+        settle(call, shape, &recv, RECV, out);
 }
 
 /* Logicals travel as integers, whose other operators could leave values that are not logicals. */
@@ -143,22 +149,27 @@ static bool suits_logicals(gw_op op)
 }
 
 /* Apply a reduction's type=, and refuse what only Fortran's types show to be wrong. */
-static void fit_operator(Call *call, Operands *operands, gw_op op, const gw_type *type)
+ALWAYS_INLINE void fit_side(Call *call, Operands *operands, int side, gw_op op, const gw_type *type)
 {
-    for (int side = SEND; side <= RECV; side++) {
-        Array *array = &operands->array[side];
-        if (operands->view[side] != &array->view)
-            continue; /* it takes no part, or the other side stands for it */
-        array_retype(call, side_names[side], array, type);
-        if (array->logical && !suits_logicals(op))
-            call_fail(call, GW_ERR_MISMATCH,
-                      "op must be GW_LAND, GW_LOR, GW_LXOR or a user operator for logicals");
-        if (array->view.type < 0 && (op == GW_MINLOC || op == GW_MAXLOC))
-            call_fail(call, GW_ERR_MISMATCH,
-                      "%s can't tell what the derived type of %s holds; say so with "
-                      "type=GW_F64_I32 or the like",
-                      op == GW_MINLOC ? "GW_MINLOC" : "GW_MAXLOC", side_names[side]);
-    }
+    Array *array = &operands->array[side];
+    if (operands->view[side] != &array->view)
+        return; /* it takes no part, or the other side stands for it */
+    if (type)
+        array_retype(call, side_names[side], array, *type);
+    if (array->logical && !suits_logicals(op))
+        call_fail(call, GW_ERR_MISMATCH,
+                  "op must be GW_LAND, GW_LOR, GW_LXOR or a user operator for logicals");
+    if (array->view.type < 0 && (op == GW_MINLOC || op == GW_MAXLOC))
+        call_fail(call, GW_ERR_MISMATCH,
+                  "%s can't tell what the derived type of %s holds; say so with "
+                  "type=GW_F64_I32 or the like",
+                  op == GW_MINLOC ? "GW_MINLOC" : "GW_MAXLOC", side_names[side]);
+}
+
+ALWAYS_INLINE void fit_operator(Call *call, Operands *operands, gw_op op, const gw_type *type)
+{
+    fit_side(call, operands, SEND, op, type);
+    fit_side(call, operands, RECV, op, type);
 }
 
 #define EVEN(buffer)                    ((Side){buffer, count, NULL, NULL, false})

@@ -1,27 +1,91 @@
-/* What a C descriptor says, whichever compiler made it. Their differences stay in descriptor.c. */
+/* What a C descriptor says, whichever compiler made it. Their differences stay here. */
 #ifndef GWF_DESCRIPTOR_H
 #define GWF_DESCRIPTOR_H
 
 #include <ISO_Fortran_binding.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #pragma GCC visibility push(hidden)
 
 typedef CFI_cdesc_t Descriptor;
 
+/* Numbered as gfortran's are, which makes the translation free there. */
 typedef enum Category {
-    CATEGORY_DERIVED,
+    CATEGORY_OTHER,
     CATEGORY_INTEGER,
     CATEGORY_LOGICAL,
     CATEGORY_REAL,
-    CATEGORY_BFLOAT, /* a real that its size does not tell from IEEE's half precision */
     CATEGORY_COMPLEX,
     CATEGORY_CHARACTER,
-    CATEGORY_OTHER
+    CATEGORY_DERIVED,
+    CATEGORY_BFLOAT, /* a real that its size does not tell from IEEE's half precision */
+    CATEGORIES
 } Category;
 
-Category descriptor_category(const Descriptor *descriptor);
+#ifdef CFI_ISO_FORTRAN_BINDING_H_
+#define FLANG_DESCRIPTORS
+#endif
+
+#ifdef CFI_type_mask /* gfortran packs a category and a kind into the code */
+
+static inline Category descriptor_category(const Descriptor *descriptor)
+{
+    switch (descriptor->type & CFI_type_mask) {
+    case CFI_type_Integer:
+        return CATEGORY_INTEGER;
+    case CFI_type_Logical:
+        return CATEGORY_LOGICAL;
+    case CFI_type_Real:
+        return CATEGORY_REAL;
+    case CFI_type_Complex:
+        return CATEGORY_COMPLEX;
+    case CFI_type_Character:
+        return CATEGORY_CHARACTER;
+    case CFI_type_struct:
+        return CATEGORY_DERIVED;
+    default:
+        return CATEGORY_OTHER;
+    }
+}
+
+#else
+
+static inline Category descriptor_category(const Descriptor *descriptor)
+{
+    /* Not a switch, because a compiler may give several names the same code. */
+    static const struct {
+        CFI_type_t code;
+        Category category;
+    } codes[] = {
+        {CFI_type_struct, CATEGORY_DERIVED},
+        {CFI_type_double, CATEGORY_REAL},
+        {CFI_type_float, CATEGORY_REAL},
+        {CFI_type_int32_t, CATEGORY_INTEGER},
+        {CFI_type_int64_t, CATEGORY_INTEGER},
+        {CFI_type_int16_t, CATEGORY_INTEGER},
+        {CFI_type_int8_t, CATEGORY_INTEGER},
+        {CFI_type_int, CATEGORY_INTEGER},
+        {CFI_type_double_Complex, CATEGORY_COMPLEX},
+        {CFI_type_float_Complex, CATEGORY_COMPLEX},
+        {CFI_type_char, CATEGORY_CHARACTER},
+        {CFI_type_Bool, CATEGORY_LOGICAL},
+#ifdef FLANG_DESCRIPTORS
+        {CFI_type_half_float, CATEGORY_REAL},
+        {CFI_type_bfloat, CATEGORY_BFLOAT},
+        {CFI_type_int_least16_t, CATEGORY_LOGICAL},
+        {CFI_type_int_least32_t, CATEGORY_LOGICAL},
+        {CFI_type_int_least64_t, CATEGORY_LOGICAL},
+#endif
+    };
+    for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
+        if (descriptor->type == codes[i].code)
+            return codes[i].category;
+    return CATEGORY_OTHER;
+}
+
+#endif
 
 /** Whether it is one type(c_ptr). */
 bool descriptor_is_c_ptr(const Descriptor *descriptor);

@@ -77,7 +77,7 @@ void gwf_put_signal(const Descriptor *local, const Descriptor *remote, uint64_t 
     copy.local = copy.remote = NULL;
     if (local || remote)
         read_copy(&call, local, remote, count, &copy);
-    const uint64_t signal = (uint64_t)call_count(&call, "value", value, 0);
+    const uint64_t signal = (uint64_t)call_natural(&call, "value", value);
     RUN(&call, gw_put_signal(copy.local, copy.remote, word, signal, rank, *heap, call.stream));
     call_end(&call, stat, errmsg);
 }
@@ -96,7 +96,7 @@ void gwf_signal_wait(const uint64_t *word, const Descriptor *value, const gw_hea
 {
     Call call;
     call_begin(&call, "gw_signal_wait", NULL, stream);
-    const uint64_t least = (uint64_t)call_count(&call, "value", value, 0);
+    const uint64_t least = (uint64_t)call_natural(&call, "value", value);
     RUN(&call, gw_signal_wait(word, least, *heap, call.stream));
     call_end(&call, stat, errmsg);
 }

@@ -1,4 +1,5 @@
 /* Transfers between two ranks, and probes. */
+#define DEFINE_POINT_TO_POINT
 #include "array.h"
 #include "transfer.h"
 

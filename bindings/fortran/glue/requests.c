@@ -11,6 +11,14 @@ void gwf_start(const gw_request *persistent, TRAILING)
     call_end(&call, stat, errmsg);
 }
 
+void gwf_run(const gw_request *persistent, gw_envelope *envelope, TRAILING)
+{
+    Call call;
+    call_begin(&call, "gw_run", NULL, stream);
+    RUN(&call, gw_run(*persistent, call.stream, sized(envelope)));
+    call_end(&call, stat, errmsg);
+}
+
 void gwf_startall(const Descriptor *persistent, TRAILING)
 {
     Call call;

@@ -78,7 +78,8 @@ module gangway
     type(gw_op), parameter :: GW_OP_NULL = gw_op(0)
     type(gw_heap), parameter :: GW_HEAP_NULL = gw_heap(0)
     ! As a parameter, it would be built afresh for each call.
-    type(gw_view), protected :: GW_IN_PLACE = gw_view(transfer("gw:place", c_char_"a", 8))
+    type(gw_view), protected :: GW_IN_PLACE = &
+        gw_view(transfer("gw:place", c_char_"a", 8), spread(0_c_int8_t, 1, 243))
     integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
 
     interface operator(==)

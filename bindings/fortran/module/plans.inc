@@ -7,6 +7,13 @@ interface
         ANY_FORM, intent(in), optional :: stream
     end subroutine
 
+    subroutine gw_run(persistent, envelope, stat, errmsg, stream) bind(c, name="gwf_run")
+        include "stat.inc"
+        type(gw_request), intent(in) :: persistent
+        type(gw_envelope), intent(out), optional :: envelope
+        ANY_FORM, intent(in), optional :: stream
+    end subroutine
+
     subroutine gw_startall(persistent, stat, errmsg, stream) bind(c, name="gwf_startall")
         include "stat.inc"
         type(gw_request), contiguous, intent(in) :: persistent(:)

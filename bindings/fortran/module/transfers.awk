@@ -1,5 +1,6 @@
 # Print each row of transfers.txt in every mode, so that Fortran and C can't disagree about a call.
 # -v output= picks the Fortran interfaces (inc), their C entry points (c), or what those call (h).
+# The blocking entry points are in that header too: see glue/transfer.h.
 
 function declare(names, fortran, c,    list, i) {
     for (i = split(names, list); i > 0; i--) {
@@ -80,12 +81,15 @@ function print_interface(call, words,    count, i, text) {
 function print_entry(call, constant, words, passed,    count, i, text) {
     print "\nvoid gwf_" call "(" substr(c_parameters(words), 3) ")\n{\n    Call call;"
     print "    call_begin(&call, \"gw_" call "\", comm, " or_null("stream", words) ");"
-    print "    call_set_mode(&call, " constant ", " or_null("request", words) ");"
+    if (constant != "MODE_BLOCKING")
+        print "    call_set_mode(&call, " constant ", " or_null("request", words) ");"
     count = parse(passed)
     for (i = 1; i <= count; i++)
         text = text ", " or_null(name[i], words)
     print "    transfer_" $1 "(&call" text ");\n    call_end(&call, stat, errmsg);\n}"
 }
+
+/^\[/ { section = substr($1, 2, length($1) - 2) }
 
 /^[a-z]/ {
     split(substr($0, length($1) + 1), part, ":")
@@ -104,7 +108,13 @@ function print_entry(call, constant, words, passed,    count, i, text) {
             sub(/envelope\?/, "", words)
         if (output == "inc")
             print_interface(call, words)
-        if (output == "c")
+        blocking = mode_constant[m] == "MODE_BLOCKING"
+        if (output == "c" && !blocking)
             print_entry(call, mode_constant[m], words, passed)
+        if (output == "h" && blocking) {
+            printf "\n#ifdef DEFINE_%s\nFLAT_ENTRY", section
+            print_entry(call, mode_constant[m], words, passed)
+            print "#endif\n"
+        }
     }
 }

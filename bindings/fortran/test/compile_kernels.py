@@ -1,4 +1,4 @@
-"""Usage: compile_kernels.py LIBHIPRTC SOURCE. The real hiprtc needs no GPU to compile."""
+"""Usage: compile_kernels.py LIBHIPRTC SOURCE... The real hiprtc needs no GPU to compile."""
 
 import re
 import sys
@@ -6,7 +6,7 @@ from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, create_string_buff
 from pathlib import Path
 
 hiprtc = CDLL(sys.argv[1])
-source = Path(sys.argv[2]).read_bytes()
+source = b"".join(Path(name).read_bytes() for name in sys.argv[2:])
 program = c_void_p()
 
 

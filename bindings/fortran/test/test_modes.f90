@@ -233,6 +233,12 @@ contains
             call check(envelopes(1)%source == left)
             call check_holds(b, spaced([step, left]))
         end do
+        call gw_copy(a, spaced([4, rank]))
+        call gw_start(pair(2))
+        call gw_run(pair(1), envelopes(2))
+        call gw_wait(pair(2))
+        call check(envelopes(2)%source == left .and. envelopes(2)%tag == 5)
+        call check_holds(b, spaced([4, left]))
         call gw_release(pair(1))
         call gw_release(pair(2))
     end subroutine
