@@ -62,6 +62,7 @@ def small_calls() -> Iterator[Row]:
         yield Row(f"julia/{call}/ccall", f"{work}, Julia", "ccall", Target(1.20))
         yield Row(f"julia/{call}/MPI.jl", f"{work}, Julia", "MPI.jl", Target(1.0))
         yield Row(f"python/{call}/persistent", f"{work}, Python, persistent", "mpi4py", Target(1.0))
+        yield Row(f"python/{call}/start-wait", f"{work}, Python, Start and Wait", "mpi4py", None)
         yield Row(f"python/{call}/plain", f"{work}, Python", "mpi4py", None)
 
 

@@ -49,6 +49,7 @@ class Run:
 
     mpi: str
     library: str = ""
+    disturbed: bool = False
     samples: dict[str, Samples] = field(default_factory=lambda: defaultdict(Samples))
 
     @property
@@ -57,7 +58,9 @@ class Run:
 
     def read(self, output: str) -> None:
         for line in output.splitlines():
-            kind, name, *rest = [*line.split(), "", ""][: max(2, len(line.split()))]
+            if len(line.split()) < 3:
+                continue
+            kind, name, *rest = line.split()
             if kind == "time":
                 self.samples[name].seconds.setdefault(rest[0], []).extend(map(float, rest[1:]))
             elif kind == "count":
@@ -70,27 +73,54 @@ class Run:
                 self.library = " ".join(w.lstrip("v") for w in [name, *rest] if w != "Version:")
 
 
+def family(mpi: str) -> str:
+    return "mpich" if mpi == "mpich" else "openmpi"
+
+
+def packages(mpi: str) -> Path | None:
+    """The folder that has MPI.jl, mpi4py or both, set up for this MPI."""
+    root = os.environ.get("BENCH_PACKAGES")
+    return Path(root).resolve() / family(mpi) if root else None
+
+
 def program(worker: str, mpi: str) -> tuple[list[str | Path], list[str | Path]]:
     """A worker's command, and what that needs."""
-    family = "mpich" if mpi == "mpich" else "openmpi"
     if worker == "python":
         return [str(locate("python")), HERE / "small.py"], ["python"]
     if worker in ("julia", "start-up"):
         script = HERE / ("small.jl" if worker == "julia" else "start.jl")
         return ["julia", "--startup-file=no", script], ["julia"]
-    built = BUILD / "test" / "bench" / f"{'fortran' if worker == 'fortran' else 'c'}-{family}"
+    built = BUILD / "test" / "bench" / f"{'c' if worker == 'device' else worker}-{family(mpi)}"
     return [built], [built, *([BUILD / "sim" / "hip5"] if worker == "device" else [])]
 
 
-def launch(worker: str, mpi: str, command: list[str | Path], seconds: float) -> str:
-    limit = f"{120 + 4 * seconds:.0f}"
+def reason_to_skip(row: Row, mpi: str) -> str | None:
+    reason = next(filter(None, map(missing, program(row.worker, mpi)[1])), None)
+    if reason or row.baseline != "MPI.jl":
+        return reason
+    folder = packages(mpi)
+    if folder is None:
+        return "MPI.jl is not installed for it; see BENCH_PACKAGES in docs/performance.md"
+    return missing(folder / "Project.toml")
+
+
+def launch(worker: str, mpi: str, arguments: list[str], seconds: float) -> str:
+    # The first run of Julia may have to precompile.
+    limit = f"{300 + 4 * seconds:.0f}"
     if worker == "device":
         prefix = [LAUNCH, "--mpi", MPIS[mpi], "--sim", "--timeout", limit, "-n", "2"]
     else:
         prefix = [HERE / "launch", MPIS[mpi], limit]
-    env = {**os.environ, "HIPSIM_VERSION": "5"}
+    # Of the user's own Julia projects, none may choose another MPI.
+    paths = [str(folder) for folder in [packages(mpi)] if folder]
+    env = {
+        **os.environ,
+        "HIPSIM_VERSION": "5",
+        "JULIA_LOAD_PATH": ":".join([*paths, "@stdlib"]),
+        "PYTHONPATH": ":".join(filter(None, [*paths, os.environ.get("PYTHONPATH")])),
+    }
     done = subprocess.run(
-        [sys.executable, *prefix, *command],
+        [sys.executable, *prefix, *program(worker, mpi)[0], *arguments],
         env=env,
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -102,18 +132,27 @@ def launch(worker: str, mpi: str, command: list[str | Path], seconds: float) -> 
     return done.stdout
 
 
+def measure_start_up(run: Run, name: str, effort: Effort) -> None:
+    """Here a sample is a whole launch. The first round only fills the caches."""
+    sides = ["gangway", "MPI.jl"]
+    for index in range(effort.launches + 2):
+        for side in sides:
+            output = launch("start-up", run.mpi, [name, side], 0)
+            run.read(output if index > 0 else "")
+        sides.reverse()
+
+
 def measure(run: Run, worker: str, rows: list[Row], effort: Effort) -> None:
-    command, needs = program(worker, run.mpi)
-    reason = next(filter(None, map(missing, needs)), None)
-    names = [row.name for row in rows]
-    if reason:
-        for name in names:
-            run.samples[name].skipped = reason
-        return
-    launches = 1 if worker == "device" else effort.launches
-    seconds = effort.seconds / launches
-    for _ in range(launches):
-        run.read(launch(worker, run.mpi, [*command, f"{seconds:g}", *names], seconds * len(names)))
+    for row in rows:
+        run.samples[row.name].skipped = reason_to_skip(row, run.mpi) or ""
+    names = [row.name for row in rows if not run.samples[row.name].skipped]
+    if names and worker == "start-up":
+        measure_start_up(run, *names, effort)
+    elif names:
+        launches = 1 if worker == "device" else effort.launches
+        seconds = effort.seconds / launches
+        for _ in range(launches):
+            run.read(launch(worker, run.mpi, [f"{seconds:g}", *names], seconds * len(names)))
     silent = [name for name in names if run.samples[name] == Samples()]
     if silent:
         raise WorkerError(f"{worker} on {run.mpi} said nothing about {', '.join(silent)}")

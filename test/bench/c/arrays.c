@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE = 4096 };
+enum { PAGE = 4096, CACHE_LINE = 64 };
 
 int64_t parse_size(const char *text)
 {
@@ -32,6 +32,20 @@ gw_view host_vector(void *base, gw_type type, int64_t count)
     return view;
 }
 
+void write_to(const gw_view *vector)
+{
+    volatile char *bytes = vector->base;
+    for (int64_t at = 0; at < vector->bytes; at += CACHE_LINE)
+        bytes[at] = bytes[at];
+}
+
+void read_from(const gw_view *vector)
+{
+    const volatile char *bytes = vector->base;
+    for (int64_t at = 0; at < vector->bytes; at += CACHE_LINE)
+        (void)bytes[at];
+}
+
 vectors vectors_at(double *send, double *recv, int64_t bytes)
 {
     int count = (int)(bytes / (int64_t)sizeof *send);
@@ -55,6 +69,13 @@ void vectors_free(vectors *v)
 {
     free(v->send);
     free(v->recv);
+}
+
+void use_vectors(void *work)
+{
+    const vectors *v = work;
+    read_from(&v->recv_view);
+    write_to(&v->send_view);
 }
 
 void spoil_vectors(void *work)

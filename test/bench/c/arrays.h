@@ -21,6 +21,10 @@ void *allocate(int64_t bytes);
 /* A vector that says that it is in host memory. */
 gw_view host_vector(void *base, gw_type type, int64_t count);
 
+/* What a program does between calls, as far as the caches can tell. Nothing changes. */
+void write_to(const gw_view *vector);
+void read_from(const gw_view *vector);
+
 /* What most rows work on: an f64 vector to send, one to receive, and a communicator. */
 typedef struct vectors {
     double *send, *recv;
@@ -36,6 +40,7 @@ vectors vectors_new(int64_t bytes);
 void vectors_free(vectors *v);
 
 /* These take vectors, or a struct that starts with them. */
+void use_vectors(void *work);
 void spoil_vectors(void *work);
 bool holds_peers_data(void *work);
 bool holds_sum(void *work);

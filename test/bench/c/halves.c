@@ -113,6 +113,13 @@ static uint16_t encode(const format *f, int positive)
     return (uint16_t)((exponent + bias) << f->fraction_bits | fraction);
 }
 
+static void use_halves(void *work)
+{
+    const halves *h = work;
+    read_from(&h->recv_view);
+    write_to(&h->send_view);
+}
+
 static void spoil_halves(void *work)
 {
     halves *h = work;
@@ -141,11 +148,11 @@ static void sum_halves(const format *f, int64_t bytes)
     h.recv_view = host_vector(h.recv, f->type, h.count);
     for (int i = 0; i < h.count; i++)
         h.send[i] = encode(f, term(rank, i));
-    measure(&(contest){spoil_halves,
-                       holds_sum_of_halves,
-                       {{"gangway", by_gangway, &h, 0},
-                        {"widened", widened, &h, 0},
-                        {"widened-in-place", widened_in_place, &h, 0}}});
+    measure_in_use(use_halves, &(contest){spoil_halves,
+                                          holds_sum_of_halves,
+                                          {{"gangway", by_gangway, &h, 0},
+                                           {"widened", widened, &h, 0},
+                                           {"widened-in-place", widened_in_place, &h, 0}}});
     free(h.send);
     free(h.recv);
     free(h.wide);

@@ -27,23 +27,33 @@ static double slowest(double seconds)
     return seconds;
 }
 
-static double sample(const side *s, int64_t calls)
+static double back_to_back(const side *s, int64_t calls)
 {
-    /* The caches should hold what this side leaves there, and not what the last one did. */
-    s->run(s->work);
     MPI_Barrier(MPI_COMM_WORLD);
     double start = now();
     for (int64_t i = 0; i < calls; i++)
         s->run(s->work);
-    return slowest(now() - start) / (double)calls;
+    return now() - start;
+}
+
+static double sample(const side *s, void (*use)(void *), int64_t calls)
+{
+    /* The caches should hold what this side leaves there, and not what the last one did. */
+    s->run(s->work);
+    double seconds = use ? 0 : back_to_back(s, calls);
+    for (int64_t i = 0; use && i < calls; i++) {
+        use(s->work);
+        seconds += back_to_back(s, 1);
+    }
+    return slowest(seconds) / (double)calls;
 }
 
 /* This also warms up. The fastest sample counts, since one that was interrupted would mislead. */
-static int64_t calls_per_sample(const side *s)
+static int64_t calls_per_sample(const side *s, void (*use)(void *))
 {
-    double best = sample(s, 1);
+    double best = sample(s, use, 1);
     for (int64_t calls = 2; (double)calls * best < 2 * SAMPLE_SECONDS; calls *= 2) {
-        double seconds = sample(s, calls);
+        double seconds = sample(s, use, calls);
         best = seconds < best ? seconds : best;
     }
     return (int64_t)(SAMPLE_SECONDS / best) + 1;
@@ -61,7 +71,7 @@ static void verify(const contest *c, const side *s)
         die("%s gives a wrong result", s->name);
 }
 
-void measure(const contest *c)
+void measure_in_use(void (*use)(void *work), const contest *c)
 {
     static double seconds[MAX_SIDES][MAX_ROUNDS];
     int64_t calls[MAX_SIDES];
@@ -69,7 +79,7 @@ void measure(const contest *c)
     int rounds = 0;
     for (; count < MAX_SIDES && c->sides[count].name; count++) {
         verify(c, &c->sides[count]);
-        calls[count] = calls_per_sample(&c->sides[count]);
+        calls[count] = calls_per_sample(&c->sides[count], use);
     }
 
     for (double start = now(); rounds < MAX_ROUNDS; rounds++) {
@@ -77,7 +87,7 @@ void measure(const contest *c)
             break;
         for (int turn = 0; turn < count; turn++) {
             int i = rounds % 2 ? count - 1 - turn : turn;
-            seconds[i][rounds] = sample(&c->sides[i], calls[i]);
+            seconds[i][rounds] = sample(&c->sides[i], use, calls[i]);
         }
     }
 
@@ -91,6 +101,11 @@ void measure(const contest *c)
             printf(" %.5e", seconds[i][round] / (double)(s->items ? s->items : 1));
         printf("\n");
     }
+}
+
+void measure(const contest *c)
+{
+    measure_in_use(NULL, c);
 }
 
 void report_count(int64_t value)

@@ -38,6 +38,12 @@ typedef struct contest {
 /* Collective. Prints a line for each side, with the slowest rank's seconds in each round. */
 void measure(const contest *contest);
 
+/*
+ * The same, with `use` between the calls and outside the clock. Data that nobody writes stays in
+ * both cores' caches, which flatters any way of reading a peer's memory.
+ */
+void measure_in_use(void (*use)(void *work), const contest *contest);
+
 /* Collective. Prints the largest `value` of any rank. */
 void report_count(int64_t value);
 

@@ -62,6 +62,17 @@ static double expected(const collective *c, int i)
     }
 }
 
+static void use(void *work)
+{
+    collective *c = work;
+    if (c->operation != BCAST)
+        use_vectors(&c->v);
+    else if (rank == 0)
+        write_to(&c->v.recv_view);
+    else
+        read_from(&c->v.recv_view);
+}
+
 static void spoil(void *work)
 {
     collective *c = work;
@@ -97,7 +108,8 @@ static void compare(operation which, int64_t bytes)
     c.v.recv_view = host_vector(c.v.recv, GW_F64, operations[which].recv_blocks * c.block);
     collective heap = with_protocol(c, GW_PROTOCOL_HEAP, "heap");
     collective mpi = with_protocol(c, GW_PROTOCOL_MPI, "mpi");
-    measure(&(contest){spoil, is_right, {{"heap", run, &heap, 0}, {"mpi", run, &mpi, 0}}});
+    measure_in_use(use,
+                   &(contest){spoil, is_right, {{"heap", run, &heap, 0}, {"mpi", run, &mpi, 0}}});
     run(&c);
     report_note("auto: %s", last_protocol());
     MUST(gw_release(heap.v.comm));

@@ -34,11 +34,11 @@ void row_heap_allreduce(const char *size)
     shared.send_view.buffer = buffers[0];
     shared.recv_view.buffer = buffers[1];
 
-    measure(&(contest){spoil_vectors,
-                       holds_sum,
-                       {{"gangway", allreduce_by_gangway, &shared, 0},
-                        {"mpi", allreduce_by_mpi, &ordinary, 0},
-                        {"mpi-in-heap", allreduce_by_mpi, &shared, 0}}});
+    measure_in_use(use_vectors, &(contest){spoil_vectors,
+                                           holds_sum,
+                                           {{"gangway", allreduce_by_gangway, &shared, 0},
+                                            {"mpi", allreduce_by_mpi, &ordinary, 0},
+                                            {"mpi-in-heap", allreduce_by_mpi, &shared, 0}}});
     note_protocol(&shared);
     for (int i = 0; i < 2; i++)
         MUST(gw_release(buffers[i]));

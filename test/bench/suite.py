@@ -1,0 +1,44 @@
+"""That the benchmark runs, and that its counts meet their targets. No time is judged."""
+
+import sys
+
+from harness import ROOT, Job
+from harness.machine import cores
+
+HERE = ROOT / "test" / "bench"
+
+
+def printed_each(rows):
+    """The exit status says whether results were right and counts met their targets."""
+
+    def check(status, output):
+        lines = [line for line in output.splitlines() if "not measured:" not in line]
+        absent = [row for row in rows if not any(line.startswith(row) for line in lines)]
+        if status != 0:
+            return "a result is wrong, or a count misses its target"
+        return f"has no figure for {', '.join(absent)}" if absent else None
+
+    return check
+
+
+def bench(name, mpi, rows, *requires, slow=False):
+    return Job(
+        f"bench/{name}/{mpi}",
+        [sys.executable, HERE / "run", "--mpi", mpi, "--seconds", "0", "--launches", "1", *rows],
+        requires=["rocm" if mpi == "openmpi5" else mpi, *requires],
+        skip=None if cores() >= 2 else "the benchmark needs 2 cores",
+        check=printed_each(rows),
+        cores=2,
+        timeout=300,
+        slow=slow,
+    )
+
+
+def jobs():
+    yield Job("bench/figures", [sys.executable, HERE / "selftest.py"])
+    yield bench("counts", "openmpi", ["c/small", "c/halo", "device/transfer"])
+    yield bench("rows", "mpich", ["c/", "fortran/", "device/"], "gfortran", slow=True)
+    yield bench("counts", "openmpi5", ["device/"], slow=True)
+    julia = [f"julia/{c}/{r}" for c in ("sendrecv", "allreduce") for r in ("ccall", "allocated")]
+    yield bench("julia", "openmpi", [*julia, "julia/closure"], "julia", slow=True)
+    yield bench("python", "openmpi", ["python/"], "python", slow=True)
