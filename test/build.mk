@@ -1,8 +1,8 @@
 # The C tests. Those here use the public ABI alone, and only unit/with_mpi needs an mpi.h.
 
 CTEST       := $(BUILD)/test
-CTEST_FLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude -Itest/support -Itest/unit -pthread $(WARNINGS) \
-               $(CPPFLAGS) $(CFLAGS)
+CTEST_FLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude -Itest/support -Itest/unit -I$(BUILD)/gen -pthread \
+               $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 CTEST_LIBS   = -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -pthread -ldl -lm \
                $(LDFLAGS)
 # Named before any MPI, the spy comes first in every look-up, as a preloaded library does.
@@ -10,7 +10,7 @@ CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lmpispy -Wl,--pop-sta
 
 ctest_objects  = $(patsubst test/%.c,$(CTEST)/obj/$2%.o,$(wildcard $1))
 CTEST_SUPPORT := $(call ctest_objects,$(filter-out %/mpispy.c,$(wildcard test/support/*.c)))
-CTEST_UNIT    := $(call ctest_objects,test/unit/unit.c) $(CTEST_SUPPORT)
+CTEST_UNIT    := $(call ctest_objects,test/unit/*.c) $(CTEST_SUPPORT)
 
 $(CTEST)/obj/%.o: test/%.c
 	@mkdir -p $(@D)
@@ -21,7 +21,7 @@ $(CTEST)/libmpispy.so: test/support/mpispy.c test/support/mpispy.h
 	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
 
 CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid unit_reduce \
-                                     abi_layout)
+                                     unit_heap unit_rccl unit_nodes abi_layout)
 $(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libmpispy.so
 $(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
@@ -29,10 +29,18 @@ $(CTEST)/unit_modes: $(call ctest_objects,test/unit/modes/*.c test/unit/pair/mai
                      $(CTEST)/libmpispy.so
 $(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CTEST)/libmpispy.so
 $(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
+$(CTEST)/unit_heap:  $(call ctest_objects,test/unit/heap/*.c) $(CTEST_UNIT)
+$(CTEST)/unit_rccl:  $(call ctest_objects,test/unit/rccl/*.c test/unit/heap/main.c) $(CTEST_UNIT)
+$(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c \
+                                          test/unit/heap/main.c) $(CTEST_UNIT)
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)
 TEST_PROGRAMS += $(CTEST_PLAIN)
+
+# src/build.mk has the recipe that embeds a source.
+$(BUILD)/gen/heap_test_source.inc: include/gangway_device.h test/unit/heap/kernels.hip
+$(CTEST)/obj/unit/heap/kernels.o: $(BUILD)/gen/heap_test_source.inc
 
 # $1 is an MPI family, and $2 its compiler wrapper.
 define ctest_with_mpi
@@ -59,3 +67,4 @@ endif
 
 -include $(shell find $(CTEST)/obj -name '*.d' 2>/dev/null)
 -include test/unit/internal/build.mk
+-include bindings/c/build.mk

@@ -61,6 +61,12 @@ static answer mpi_takes(const trial *t, int side)
     return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
 
+/* A CUDA-aware MPI may export what it is given for IPC, which pool memory does not allow. */
+static bool needs_a_copy(const trial *t, int side)
+{
+    return t->mine->sides[side].memory == GW_MEMORY_POOL && !avoids_mpi(t) && gpu_is_cuda();
+}
+
 /* Whether data passes between this side and another rank. */
 static bool has_traffic(const trial *t, int side)
 {
@@ -83,7 +89,7 @@ bool route_is_refused(const trial *t, const step_run *run, gw_status status)
     bool must = false;
     for (int side = 0; side < SIDES; side++) {
         if (!run->step->starts[side] || !t->mine->sides[side].counts_here ||
-            mpi_takes(t, side) == YES)
+            (mpi_takes(t, side) == YES && !(run->route == DIRECT && needs_a_copy(t, side))))
             continue;
         may |= run->route == DIRECT || run->route == PACKED;
         must |= may && mpi_takes(t, side) == NO && has_traffic(t, side);
@@ -111,7 +117,7 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
     const matrix_case *c = t->plan.c;
     const array *a = t->arrays[side];
-    if (run->route == PACKED)
+    if (run->route == PACKED || needs_a_copy(t, side))
         return AS_A_COPY;
     /* Views go as they are if they happen to lie back to back. */
     if (case_has(c, VIEW_PER_PEER))

@@ -4,6 +4,9 @@ pair/      tests that share one job of two ranks
 modes/     the same for the modes and threads, with and without a progress thread
 grid/      plans and halos, on four ranks
 reduce/    reductions and user operators, on three or four ranks
+heap/      the symmetric heap and its protocol, on one to eight ranks
+nodes/     the same on two hosts
+rccl/      the rccl protocol, with a simulated GPU for each rank
 with_mpi/  tests that call MPI themselves, built once for each MPI family
 fresh/     tests that need a process of their own, as do those of with_mpi/joining.c
 """
@@ -11,12 +14,14 @@ fresh/     tests that need a process of their own, as do those of with_mpi/joini
 import ctypes.util
 import os
 import re
+import sys
 from pathlib import Path
 
 from harness import BUILD, Job, has_gpu, locate
 
 HERE = Path(__file__).parent
 PROGRAMS = BUILD / "test"
+NO_GPU = {"HIPSIM_DEVICES": 0, "GANGWAY_TEST_ARRAYTYPE": "host"}
 
 
 def simulated(version):
@@ -36,6 +41,14 @@ def fails_with(words):
         assert status != 0 and words in output and "not ok" not in output
 
     return check
+
+
+def leaves_no_segment(status, output):
+    inodes = {int(number) for number in re.findall(r"^# inode (\d+)$", output, re.MULTILINE)}
+    assert status != 0 and "not ok" not in output and len(inodes) >= 4
+    with os.scandir("/dev/shm") as files:
+        left = [file.name for file in files if file.inode() in inodes]
+    assert not left, f"it left {left}"
 
 
 def on(*mpis, **options):
@@ -62,6 +75,17 @@ def cray(*folders, **options):
         "MPICH_GPU_SUPPORT_ENABLED": 1,
     }
     return on("mpich", env=env, **options)
+
+
+def without_rccl():
+    skip = "this machine has RCCL" if ctypes.util.find_library("rccl") else None
+    common = {"mpi": "mpich", "ranks": 2, "device": "sim", "skip": skip}
+    # The launcher has put the stand-in's folder on the library path.
+    hide = '[ "$PMI_RANK" = 0 ] || LD_LIBRARY_PATH=${LD_LIBRARY_PATH//\\/ccl:/:}; exec "$@"'
+    return {
+        "all": {**common, "env": {"HIPSIM_DEVICES": 2, "HIPSIM_NO_RCCL": 1}},
+        "one": {**common, "env": {"HIPSIM_DEVICES": 2}, "through": ["bash", "-c", hide, "-"]},
+    }
 
 
 def special_runs():
@@ -104,6 +128,14 @@ def special_runs():
         ),
         "idle_scratch_is_freed_before_an_allocation_fails": on("rocm-nocuda", device="sim"),
         "finalize_completes_a_released_receive_whose_sender_is_late": on("mpich", device="any"),
+        "ranks_that_see_only_their_own_gpu_are_told_so": on("mpich", **two_devices),
+        "too_little_shared_memory_fails_a_heap_and_leaves_collectives_to_mpi": on("openmpi"),
+        "killed_job_leaves_no_file_behind": on("openmpi", check=leaves_no_segment),
+        "missing_library_is_the_same_error_on_every_rank": without_rccl(),
+        "so_is_having_no_gpu": on("mpich", device="sim", env=NO_GPU),
+        "shutdown_finishes_released_calls_and_leaves_each_communicator": on(
+            "openmpi", **two_devices
+        ),
         "gpu_library_is_loaded_before_mpi_init": cray("cray-gtl", device="any"),
         "missing_gpu_library_is_named_before_mpi_init": cray(),
         "device_memory_is_staged_unless_gpu_support_is_enabled": cray(device="sim"),
@@ -117,7 +149,8 @@ def one_job_for_each_test():
             name = f"{source.stem}/{test}"
             for label, options in special.pop(test, on("openmpi", "mpich", device="any")).items():
                 program = "unit_fresh" if source.parent.name == "fresh" else f"unit_with_{label}"
-                yield Job(f"unit/{name}/{label}", [PROGRAMS / program, name], **options)
+                command = [*options.pop("through", []), PROGRAMS / program, name]
+                yield Job(f"unit/{name}/{label}", command, **options)
     assert not special, f"there are no such tests: {list(special)}"
 
 
@@ -167,6 +200,64 @@ def reductions():
         yield Job(f"unit/reduce/{mpi}", command, mpi=mpi, ranks=ranks, device="any", env=env)
 
 
+def heaps():
+    threadless, multiple = {}, {"GANGWAY_TEST_THREADS": "multiple"}
+    exclusive = {"GANGWAY_PROGRESS": "exclusive"}
+    # The tests whose arithmetic depends on the number of ranks.
+    some = ["aligned", "address", "adds_from", "latest_rank", "many_rounds", "rounding/"]
+    for ranks, mpi, hip, devices, env, tests, slow in [
+        (1, "mpich", 6, 1, threadless, [*some, "every_layout", "any_count"], False),
+        (2, "rocm", 5, 2, multiple, [], False),
+        (3, "openmpi", 7, 2, threadless, [], False),
+        (4, "mpich", 6, 4, exclusive, [], True),
+        (5, "ucx", 5, 1, threadless, some, True),
+        (6, "rocm", 5, 3, threadless, some, True),
+        (7, "openmpi", 6, 7, threadless, some, True),
+        (8, "openmpi", 7, 4, multiple, [*some, "in_place/host", "any_count", "starve"], False),
+    ]:
+        yield Job(
+            f"unit/heap/{mpi}-{ranks}-ranks",
+            [PROGRAMS / "unit_heap", *tests],
+            mpi=mpi,
+            ranks=ranks,
+            device="any",
+            env={"HIPSIM_VERSION": hip, "HIPSIM_DEVICES": devices, **env},
+            timeout=300,
+            slow=slow,
+        )
+    yield Job(
+        "unit/heap/without-gpu",
+        [PROGRAMS / "unit_heap", "aligned", "needs_a_gpu", "route_", "latest_rank", "peer_may"],
+        mpi="mpich",
+        ranks=2,
+        device="sim",
+        env=NO_GPU,
+    )
+    for mpi in ("openmpi", "mpich"):
+        yield Job(
+            f"unit/nodes/{mpi}",
+            [sys.executable, HERE / "nodes/two_hosts.py", mpi, PROGRAMS / "unit_nodes"],
+            cores=5,
+            device="any",
+            requires=[mpi, "ip", "unshare", "nsenter"],
+            timeout=150,
+            slow=mpi == "mpich",
+        )
+    for ranks, mpi, hip, env in [
+        (2, "mpich", 7, exclusive),
+        (3, "openmpi", 6, threadless),
+        (4, "rocm", 5, multiple),
+    ]:
+        yield Job(
+            f"unit/rccl/{mpi}-{ranks}-ranks",
+            [PROGRAMS / "unit_rccl"],
+            mpi=mpi,
+            ranks=ranks,
+            device="sim",
+            env={"HIPSIM_VERSION": hip, "HIPSIM_DEVICES": ranks, **env},
+        )
+
+
 def jobs():
     for mpi, hip in [("openmpi", 6), ("ucx", 5), ("mpich", 7), ("rocm", 5)]:
         options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip}}
@@ -174,10 +265,11 @@ def jobs():
         program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
         yield Job(
             f"unit/with_mpi/{mpi}",
-            [program, "communicators/", "sharing/"],
+            [program, "communicators/", "sharing/", "heap/"],
             ranks=4,
             **options,
         )
     yield from modes_and_grids()
     yield from reductions()
+    yield from heaps()
     yield from one_job_for_each_test()

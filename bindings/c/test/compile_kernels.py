@@ -1,0 +1,41 @@
+"""Usage: compile_kernels.py LIBHIPRTC SOURCE. The real hiprtc needs no GPU to compile."""
+
+import re
+import sys
+from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, create_string_buffer
+from pathlib import Path
+
+HEADER = Path(__file__).resolve().parents[3] / "include/gangway_device.h"
+
+hiprtc = CDLL(sys.argv[1])
+source = Path(sys.argv[2]).read_bytes()
+
+
+def one(text):
+    return (c_char_p * 1)(text)
+
+
+def product(program, kind):
+    size = c_size_t()
+    assert getattr(hiprtc, f"hiprtcGet{kind}Size")(program, byref(size)) == 0
+    data = create_string_buffer(size.value + 1)
+    assert getattr(hiprtc, f"hiprtcGet{kind}")(program, data) == 0
+    return data.raw
+
+
+def code_for(architecture):
+    program = c_void_p()
+    header = (1, one(HEADER.read_bytes()), one(HEADER.name.encode()))
+    assert hiprtc.hiprtcCreateProgram(byref(program), source, b"kernels.hip", *header) == 0
+    if hiprtc.hiprtcCompileProgram(program, 1, one(b"--offload-arch=" + architecture)) != 0:
+        sys.exit(product(program, "ProgramLog").decode())
+    return product(program, "Code")
+
+
+for architecture in (b"gfx90a", b"gfx942"):
+    code = code_for(architecture)
+    assert b"amdgcn-amd-amdhsa--" + architecture in code
+    for name in re.findall(rb"__global__ void\s+(?:__launch_bounds__\(\w+\)\s+)?(\w+)", source):
+        # HIP finds a kernel by its descriptor, the symbol NAME.kd.
+        assert b"\0" + name + b".kd\0" in code, name
+        print(f"ok {name.decode()} compiles for {architecture.decode()}")
