@@ -64,8 +64,10 @@ bool guard_uncover(void)
 static bool place_cover(uintptr_t address)
 {
     for (struct cover *cover = covers; cover < covers + COUNT_OF(covers); cover++)
-        if (address >= cover->start && address < cover->end)
-            return cover->placed = map_over(cover, PROT_READ | PROT_WRITE);
+        if (address >= cover->start && address < cover->end) {
+            cover->placed = true;
+            return map_over(cover, PROT_READ | PROT_WRITE);
+        }
     return false;
 }
 

@@ -70,7 +70,7 @@ static void advise_on_failures(const struct check *check)
     findings_add(ERROR, "operations-fail", "These fail: %s. First, %s.", members(&failed),
                  failed.first->detail);
     if (staging_works) {
-        findings_remedy("All of them work when they are staged:");
+        findings_remedy("Staging through the host has passed, so force that:");
         findings_command("export GANGWAY_ROUTE=staged,mpi");
     } else {
         findings_remedy("MPI got only host memory, so suspect MPI itself, the network or the GPU "

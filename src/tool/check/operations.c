@@ -55,7 +55,7 @@ COLLECTIVE(reduce_scatter_block, reduce_scatter, &o->send, &o->recv, NULL, GW_SU
 
 /* clang-format off */
 #define BOTH(name, class, iclass, ...) \
-    {#name, class, __VA_ARGS__, name, false}, {"i" #name, iclass, __VA_ARGS__, name, true}
+    {#name, class, false, __VA_ARGS__, name}, {"i" #name, iclass, true, __VA_ARGS__, name}
 
 const struct operation operations[] = {
     /*   name                  class           nonblocking  to each  source           receivers */

@@ -18,12 +18,12 @@ enum receivers { EVERY_RANK, ONLY_ROOT, ALL_BUT_ROOT };
 struct operation {
     const char *name;
     enum call_class class;
+    bool nonblocking;
     bool sends_to_each; /* has a block for each rank */
     enum source source;
     enum receivers receivers;
     /* Blocks if `request` is null. */
     gw_status (*start)(const struct operands *operands, gw_request *request);
-    bool nonblocking;
 };
 
 enum { OPERATIONS = 36 };
