@@ -156,6 +156,14 @@ def test_build_rocm_mpi_builds_nothing_without_rocm_or_from_another_tarball(fold
     expect(call("ci/build-rocm-mpi", folder / "mpi", **settings), 1, "is not the release")
 
 
+def test_compare_names_what_is_wrong_before_it_builds(folder):
+    settings = {"GANGWAY_BUILD": folder, "LAUNCHER": "true"}
+    expect(call("ci/compare", "HEAD", **settings), 2, "Usage: ci/compare OLD NEW")
+    expect(call("ci/compare", ".", "no-such-branch", **settings), 2, "no-such-branch")
+    expect(call("ci/compare", ".", ".", **settings, FAIL_ABOVE="10%"), 2, "such as 1.10")
+    assert not list(folder.iterdir())
+
+
 def test_run_fails_a_suite_that_does_not_load(folder):
     expect(run_suite(folder, 'yield Job("x", ["true"], mpi="lam")'), 1, "does not load", "'lam'")
 
