@@ -71,6 +71,8 @@ def gangway_on_cuda():
     yield on_cuda("pair", [PROGRAMS / "unit_pair"], "mpich", 2)
     yield on_cuda("reduce", [PROGRAMS / "unit_reduce"], "rocm-nocuda", 3)
     yield on_cuda("grid", [PROGRAMS / "unit_grid"], "openmpi", 4, **threads)
+    yield on_cuda("heap", [PROGRAMS / "unit_heap"], "rocm", 3, HIPSIM_DEVICES=2, **threads)
+    yield on_cuda("rccl", [PROGRAMS / "unit_rccl"], "mpich", 3, HIPSIM_DEVICES=3, **threads)
     command = [PROGRAMS / "unit_fresh", "devices/views_need_not_be_on_the_current_device"]
     yield on_cuda("two-devices", command, "mpich", 2, slow=False, HIPSIM_DEVICES=2)
 

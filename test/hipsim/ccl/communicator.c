@@ -102,7 +102,7 @@ ncclResult_t hipsim_ncclCommInitRank(ncclComm_t *comm, int ranks, ncclUniqueId i
                     MAX_RANKS);
 
     struct comm made = {.rank = rank, .ranks = ranks, .device = current_device};
-    int places[MAX_RANKS];
+    int places[MAX_RANKS] = {0};
     pthread_mutex_unlock(&sim_mutex);
     bool met = meet(&made, &id, places);
     int error = errno, twin = -1;

@@ -65,6 +65,7 @@ void constants_have_the_real_values()
 
 void copy_has_the_real_layout()
 {
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments name members. */
 #define FIELD(ours, real)                                                                          \
     CHECK_EQ(offsetof(cuda_copy_2d, ours), offsetof(CUDA_MEMCPY2D, real));                         \
     CHECK((stands_for<decltype(cuda_copy_2d{}.ours), decltype(CUDA_MEMCPY2D::real)>()))
@@ -76,6 +77,7 @@ void copy_has_the_real_layout()
     FIELD(ours.address, real##Device);                                                             \
     FIELD(ours.array, real##Array);                                                                \
     FIELD(ours.pitch, real##Pitch)
+    /* NOLINTEND(bugprone-macro-parentheses) */
     SIDE(from, src);
     SIDE(to, dst);
     FIELD(width, WidthInBytes);

@@ -95,7 +95,7 @@ static int load(const char *option, void **module)
 
 TEST(kernels_are_cuda_and_run_in_their_own_context)
 {
-    void *other = start(1), *own = start(0), *module, *function, *stream;
+    void *other = start(1), *own = start(0), *module = NULL, *function, *stream;
     int *word;
     EQUAL(load("-O3", &module), -NVRTC_ERROR_INVALID_OPTION);
     EQUAL(load("-arch=sm_90", &module), CUDA_ERROR_NO_BINARY_FOR_GPU);
