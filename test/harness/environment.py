@@ -111,7 +111,9 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
         if os.environ.get("HIPSIM_NO_RCCL") != "1":
             prepend("LD_LIBRARY_PATH", simulated_device(mpi) / "ccl")
         prepend("LD_LIBRARY_PATH", simulated_device(mpi))
-        prepend("JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / ("CUDA" if cuda else "AMDGPU"))
+        prepend(
+            "JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / ("CUDA" if cuda else "AMDGPU")
+        )
     return env
 
 
