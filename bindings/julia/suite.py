@@ -42,6 +42,19 @@ def jobs():
             env={"JULIA": locate(version) or ""},
         )
 
+    # What a reshaped Array keeps alive changed in Julia 1.11.
+    for version, mpi, ranks in (("julia", "openmpi", 3), ("julia-newest", "mpich", 2)):
+        yield julia(
+            f"heap/{version}",
+            "heap",
+            requires=[version],
+            mpi=mpi,
+            ranks=ranks,
+            device="any",
+            env={"JULIA": locate(version) or "", "HIPSIM_DEVICES": str(ranks)},
+            slow=version != "julia",
+        )
+
     yield julia("modes/rocm", "modes", mpi="rocm", ranks=2, device="any")
     yield julia("reductions/rocm", "reductions", mpi="rocm", ranks=4, device="any")
     yield julia("funneled/openmpi", "funneled", mpi="openmpi", ranks=2, device="any")

@@ -14,20 +14,15 @@ const Mem = AMDGPU.Mem
 
 const OFFSET_IN_BYTES = pkgversion(AMDGPU) >= v"2.4"
 
-"A counted reference of our own, which `unsafe_free!` on the array leaves alone."
-mutable struct Retained{R,M}
-    const reference::R
-    const managed::M
-    @atomic live::Bool
-end
+const GPUArray = ROCArray
+const GPUStream = HIPStream
 
-const DeviceMemory = Union{ROCArray,Retained}
+reference(A::ROCArray) = GPUArrays.storage(A)
+is_alive(stream::HIPStream) = HIP.isvalid(stream)
+is_at_home(memory) = memory.stream.device == memory.mem.device
+wait_for(stream::HIPStream) = AMDGPU.synchronize(stream)
 
-managed(A::ROCArray) = GPUArrays.storage(A)[]
-managed(retained::Retained) = retained.managed
-
-Gangway.ondevice(::DeviceMemory) = true
-Gangway.layout(A::ROCArray) = Gangway.dense_layout(A)
+include("gpuarrays.jl")
 
 # AMDGPU.jl allocates from a pool. What unsafe_wrap was given could be of any kind, on any device.
 memory_kind(buffer::Mem.HIPBuffer) = buffer.own ? Gangway.MEMORY_POOL : Gangway.MEMORY_AUTO
@@ -40,41 +35,19 @@ function Gangway.region(A::ROCArray)
         HIP.device_id(buffer.device))
 end
 
-# Before AMDGPU.jl uses an array on another stream it waits for the one that owns it, so all
-# unfinished work on the array is on its owner, whichever task asks.
-function Gangway.pending_stream(A::DeviceMemory)
-    memory = managed(A)
-    HIP.isvalid(memory.stream) || return Gangway.STREAM_ALL
-    memory.stream.device == memory.mem.device && return memory.stream
-    AMDGPU.synchronize(memory.stream) # the library takes only a stream of the array's device
-    return nothing
+Gangway.task_stream(::Val{:AMDGPU}) = AMDGPU.functional() ? AMDGPU.stream() : nothing
+Gangway.task_device(::Val{:AMDGPU}) = AMDGPU.functional() ? HIP.device_id(AMDGPU.device()) : nothing
+Gangway.stream_pointer(stream::HIPStream) = Ptr{Cvoid}(checked(stream).stream)
+
+Gangway.heap_memory(::Type{ROCArray}) = Gangway.MEMORY_DEVICE
+
+function Gangway.heap_array(::Type{ROCArray}, base::Ptr{T}, dims::Dims{N},
+    buffer::Gangway.Handle) where {T,N}
+    memory = AMDGPU.Managed(Mem.HIPBuffer(Ptr{Cvoid}(base), prod(dims) * Base.elsize(Vector{T})))
+    return ROCArray{T,N}(heap_reference(memory, buffer), dims)
 end
 
-# As after a kernel, so that another stream that takes the array over waits for the transfer.
-function Gangway.mark_in_use!(A::DeviceMemory, stream)
-    memory = managed(A)
-    stream isa HIPStream && (memory.stream = stream)
-    memory.dirty = true
-    return nothing
-end
-
-Gangway.task_stream() = AMDGPU.functional() ? AMDGPU.stream() : nothing
-
-function Gangway.stream_pointer(stream::HIPStream)
-    HIP.isvalid(stream) || throw(ArgumentError("the stream has been destroyed"))
-    return Ptr{Cvoid}(stream.stream)
-end
-
-Gangway.retain(A::ROCArray) = Retained(copy(GPUArrays.storage(A)), managed(A), true)
-Gangway.is_retained(retained::Retained) = @atomic retained.live
-
-function Gangway.let_go(retained::Retained)
-    @atomic retained.live = false
-    GPUArrays.unsafe_free!(retained.reference)
-    return nothing
-end
-
-follow_device(device::Int) = AMDGPU.device_id!(device + 1)
+follow_device(device::Int) = AMDGPU.functional() && AMDGPU.device_id!(device + 1)
 
 function __init__()
     push!(Gangway.HOOKS.device, follow_device)

@@ -46,6 +46,8 @@ include("operators.jl")
 include("callbacks.jl")
 include("reductions.jl")
 include("plans.jl")
+include("heap.jl")
+include("onesided.jl")
 include("objects.jl")
 include("legacy.jl")
 

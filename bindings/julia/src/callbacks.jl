@@ -2,12 +2,13 @@
 # the library with room for a function, so a new closure of a known type makes nothing new.
 
 """
-The context of one operator of the library. Its pool keeps it alive while it is idle. In use it is
-the keeper of its call's arrays, so it lasts until their owner tokens come back.
+The context of one operator of the library. While idle it is kept alive by its shelf or its pool. In
+use it is the keeper of its call's arrays, so it lasts until their owner tokens come back.
 """
 mutable struct Callback
+    const key::DataType     # of its function's type, its element type and `iscommutative`
     const pool::Vector{Callback}
-    const functions::Vector # one while in use; unlike a field, it can be emptied and needs no box
+    const functions::Vector # holds one; unlike a field, it can be emptied and needs no box
     handle::Handle
     comm::Any
     caller::UInt            # who is told of an exception
@@ -40,24 +41,49 @@ end
 @generated function_pointer(::Type{F}, ::Type{T}) where {F,T} =
     :(@cfunction($(Combine{F}()), Int32, (Ptr{$T}, Ptr{$T}, Int64, Ref{Callback})))
 
-# The idle callbacks for each function type, element type and `iscommutative`.
+# The idle callbacks for each key.
 const POOLS = IdDict{DataType,Vector{Callback}}()
 const POOLS_LOCK = Threads.SpinLock()
 
-"A callback that runs `op`, until it is passed to `let_go`."
-function borrow(op::UserOp{F,T}, @nospecialize(comm)) where {F,T}
-    collect_owners()
-    key = op.iscommutative ? Tuple{F,T,true} : Tuple{F,T,false}
-    pool = @lock POOLS_LOCK get!(() -> Callback[], POOLS, key)
-    idle = @lock POOLS_LOCK isempty(pool) ? nothing : pop!(pool)
-    callback = idle === nothing ? new_callback(pool, op) : idle
-    push!(callback.functions::Vector{F}, op.f)
-    callback.comm = comm
-    return hold(callback)
+"Holds the callback of the latest call, which a loop then gets back without a lock or a search."
+mutable struct Shelf
+    @atomic callback::Union{Callback,Nothing}
 end
 
-@noinline function new_callback(pool::Vector{Callback}, op::UserOp{F,T}) where {F,T}
-    callback = Callback(pool, F[], NULL, nothing, NO_CALLER, 0)
+const SHELVES = ntuple(_ -> Shelf(nothing), 16)
+
+@generated shelf(::Type{F}) where {F} = :(SHELVES[$(Int(objectid(F) % length(SHELVES)) + 1)])
+
+@noinline to_pool(callback::Callback) = (@lock POOLS_LOCK push!(callback.pool, callback); nothing)
+
+"A callback that runs `op`, until it is passed to `give_back`."
+@inline function borrow(op::UserOp{F,T}, @nospecialize(comm)) where {F,T}
+    collect_owners()
+    key = op.iscommutative ? Tuple{F,T,true} : Tuple{F,T,false}
+    latest = @atomicswap shelf(F).callback = nothing
+    callback = latest !== nothing && latest.key === key ? latest : from_pool(key, op, latest)
+    functions = callback.functions::Vector{F}
+    isempty(functions) ? push!(functions, op.f) : (functions[1] = op.f)
+    callback.comm = comm
+    @atomic :monotonic callback.uses = 1
+    return callback
+end
+
+"End the use that `borrow` began."
+@inline function give_back(callback::Callback, ::UserOp{F}) where {F}
+    (@atomic :acquire callback.uses) == 1 || return let_go(callback) # a transfer holds it too
+    isbitstype(F) || empty!(callback.functions::Vector{F})
+    callback.comm = nothing
+    displaced = @atomicswap shelf(F).callback = callback
+    return displaced === nothing ? nothing : to_pool(displaced)
+end
+
+@noinline function from_pool(key::DataType, op::UserOp{F,T}, unwanted) where {F,T}
+    unwanted === nothing || to_pool(unwanted)
+    pool = @lock POOLS_LOCK get!(() -> Callback[], POOLS, key)
+    idle = @lock POOLS_LOCK isempty(pool) ? nothing : pop!(pool)
+    idle === nothing || return idle
+    callback = Callback(key, pool, F[], NULL, nothing, NO_CALLER, 0)
     callback.handle = output(Handle) do made
         @waiting gw_op_create(function_pointer(F, T)::Ptr{Cvoid},
             pointer_from_objref(callback)::Ptr{Cvoid}, type_code(T)::Int64,
@@ -75,8 +101,7 @@ function let_go(callback::Callback)
     (@atomic callback.uses -= 1) == 0 || return nothing
     empty!(callback.functions)
     callback.comm = nothing
-    @lock POOLS_LOCK push!(callback.pool, callback)
-    return nothing
+    return to_pool(callback)
 end
 
 """
@@ -94,11 +119,11 @@ Make a call with the handle of `op`. Its transfer must keep `keeper` alive in pl
         report_to!(callback, caller)
         @inline call(callback.handle, callback)
     catch err
-        rethrow(with_cause(err, (caller,)))
-    finally
-        let_go(callback)
+        failure = with_cause(err, (caller,))
+        give_back(callback, op) # a `finally` would cost a second handler
+        rethrow(failure)
     end
-    return nothing
+    return give_back(callback, op)
 end
 
 # An exception waits here, under the identity of its request, until the library reports the failure.
@@ -106,6 +131,9 @@ end
 const FAILURES = Dict{UInt,Tuple{Any,Vector}}()
 const FAILURES_LOCK = Threads.SpinLock()
 const NO_CALLER = objectid(nothing) # an enqueued call without a request
+
+caller_id(caller) = objectid(caller)
+caller_id(callback::Callback) = UInt(pointer_from_objref(callback))
 
 @noinline function record_failure(caller::UInt, @nospecialize(err), backtrace::Vector)
     @lock FAILURES_LOCK get!(FAILURES, caller, (err, backtrace))
@@ -115,17 +143,19 @@ end
 "If `keeper` is a callback, its next exception goes to whoever waits for `caller`."
 @inline function report_to!(@nospecialize(keeper), caller)
     keeper isa Callback || return nothing
-    keeper.caller = objectid(caller)
-    caller === nothing || @lock FAILURES_LOCK delete!(FAILURES, keeper.caller)
+    keeper.caller = caller_id(caller)
+    caller === nothing || isempty(FAILURES) || forget_failure(keeper.caller)
     return nothing
 end
+
+@noinline forget_failure(caller::UInt) = (@lock FAILURES_LOCK delete!(FAILURES, caller); nothing)
 
 "`err`, with the exception behind it if the operator of one of `callers` failed on this rank."
 @noinline function with_cause(err, callers)
     @nospecialize
     err isa GangwayError && err.status === :GW_ERR_OPERATOR || return err
     for caller in (callers..., nothing)
-        id = objectid(caller)
+        id = caller_id(caller)
         failure = @lock FAILURES_LOCK pop!(FAILURES, id, nothing)
         failure === nothing ||
             return GangwayError(err.code, err.status, "the operator threw an exception", failure...)

@@ -30,9 +30,10 @@ end
 """
     free(comm)
     free(request)
+    free(heap)
 
-Release a communicator or request now, rather than when it is collected. Never communicates, and
-transfers in flight still complete.
+Release it now, rather than when it is collected. Never communicates. Transfers in flight still
+complete, and a heap's arrays stay valid.
 """
 function free(comm::Comm)
     (comm === COMM_WORLD || comm === COMM_SELF) && return nothing
@@ -99,6 +100,23 @@ function Comm_split_type(comm, split_type, key::Integer; hints...)
     part = Comm_split(node, split_type === nothing ? nothing : 0, key)
     free(node)
     return part
+end
+
+const PROTOCOLS = (:auto, :rccl, :heap, :exchange, :mpi) # in the order of gangway.h
+
+"""
+    Comm_set_protocol(comm, protocol)
+
+Collective. Use `:rccl`, `:heap`, `:exchange` or `:mpi` for the collectives on `comm` that it
+serves, or go back to `:auto`. It is set up now, for the task's GPU. If that fails, every rank gets
+the same error and nothing changes. Communicators made from `comm` don't inherit it.
+"""
+function Comm_set_protocol(comm, protocol::Symbol)
+    number = findfirst(==(protocol), PROTOCOLS)
+    number === nothing &&
+        throw(ArgumentError("the protocol must be one of $PROTOCOLS, not :$protocol"))
+    use_task_device()
+    @waiting gw_comm_set_protocol(comm::Comm, (number - 1)::Int32)
 end
 
 @enum Comparison::Int32 IDENT CONGRUENT SIMILAR UNEQUAL

@@ -1,6 +1,6 @@
 const DEVICE_AUTO = Int32(-1)
 
-"The number of GPUs; 0 where there is no GPU or no HIP runtime."
+"The number of GPUs; 0 where there is no GPU or no runtime for it."
 device_count() = Int(output(count -> @waiting(gw_device_count(count::Ptr{Int32})), Int32))
 
 "This process's rank on its node, from the launcher. It needs no `Init`."
@@ -9,8 +9,8 @@ local_rank() = Int(output(rank -> @call(gw_local_rank(rank::Ptr{Int32})), Int32)
 """
     select_device([device]) -> device
 
-Make a GPU current, for AMDGPU.jl too, and return its number, from 0. By default the GPUs are dealt
-out by `local_rank()`. Call it before `Init`: some MPIs bind to the GPU that is current then.
+Make a GPU current, for AMDGPU.jl or CUDA.jl too, and return its number, from 0. By default the GPUs
+are dealt out by `local_rank()`. Call it before `Init`: some MPIs bind to the GPU that is current.
 """
 function select_device(device::Integer = DEVICE_AUTO)
     @waiting gw_device_select(device::Int32)
@@ -20,13 +20,13 @@ function select_device(device::Integer = DEVICE_AUTO)
 end
 
 "Whether calls take `ROCArray`s. With Gangway they do on any MPI, wherever there is an AMD GPU."
-has_rocm() = device_count() > 0
+has_rocm() = has_gpu() && startswith(query("device.runtime"), "HIP")
 
-"Whether calls take NVIDIA GPU memory without a copy, which they don't."
-has_cuda() = false
+"Whether calls take `CuArray`s, which likewise they do wherever there is an NVIDIA GPU."
+has_cuda() = has_gpu() && startswith(query("device.runtime"), "CUDA")
 
 "Whether calls take the arrays of some GPU."
-has_gpu() = has_rocm()
+has_gpu() = device_count() > 0
 
 "Free the scratch memory that is kept for reuse. It may wait for the device."
 trim_scratch() = @waiting gw_scratch_trim()
@@ -43,10 +43,32 @@ const STREAM_ALL = Stream(-2)
 stream_pointer(stream::Ptr) = Stream(stream)
 stream_pointer(::Nothing) = STREAM_NONE
 stream_pointer(other) =
-    throw(ArgumentError("stream must be a HIPStream or a hipStream_t, not a $(typeof(other))"))
+    throw(ArgumentError("stream must be a HIPStream, a CuStream or a Ptr, not a $(typeof(other))"))
 
-"The calling task's stream, or `nothing` without a GPU package, which adds the method for `()`."
-task_stream(_...) = nothing
+"What `ask` says for the GPU package that works here. Its extension adds a method for its name."
+@inline function from_gpu_package(ask::F) where {F}
+    answer = ask(Val(:AMDGPU))
+    return answer === nothing ? ask(Val(:CUDA)) : answer
+end
+
+"The calling task's stream, or `nothing` without a GPU package."
+task_stream() = from_gpu_package(task_stream)
+task_stream(::Val) = nothing
+
+"Likewise its device, from 0."
+task_device() = from_gpu_package(task_device)
+task_device(::Val) = nothing
+
+"""
+Make the task's device current and return it, or else `DEVICE_AUTO`. The runtime keeps one for each
+thread, and the task may have come to this thread since it chose its own.
+"""
+function use_task_device()
+    device = task_device()
+    device === nothing && return DEVICE_AUTO
+    @waiting gw_device_select(device::Int32)
+    return Int32(device)
+end
 
 """
     synchronize([stream])

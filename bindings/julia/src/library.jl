@@ -36,7 +36,13 @@ isloaded() = LIBRARY[] != C_NULL
 function library_candidates()
     chosen = get(ENV, "GANGWAY_LIBRARY", "")
     isempty(chosen) || return [chosen]
-    return [SONAME, normpath(@__DIR__, "..", "..", "..", "build", "lib", SONAME)]
+    # This package is CHECKOUT/bindings/julia, PREFIX/share/gangway/julia, or a copy elsewhere.
+    above = dirname(dirname(dirname(@__DIR__)))
+    folders = [joinpath(above, "build"), dirname(above)]
+    command = Sys.which("gangway")
+    command === nothing || push!(folders, dirname(dirname(realpath(command))))
+    paths = String[joinpath(folder, "lib", SONAME) for folder in folders]
+    return pushfirst!(filter!(isfile, paths), SONAME)
 end
 
 # Threads that race here get the same handle from the loader, so it needs no lock.
@@ -56,8 +62,8 @@ function library()
     error("""
         Gangway's C library can't be loaded:
           $(join(reasons, "\n  "))
-        Build it on Linux by running `make` in a checkout of Gangway, then set GANGWAY_LIBRARY to \
-        the path of build/lib/$SONAME.""")
+        Build it on Linux by running `make install PREFIX=...` in Gangway's source. Then put \
+        PREFIX/bin on PATH, or set GANGWAY_LIBRARY to PREFIX/lib/$SONAME.""")
 end
 
 "A function of the library, looked up when it is first called."
@@ -91,10 +97,10 @@ function foreign_call(call::Expr, result; waits::Bool = false)
     types, keep, lower = [], Expr[], Expr[]
     for (argument, object, value) in zip(arguments, kept, values)
         given, type = argument.args
-        iscomm = type === :Comm
-        push!(types, iscomm ? :Handle : type)
-        push!(keep, :($object = $(iscomm ? given : :(Base.cconvert($type, $given)))))
-        plain = iscomm ? :(handle($object)) : :(Base.unsafe_convert($type, $object))
+        getter = type === :Comm ? :handle : type === :Heap ? :heap_handle : nothing
+        push!(types, getter === nothing ? type : :Handle)
+        push!(keep, :($object = $(getter === nothing ? :(Base.cconvert($type, $given)) : given)))
+        plain = getter === nothing ? :(Base.unsafe_convert($type, $object)) : :($getter($object))
         push!(lower, :($value = $plain))
     end
     invoke = waits ? gc_safe_call(target, result, types, values) :
@@ -117,7 +123,7 @@ end
     @call gw_name(argument::Type, ...)
 
 Call a function of the library that never waits, and throw if it fails. An argument marked `::Comm`
-is any object that has a `handle`, and is kept alive during the call.
+is any object that has a `handle`. It is passed as that, as a `::Heap` is, and kept alive meanwhile.
 """
 macro call(call::Expr)
     return :(check($(foreign_call(call, :Int32))))

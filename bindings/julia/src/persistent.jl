@@ -19,12 +19,15 @@ end
 
 Run a persistent request or a plan as a nonblocking call. Wait for it before starting it again.
 """
-function Start(request::AbstractRequest; stream = nothing)
+Start(request::AbstractRequest; stream = nothing) =
+    start_after(request, prepare_start(request, stream))
+
+"Ready a persistent request for its next run, and return the stream for that."
+@inline function prepare_start(request::AbstractRequest, stream)
     collect_owners()
     holders = memories(request)
     report_to!(binding(request).keeper, request)
-    start_after(request, choose_stream(Nonblocking(stream, nothing), holders))
-    return nothing
+    return choose_stream(Nonblocking(stream, nothing), holders)
 end
 
 @noinline function start_after(request::AbstractRequest, stream)
@@ -37,10 +40,26 @@ end
 Startall(requests::Requests; stream = nothing) =
     foreach(request -> Start(request; stream), requests)
 
-"`Run(request, [status]; stream)` is `Start` and then `Wait`."
+"""
+    Run(request, [status]; stream)
+
+Run a persistent request or a plan as a blocking call. A collective then matches only blocking ones.
+"""
 @inline function Run(request::AbstractRequest, status::StatusArgument = nothing; stream = nothing)
-    Start(request; stream)
-    return Wait(request, status)
+    slot = status_slot(status)
+    run_after(request, prepare_start(request, stream), status === nothing ? nothing : slot)
+    return with_status(status, slot)
+end
+
+@noinline function run_after(request::AbstractRequest, stream, slot)
+    try
+        GC.@preserve request stream @waiting gw_run(
+            request_handle(request)::Handle, stream_pointer(stream)::Stream,
+            something(slot, Ptr{Status}(0))::Ptr{Status})
+    catch err
+        rethrow(with_cause(err, (request,)))
+    end
+    return collect_owners()
 end
 
 """

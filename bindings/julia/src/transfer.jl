@@ -58,13 +58,26 @@ end
 @inline same(a, b) = a === b
 @inline same(a::Base.RefValue, b::Base.RefValue) = pointer_from_objref(a) == pointer_from_objref(b)
 
+"Write the fields of `view` that the library reads. The unused axes would be most of the work."
+@inline function store!(place::Ptr{View}, view::View)
+    head = (view.size, view.axes, view.type, view.buffer, view.region, view.offset)
+    unsafe_store!(Ptr{typeof(head)}(place), head)
+    tail = Ptr{Int64}(place + sizeof(head))
+    for axis in 1:view.axes
+        unsafe_store!(tail, view.extent[axis], axis)
+        unsafe_store!(tail, view.stride[axis], MAX_AXES + axis)
+    end
+    return place
+end
+
 "Run `call` on pointers to the views: null for an absent side, and equal for one object."
 @inline function with_pointers(call::F, send, send_view::View, recv, recv_view::View) where {F}
-    views = Ref((send_view, recv_view))
+    views = Ref{NTuple{2,View}}()
     GC.@preserve views begin
         first_view = Ptr{View}(pointer_from_objref(views))
-        to = recv === nothing ? Ptr{View}(0) : first_view + sizeof(View)
-        from = send === nothing ? Ptr{View}(0) : same(send, recv) ? to : first_view
+        to = recv === nothing ? Ptr{View}(0) : store!(first_view + sizeof(View), recv_view)
+        from = send === nothing ? Ptr{View}(0) : same(send, recv) ? to :
+               store!(first_view, send_view)
         @inline call(from, to)
     end
 end

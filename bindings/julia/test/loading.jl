@@ -18,7 +18,7 @@ test("the package loads without the library, and then says how to build it") do
     @check !loaded("libgangway") && !Gangway.Initialized() && !Gangway.Finalized()
     withenv("GANGWAY_LIBRARY" => joinpath(mktempdir(), "absent.so")) do
         @check_throws "absent.so" Gangway.Init()
-        @check_throws "running `make`" Gangway.Barrier(Gangway.COMM_WORLD)
+        @check_throws "running `make install" Gangway.Barrier(Gangway.COMM_WORLD)
     end
 end
 

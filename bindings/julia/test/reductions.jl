@@ -25,7 +25,7 @@ primitive type Thirteen 104 end
 thirteen(n) = Core.Intrinsics.trunc_int(Thirteen, UInt128(n) << 96 + n)
 wide(x::Thirteen) = Core.Intrinsics.zext_int(UInt128, x)
 
-operators_made() = (MPI.progress(); sum(length, values(MPI.POOLS)))
+operators_made() = (MPI.progress(); sum(length, values(MPI.POOLS)) + count(shelf -> shelf.callback !== nothing, MPI.SHELVES))
 
 function thrown(call)
     try

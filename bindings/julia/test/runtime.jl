@@ -31,6 +31,15 @@ test("small blocking calls on host arrays allocate nothing") do
     @check allocated(() -> MPI.Barrier(world)) == 0
 end
 
+test("one-sided calls on a host heap allocate nothing") do
+    heap = MPI.Heap_create(Array, 4096, world)
+    a, A, words = [1.0], MPI.Heap_allocate(heap, Float64, 2, 2), MPI.Heap_allocate(heap, UInt64, 2)
+    @check allocated(() -> MPI.Put_signal!(a, view(A, 1, 2:2), view(words, 1), 1, heap; rank = peer)) == 0
+    @check allocated(() -> MPI.Signal_wait(view(words, 1), 1, heap)) == 0
+    @check allocated(() -> MPI.Get!(a, view(A, 1, 2:2), heap; rank = peer)) == 0
+    @check allocated(() -> MPI.Heap_barrier(heap)) == 0
+end
+
 test("a closure made afresh for each call allocates nothing") do
     a, tolls = [1], [7]
     with_toll(toll) = MPI.Allreduce!(fill!(a, 1), (x, y) -> x + y + toll + tolls[1], world)[1]
@@ -57,6 +66,8 @@ test("a step of a plan on host arrays allocates nothing, even with a swap") do
     plan = MPI.Halo_init(A, MPI.Cart_create(world, (2, 1); periodic = (true, true)))
     @check allocated(() -> MPI.Run(plan)) == 0
     @check allocated(() -> MPI.Enqueue(plan)) == 0
+    swap = MPI.Sendrecv_init([1], [0], world; dest = peer, sendtag = 3)
+    @check MPI.Run(swap, MPI.Status).tag == 3
     @check allocated(() -> (MPI.Rebind!(plan, A => B); MPI.Run(plan); MPI.Rebind!(plan, B => A))) == 0
 end
 
