@@ -829,7 +829,7 @@ gw_status gw_heap_create(gw_comm comm, gw_memory memory, int64_t bytes, gw_heap 
  * aligned to that. They are zero on every rank when the call returns on any.
  *
  * `buffer` is an ordinary buffer, which keeps the heap's memory alive. Its room is used again once
- * all ranks have released it; this call then waits for the device, like hipFree.
+ * all ranks have released it. Like hipFree, this call may wait for the device.
  */
 gw_status gw_heap_allocate(gw_heap heap, int64_t bytes, void **base, gw_buffer *buffer);
 
@@ -912,8 +912,8 @@ gw_status gw_route_last(gw_route *send, gw_route *recv);
 const char *gw_route_name(gw_route route);
 
 /**
- * Free idle scratch memory and the heaps that all ranks have released, and restart "scratch.peak".
- * Like hipFree, it may wait for the device.
+ * Free idle scratch memory, and released communicators and heaps, and restart "scratch.peak". A
+ * device heap goes once every peer has done this too. Like hipFree, it may wait for the device.
  */
 gw_status gw_scratch_trim(void);
 

@@ -64,7 +64,7 @@ $(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h
 
 $(BUILD)/lib/libgangway_mpi_$1.so: $(MODULE_SOURCES:src/mpi/module/%.c=$(BUILD)/obj/$1/%.o)
 	@mkdir -p $$(@D)
-	$$(CC) -shared $$(CFLAGS) $$(LDFLAGS) $$^ -o $$@
+	$$(CC) -shared -pthread $$(CFLAGS) $$(LDFLAGS) $$^ -o $$@
 
 $(BUILD)/lib/libgangway_link_$1.so: src/mpi/module/link.c
 	@mkdir -p $$(@D)

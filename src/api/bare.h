@@ -13,24 +13,43 @@
     __attribute__((unused)) static const struct operation constant_##name = __VA_ARGS__;
 #include "engine/operations.def"
 
+/* Multiply `*bytes` by the extents, if the axes leave no gaps. */
+ALWAYS_INLINE bool stretch_axes(const gw_view *view, int64_t *bytes)
+{
+    if ((uint32_t)view->axes > GW_MAX_AXES)
+        return false;
+    for (int32_t axis = 0; axis < view->axes; axis++)
+        if ((view->stride[axis] != *bytes && view->extent[axis] != 1) ||
+            __builtin_mul_overflow(*bytes, view->extent[axis], bytes) || *bytes <= 0)
+            return false;
+    return true;
+}
+
 /*
  * Whether `view` is a valid, borrowed, non-empty stretch. If it doesn't say that it is host memory,
  * `*unsure` is set.
  */
 ALWAYS_INLINE bool read_stretch(const gw_view *view, struct stretch *stretch, bool *unsure)
 {
-    if (!view || view->size != sizeof *view || view->buffer != GW_NULL || !view->base ||
-        (uint32_t)view->memory > GW_MEMORY_HOST || (uint32_t)view->axes > GW_MAX_AXES ||
-        view->type == 0 || view->type >= TYPE_COUNT || view->type == INT64_MIN)
+    if (UNLIKELY(!view || view->size != sizeof *view || view->buffer != GW_NULL ||
+                 (uint32_t)view->memory > GW_MEMORY_HOST))
         return false;
-    int64_t bytes = type_bytes(view->type);
-    for (int32_t axis = 0; axis < view->axes; axis++)
-        if ((view->stride[axis] != bytes && view->extent[axis] != 1) ||
-            __builtin_mul_overflow(bytes, view->extent[axis], &bytes) || bytes <= 0)
+    int64_t bytes = 0;
+    if (UNLIKELY((uint64_t)view->type >= TYPE_COUNT || view->type == 0))
+        bytes = view->type < 0 && view->type != INT64_MIN ? -view->type : 0;
+    else
+        bytes = type_table[view->type].bytes;
+    if (UNLIKELY(view->axes != 1)) {
+        if (!stretch_axes(view, &bytes))
             return false;
-    /* With these, the sum below can't overflow either. */
-    if ((uint64_t)view->bytes > INT64_MAX / 8 || (uintptr_t)view->base > INT64_MAX ||
-        (uint64_t)view->offset > (uint64_t)view->bytes || bytes > view->bytes - view->offset)
+    } else if (UNLIKELY(view->stride[0] != bytes ||
+                        __builtin_mul_overflow(bytes, view->extent[0], &bytes))) {
+        return false;
+    }
+    /* With these, no sum of an address and a length overflows. */
+    if (UNLIKELY(bytes <= 0 || (intptr_t)view->base <= 0 || (uint64_t)view->bytes > INT64_MAX / 8 ||
+                 (uint64_t)view->offset > (uint64_t)view->bytes ||
+                 bytes > view->bytes - view->offset))
         return false;
     *stretch = (struct stretch){(char *)view->base + view->offset, bytes, view->type};
     *unsure |= view->memory == GW_MEMORY_AUTO;
@@ -41,7 +60,7 @@ ALWAYS_INLINE bool read_stretch(const gw_view *view, struct stretch *stretch, bo
 ALWAYS_INLINE bool is_all_host(gw_stream stream, bool unsure)
 {
     int32_t count = 0;
-    if (stream && stream_is_real(stream))
+    if (UNLIKELY(stream && stream_is_real(stream)))
         return false;
     return (stream && !unsure) || (device_find(false, &count) == GW_OK && count == 0);
 }
@@ -64,15 +83,15 @@ ALWAYS_INLINE gw_status try_collective(struct communicator *comm, const struct o
     bool is_root = operation_has_root(operation) && comm->rank == given->root;
     const bool counts[SIDES] = {operation_shape_at(operation, SEND, is_root) != SHAPE_NONE,
                                 operation_shape_at(operation, RECV, is_root) != SHAPE_NONE};
-    if ((operation_has_root(operation) && (uint32_t)given->root >= (uint32_t)comm->size) ||
-        !read_stretches(given, counts, stream, sides))
+    if (UNLIKELY((operation_has_root(operation) && (uint32_t)given->root >= (uint32_t)comm->size) ||
+                 !read_stretches(given, counts, stream, sides)))
         return NOT_BARE;
     enum builtin op = operator_of(given->op);
     if (op != OP_NONE || !operation_reduces(operation))
         return bare_collective(comm, operation, sides, op, NULL, given->root);
 
     struct user_operator *user = handle_try(&user_operator_table, given->op);
-    if (!user)
+    if (UNLIKELY(!user))
         return NOT_BARE;
     gw_status status = bare_collective(comm, operation, sides, OP_USER, user, given->root);
     handle_drop(&user->slot);
@@ -103,7 +122,7 @@ ALWAYS_INLINE gw_status try_bare(const struct operation *collective, const struc
                                  gw_stream stream, gw_envelope *envelope)
 {
     struct communicator_entry *entry = NULL;
-    if ((collective && operation_shape(collective) > SHAPE_EQUAL) || !bare_is_possible())
+    if (UNLIKELY((collective && operation_shape(collective) > SHAPE_EQUAL) || !bare_is_possible()))
         return NOT_BARE;
     struct communicator *comm = communicator_borrow(given->comm, &entry);
     gw_status status = !comm        ? NOT_BARE
@@ -117,8 +136,9 @@ ALWAYS_INLINE gw_status try_bare(const struct operation *collective, const struc
 /* The body of a blocking entry point. Only the second copy of the arguments is ever stored. */
 #define RETURN_BLOCKING(collective, envelope, ...)                                                 \
     gw_status status = try_bare(collective, ARGUMENTS(__VA_ARGS__), stream, envelope);             \
-    return status != NOT_BARE ? RESULT(status)                                                     \
-                              : drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, envelope)
+    return !UNLIKELY(status == NOT_BARE)                                                           \
+               ? RESULT(status)                                                                    \
+               : drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, envelope)
 
 #define ALL_MODES(name, parameters, ...)                                                           \
     gw_status gw_##name(UNBRACKET parameters gw_comm comm, gw_stream stream)                       \

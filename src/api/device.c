@@ -108,6 +108,7 @@ gw_status gw_stream_synchronize(gw_stream stream)
 {
     gw_status status = synchronize(stream);
     /* So that the enqueued calls that have just ended give back their scratch before the next. */
+    progress_reap(GW_DEVICE_AUTO);
     if (life_state == GW_STATE_RUNNING && threads.may_progress)
         progress_chores();
     return RESULT(status == GW_OK ? deferred_raise(false) : status);

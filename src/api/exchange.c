@@ -92,6 +92,74 @@ static gw_status describe_side(struct call *call, enum side side, const struct a
     return lay_out(call, side, turns, count, given_tag(arguments));
 }
 
+/* The pieces of a side's message to this rank itself: [*first, *first + the result). */
+static int32_t find_own(const struct call *call, enum side side, struct message **message,
+                        int32_t *first)
+{
+    const struct call_side *own = &call->sides[side];
+    int32_t count = 0;
+    for (*message = own->messages; *message < own->messages + own->message_count; ++*message) {
+        if ((*message)->peer != call->comm->rank)
+            continue;
+        for (*first = 0; own->pieces.items[*first].at < (*message)->at;)
+            ++*first;
+        while (*first + count < own->pieces.count &&
+               own->pieces.items[*first + count].at < (*message)->at + (*message)->bytes)
+            count++;
+        break;
+    }
+    return count;
+}
+
+/* Take a message and its pieces off the wire, and close the gap. */
+static void remove_message(struct call_side *own, struct message *message, int32_t first,
+                           int32_t count)
+{
+    struct pieces *pieces = &own->pieces;
+    struct message *end = own->messages + --own->message_count;
+    int64_t gap = (message < end ? message[1].at : pieces->bytes) - message->at;
+    for (; message < end; message++) {
+        *message = message[1];
+        message->at -= gap;
+    }
+    pieces->count -= count;
+    pieces->bytes -= gap;
+    for (struct piece *piece = pieces->items + first; piece < pieces->items + pieces->count;
+         piece++) {
+        *piece = piece[count];
+        piece->at -= gap;
+    }
+}
+
+/*
+ * On a periodic axis that isn't split, a rank is its own neighbour. On the host such views are
+ * copied straight across, which spares two of three copies. On a GPU they ride in the plan's two
+ * launches.
+ */
+static gw_status take_shortcuts(struct call *call)
+{
+    struct message *messages[SIDES];
+    int32_t first[SIDES] = {0};
+    int32_t count = find_own(call, SEND, &messages[SEND], &first[SEND]);
+    if (count == 0 || call->in_place ||
+        count != find_own(call, RECV, &messages[RECV], &first[RECV]))
+        return GW_OK;
+    TRY(call_array(call, count, sizeof *call->shortcuts, (void **)&call->shortcuts));
+    for (int32_t i = 0; i < count; i++) {
+        const struct piece *send = &call->sides[SEND].pieces.items[first[SEND] + i];
+        const struct piece *recv = &call->sides[RECV].pieces.items[first[RECV] + i];
+        if (memory_on_gpu(send->layout->memory) || memory_on_gpu(recv->layout->memory) ||
+            !layout_same_shape(send->layout, recv->layout))
+            return GW_OK;
+        call->shortcuts[i][SEND] = call_operand_of(&call->sides[SEND], send);
+        call->shortcuts[i][RECV] = call_operand_of(&call->sides[RECV], recv);
+    }
+    call->shortcut_count = count;
+    for (enum side side = SEND; side < SIDES; side++)
+        remove_message(&call->sides[side], messages[side], first[side], count);
+    return GW_OK;
+}
+
 /* The peers named in the links, in ascending order, whether or not anything goes to them. */
 static gw_status list_peers(struct call *call, const struct arguments *arguments, int32_t **peers,
                             int32_t *count)
@@ -123,7 +191,8 @@ gw_status describe_exchange(struct call *call, const struct arguments *arguments
     TRY(aliasing_check(call));
     TRY(views_require_buffers(call));
     TRY(list_peers(call, arguments, &peers, &count));
-    return handshake(call, peers, count, arguments->tag);
+    TRY(handshake(call, peers, count, arguments->tag));
+    return take_shortcuts(call);
 }
 
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,

@@ -74,7 +74,10 @@ static gw_status describe_copy(struct call *call, struct symmetric *on, struct c
     for (enum side side = SEND; side < SIDES; side++)
         call_cut_one(&call->sides[side], 0, remote->layout.bytes);
     call->on_gpu = call->device != GW_DEVICE_AUTO;
-    return aliasing_check(call);
+    if (aliasing_check(call) == GW_OK)
+        return GW_OK;
+    return fail(GW_ERR_OVERLAP, "%s overlaps itself, or the view that is copied into it",
+                local_side == RECV ? "local" : "remote");
 }
 
 /* The heap's memory needs no handle: freeing it, or using its room again, waits for the device. */
@@ -90,19 +93,22 @@ static gw_status queue_copy(const struct call *call, enum side local_side, gw_st
     return drive_described(fresh, status, stream, NULL);
 }
 
+/* If the host has waited for `*stream`, that becomes GW_STREAM_NONE. */
 static gw_status run_copy(struct call *call, struct symmetric *on, struct copy copy,
-                          gw_stream stream)
+                          gw_stream *stream)
 {
     TRY(describe_copy(call, on, copy));
     if (call->sides[SEND].pieces.bytes == 0)
         return GW_OK;
-    if (stream_is_real(stream) && memory_on_gpu(call->sides[SEND].operands->layout.memory) &&
+    if (stream_is_real(*stream) && memory_on_gpu(call->sides[SEND].operands->layout.memory) &&
         memory_on_gpu(call->sides[RECV].operands->layout.memory))
-        return queue_copy(call, copy.remote_side == SEND ? RECV : SEND, stream);
-    return blocking_messages(call, stream, &(gw_envelope){0});
+        return queue_copy(call, copy.remote_side == SEND ? RECV : SEND, *stream);
+    gw_stream given = *stream;
+    *stream = GW_STREAM_NONE;
+    return blocking_messages(call, given, &(gw_envelope){0});
 }
 
-static gw_status transfer(struct symmetric *on, struct copy copy, int32_t rank, gw_stream stream)
+static gw_status transfer(struct symmetric *on, struct copy copy, int32_t rank, gw_stream *stream)
 {
     struct call call;
     TRY(find_peer(on, rank, &copy.peer));
@@ -116,14 +122,14 @@ gw_status gw_put(const gw_view *local, const gw_view *remote, int32_t rank, gw_h
                  gw_stream stream)
 {
     RETURN_ON_HEAP(heap,
-                   transfer(on, (struct copy){__func__, RECV, local, remote, 0}, rank, stream));
+                   transfer(on, (struct copy){__func__, RECV, local, remote, 0}, rank, &stream));
 }
 
 gw_status gw_get(const gw_view *local, const gw_view *remote, int32_t rank, gw_heap heap,
                  gw_stream stream)
 {
     RETURN_ON_HEAP(heap,
-                   transfer(on, (struct copy){__func__, SEND, local, remote, 0}, rank, stream));
+                   transfer(on, (struct copy){__func__, SEND, local, remote, 0}, rank, &stream));
 }
 
 static gw_status check_word(const struct symmetric *on, const uint64_t *word)
@@ -142,7 +148,7 @@ static gw_status put_and_signal(struct symmetric *on, struct copy copy, enum sig
     TRY(check_word(on, word));
     TRY(find_peer(on, rank, &peer));
     if (copy.local || copy.remote)
-        TRY(transfer(on, copy, rank, stream));
+        TRY(transfer(on, copy, rank, &stream));
     return peer == GW_PROC_NULL ? GW_OK : signal_send(on, signal, word, value, peer, stream);
 }
 

@@ -10,11 +10,12 @@
 
 #define MESSAGE_CAPACITY 1024
 
-#define COUNT_OF(array)   (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b)         ((a) < (b) ? (a) : (b))
-#define MAX(a, b)         ((a) > (b) ? (a) : (b))
-#define ALWAYS_INLINE     static inline __attribute__((always_inline))
-#define PRINTF_LIKE(n, m) __attribute__((format(printf, n, m)))
+#define COUNT_OF(array)     (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b)           ((a) < (b) ? (a) : (b))
+#define MAX(a, b)           ((a) > (b) ? (a) : (b))
+#define ALWAYS_INLINE       static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PRINTF_LIKE(n, m)   __attribute__((format(printf, n, m)))
 
 /* Return from the caller if `call` fails. Only for functions that have nothing to clean up. */
 #define TRY(call)                                                                                  \

@@ -28,11 +28,12 @@ struct address {
     int32_t peer, tag;
 };
 
+/* While MPI has GPU memory, a thread that calls it may need what life_check does. */
 ALWAYS_INLINE bool bare_is_possible(void)
 {
     return atomic_load_explicit(&life_state, memory_order_acquire) == GW_STATE_RUNNING &&
            !(settings.log & LOG_ROUTE) && settings.route != GW_ROUTE_PACKED &&
-           !threads.take_turns && progress_is_quiet();
+           !threads.take_turns && progress_is_quiet() && !holds_are_forbidden();
 }
 
 ALWAYS_INLINE bool stretches_are_apart(const struct stretch sides[SIDES])
@@ -86,10 +87,11 @@ ALWAYS_INLINE gw_status bare_collective(struct communicator *comm,
     gw_type type = sides[SEND].bytes > 0 ? sides[SEND].type : sides[RECV].type;
     int64_t block = bare_block(operation, sides, comm->size);
     bool in_place = !stretches_are_apart(sides);
-    if (block < 0 || block >= comm->bare_below ||
-        (operation_shape(operation) == SHAPE_EQUAL && block * comm->size >= comm->bare_below) ||
-        (in_place && !(is_allreduce && sides[SEND].data == sides[RECV].data)) ||
-        (user && !is_allreduce))
+    if (UNLIKELY(
+            block < 0 || block >= comm->bare_below ||
+            (operation_shape(operation) == SHAPE_EQUAL && block * comm->size >= comm->bare_below) ||
+            (in_place && !(is_allreduce && sides[SEND].data == sides[RECV].data)) ||
+            (user && !is_allreduce)))
         return NOT_BARE;
 
     struct mpi_collective native;
@@ -102,9 +104,9 @@ ALWAYS_INLINE gw_status bare_collective(struct communicator *comm,
     native.type = type;
     native.root = root;
     uintptr_t addresses = (uintptr_t)native.send | (uintptr_t)native.recv;
-    if (operation_reduces(operation) && !user &&
-        (!(native.op = reduction_known(op, type)) ||
-         addresses & (uintptr_t)(type_facts(type)->alignment - 1)))
+    if (UNLIKELY(operation_reduces(operation) && !user &&
+                 (!(native.op = reduction_known(op, type)) ||
+                  addresses & (uintptr_t)(type_facts(type)->alignment - 1))))
         return NOT_BARE;
     route_report_direct(sides[SEND].bytes > 0, sides[RECV].bytes > 0);
     return user ? bare_in_frame(comm, user, block, &native) : bare_communicate(comm, &native);
@@ -131,9 +133,9 @@ ALWAYS_INLINE gw_status bare_messages(struct communicator *comm, const struct st
     struct mpi_message recv;
     bool sends = sides[SEND].bytes > 0;
     bool receives = sides[RECV].bytes > 0;
-    if ((sends && !bare_message(comm, SEND, sides[SEND], addresses[SEND], &send)) ||
-        (receives && !bare_message(comm, RECV, sides[RECV], addresses[RECV], &recv)) ||
-        !stretches_are_apart(sides))
+    if (UNLIKELY((sends && !bare_message(comm, SEND, sides[SEND], addresses[SEND], &send)) ||
+                 (receives && !bare_message(comm, RECV, sides[RECV], addresses[RECV], &recv)) ||
+                 !stretches_are_apart(sides)))
         return NOT_BARE;
     route_report_direct(sends, receives);
     communicator_shield(comm);

@@ -14,6 +14,7 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->asked = PROTOCOL_UNKNOWN;
     call->matched = NULL;
     call->arrays = NULL;
+    call->shortcut_count = 0;
     call->type = GW_U8;
     call->block = 0;
     call->root = 0;
@@ -101,6 +102,8 @@ gw_status call_copy(struct call *copy, const struct call *call)
     if ((copy->user = call->user))
         handle_retain(&call->user->slot);
     copy->keeps_recv = call->keeps_recv;
+    copy->shortcuts = call->shortcuts; /* a copy never outlives its original */
+    copy->shortcut_count = call->shortcut_count;
     TRY(copy_side(copy, &copy->sides[SEND], &call->sides[SEND]));
     return copy_side(copy, &copy->sides[RECV], &call->sides[RECV]);
 }

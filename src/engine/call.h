@@ -53,6 +53,10 @@ struct call {
     struct matched *matched; /* the message to receive, if a probe has taken it */
     struct scratch *arrays;
 
+    /* For a plan: pairs of operands on the host that this rank sends to itself, with no message. */
+    int32_t (*shortcuts)[SIDES];
+    int32_t shortcut_count;
+
     /* For a collective. */
     gw_type type;
     int64_t block; /* bytes of this rank's block */

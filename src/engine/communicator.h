@@ -49,8 +49,7 @@ struct host_hooks {
 
 gw_status communicators_start(struct host_hooks hooks);
 
-/* Free what has been released. MPI_Comm_free is formally collective, so only collectives do this.
- */
+/* Free what has been released. It calls MPI, so no finalizer may. */
 void communicators_sweep(void);
 
 /* The same at shutdown, for what the predefined ones hold too. */

@@ -8,14 +8,13 @@ struct words {
     int64_t limit;
 };
 
-/* How many streams are held, or if negative how many transfers forbid that. */
-static _Atomic int64_t balance;
+_Atomic int64_t hold_balance;
 
 static bool join(int64_t side)
 {
-    int64_t seen = balance;
+    int64_t seen = hold_balance;
     while (seen * side >= 0)
-        if (atomic_compare_exchange_weak(&balance, &seen, seen + side))
+        if (atomic_compare_exchange_weak(&hold_balance, &seen, seen + side))
             return true;
     return false;
 }
@@ -27,17 +26,7 @@ bool hold_forbid(void)
 
 void hold_allow(void)
 {
-    balance++;
-}
-
-bool holds_exist(void)
-{
-    return atomic_load_explicit(&balance, memory_order_relaxed) > 0;
-}
-
-bool holds_are_forbidden(void)
-{
-    return balance < 0;
+    hold_balance++;
 }
 
 bool hold_possible(int32_t device)
@@ -154,7 +143,7 @@ void hold_release(struct hold *hold, int64_t bytes)
 {
     words_of(hold)->limit = bytes;
     words_of(hold)->released = 1;
-    balance--;
+    hold_balance--;
 }
 
 void hold_close(struct hold *hold)

@@ -19,9 +19,18 @@
 bool hold_forbid(void);
 void hold_allow(void);
 
-/* Whether any stream is held, or about to be. */
-bool holds_exist(void);
-bool holds_are_forbidden(void);
+/* How many streams are held or about to be, or if negative how many transfers forbid that. */
+extern _Atomic int64_t hold_balance;
+
+static inline bool holds_exist(void)
+{
+    return atomic_load_explicit(&hold_balance, memory_order_relaxed) > 0;
+}
+
+static inline bool holds_are_forbidden(void)
+{
+    return atomic_load_explicit(&hold_balance, memory_order_relaxed) < 0;
+}
 
 /* Whether streams of `device` can be held at all. */
 bool hold_possible(int32_t device);

@@ -256,6 +256,24 @@ bool progress_test(struct request *request)
     return done;
 }
 
+gw_status progress_reap(int32_t device)
+{
+    gw_status status = GW_OK;
+    if (queued == 0)
+        return GW_OK;
+    if (device != GW_DEVICE_AUTO)
+        ON_DEVICE(status, device, gpu->synchronize());
+    engine_lock();
+    adopt_orphans();
+    for (struct request *request = unattended.first, *next; request; request = next) {
+        next = request->next;
+        if (request->step == STEP_QUEUED)
+            advance(request);
+    }
+    engine_unlock();
+    return status;
+}
+
 void progress_cancel(struct request *request)
 {
     engine_lock();

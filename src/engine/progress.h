@@ -27,6 +27,10 @@ bool progress_is_quiet(void);
 /* Advance one request; returns whether it is done. */
 bool progress_test(struct request *request);
 
+/* Finish the queued requests that the GPU has run, after waiting for `device` unless that is
+ * GW_DEVICE_AUTO. Calls no MPI. */
+gw_status progress_reap(int32_t device);
+
 void progress_cancel(struct request *request);
 
 /* Advance every request. */

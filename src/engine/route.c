@@ -7,10 +7,7 @@
 #include "reduce/fold.h"
 
 static const char *const side_names[SIDES] = {"send", "recv"};
-static _Thread_local struct choice {
-    gw_route routes[SIDES];
-    gw_protocol protocol;
-} last;
+_Thread_local struct choice route_last_choice;
 
 const char *route_name(gw_route route)
 {
@@ -180,8 +177,8 @@ void route_copy(const struct call *call, struct route *send, struct route *recv)
 void route_report(const struct call *call, enum side side, const struct route *route)
 {
     const struct pieces *pieces = &call->sides[side].pieces;
-    last.routes[side] = route->kind;
-    last.protocol = call->protocol;
+    route_last_choice.routes[side] = route->kind;
+    route_last_choice.protocol = call->protocol;
     if (side == SEND && call->protocol == GW_PROTOCOL_EXCHANGE)
         LOG(LOG_ROUTE,
             "%s: protocol exchange: MPI moves the data, and Gangway reduces it on the %s",
@@ -195,19 +192,12 @@ void route_report(const struct call *call, enum side side, const struct route *r
             route->reason);
 }
 
-void route_report_direct(bool sends, bool receives)
-{
-    last = (struct choice){
-        {sends ? GW_ROUTE_DIRECT : GW_ROUTE_NONE, receives ? GW_ROUTE_DIRECT : GW_ROUTE_NONE},
-        GW_PROTOCOL_MPI};
-}
-
 gw_route route_last(enum side side)
 {
-    return last.routes[side];
+    return route_last_choice.routes[side];
 }
 
 gw_protocol route_last_protocol(void)
 {
-    return last.protocol;
+    return route_last_choice.protocol;
 }

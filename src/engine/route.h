@@ -30,9 +30,21 @@ char *route_direct_address(const struct call *call, enum side side, const struct
 
 /* Remember the routes for gw_route_last, and log them if that is asked for. */
 void route_report(const struct call *call, enum side side, const struct route *route);
-void route_report_direct(bool sends, bool receives);
 gw_route route_last(enum side side);
 gw_protocol route_last_protocol(void);
 const char *route_name(gw_route route);
+
+/* The same for a bare call, for which a function call would count. */
+extern _Thread_local struct choice {
+    gw_route routes[SIDES];
+    gw_protocol protocol;
+} route_last_choice;
+
+static inline void route_report_direct(bool sends, bool receives)
+{
+    route_last_choice = (struct choice){
+        {sends ? GW_ROUTE_DIRECT : GW_ROUTE_NONE, receives ? GW_ROUTE_DIRECT : GW_ROUTE_NONE},
+        GW_PROTOCOL_MPI};
+}
 
 #endif

@@ -1,6 +1,8 @@
 #include "engine/symmetric.h"
 
 #include "engine/blocking.h"
+#include "engine/life.h"
+#include "engine/progress.h"
 
 #include <pthread.h>
 
@@ -18,6 +20,7 @@ struct handle_table symmetric_table = {
 
 void symmetric_sweep(void)
 {
+    progress_reap(GW_DEVICE_AUTO);
     for (struct inbox_link *link = inbox_take(&retired); link;) {
         struct symmetric *dead = CONTAINER_OF(link, struct symmetric, link);
         link = link->next;
@@ -32,6 +35,11 @@ void symmetric_sweep(void)
         heap_retire(dead->heap);
         communicator_drop(dead->comm);
         handle_recycle(&dead->slot);
+    }
+    if (life_state == GW_STATE_RUNNING) {
+        engine_lock();
+        communicators_sweep();
+        engine_unlock();
     }
     heaps_sweep(!holds_exist());
 }
@@ -109,6 +117,8 @@ gw_status symmetric_allocate(struct symmetric *symmetric, gw_status ready, int64
     struct allocation *allocation = NULL;
     TRY(communicator_check_alive(comm));
     blocking_flush(comm);
+    if (ready == GW_OK) /* a queued put may have the last reference to a released allocation */
+        ready = progress_reap(heap->device);
     if (ready == GW_OK)
         ready = arena_settle(&symmetric->arena, heap);
     communicator_shield(comm);

@@ -31,7 +31,8 @@ gw_status symmetric_allocate(struct symmetric *symmetric, gw_status ready, int64
 const struct symmetric *symmetric_find(const struct communicator *comm, const void *low,
                                        int64_t bytes);
 
-/* Free the heaps that have been released. Like hipFree, it may wait for the device. */
+/* Free the heaps and communicators that have been released. Like hipFree, it may wait for the
+ * device. */
 void symmetric_sweep(void);
 
 #endif

@@ -47,6 +47,7 @@ static gw_status need_scratch(struct team *team, gw_memory memory, int32_t devic
 {
     if (*scratch)
         return GW_OK;
+    communicators_sweep();
     heaps_sweep(memory != GW_MEMORY_HOST && !holds_exist());
     int64_t ranks = team->node.local.size;
     gw_status status =

@@ -98,7 +98,7 @@ bool transfer_needs_scratch(const struct transfer *transfer)
 bool transfer_can_start_early(const struct transfer *transfer)
 {
     return transfer->sides[SEND].route.kind == GW_ROUTE_NONE &&
-           uses_scratch(&transfer->sides[RECV]);
+           uses_scratch(&transfer->sides[RECV]) && transfer->call->shortcut_count == 0;
 }
 
 static bool gpu_may_touch(const struct call *call)
@@ -311,6 +311,10 @@ void transfer_load(struct transfer *transfer)
     const struct transfer_side *side = &transfer->sides[SEND];
     if (uses_scratch(side) && side->route.on_host)
         pack_host(&side->pieces, side->wire, PACK);
+    const struct call *call = transfer->call;
+    for (int32_t i = 0; i < call->shortcut_count; i++)
+        pack_host_across(&call->sides[RECV].operands[call->shortcuts[i][RECV]].layout,
+                         &call->sides[SEND].operands[call->shortcuts[i][SEND]].layout);
 }
 
 void transfer_store_host(struct transfer *transfer, int64_t bytes)

@@ -61,12 +61,17 @@ static gw_status finish_across_nodes(const struct transfer *transfer, struct hea
         if (status == GW_OK)
             status = wire_collective_check(mpi->collective(&native, team->node.leaders, NULL));
     }
+    int64_t worst = status;
+    heap_meet(team->host, &worst, 1, progress_spin);
+    if (worst != GW_OK)
+        return status != GW_OK ? status
+                               : fail(worst, "the reduction between the nodes failed on rank %d",
+                                      node_member(&team->node, 0));
     own.kind = COLLECTIVE_BCAST;
     own.op = OP_NONE;
     own.send = own.recv;
     own.root = 0;
-    heap_collective(team->host, &own, &(struct patience){.idle = progress_spin});
-    return status;
+    return heap_collective(team->host, &own, &(struct patience){.idle = progress_spin});
 }
 
 gw_status wire_heap(struct transfer *transfer)

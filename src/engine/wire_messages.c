@@ -86,14 +86,9 @@ static gw_status check_received(gw_type type, int64_t room, bool exact, int code
     return status;
 }
 
-gw_status wire_messages_now(struct communicator *comm, const struct mpi_message *send,
-                            const struct mpi_message *recv, gw_envelope *envelope)
+static gw_status exchange_guarded(struct communicator *comm, const struct mpi_message *send,
+                                  const struct mpi_message *recv, gw_envelope *envelope)
 {
-    if (!recv || !mpi_faults.overruns) {
-        int code = mpi->exchange(send, recv, comm->native, NULL, envelope);
-        return recv ? check_received(recv->type, room_of(recv), false, code, envelope)
-                    : mpi_check(code);
-    }
     mpi_handle sending = 0;
     mpi_handle matched = 0;
     if (send)
@@ -105,6 +100,21 @@ gw_status wire_messages_now(struct communicator *comm, const struct mpi_message 
                            mpi->exchange(NULL, recv, comm->native, &matched, envelope), envelope);
     int code = send ? mpi->complete(&sending, true, NULL) : 0;
     return status == GW_OK ? mpi_check(code) : status;
+}
+
+gw_status wire_messages_now(struct communicator *comm, const struct mpi_message *send,
+                            const struct mpi_message *recv, gw_envelope *envelope)
+{
+    if (!recv)
+        return mpi_check(mpi->exchange(send, NULL, comm->native, NULL, envelope));
+    int64_t room = room_of(recv);
+    if (mpi_faults.overruns && room > MPI_FENCED_BYTES)
+        return exchange_guarded(comm, send, recv, envelope);
+    int code = mpi_faults.overruns ? mpi->exchange_fenced(send, recv, room, comm->native, envelope)
+                                   : mpi->exchange(send, recv, comm->native, NULL, envelope);
+    return code == 0 && envelope->bytes == room
+               ? GW_OK
+               : check_received(recv->type, room, false, code, envelope);
 }
 
 static gw_status complete_message(const struct call *call, enum side side, struct message *message,

@@ -88,11 +88,16 @@ gw_status layout_make(const gw_view *view, int64_t element, const struct region 
     return GW_OK;
 }
 
+bool layout_same_shape(const struct layout *a, const struct layout *b)
+{
+    return a->run == b->run && a->axes == b->axes &&
+           memcmp(a->extent, b->extent, (size_t)a->axes * sizeof *a->extent) == 0;
+}
+
 bool layout_equal(const struct layout *a, const struct layout *b)
 {
-    size_t used = (size_t)a->axes * sizeof(int64_t);
-    return a->origin == b->origin && a->run == b->run && a->axes == b->axes &&
-           memcmp(a->extent, b->extent, used) == 0 && memcmp(a->stride, b->stride, used) == 0;
+    return a->origin == b->origin && layout_same_shape(a, b) &&
+           memcmp(a->stride, b->stride, (size_t)a->axes * sizeof *a->stride) == 0;
 }
 
 char *layout_seek(const struct layout *layout, int64_t run, int64_t index[GW_MAX_AXES])

@@ -39,6 +39,9 @@ gw_status layout_make(const gw_view *view, int64_t element, const struct region 
 /* Whether both name the same bytes in the same order. */
 bool layout_equal(const struct layout *a, const struct layout *b);
 
+/* Whether their runs have the same length and extents, wherever they lie. */
+bool layout_same_shape(const struct layout *a, const struct layout *b);
+
 /* The address of run number `run`, and its index on each axis. */
 char *layout_seek(const struct layout *layout, int64_t run, int64_t index[GW_MAX_AXES]);
 

@@ -32,6 +32,9 @@ char *pieces_contiguous(const struct pieces *pieces);
 /* Move the pieces that are in host or pinned memory. */
 void pack_host(const struct pieces *pieces, char *wire, enum direction direction);
 
+/* Copy between two layouts of the same shape there, with no wire in between. */
+void pack_host_across(const struct layout *to, const struct layout *from);
+
 /*
  * Queue the move of the pieces that are on the GPU, with one launch. Their device must be current.
  * `*table` is scratch for the kernel's arguments: null at first, and the caller's to keep until the

@@ -2,64 +2,122 @@
 
 #include <string.h>
 
+#define NARROW      32   /* bytes of a run, up to which a copy is bound by the memory's latency */
+#define WORTH_TWINS 4096 /* bytes of a piece */
+#define MOST_SINGLE 16
+
+/* One end of a copy. `twin` is how much further a second copy of the same shape starts. */
+struct end {
+    char *address;
+    int64_t stride, twin;
+};
+
 /* With a constant width each memcpy is one load and one store, at any alignment. */
-ALWAYS_INLINE void copy_runs(char *restrict to, int64_t to_stride, const char *restrict from,
-                             int64_t from_stride, size_t width, int64_t runs)
+ALWAYS_INLINE void copy_runs(struct end to, struct end from, size_t width, int64_t runs)
 {
+    char *out = to.address;
+    const char *in = from.address;
     int64_t i = 0;
+    for (; to.twin != 0 && i < runs; i++) {
+        memcpy(out + i * to.stride, in + i * from.stride, width);
+        memcpy(out + i * to.stride + to.twin, in + i * from.stride + from.twin, width);
+    }
     for (; i + 4 <= runs; i += 4) {
-        memcpy(to + i * to_stride, from + i * from_stride, width);
-        memcpy(to + (i + 1) * to_stride, from + (i + 1) * from_stride, width);
-        memcpy(to + (i + 2) * to_stride, from + (i + 2) * from_stride, width);
-        memcpy(to + (i + 3) * to_stride, from + (i + 3) * from_stride, width);
+        memcpy(out + i * to.stride, in + i * from.stride, width);
+        memcpy(out + (i + 1) * to.stride, in + (i + 1) * from.stride, width);
+        memcpy(out + (i + 2) * to.stride, in + (i + 2) * from.stride, width);
+        memcpy(out + (i + 3) * to.stride, in + (i + 3) * from.stride, width);
     }
     for (; i < runs; i++)
-        memcpy(to + i * to_stride, from + i * from_stride, width);
+        memcpy(out + i * to.stride, in + i * from.stride, width);
 }
 
-ALWAYS_INLINE void move_row(const struct row *row, char *wire, size_t width,
-                            enum direction direction)
+static void copy_row(struct end to, struct end from, int64_t width, int64_t runs)
 {
-    if (direction == PACK)
-        copy_runs(wire + row->at, (int64_t)width, row->memory, row->stride, width, row->runs);
-    else
-        copy_runs(row->memory, row->stride, wire + row->at, (int64_t)width, width, row->runs);
+    switch (width) {
+#define WIDTH(bytes)                                                                               \
+    case bytes:                                                                                    \
+        copy_runs(to, from, bytes, runs);                                                          \
+        break
+        /* Every element size, and halos of up to four f32 or f64. */
+        WIDTH(1);
+        WIDTH(2);
+        WIDTH(4);
+        WIDTH(8);
+        WIDTH(12);
+        WIDTH(16);
+        WIDTH(24);
+        WIDTH(32);
+#undef WIDTH
+    default:
+        copy_runs(to, from, (size_t)width, runs);
+    }
 }
 
-ALWAYS_INLINE void move_piece(const struct piece *piece, char *wire, enum direction direction)
+/* `twin` may be `piece` itself, for none. */
+static void move(const struct piece *piece, const struct piece *twin, char *wire,
+                 enum direction direction)
 {
     struct walk walk;
     struct row row;
     walk_start(&walk, piece);
     while (walk_next(&walk, &row)) {
-        switch (row.width) {
-#define WIDTH(bytes)                                                                               \
-    case bytes:                                                                                    \
-        move_row(&row, wire, bytes, direction);                                                    \
-        break
-            /* Every element size, and halos of up to four f32 or f64. */
-            WIDTH(1);
-            WIDTH(2);
-            WIDTH(4);
-            WIDTH(8);
-            WIDTH(12);
-            WIDTH(16);
-            WIDTH(24);
-            WIDTH(32);
-#undef WIDTH
-        default:
-            move_row(&row, wire, (size_t)row.width, direction);
-        }
+        struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
+        struct end packed = {wire + row.at, row.width, twin->at - piece->at};
+        if (direction == PACK)
+            copy_row(packed, memory, row.width, row.runs);
+        else
+            copy_row(memory, packed, row.width, row.runs);
     }
+}
+
+static bool may_have_twin(const struct piece *piece)
+{
+    return piece->layout->run <= NARROW && piece->bytes >= WORTH_TWINS &&
+           piece->bytes == piece->layout->bytes;
+}
+
+/*
+ * The two faces of an array across its fastest axis lie in the same pages and in neighbouring cache
+ * lines. Moving them in one pass saves a third of the time.
+ */
+static bool are_twins(const struct layout *a, const struct layout *b)
+{
+    return a->low < b->high && b->low < a->high && a->origin != b->origin &&
+           layout_same_shape(a, b) &&
+           memcmp(a->stride, b->stride, (size_t)a->axes * sizeof *a->stride) == 0;
 }
 
 void pack_host(const struct pieces *pieces, char *wire, enum direction direction)
 {
+    struct piece single[MOST_SINGLE]; /* whose twins may yet come */
+    int singles = 0;
     struct piece piece;
     for (int32_t cursor = 0; pieces_next(pieces, false, &cursor, &piece);) {
-        if (direction == PACK)
-            move_piece(&piece, wire, PACK);
-        else
-            move_piece(&piece, wire, UNPACK);
+        int i = may_have_twin(&piece) ? 0 : MOST_SINGLE;
+        while (i < singles && !are_twins(single[i].layout, piece.layout))
+            i++;
+        if (i < singles) {
+            move(&single[i], &piece, wire, direction);
+            single[i] = single[--singles];
+        } else if (i < MOST_SINGLE) {
+            single[singles++] = piece;
+        } else {
+            move(&piece, &piece, wire, direction);
+        }
     }
+    for (int i = 0; i < singles; i++)
+        move(&single[i], &single[i], wire, direction);
+}
+
+void pack_host_across(const struct layout *to, const struct layout *from)
+{
+    struct walk walks[2];
+    struct row out;
+    struct row in;
+    walk_start(&walks[0], &(struct piece){to, 0, to->bytes, 0});
+    walk_start(&walks[1], &(struct piece){from, 0, from->bytes, 0});
+    while (walk_next(&walks[0], &out) && walk_next(&walks[1], &in))
+        copy_row((struct end){out.memory, out.stride, 0}, (struct end){in.memory, in.stride, 0},
+                 in.width, in.runs);
 }

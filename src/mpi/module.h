@@ -14,6 +14,7 @@
 #include <stddef.h>
 
 #define MPI_MODULE_SYMBOL "gw_mpi_module"
+#define MPI_FENCED_BYTES  256
 #define MPI_TEXT          512
 
 /* Any of MPI's handles, which are pointers in Open MPI and integers in MPICH. */
@@ -121,6 +122,9 @@ struct mpi_module {
      */
     int (*exchange)(const struct mpi_message *send, const struct mpi_message *recv, mpi_handle comm,
                     const mpi_handle *matched, gw_envelope *envelope);
+    /* The same for a receive of up to MPI_FENCED_BYTES, which not even Open MPI can overrun. */
+    int (*exchange_fenced)(const struct mpi_message *send, const struct mpi_message *recv,
+                           int64_t bytes, mpi_handle comm, gw_envelope *envelope);
     /* Takes the message out of the queue if `matched` is given. */
     int (*probe)(int32_t source, int32_t tag, mpi_handle comm, bool wait, bool *found,
                  mpi_handle *matched, gw_envelope *envelope);

@@ -1,5 +1,8 @@
 #include "mpi/module/native.h"
 
+#include <pthread.h>
+#include <string.h>
+
 static int native_source(int32_t source)
 {
     return source == GW_ANY_SOURCE ? MPI_ANY_SOURCE : source;
@@ -51,16 +54,26 @@ static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_h
     return MPI_SUCCESS;
 }
 
+/* Both families' ABIs fix these fields. Asking MPI would take a twentieth of a small transfer. */
+static int64_t bytes_of(const MPI_Status *status)
+{
+#if defined(OPEN_MPI)
+    return (int64_t)status->_ucount;
+#elif defined(MPICH)
+    return (int64_t)((unsigned)status->count_hi_and_cancelled >> 1) << 32 |
+           (unsigned)status->count_lo;
+#else
+    MPI_Count bytes = 0;
+    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes;
+#endif
+}
+
 static void read_status(const MPI_Status *status, gw_envelope *envelope)
 {
-    int few = 0;
-    MPI_Get_count(status, MPI_BYTE, &few); /* several times as fast as the call below */
-    MPI_Count bytes = few;
-    if (few == MPI_UNDEFINED)
-        MPI_Get_elements_x(status, MPI_BYTE, &bytes);
     envelope->source = status->MPI_SOURCE;
     envelope->tag = status->MPI_TAG;
-    envelope->bytes = bytes;
+    envelope->bytes = bytes_of(status);
 }
 
 static int exchange(const struct mpi_message *s, const struct mpi_message *r, mpi_handle comm,
@@ -80,6 +93,44 @@ static int exchange(const struct mpi_message *s, const struct mpi_message *r, mp
                  : MPI_Recv(r->data, (int)r->count, type, source, tag, COMM(comm), &status);
     read_status(&status, envelope);
     return code;
+}
+
+/*
+ * Open MPI overruns a receive only by fetching a message straight into contiguous memory. So this
+ * type has a gap, before one last byte. That costs less than half of what a matched probe does.
+ */
+static MPI_Datatype fence;
+static int fence_code;
+
+static void make_fence(void)
+{
+    fence_code = MPI_Type_create_hindexed(2, (int[]){MPI_FENCED_BYTES, 1},
+                                          (MPI_Aint[]){0, MPI_FENCED_BYTES + 1}, MPI_BYTE, &fence);
+    if (fence_code == MPI_SUCCESS)
+        fence_code = MPI_Type_commit(&fence);
+}
+
+static int exchange_fenced(const struct mpi_message *s, const struct mpi_message *r, int64_t bytes,
+                           mpi_handle comm, gw_envelope *envelope)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    char inbox[MPI_FENCED_BYTES + 2];
+    MPI_Request sending = MPI_REQUEST_NULL;
+    MPI_Status status = {0};
+    pthread_once(&once, make_fence);
+    TRY_MPI(fence_code);
+    if (s)
+        TRY_MPI(MPI_Isend(s->data, (int)s->count, native_type(s->type), s->peer, s->tag, COMM(comm),
+                          &sending));
+    int code =
+        MPI_Recv(inbox, 1, fence, native_source(r->peer), native_tag(r->tag), COMM(comm), &status);
+    int sent = s ? MPI_Wait(&sending, MPI_STATUS_IGNORE) : MPI_SUCCESS;
+    read_status(&status, envelope);
+    TRY_MPI(code);
+    if (envelope->bytes > bytes)
+        return MPI_ERR_TRUNCATE;
+    memcpy(r->data, inbox, (size_t)envelope->bytes);
+    return sent;
 }
 
 static int complete(mpi_handle *request, bool wait, gw_envelope *envelope)
@@ -136,6 +187,7 @@ void export_messages(struct mpi_module *module)
     module->isend = isend;
     module->irecv = irecv;
     module->exchange = exchange;
+    module->exchange_fenced = exchange_fenced;
     module->probe = probe;
     module->complete = complete;
     module->cancel = cancel;
