@@ -11,7 +11,7 @@ const char *sample_name(sample_kind kind)
 
 sample sample_plan(sample_kind kind, gw_comm comm, int64_t block)
 {
-    sample s = {kind, comm, .block = block};
+    sample s = {comm, kind, .block = block};
     MUST(gw_comm_rank(comm, &s.rank));
     MUST(gw_comm_size(comm, &s.ranks));
     s.send_count = kind == AN_ALLTOALL || kind == A_REDUCE_SCATTER ? s.ranks * block : block;

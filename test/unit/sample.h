@@ -14,11 +14,11 @@ typedef enum sample_kind {
 } sample_kind;
 
 typedef struct sample {
-    sample_kind kind;
     gw_comm comm;
+    sample_kind kind;
     int32_t rank, ranks;
-    int64_t block; /* elements */
     int32_t first; /* of this round's numbers */
+    int64_t block; /* elements */
     int64_t send_count, recv_count;
     array send, recv;
 } sample;
