@@ -1,5 +1,6 @@
 /*
- * Gangway: pass GPU arrays, and any strided view of them, to MPI.
+ * Gangway: pass GPU arrays, and any strided view of them, to MPI. Comments name HIP's types and
+ * functions; CUDA's work alike.
  *
  * Rules for every call:
  *
@@ -131,11 +132,8 @@ gw_status gw_prepare_environment(void);
 gw_status gw_configure(const char *name, const char *value);
 
 /**
- * Look up a fact or a setting as text, cut to fit `capacity` with its terminating zero.
- * Facts: "mpi.library", "mpi.family", "mpi.transport", "mpi.aware", "mpi.overruns" (all after
- * gw_init), "device.runtime", "device.name", "device.kernels", "host.simd", "scratch.bytes" and
- * "scratch.peak". "protocol" is that of this thread's latest transfer, named as in GANGWAY_ROUTE.
- * "enqueue.blocks" (after gw_init) is "yes" if enqueued calls make the host wait, else "no".
+ * Look up a setting, or a fact such as "mpi.library", as text, cut to fit `capacity` with its
+ * terminating zero. docs/settings.md lists the keys, and which of them need gw_init or a GPU.
  */
 gw_status gw_query(const char *key, int64_t capacity, char *text);
 

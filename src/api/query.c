@@ -198,26 +198,6 @@ static gw_status unknown_settings(struct answer *answer)
     return or_none(strays, answer);
 }
 
-/* What route_choose gives a contiguous view in a blocking call, unless the call is a special case.
- */
-static gw_status usual_route(enum call_class class, gw_memory memory, struct answer *answer)
-{
-    const char *forced = "GANGWAY_ROUTE says so";
-    bool pack = settings.route == GW_ROUTE_PACKED;
-    if (!memory_on_gpu(memory))
-        return pack ? ANSWER("packed: %s", forced) : ANSWER("direct: every MPI takes host memory");
-    if (settings.route == GW_ROUTE_STAGED)
-        return ANSWER("staged: %s", forced);
-    struct verdict as_it_is = awareness_of(class, memory);
-    struct verdict packed = awareness_of(class, GW_MEMORY_DEVICE);
-    if (as_it_is.takes && !pack)
-        return ANSWER("direct: %s", as_it_is.reason);
-    if (!packed.takes)
-        return ANSWER("%s: %s", settings.route == ROUTE_AUTO ? "staged" : "refused", packed.reason);
-    return ANSWER("%s: %s", settings.route == GW_ROUTE_DIRECT ? "refused" : "packed",
-                  pack ? forced : as_it_is.reason);
-}
-
 /* `key` is what follows "route." in "route.CLASS.MEMORY". */
 static gw_status route(const char *key, struct answer *answer)
 {
@@ -226,7 +206,9 @@ static gw_status route(const char *key, struct answer *answer)
     for (gw_memory memory = GW_MEMORY_HOST; memory < MEMORY_KINDS; memory++)
         if (class >= 0 && key[length] && strcmp(key + length + 1, memory_name(memory)) == 0) {
             TRY(life_check());
-            return usual_route(class, memory, answer);
+            struct route usual;
+            bool allowed = route_usual(class, memory, &usual);
+            return ANSWER("%s: %s", allowed ? route_name(usual.kind) : "refused", usual.reason);
         }
     return fail(GW_ERR_ARGUMENT,
                 "there is no fact \"route.%s\"; ask for route.CLASS.MEMORY, with one of %s and one "

@@ -294,5 +294,7 @@ void communicators_poke(void)
 {
     bool found = false;
     gw_envelope envelope;
-    mpi->probe(0, mpi_library.facts.largest_tag, self.native, false, &found, NULL, &envelope);
+    /* Not MPI_COMM_SELF: MPICH answers for that without making progress. */
+    mpi->probe(communicator_world.rank, mpi_library.facts.largest_tag, communicator_world.native,
+               false, &found, NULL, &envelope);
 }

@@ -6,6 +6,9 @@
 #include "engine/reduction.h"
 #include "reduce/fold.h"
 
+#define FORCED  "GANGWAY_ROUTE says so"
+#define ON_HOST "every MPI takes host memory"
+
 static const char *const side_names[SIDES] = {"send", "recv"};
 _Thread_local struct choice route_last_choice;
 
@@ -41,7 +44,7 @@ static const char *obstacle(const struct call *call, enum side side, const struc
         return "the receive overwrites it";
     if (call->in_place && side == SEND && reduction_needs_two_buffers(call))
         return "this reduction can't be done in place";
-    return settings.route == GW_ROUTE_PACKED ? "GANGWAY_ROUTE says so" : NULL;
+    return settings.route == GW_ROUTE_PACKED ? FORCED : NULL;
 }
 
 /* Whether MPI may be asked to deliver a message from host memory to the rank that sent it. */
@@ -98,27 +101,45 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
     return objection ? (struct verdict){false, objection} : verdict;
 }
 
-static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
-                                struct route *route)
+/* Settle a route that is direct or packed so far. Returns whether GANGWAY_ROUTE allows the result.
+ */
+static bool follow_verdicts(struct verdict as_it_is, struct verdict packed, struct route *route)
 {
-    struct verdict as_it_is = verdict_on(call, side, memory);
-    struct verdict packed = verdict_on(call, side, GW_MEMORY_DEVICE);
     bool wants_direct = route->kind == GW_ROUTE_DIRECT;
     if (wants_direct && as_it_is.takes) {
         route->reason = as_it_is.reason;
-        return GW_OK;
+        return true;
     }
     route->kind = packed.takes ? GW_ROUTE_PACKED : GW_ROUTE_STAGED;
     if (wants_direct || !packed.takes)
         route->reason = packed.takes ? as_it_is.reason : packed.reason;
-    if (settings.route == ROUTE_AUTO ||
-        (packed.takes && !(wants_direct && settings.route == GW_ROUTE_DIRECT)))
+    return settings.route == ROUTE_AUTO ||
+           (packed.takes && !(wants_direct && settings.route == GW_ROUTE_DIRECT));
+}
+
+static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
+                                struct route *route)
+{
+    if (follow_verdicts(verdict_on(call, side, memory), verdict_on(call, side, GW_MEMORY_DEVICE),
+                        route))
         return GW_OK;
     return fail(GW_ERR_UNSUPPORTED,
                 "GANGWAY_ROUTE=%s, but %s can't take %s's %s memory in this call (%s); unset "
                 "GANGWAY_ROUTE to have it copied, or set GANGWAY_AWARE if you know better",
                 route_name((gw_route)settings.route), mpi_library.name, side_names[side],
                 memory_name(memory), route->reason);
+}
+
+bool route_usual(enum call_class class, gw_memory memory, struct route *route)
+{
+    bool on_gpu = memory_on_gpu(memory);
+    bool forced =
+        settings.route == GW_ROUTE_PACKED || (on_gpu && settings.route == GW_ROUTE_STAGED);
+    *route = (struct route){forced ? (gw_route)settings.route : GW_ROUTE_DIRECT, on_gpu, !on_gpu,
+                            forced ? FORCED : ON_HOST};
+    return !on_gpu || route->kind == GW_ROUTE_STAGED ||
+           follow_verdicts(awareness_of(class, memory), awareness_of(class, GW_MEMORY_DEVICE),
+                           route);
 }
 
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
@@ -136,7 +157,7 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
         }
     const char *why_packed = obstacle(call, side, pieces);
     route->kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT;
-    route->reason = why_packed ? why_packed : "host memory needs no copy";
+    route->reason = why_packed ? why_packed : ON_HOST;
     if (!route->on_gpu && call->on_gpu)
         *route = (struct route){GW_ROUTE_PACKED, false, true, "the protocol runs on the GPU"};
     if (!route->on_gpu)
@@ -146,7 +167,7 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
     if (!must_stage && route->on_host)
         must_stage = "some views are on the host";
     if (!must_stage && settings.route == GW_ROUTE_STAGED)
-        must_stage = "GANGWAY_ROUTE says so";
+        must_stage = FORCED;
     if (!must_stage && !call->on_gpu)
         return choose_for_gpu(call, side, memory, route);
     if (must_stage)

@@ -22,7 +22,10 @@ static inline bool route_wire_on_gpu(const struct route *route)
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
                        const char *must_stage, struct route *route);
 
-/* The same for both sides of a put or a get. */
+/* What a contiguous view gets in an ordinary blocking call. Returns false if it is refused. */
+bool route_usual(enum call_class class, gw_memory memory, struct route *route);
+
+/* Choose for both sides of a put or a get. */
 void route_copy(const struct call *call, struct route *send, struct route *recv);
 
 /* The address that MPI gets on the direct route, or null if the pieces have none. */

@@ -68,6 +68,12 @@ static gw_status describe_blocks(struct transfer *transfer, struct unit unit,
     if (has_blocks(transfer, RECV))
         TRY(list_blocks(transfer, RECV, unit, native->large, &native->recv_counts,
                         &native->recv_starts));
+    /* On one rank, MPICH 4.0's allgatherv may ignore the displacement. */
+    if (native->kind == COLLECTIVE_ALLGATHERV && transfer->call->comm->size == 1) {
+        static const int64_t zero;
+        native->recv = (char *)native->recv + transfer_block_start(transfer, RECV, 0);
+        native->recv_starts = &zero;
+    }
     return GW_OK;
 }
 
