@@ -25,7 +25,7 @@ BENCH_PROGRAMS :=
 $(if $(MPICC_OPENMPI),$(eval $(call bench_c,openmpi,$(MPICC_OPENMPI))))
 $(if $(MPICC_MPICH),$(eval $(call bench_c,mpich,$(MPICC_MPICH))))
 # MPI's module files suit only the compiler that MPI was built with.
-ifneq ($(call fortran_is_gnu,$(FC)),)
+ifneq ($(and $(FC),$(call fortran_is_gnu,$(FC))),)
 $(if $(MPIFC_OPENMPI),$(eval $(call bench_fortran,openmpi,$(MPIFC_OPENMPI))))
 $(if $(MPIFC_MPICH),$(eval $(call bench_fortran,mpich,$(MPIFC_MPICH))))
 endif

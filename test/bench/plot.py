@@ -54,7 +54,7 @@ def draw(rows: list[Row], runs: list[Run]) -> str:
         return LEFT + (RIGHT - LEFT) * min(max((log2(speed) - least) / (most - least), 0), 1)
 
     parts = [f'<rect width="{WIDTH}" height="{bottom + 30}" fill="white"/>', *legend(runs)]
-    parts += [text(12, TOP - 12, "Work"), text(LEFT - 14, TOP - 12, "Baseline", "end", FAINT)]
+    parts += [text(12, TOP - 12, "Work"), text(LEFT - 24, TOP - 12, "Baseline", "end", FAINT)]
     title = "Gangway's speed over the baseline's; further right is faster"
     parts.append(text((LEFT + RIGHT) / 2, TOP - 32, title, "middle"))
     for y in range(TOP, bottom, 2 * ROW):
@@ -66,7 +66,7 @@ def draw(rows: list[Row], runs: list[Run]) -> str:
 
     for index, row in enumerate(rows):
         middle = TOP + ROW * (index + 0.5)
-        parts += [text(12, middle, row.work), text(LEFT - 14, middle, row.baseline, "end", FAINT)]
+        parts += [text(12, middle, row.work), text(LEFT - 24, middle, row.baseline, "end", FAINT)]
         if row.target:
             x = x_of(row.target.bound if row.speedup else 1 / row.target.bound)
             parts.append(line(x, middle - 9, x, middle + 9, INK, 2))

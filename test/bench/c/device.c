@@ -38,6 +38,19 @@ static int64_t counted(const char *what)
     return counter(what);
 }
 
+/* An MPI that takes device memory may copy it itself, and the counters don't say who asked. */
+static int64_t counted_in_mpi(const char *what, void *base, int count)
+{
+    for (int i = 0; i <= WARM_UP; i++) {
+        reset_counters();
+        if (rank == 0)
+            MPI_Send(base, count, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD);
+        else
+            MPI_Recv(base, count, MPI_DOUBLE, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    return counted(what);
+}
+
 /* Rank 0 is the sending side, and rank 1 the receiving one. */
 void row_device_transfer(const char *what)
 {
@@ -59,11 +72,16 @@ void row_device_transfer(const char *what)
             if (host.recv[j] != datum(j % 2 ? rank : 0, j))
                 die("element %d is wrong", j);
     }
-    report_count(most);
     gw_route send = GW_ROUTE_NONE;
     gw_route recv = GW_ROUTE_NONE;
     MUST(gw_route_last(&send, &recv));
-    report_note("%s", gw_route_name(send));
+    bool staged = (rank == 0 ? send : recv) == GW_ROUTE_STAGED;
+    int64_t in_mpi = staged ? 0 : counted_in_mpi(what, view.base, host.count / 2);
+    report_count(most - in_mpi);
+    if (in_mpi > 0)
+        report_note("%s; MPI itself adds %lld", gw_route_name(send), (long long)in_mpi);
+    else
+        report_note("%s", gw_route_name(send));
     MUST(gw_stream_destroy(stream));
     MUST(gw_free(GW_MEMORY_DEVICE, view.base));
     vectors_free(&host);

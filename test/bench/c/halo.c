@@ -59,7 +59,7 @@ static void free_shifts(shift *shifts, int count)
 static void exchange(const halos *h, const shift *shifts, int count)
 {
     MPI_Request requests[2 * FIELDS * NEIGHBOURS];
-    MPI_Status statuses[COUNT_OF(requests)];
+    MPI_Status statuses[2 * FIELDS * NEIGHBOURS];
     int posted = 0;
     for (int tag = 0; tag < count * FIELDS; tag++) {
         const shift *s = &shifts[tag / FIELDS];
