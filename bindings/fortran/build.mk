@@ -75,7 +75,7 @@ $2/test/fortran/optimised: $(FORTRAN)/test/optimised.f90 $3/test/support.o \
 	$$(call fortran_program,$1 $4 -O3 -I$3/test,$2)
 
 $(FORTRAN_EXAMPLES:%=$2/examples/%): $2/examples/%: $(FORTRAN)/examples/%.f90 \
-        $(BUILD)/obj/example_kernels.o $2/lib/libgangway_fortran.so
+        $(BUILD)/obj/example_kernels.o $(BUILD)/obj/example_launch.o $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4,$2)
 
 TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised) \
@@ -99,11 +99,13 @@ $1 -I$2/include $(LDFLAGS) $(filter-out %.so,$^) $(call fortran_libraries,$2) -l
 endef
 
 # src/build.mk has the recipe that embeds a source.
-$(BUILD)/gen/examples_source.inc: include/gangway_device.h $(FORTRAN)/examples/kernels.hip
+$(BUILD)/gen/examples_source.inc: $(FORTRAN)/examples/kernels.hip
 
-$(BUILD)/obj/example_kernels.o: $(FORTRAN)/examples/kernels.c $(BUILD)/gen/examples_source.inc
+$(BUILD)/obj/example_kernels.o: $(FORTRAN)/examples/kernels.c $(BUILD)/gen/examples_source.inc \
+                                bindings/c/examples/launch.h include/gangway.h
 	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -I$(BUILD)/gen -c $< -o $@
+	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -Ibindings/c/examples -I$(BUILD)/gen \
+	    -c $< -o $@
 
 ifeq ($(shell command -v $(firstword $(FC) :no-compiler:) 2>/dev/null),)
 

@@ -134,10 +134,10 @@ def jobs():
     yield alltoall("gfortran", "mpich", 3)
     yield alltoall("flang", "openmpi", 2)
     hiprtc = Path(locate("hip6") or "", "lib/libhiprtc.so.6")
-    sources = [ROOT / "include/gangway_device.h", HERE / "examples/kernels.hip"]
+    compile_kernels = ROOT / "bindings/c/test/compile_kernels.py"
     yield Job(
         "fortran/kernels-with-real-hiprtc",
-        [sys.executable, HERE / "test/compile_kernels.py", hiprtc, *sources],
+        [sys.executable, compile_kernels, hiprtc, HERE / "examples/kernels.hip"],
         requires=["hip6"],
     )
 

@@ -1,79 +1,16 @@
-/*
- * Launches kernels.hip for the examples. A real solver would compile it with hipcc, or use OpenMP
- * or OpenACC. Here hiprtc compiles it at the first launch, so that the examples build without ROCm.
- */
-#include <dlfcn.h>
+/* Launches kernels.hip for the examples. A real solver would use hipcc, OpenMP or OpenACC. */
 #include <gangway.h>
-#include <stdio.h>
-#include <stdlib.h>
+
+#include "launch.h"
 
 static const char source[] = {
 #include "examples_source.inc"
 };
 
-static _Noreturn void fail(const char *what)
-{
-    fprintf(stderr, "kernels: %s failed\n", what);
-    exit(EXIT_FAILURE);
-}
-
-/* Look in the HIP runtime that Gangway has loaded, then in the hiprtc of the same version. */
-static void *find(const char *name)
-{
-    for (int major = 7; major >= 5; major--) {
-        char path[32];
-        snprintf(path, sizeof path, "libamdhip64.so.%d", major);
-        void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-        if (library && !dlsym(library, name)) {
-            snprintf(path, sizeof path, "libhiprtc.so.%d", major);
-            library = dlopen(path, RTLD_NOW);
-        }
-        if (library && dlsym(library, name))
-            return dlsym(library, name);
-    }
-    fail(name);
-}
-
-#define HIP(name, parameters, ...)                                                                 \
-    do {                                                                                           \
-        static int(*function) parameters; /* NOLINT(bugprone-macro-parentheses) */                 \
-        if (!function)                                                                             \
-            *(void **)&function = find(#name);                                                     \
-        if (function(__VA_ARGS__) != 0)                                                            \
-            fail(#name);                                                                           \
-    } while (0)
-
-static void *compile(void)
-{
-    void *program = NULL;
-    void *module = NULL;
-    size_t bytes = 0;
-    HIP(hiprtcCreateProgram, (void **, const char *, const char *, int, void *, void *), &program,
-        source, "kernels.hip", 0, NULL, NULL);
-    HIP(hiprtcCompileProgram, (void *, int, void *), program, 0, NULL);
-    HIP(hiprtcGetCodeSize, (void *, size_t *), program, &bytes);
-    static char *code; /* HIP may read it for as long as the module is loaded */
-    code = malloc(bytes);
-    if (!code)
-        fail("malloc");
-    HIP(hiprtcGetCode, (void *, char *), program, code);
-    HIP(hiprtcDestroyProgram, (void **), &program);
-    HIP(hipModuleLoadData, (void **, const void *), &module, code);
-    return module;
-}
-
 static void launch(const char *name, int threads, void **arguments, void *stream)
 {
     enum { BLOCK = 256 };
-    static void *module;
-    void *kernel = NULL;
-    if (!module)
-        module = compile();
-    HIP(hipModuleGetFunction, (void **, void *, const char *), &kernel, module, name);
-    HIP(hipModuleLaunchKernel,
-        (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,
-         void **, void **),
-        kernel, (threads + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, stream, arguments, NULL);
+    launch_kernel(source, name, (threads + BLOCK - 1) / BLOCK, BLOCK, arguments, stream);
 }
 
 void launch_diffuse(double *next, const double *field, int nx, int ny, void *stream)

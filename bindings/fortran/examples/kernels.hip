@@ -1,4 +1,6 @@
 /* The examples' kernels. A tile has nx by ny (by nz) cells, and one more of halo on every side. */
+#include "gangway_device.h"
+
 #define AT(i, j) ((i) + (j) * (nx + 2))
 #define THREAD   (int)(blockIdx.x * blockDim.x + threadIdx.x)
 
@@ -35,7 +37,7 @@ extern "C" __global__ void diffuse3d(double *next, const double *u, int nx, int 
     next[at] = u[at] + rate * (around - 6 * u[at]);
 }
 
-/* One thread for each peer. gangway_device.h comes before this file in the embedded source. */
+/* One thread for each peer. */
 extern "C" __global__ void spread_rank(gw_heap_context heap, int *slots)
 {
     const int rank = gw::rank(heap);

@@ -91,7 +91,7 @@ ALWAYS_INLINE bool array_read_dense(const Descriptor *buffer, Array *array)
     int64_t count = 1;
     int64_t bytes = each;
     const CFI_dim_t *dim = buffer->dim;
-    for (int left = buffer->rank; left > 0; left--, dim++) {
+    for (int left = (uint8_t)buffer->rank; left > 0; left--, dim++) {
         if (!LIKELY(dim->extent > 0 && dim->sm == bytes))
             return false;
         count *= dim->extent;
