@@ -20,6 +20,11 @@ for f in (Comm_rank, Comm_size, Comm_dup, Barrier, free)
     precompile(f, (Comm,))
 end
 
+for T in (Float64, Int)
+    peers = @NamedTuple{dest::Int, source::Int}
+    precompile(Core.kwcall, (peers, typeof(Sendrecv!), Vector{T}, Vector{T}, Comm))
+end
+
 for T in (Float64, Int), op in (+, max)
     precompile(Allreduce, (T, typeof(op), Comm))
     precompile(Allreduce!, (Vector{T}, typeof(op), Comm))

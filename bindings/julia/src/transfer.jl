@@ -63,7 +63,7 @@ end
     head = (view.size, view.axes, view.type, view.buffer, view.region, view.offset)
     unsafe_store!(Ptr{typeof(head)}(place), head)
     tail = Ptr{Int64}(place + sizeof(head))
-    for axis in 1:view.axes
+    for axis in 1:Int(view.axes)
         unsafe_store!(tail, view.extent[axis], axis)
         unsafe_store!(tail, view.stride[axis], MAX_AXES + axis)
     end
