@@ -44,7 +44,7 @@ DEMO_PROGRAMS :=
 -include bindings/fortran/build.mk
 -include bindings/julia/build.mk
 -include bindings/python/build.mk
--include test/bench/build.mk
+-include $(filter-out test/hipsim/%,$(wildcard test/*/build.mk))
 
 .PHONY: all install uninstall dist test-programs demo-programs deps test test-slow test-gpu demo \
         lint format clean distclean help

@@ -6,7 +6,7 @@
  *
  * - It returns a gw_status. After a failure, gw_error_message() names the cause and the remedy.
  * - It is local unless it says "Collective". A wrong argument is reported before anything moves,
- *   and only on the rank that passed it.
+ *   and only on the rank that passed it, unless GANGWAY_CHECK is set.
  * - Ranks, tags, devices, axes and indices count from 0. Outputs come last.
  * - Calls from several threads at once need GW_THREAD_MULTIPLE, unless they say "Any thread".
  * - A struct starts with its size, which the caller sets, so that later versions can add fields.
@@ -307,13 +307,13 @@ gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
 gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node);
 
 /**
- * Collective. While `on` is not 0, reductions and scans on `comm` combine in rank order: for a
+ * Collective. While `enabled` is not 0, reductions and scans on `comm` combine in rank order: for a
  * given number of ranks, the result has the same bits on every rank, run, route, kind of memory and
  * MPI. Those whose result depends on the order (floating-point sums and products, and user
  * operators) must then be blocking. Communicators made from `comm` start with its mode.
  */
-gw_status gw_comm_set_reproducible(gw_comm comm, int32_t on);
-gw_status gw_comm_reproducible(gw_comm comm, int32_t *on);
+gw_status gw_comm_set_reproducible(gw_comm comm, int32_t enabled);
+gw_status gw_comm_reproducible(gw_comm comm, int32_t *enabled);
 
 typedef int32_t gw_protocol;
 enum {

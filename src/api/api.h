@@ -3,6 +3,7 @@
 #define GW_API_API_H
 
 #include "engine/life.h"
+#include "engine/watch.h"
 
 /* The last act of an entry point: put its name before the message of a failure. */
 #define RESULT(status) api_result(__func__, status)

@@ -107,33 +107,21 @@ static gw_status set_reproducible(struct communicator *communicator, bool wanted
     return GW_OK;
 }
 
-static gw_status change_mode(gw_comm comm, bool wanted)
+gw_status gw_comm_set_reproducible(gw_comm comm, int32_t enabled)
 {
-    struct communicator *communicator = NULL;
-    TRY(comm_enter(comm, &communicator));
-    gw_status status = set_reproducible(communicator, wanted);
-    comm_leave(communicator);
-    return status;
+    RETURN_ON(comm, set_reproducible(on, enabled != 0));
 }
 
-gw_status gw_comm_set_reproducible(gw_comm comm, int32_t on)
+static gw_status read_mode(const struct communicator *on, int32_t *enabled)
 {
-    return RESULT(change_mode(comm, on != 0));
-}
-
-static gw_status read_mode(gw_comm comm, int32_t *on)
-{
-    struct communicator *communicator = NULL;
-    NEED(on);
-    TRY(comm_enter(comm, &communicator));
-    *on = communicator->reproducible;
-    comm_leave(communicator);
+    NEED(enabled);
+    *enabled = on->reproducible;
     return GW_OK;
 }
 
-gw_status gw_comm_reproducible(gw_comm comm, int32_t *on)
+gw_status gw_comm_reproducible(gw_comm comm, int32_t *enabled)
 {
-    return RESULT(read_mode(comm, on));
+    RETURN_ON(comm, read_mode(on, enabled));
 }
 
 static gw_status set_protocol(struct communicator *on, gw_protocol protocol)

@@ -10,6 +10,7 @@
  * communicator of `handle`, with MPI's errors returned, and return the result.
  */
 #define RETURN_ON(handle, work)                                                                    \
+    WATCH(__func__);                                                                               \
     struct communicator *on = NULL;                                                                \
     gw_status status = comm_enter(handle, &on);                                                    \
     if (status == GW_OK) {                                                                         \

@@ -106,6 +106,8 @@ static gw_status synchronize(gw_stream stream)
 
 gw_status gw_stream_synchronize(gw_stream stream)
 {
+    WATCH(__func__);
+    watch_step(NULL, "waiting for its stream");
     gw_status status = synchronize(stream);
     /* So that the enqueued calls that have just ended give back their scratch before the next. */
     progress_reap(GW_DEVICE_AUTO);
@@ -140,6 +142,8 @@ static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream strea
 
 gw_status gw_copy(void *to, const void *from, int64_t bytes, gw_stream stream)
 {
+    WATCH(__func__);
+    watch_step(NULL, "waiting for its stream");
     return RESULT(copy(to, from, bytes, stream));
 }
 

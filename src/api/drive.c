@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "api/view.h"
 #include "engine/blocking.h"
+#include "engine/compare.h"
 #include "engine/progress.h"
 
 static gw_status describe(struct call *call, const struct arguments *arguments)
@@ -25,7 +26,7 @@ static gw_status describe(struct call *call, const struct arguments *arguments)
 static gw_status run(struct call *call, const struct arguments *arguments, gw_stream stream,
                      gw_envelope *envelope)
 {
-    TRY(describe(call, arguments));
+    TRY(compare_if_asked(call, true, describe(call, arguments)));
     if (operation_is_collective(call->operation))
         return blocking_collective(call, stream);
     gw_envelope received;
@@ -38,6 +39,7 @@ static gw_status run(struct call *call, const struct arguments *arguments, gw_st
 gw_status drive_blocking(const char *name, const struct arguments *arguments, gw_stream stream,
                          gw_envelope *envelope)
 {
+    WATCH(name);
     struct call call;
     call_open(&call, name, arguments->operation);
     gw_status status = run(&call, arguments, stream, envelope);
@@ -81,12 +83,16 @@ gw_status drive_described(struct request *fresh, gw_status described, gw_stream 
 gw_status drive_request(const char *name, enum mode mode, const struct arguments *arguments,
                         gw_stream stream, gw_request *request)
 {
+    WATCH(name);
     struct request *fresh = NULL;
     gw_status status = drive_open(name, mode, arguments->operation, request, &fresh);
     if (status == GW_OK) {
         status = describe(&fresh->call, arguments);
         if (status == GW_OK)
             status = views_require_buffers(&fresh->call);
+        /* A persistent request is compared when it starts, which after a failure is never. */
+        if (mode != MODE_PERSISTENT || status != GW_OK)
+            status = compare_if_asked(&fresh->call, false, status);
         status = drive_described(fresh, status, stream, request);
     }
     return api_result(name, status);

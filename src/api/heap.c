@@ -32,6 +32,7 @@ static gw_status create(gw_comm comm, gw_memory memory, int64_t bytes, gw_heap *
 
 gw_status gw_heap_create(gw_comm comm, gw_memory memory, int64_t bytes, gw_heap *heap)
 {
+    WATCH(__func__);
     return RESULT(create(comm, memory, bytes, heap));
 }
 

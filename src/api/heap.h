@@ -7,6 +7,7 @@
 
 /* The body of an entry point: evaluate `work`, in which `on` is the heap of `handle`. */
 #define RETURN_ON_HEAP(handle, work)                                                               \
+    WATCH(__func__);                                                                               \
     struct symmetric *on = NULL;                                                                   \
     gw_status status = life_check();                                                               \
     if (status == GW_OK)                                                                           \

@@ -4,6 +4,7 @@
 #include "api/view.h"
 #include "engine/bare.h"
 #include "engine/blocking.h"
+#include "engine/compare.h"
 #include "engine/progress.h"
 #include "engine/rebind.h"
 
@@ -36,7 +37,10 @@ static gw_status start(gw_request handle, gw_stream stream)
 {
     struct request *request = NULL;
     TRY(seize(handle, &request));
-    gw_status status = progress_start(request, stream);
+    WATCH("gw_start");
+    gw_status status = compare_if_asked(&request->call, false, GW_OK);
+    if (status == GW_OK)
+        status = progress_start(request, stream);
     return let_go(request, status == GW_OK, status);
 }
 
@@ -68,8 +72,9 @@ gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream str
 static gw_status run_copy(struct call *copy, const struct request *request, gw_stream stream,
                           gw_envelope *envelope)
 {
+    WATCH("gw_run");
     TRY(progress_await_lane(&request->lane));
-    TRY(call_copy(copy, &request->call));
+    TRY(compare_if_asked(copy, true, call_copy(copy, &request->call)));
     copy->posted_whole = false;
     return operation_is_collective(copy->operation) ? blocking_collective(copy, stream)
                                                     : blocking_messages(copy, stream, envelope);
@@ -106,12 +111,14 @@ static gw_status enqueue(gw_request handle, gw_stream stream, gw_request *reques
     if (request)
         *request = GW_NULL;
     TRY(seize(handle, &original));
+    WATCH("gw_enqueue");
     gw_status status =
         drive_open("gw_enqueue", MODE_ENQUEUED, original->call.operation, request, &run);
     if (status == GW_OK) {
         handle_retain(&original->slot);
         run->original = original;
-        status = drive_described(run, call_copy(&run->call, &original->call), stream, request);
+        status = compare_if_asked(&run->call, false, call_copy(&run->call, &original->call));
+        status = drive_described(run, status, stream, request);
     }
     return let_go(original, false, status);
 }

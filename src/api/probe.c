@@ -47,10 +47,13 @@ static gw_status probe(const char *name, struct question question, int32_t *foun
         TRY(handle_reserve(&matched_table, (void **)&taken));
     }
 
+    WATCH_IF(question.wait ? watch_is_on() : settings.timeout != 0, name, question.wait);
     struct call call;
     call_open(&call, name, &operation_messages);
     gw_status status = look(&call, question, found, taken, envelope);
     call_close(&call);
+    if (settings.timeout && status == GW_OK && !*found)
+        watch_in_vain();
     if (taken && *found)
         *message = handle_publish(&taken->slot);
     else if (taken)

@@ -110,16 +110,44 @@ static gw_status test_all(struct batch *batch, int64_t *first)
     return GW_OK;
 }
 
+struct told {
+    int64_t index;
+    enum step step;
+};
+
+/* Name the first request that is not done, from `index` on, whenever that or its step changes. */
+static void tell_watch(const struct batch *batch, int64_t index, struct told *told)
+{
+    for (bool found = false; !found && index < batch->count; index++) {
+        struct request *request = handle_try(&request_table, batch->requests[index]);
+        if (!request)
+            continue;
+        engine_lock();
+        found = request->step != STEP_DONE;
+        if (found && (told->index != index || told->step != request->step)) {
+            *told = (struct told){index, request->step};
+            watch_step(&request->call, request_step_name(request));
+        }
+        engine_unlock();
+        handle_drop(&request->slot);
+    }
+}
+
 static gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *reached)
 {
     TRY(check(batch));
     int64_t first = 0;
     unsigned turns = 0;
+    struct told told = {-1, STEP_DONE};
     do {
         progress_idle(&turns);
+        if (UNLIKELY(settings.timeout))
+            tell_watch(batch, first, &told);
         TRY(goal == ALL ? test_all(batch, &first) : take_some(batch, goal == ANY ? 1 : INT64_MAX));
         *reached = goal == ALL ? first == batch->count : batch->completed > 0 || batch->active == 0;
     } while (wait && !*reached);
+    if (UNLIKELY(settings.timeout) && !*reached)
+        watch_in_vain();
 
     if (goal == ANY && batch->completed == 0)
         write_envelope(batch, 0, &EMPTY_ENVELOPE);
@@ -171,28 +199,33 @@ static gw_status complete_some(int64_t count, gw_request *requests, bool wait, i
 
 gw_status gw_wait(gw_request *request, gw_envelope *envelope)
 {
+    WATCH(__func__);
     return RESULT(complete_any(1, request, true, &(int32_t){0}, &(int64_t){0}, envelope));
 }
 
 gw_status gw_test(gw_request *request, int32_t *done, gw_envelope *envelope)
 {
+    WATCH_QUIETLY(__func__);
     return RESULT(complete_any(1, request, false, done, &(int64_t){0}, envelope));
 }
 
 gw_status gw_waitany(int64_t count, gw_request *requests, int64_t *index, gw_envelope *envelope)
 {
+    WATCH(__func__);
     return RESULT(complete_any(count, requests, true, &(int32_t){0}, index, envelope));
 }
 
 gw_status gw_testany(int64_t count, gw_request *requests, int32_t *done, int64_t *index,
                      gw_envelope *envelope)
 {
+    WATCH_QUIETLY(__func__);
     return RESULT(complete_any(count, requests, false, done, index, envelope));
 }
 
 gw_status gw_waitsome(int64_t count, gw_request *requests, int64_t *completed, int64_t *indices,
                       gw_envelope *envelopes, int64_t envelope_size)
 {
+    WATCH(__func__);
     return RESULT(
         complete_some(count, requests, true, completed, indices, envelopes, envelope_size));
 }
@@ -200,6 +233,7 @@ gw_status gw_waitsome(int64_t count, gw_request *requests, int64_t *completed, i
 gw_status gw_testsome(int64_t count, gw_request *requests, int64_t *completed, int64_t *indices,
                       gw_envelope *envelopes, int64_t envelope_size)
 {
+    WATCH_QUIETLY(__func__);
     return RESULT(
         complete_some(count, requests, false, completed, indices, envelopes, envelope_size));
 }
@@ -207,6 +241,7 @@ gw_status gw_testsome(int64_t count, gw_request *requests, int64_t *completed, i
 gw_status gw_waitall(int64_t count, gw_request *requests, gw_envelope *envelopes,
                      int64_t envelope_size)
 {
+    WATCH(__func__);
     struct batch batch = {count, requests, envelopes, .envelope_size = envelope_size};
     return RESULT(complete_several(&batch, ALL, true, &(int32_t){0}));
 }
@@ -214,6 +249,7 @@ gw_status gw_waitall(int64_t count, gw_request *requests, gw_envelope *envelopes
 gw_status gw_testall(int64_t count, gw_request *requests, int32_t *done, gw_envelope *envelopes,
                      int64_t envelope_size)
 {
+    WATCH_QUIETLY(__func__);
     struct batch batch = {count, requests, envelopes, .envelope_size = envelope_size};
     return RESULT(complete_several(&batch, ALL, false, done));
 }

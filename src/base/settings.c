@@ -81,19 +81,57 @@ static bool parse_size(const struct setting *setting, const char *text, int64_t 
     return words_size(text, value) && *value >= setting->least && *value <= setting->most;
 }
 
+/* Its words are pairs for off and on. */
+static bool parse_switch(const struct setting *setting, const char *text, int64_t *value)
+{
+    bool known = parse_choice(setting, text, value);
+    *value %= 2;
+    return known;
+}
+
+/* Digit by digit, because strtod follows the host's locale. */
+static bool parse_time(const struct setting *setting, const char *text, int64_t *value)
+{
+    static const int64_t milliseconds[] = {1, 1000, 60000, 60000, 3600000};
+    int64_t digits = 0;
+    int64_t divisor = 0; /* until the decimal point */
+    const char *at = text;
+    (void)setting;
+    *value = 0;
+    if (strcasecmp(text, "none") == 0 || strcasecmp(text, "off") == 0)
+        return true;
+    for (; at - text < 12 && ((*at >= '0' && *at <= '9') || (*at == '.' && divisor == 0)); at++) {
+        divisor = *at == '.' ? 1 : 10 * divisor;
+        digits = *at == '.' ? digits : 10 * digits + (*at - '0');
+    }
+    if (at - text == (divisor > 0))
+        return false;
+    at += strspn(at, " ");
+    int unit = *at ? words_find("ms, s, m, min, h", at, strlen(at)) : 1;
+    if (unit < 0)
+        return false;
+    *value = digits * milliseconds[unit] / MAX(divisor, 1);
+    return *value > 0 || digits == 0;
+}
+
+#define SWITCH_WORDS "off, on, 0, 1"
+
 static struct setting table[] = {
     {"ROUTE", "auto", parse_route, &settings.route,
      .words = "auto, direct, packed, staged, rccl, heap, exchange, mpi",
      .expected = "a route, a protocol or one of each, from "},
     {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512"},
-    {"LOG", "none", parse_set, &settings.log, .words = "route, init",
+    {"LOG", "none", parse_set, &settings.log, .words = "route, init, roctx",
      .expected = "none, all, or a list of "},
     {"AWARE", "auto", parse_set_or_auto, &settings.aware, .words = CALL_CLASS_WORDS,
      .expected = "auto, none, all, or a list of "},
     /* A collective holds up to twelve chunks, and promises to stay within 64 MiB. */
     {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 4 * MIB,
      .expected = "a size from 64 to 4M"},
-    {"KERNELS", "on", parse_choice, &settings.kernels, .words = "off, on"},
+    {"KERNELS", "on", parse_switch, &settings.kernels, .words = SWITCH_WORDS},
+    {"CHECK", "off", parse_switch, &settings.check, .words = SWITCH_WORDS},
+    {"TIMEOUT", "none", parse_time, &settings.timeout,
+     .expected = "none, or a time such as 30, 0.5s or 10min"},
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
     {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich"},
     {"MPI_LIBRARY", "", .path = &settings.mpi_library},

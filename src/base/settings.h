@@ -6,7 +6,7 @@
 
 /* A choice is the position of its word in the setting's list; a set has one bit for each word. */
 enum { ROUTE_AUTO = GW_ROUTE_NONE };
-enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1 };
+enum { LOG_ROUTE = 1 << 0, LOG_INIT = 1 << 1, LOG_ROCTX = 1 << 2 };
 enum { AWARE_AUTO = -1 };
 enum { SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512 };
 enum { PROGRESS_AUTO, PROGRESS_EXCLUSIVE, PROGRESS_OFF };
@@ -26,6 +26,8 @@ struct settings {
     int64_t progress; /* PROGRESS_* */
     int64_t mpi;      /* FAMILY_* */
     int64_t runtime;  /* RUNTIME_* */
+    int64_t check;    /* 0 or 1 */
+    int64_t timeout;  /* milliseconds, or 0 for none */
     const char *mpi_library;
     const char *hip_library;
     const char *cache_dir; /* texts are null when not set */

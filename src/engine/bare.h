@@ -32,8 +32,9 @@ struct address {
 ALWAYS_INLINE bool bare_is_possible(void)
 {
     return atomic_load_explicit(&life_state, memory_order_acquire) == GW_STATE_RUNNING &&
-           !(settings.log & LOG_ROUTE) && settings.route != GW_ROUTE_PACKED &&
-           !threads.take_turns && progress_is_quiet() && !holds_are_forbidden();
+           !(settings.log | settings.timeout | settings.check) &&
+           settings.route != GW_ROUTE_PACKED && !threads.take_turns && progress_is_quiet() &&
+           !holds_are_forbidden();
 }
 
 ALWAYS_INLINE bool stretches_are_apart(const struct stretch sides[SIDES])

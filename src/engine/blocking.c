@@ -10,13 +10,15 @@
 
 void blocking_flush(const struct communicator *comm)
 {
+    watch_step(NULL, "waiting for earlier requests to reach MPI");
     progress_chores();
     if (progress_pending() && progress_thread_is_free()) {
         progress_post_all(comm);
-        return;
+    } else {
+        for (unsigned turns = 0; progress_pending();)
+            progress_idle(&turns);
     }
-    for (unsigned turns = 0; progress_pending();)
-        progress_idle(&turns);
+    watch_step(NULL, "waiting for the other ranks");
 }
 
 static gw_status follow(struct transfer *transfer, gw_stream stream)
@@ -56,8 +58,10 @@ static void exchange(struct transfer *transfer, struct outcome *outcome)
     bool guarded = mpi_faults.overruns && call->operation == &operation_messages &&
                    call->sides[RECV].message_count == 1 && !call->matched;
     unsigned turns = 0;
+    watch_step(call, "waiting for an earlier request to reach MPI");
     while (progress_holds_back(call))
         progress_idle(&turns);
+    watch_step(NULL, "waiting in MPI");
 
     communicator_shield_requests(call->comm);
     if (guarded || outcome_note(outcome, wire_post(transfer, RECV)))
@@ -74,6 +78,7 @@ static void exchange(struct transfer *transfer, struct outcome *outcome)
 
 static gw_status run_messages(struct transfer *transfer, gw_stream stream, struct outcome *outcome)
 {
+    watch_step(transfer->call, "waiting for the device");
     TRY(transfer_resolve_stream(transfer, &stream));
     TRY(transfer_route(transfer));
     TRY(transfer_claim(transfer));
@@ -109,6 +114,7 @@ gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_ha
     gw_status status = GW_OK;
     unsigned turns = 0;
     *found = false;
+    watch_step(call, "waiting for a message");
     communicator_shield(call->comm);
     do {
         progress_idle(&turns);
@@ -137,6 +143,7 @@ static gw_status run_chunks(struct chunks *chunks, gw_stream stream)
             next = chunk_select(chunks, index + 1);
             TRY(transfer_begin(next, stream, false));
         }
+        watch_step(NULL, "waiting for the other ranks");
         /* The other ranks may not share a user operator's failure, so all the chunks are run. */
         gw_status status = call_is_queued(transfer->call) ? queued_communicate(transfer, stream)
                                                           : wire_collective(transfer);
@@ -165,6 +172,7 @@ static gw_status communicate(struct chunks *chunks, gw_stream stream)
 static gw_status run_collective(struct chunks *chunks, gw_stream stream)
 {
     struct communicator *comm = chunks->transfers[0].call->comm;
+    watch_step(chunks->transfers[0].call, "waiting for the device");
     TRY(transfer_resolve_stream(&chunks->transfers[0], &stream));
     blocking_flush(comm);
     communicator_shield(comm);

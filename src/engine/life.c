@@ -20,6 +20,8 @@ static void stop(void)
 {
     if (life_state != GW_STATE_RUNNING)
         return;
+    WATCH("MPI_Finalize");
+    watch_step(NULL, "waiting for requests, or for the other ranks");
     progress_thread_stop();
     drain(owns_mpi);
     matched_sweep();
@@ -43,6 +45,8 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
 {
     struct communicator *world = NULL;
     TRY(settings_load());
+    WATCH("gw_init");
+    watch_step(NULL, "starting MPI");
     TRY(mpi_load(mpi_path));
     TRY(mpi_start(thread_level, &owns_mpi));
     awareness_start();
@@ -68,6 +72,7 @@ gw_status life_stop(void)
 {
     if (life_state == GW_STATE_NEW)
         return life_check();
+    WATCH("gw_finalize");
     pthread_mutex_lock(&lock);
     stop();
     while (deferred_count() > 1 && deferred_raise(false) != GW_OK)

@@ -14,3 +14,12 @@
 const struct operation operation_messages = {.class = CLASS_P2P, .sides = BOTH(ONE)};
 const struct operation operation_exchange = {.class = CLASS_P2P, .sides = BOTH(LIST)};
 const struct operation operation_copy = {.class = CLASS_P2P, .sides = BOTH(ONE)};
+
+const char *operation_name(enum collective kind)
+{
+#define ROW(name, ...)                                                                             \
+    if (operation_##name.kind == kind)                                                             \
+        return #name;
+#include "engine/operations.def"
+    return "unknown";
+}

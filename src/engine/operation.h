@@ -33,6 +33,9 @@ extern const struct operation operation_copy;     /* a put or a get: the sides s
 #define ROW(name, ...) extern const struct operation operation_##name;
 #include "engine/operations.def"
 
+/* The name of the first operation of that kind. */
+const char *operation_name(enum collective kind);
+
 static inline bool operation_is_collective(const struct operation *operation)
 {
     return operation->class != CLASS_P2P;

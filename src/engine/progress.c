@@ -222,9 +222,12 @@ gw_status progress_start(struct request *request, gw_stream stream)
 {
     bool enqueued = request->mode == MODE_ENQUEUED;
     bool ordered = false;
+    watch_step(&request->call, "starting");
     TRY(request_arm(request, &stream));
     TRY(call_is_queued(&request->call) ? start_queued(request, stream, &ordered)
                                        : start_posted(request, stream, &ordered));
+    if (enqueued && !ordered)
+        watch_step(NULL, "waiting for the call to end, since it can't hold its stream");
     for (unsigned turns = 0; enqueued && !ordered && !progress_test(request);)
         progress_idle(&turns);
     return GW_OK;
@@ -362,6 +365,8 @@ void progress_spin(unsigned *turns)
 gw_status progress_await_lane(const struct lane *lane)
 {
     bool done = !lane->last;
+    if (!done)
+        watch_step(NULL, "waiting for an earlier enqueued call");
     for (unsigned turns = 0; !done; progress_idle(&turns))
         TRY(gpu->event_query(lane->last->handle, &done));
     return GW_OK;
@@ -369,6 +374,8 @@ gw_status progress_await_lane(const struct lane *lane)
 
 gw_status progress_await(struct transfer *transfer)
 {
+    if (transfer->busy)
+        watch_step(transfer->call, "waiting for its stream");
     for (unsigned turns = 0; transfer->busy; progress_idle(&turns))
         TRY(transfer_poll(transfer, in_flight() == 0));
     return GW_OK;

@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <time.h>
 
 /*
@@ -67,23 +66,14 @@ static void *run(void *unused)
     }
 }
 
-/* The host's signal handlers are meant for the host's threads. */
 static bool create(void)
 {
     pthread_condattr_t clock;
-    sigset_t all;
-    sigset_t before;
     pthread_condattr_init(&clock);
     pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
     pthread_cond_init(&bell, &clock);
     pthread_condattr_destroy(&clock);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool created = pthread_create(&thread, NULL, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (created)
-        pthread_setname_np(thread, "gangway");
-    return created;
+    return threads_create(run, "gangway", &thread);
 }
 
 bool progress_thread_start(void)

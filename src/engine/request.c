@@ -87,10 +87,23 @@ gw_status request_begin(struct request *request, gw_stream stream)
         rest(request);
         return status;
     }
+    request->range = watch_is_on() ? roctx_start(request->name) : (struct range){0};
     transfer_report(&request->transfer);
     outcome_open(&request->outcome, &request->call);
     move_to(request, call_is_queued(&request->call) ? STEP_QUEUED : STEP_WAITING);
     return GW_OK;
+}
+
+const char *request_step_name(const struct request *request)
+{
+    static const char *const names[] = {[STEP_WAITING] =
+                                            "waiting for its stream, or for an earlier request",
+                                        [STEP_COMMUNICATING] = "waiting in MPI",
+                                        [STEP_RECEIVED] = "waiting for its stream, to unpack",
+                                        [STEP_QUEUED] = "queued on its stream",
+                                        [STEP_STORING] = "unpacking on the GPU",
+                                        [STEP_DONE] = "done"};
+    return names[request->step];
 }
 
 /* Whether the GPU has done all that the request has queued, or was told to wait for. */
@@ -128,6 +141,7 @@ static gw_status post(struct transfer *transfer)
 void request_post(struct request *request)
 {
     gw_status status = GW_OK;
+    request->posted_at = settings.timeout ? watch_clock() : 0;
     move_to(request, STEP_COMMUNICATING);
     if (!outcome_note(&request->outcome, GW_OK))
         return;
@@ -223,6 +237,8 @@ void request_give_up(struct request *request)
 
 void request_finish(struct request *request)
 {
+    if (request->range.open)
+        roctx_stop(&request->range);
     rest(request);
     if (request->mode != MODE_PERSISTENT)
         request_close(request);

@@ -7,6 +7,7 @@
 
 #include "engine/hold.h"
 #include "engine/outcome.h"
+#include "engine/watch.h"
 
 enum mode { MODE_BLOCKING, MODE_NONBLOCKING, MODE_ENQUEUED, MODE_PERSISTENT };
 
@@ -30,6 +31,9 @@ struct request {
     _Atomic bool active; /* from its start until it is reported complete */
 
     bool bars; /* the progress thread from MPI, because of its operator */
+
+    struct range range; /* from its start to its end, for profilers */
+    int64_t posted_at;  /* by watch_clock, if there is a time limit */
 
     /* If enqueued. */
     struct hold hold;
@@ -63,6 +67,9 @@ static inline bool request_holds(const struct request *request)
 {
     return request->hold.words != NULL;
 }
+
+/* What it is waiting for, in words. */
+const char *request_step_name(const struct request *request);
 
 /* Whether a waiting request's stream lets it be posted. */
 bool request_ready(struct request *request);

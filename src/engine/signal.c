@@ -14,6 +14,7 @@ struct word {
 static gw_status act(struct symmetric *symmetric, struct word word, const struct patience *patience)
 {
     struct heap *heap = symmetric->heap;
+    watch_step(NULL, word.action == AWAIT ? "waiting for a signal" : "waiting for the other ranks");
     if (word.action == SEND_SIGNAL)
         return heap_signal(heap, word.signal, word.address, word.value, word.rank,
                            patience->stream);

@@ -2,6 +2,7 @@
 #ifndef GW_ENGINE_THREADS_H
 #define GW_ENGINE_THREADS_H
 
+#include <pthread.h>
 #include <stdbool.h>
 
 struct threads {
@@ -16,5 +17,10 @@ void threads_configure(void);
 /* Recursive. Its holder never waits for the GPU while a stream is held. */
 void engine_lock(void);
 void engine_unlock(void);
+bool engine_lock_within(int milliseconds);
+
+/* Start a thread of Gangway's own, which takes no signals: the host's handlers are for its threads.
+ */
+bool threads_create(void *(*run)(void *), const char *name, pthread_t *thread);
 
 #endif

@@ -26,6 +26,12 @@ gw_status group_gather(struct group group, const void *own, int64_t bytes, void 
                                               .count = bytes, .type = GW_U8});
 }
 
+gw_status group_transpose(struct group group, const void *out, int64_t bytes, void *in)
+{
+    return run(group, (struct mpi_collective){COLLECTIVE_ALLTOALL, (void *)out, in, .count = bytes,
+                                              .type = GW_U8});
+}
+
 gw_status group_share_failure(struct group group, gw_status own)
 {
     struct {

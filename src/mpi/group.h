@@ -18,6 +18,9 @@ gw_status group_broadcast(struct group group, void *data, int64_t bytes, int32_t
 /* `all` has room for `bytes` from each rank. */
 gw_status group_gather(struct group group, const void *own, int64_t bytes, void *all);
 
+/* Send the r-th `bytes` of `out` to rank r, and receive its own into `in` likewise. */
+gw_status group_transpose(struct group group, const void *out, int64_t bytes, void *in);
+
 /* Succeed if all did. Otherwise all get the status and message of the lowest rank that failed. */
 gw_status group_share_failure(struct group group, gw_status own);
 

@@ -12,6 +12,11 @@ static const struct {
     [OP_MINLOC] = {"minloc", OP_NONE}, [OP_MAXLOC] = {"maxloc", OP_NONE},
 };
 
+const char *operator_name(enum builtin op)
+{
+    return op == OP_USER ? "a user operator" : op == OP_NONE ? "none" : operators[op].name;
+}
+
 enum scalar_row operator_row(enum builtin op, gw_type type)
 {
 #define ENTRY(OP, op, T, t) [OP_##OP][GW_##T] = ROW_##OP##_##T,

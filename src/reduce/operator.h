@@ -41,6 +41,8 @@ static inline gw_op operator_handle(enum builtin op)
     return GW_SUM + (gw_op)(op - OP_SUM);
 }
 
+const char *operator_name(enum builtin op);
+
 /* Check `*op` against `type`. On bool every operator becomes the logical one that it equals. */
 gw_status operator_fit(enum builtin *op, gw_type type);
 

@@ -1,0 +1,16 @@
+/* Ranges for AMD's profilers, if GANGWAY_LOG asks for them and a ROCTx library is found. */
+#ifndef GW_DEVICE_ROCTX_H
+#define GW_DEVICE_ROCTX_H
+
+#include "base/settings.h"
+
+/* Any thread may stop a range. One that is all zero was never started. */
+struct range {
+    uint64_t id;
+    bool open;
+};
+
+struct range roctx_start(const char *text);
+void roctx_stop(struct range *range);
+
+#endif

@@ -1,0 +1,87 @@
+#include "engine/watchdog.h"
+
+#include "base/log.h"
+#include "engine/progress.h"
+#include "engine/watch.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#define EXIT_STATUS    110 /* ETIMEDOUT */
+#define LONGEST_NAP_MS 500
+#define REQUESTS_NAMED 8
+
+/* Only the watchdog uses these. */
+static int64_t named;
+static bool stuck;
+
+static bool name_request(struct request *request)
+{
+    char text[WATCH_TEXT];
+    if (named++ < REQUESTS_NAMED) {
+        watch_describe(&request->call, text);
+        log_line("  in flight: %s, %s", text, request_step_name(request));
+    }
+    return true;
+}
+
+/* The host may be waiting for a held stream in a call of its own, where no watch sees it. */
+static bool check_held_stream(struct request *request)
+{
+    char text[WATCH_TEXT];
+    int64_t waited = watch_clock() - request->posted_at;
+    if (!request_holds(request) || request->step != STEP_COMMUNICATING || request->posted_at == 0 ||
+        waited < settings.timeout)
+        return true;
+    stuck = true;
+    watch_describe(&request->call, text);
+    log_line("GANGWAY_TIMEOUT: %s has been holding its stream and %s for %.1f s", text,
+             request_step_name(request), (double)waited / 1000);
+    return false;
+}
+
+/* A thread that is stuck in MPI may hold the lock. Then its own watch says enough. */
+static void visit_requests(bool (*visit)(struct request *request))
+{
+    if (!engine_lock_within(LONGEST_NAP_MS))
+        return;
+    progress_each(visit);
+    engine_unlock();
+}
+
+static void *run(void *unused)
+{
+    (void)unused;
+    int64_t limit = 0;
+    while (!stuck) {
+        poll(NULL, 0, limit > 0 ? (int)MIN(limit / 4 + 1, LONGEST_NAP_MS) : LONGEST_NAP_MS / 10);
+        if ((limit = settings.timeout) == 0)
+            continue;
+        stuck = watch_report(limit);
+        if (!stuck && holds_exist())
+            visit_requests(check_held_stream);
+    }
+    visit_requests(name_request);
+    if (named > REQUESTS_NAMED)
+        log_line("  in flight: %" PRId64 " more", named - REQUESTS_NAMED);
+    /* In a deadlock the other ranks' reports tell the rest, and the launcher will soon end them. */
+    poll(NULL, 0, 2 * LONGEST_NAP_MS);
+    log_flush();
+    _exit(EXIT_STATUS);
+}
+
+static void create(void)
+{
+    pthread_t thread;
+    if (threads_create(run, "gangway-watch", &thread))
+        pthread_detach(thread);
+    else
+        log_line("warning: GANGWAY_TIMEOUT has no effect, because no thread can be started");
+}
+
+void watchdog_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create);
+}
