@@ -31,8 +31,7 @@ $(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CT
 $(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_heap:  $(call ctest_objects,test/unit/heap/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_rccl:  $(call ctest_objects,test/unit/rccl/*.c test/unit/heap/main.c) $(CTEST_UNIT)
-$(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c \
-                                          test/unit/heap/main.c) $(CTEST_UNIT)
+$(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c) $(CTEST_UNIT)
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)

@@ -58,4 +58,5 @@ def jobs():
             f"c/real-hiprtc/{source.stem}",
             [sys.executable, HERE / "test/compile_kernels.py", hiprtc, source],
             requires=["hip6"],
+            slow=HERE not in source.parents,
         )

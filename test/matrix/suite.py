@@ -63,7 +63,7 @@ def protocols():
         "heap-without-gpu",
         "openmpi",
         ["--seed=12", "--protocol=heap"],
-        share=1,
+        share=3,
         device="sim",
         env={"HIPSIM_DEVICES": 0},
         skip=needs_no_gpu(),

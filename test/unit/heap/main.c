@@ -1,4 +1,4 @@
-/* The tests in this folder, or in rccl/ or nodes/, share one job of any number of ranks. */
+/* The tests in this folder, or in rccl/, share one job of any number of ranks. */
 #include "unit.h"
 
 int main(int argc, char **argv)
