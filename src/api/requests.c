@@ -3,6 +3,8 @@
 #include "engine/deferred.h"
 #include "engine/progress.h"
 
+#define AHEAD 2 /* requests that are on their way into the cache */
+
 enum goal { ANY, SOME, ALL };
 
 struct batch {
@@ -79,6 +81,8 @@ static void report(struct batch *batch, int64_t i, struct request *request)
 static gw_status visit(struct batch *batch, int64_t i, bool take, bool *done)
 {
     struct request *request = NULL;
+    if (i + AHEAD < batch->count)
+        handle_prefetch(&request_table, batch->requests[i + AHEAD]);
     TRY(acquire(batch, i, &request));
     bool active = request->active;
     *done = !active || progress_test(request);

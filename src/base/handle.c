@@ -4,6 +4,7 @@
 
 #define INDEX_LIMIT (UINT32_C(1) << HANDLE_INDEX_BITS)
 #define PAGE_SLOTS  (UINT32_C(1) << HANDLE_PAGE_BITS)
+#define CACHE_LINE  64
 #define OPEN        (UINT64_C(1) << 31)
 #define REFERENCES  (OPEN - 1)
 
@@ -19,6 +20,18 @@ static struct slot *slot_at(struct handle_table *table, uint32_t index)
     return page ? (struct slot *)(page + index % PAGE_SLOTS * table->object_size) : NULL;
 }
 
+static void prefetch(struct handle_table *table, uint32_t index)
+{
+    const char *object = (const char *)slot_at(table, index);
+    for (size_t at = 0; object && at < table->object_size; at += CACHE_LINE)
+        __builtin_prefetch(object + at);
+}
+
+void handle_prefetch(struct handle_table *table, gw_handle handle)
+{
+    prefetch(table, handle % INDEX_LIMIT);
+}
+
 /* The change count makes a pop fail if its slot was taken and put back in the meantime. */
 static uint64_t list_head(uint64_t previous, uint32_t link)
 {
@@ -31,8 +44,12 @@ static struct slot *pop_free(struct handle_table *table)
     while ((uint32_t)head != 0) {
         struct slot *slot = slot_at(table, (uint32_t)head - 1);
         uint32_t next = atomic_load_explicit(&slot->next_free, memory_order_relaxed);
-        if (atomic_compare_exchange_weak(&table->free_list, &head, list_head(head, next)))
-            return slot;
+        if (!atomic_compare_exchange_weak(&table->free_list, &head, list_head(head, next)))
+            continue;
+        /* Thousands of requests outgrow the cache. */
+        if (next != 0)
+            prefetch(table, next - 1);
+        return slot;
     }
     return NULL;
 }

@@ -68,6 +68,9 @@ void handle_drop(struct slot *slot);
 /* The same without a message: the object, or null. */
 void *handle_try(struct handle_table *table, gw_handle handle);
 
+/* Start to bring the object of `handle`, which may be anything, into the cache. */
+void handle_prefetch(struct handle_table *table, gw_handle handle);
+
 /* Take another reference, for a caller that has one. */
 static inline void handle_retain(struct slot *slot)
 {

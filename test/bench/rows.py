@@ -105,7 +105,8 @@ def counts() -> Iterator[Row]:
 
 def without_targets() -> Iterator[Row]:
     for name, work in (
-        ("probe", "Matched probe before a receive"),
+        ("fence", "Receiving up to 256 bytes through a type with a gap"),
+        ("probe", "A matched probe before a longer receive"),
         ("handler", "Swapping the error handler"),
     ):
         yield Row(f"c/guard/{name}", work, "8-byte sendrecv", None, "guards", "guarded")
