@@ -59,6 +59,25 @@ def test_installing_again_replaces_and_uninstalling_spares_what_is_not_ours(home
     assert contents(prefix) == before
 
 
+def test_files_of_the_user_in_our_folders_outlive_install_and_uninstall(home):
+    user = User(home)
+    prefix = home / "prefix"
+    for name in ("lib/gangway/Makefile", "share/gangway/results.json", "share/doc/gangway/notes"):
+        (prefix / name).parent.mkdir(parents=True)
+        (prefix / name).touch()
+    before = contents(prefix)
+
+    for _ in range(2):
+        expect(make(user, "install", f"PREFIX={prefix}"), 0)
+        assert set(before) < set(contents(prefix))
+    package = prefix / "share/gangway/python"
+    user.must(sys.executable, "-m", "compileall", "-q", package)
+    for name in ("build/lib/gangway", "src/gangway.egg-info"):  # what pip leaves
+        (package / name).mkdir(parents=True)
+    expect(make(user, "uninstall", f"PREFIX={prefix}"), 0)
+    assert contents(prefix) == before
+
+
 def test_a_wrong_prefix_is_named(home):
     user = User(home)
     (home / "file").touch()
