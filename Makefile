@@ -1,7 +1,8 @@
 # Gangway. `make help` lists the targets and the settings.
 
 PREFIX ?= /usr/local
-BUILD  ?= build
+# Not from the environment, where the name may mean anything: `make clean` empties this folder.
+BUILD  := build
 DEPS   ?= build/deps
 JOBS   ?= $(shell nproc 2>/dev/null || echo 2)
 
@@ -113,6 +114,9 @@ ifneq ($(filter clean distclean,$(MAKECMDGOALS)),)
 ifneq ($(filter $(patsubst %/,%,$(GANGWAY_BUILD))/% $(GANGWAY_DEPS)/%,$(CURDIR)/),)
 $(error BUILD and DEPS must not hold the sources, or cleaning would remove them)
 endif
+endif
+ifeq ($(filter distclean,$(MAKECMDGOALS)) $(origin DEPS),distclean environment)
+$(error DEPS=$(DEPS) comes from the environment; to remove that folder, name it after `make`)
 endif
 
 help: ## Show this list

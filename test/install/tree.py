@@ -78,6 +78,19 @@ def test_files_of_the_user_in_our_folders_outlive_install_and_uninstall(home):
     assert contents(prefix) == before
 
 
+def test_cleaning_takes_no_folder_from_the_environment(home):
+    user = User(home)
+    source, theirs = home / "source", home / "theirs"
+    for folder in (source, theirs):
+        folder.mkdir()
+    for name in ("Makefile", "ci"):
+        (source / name).symlink_to(ROOT / name)
+    (theirs / "precious").touch()
+    expect(user.call("make", "-C", source, "clean", BUILD=theirs), 0)
+    expect(user.call("make", "-C", source, "distclean", DEPS=theirs), 2, "from the environment")
+    assert contents(theirs) == ["precious"]
+
+
 def test_a_wrong_prefix_is_named(home):
     user = User(home)
     (home / "file").touch()
