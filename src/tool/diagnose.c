@@ -71,9 +71,13 @@ static void diagnose_sharing(void)
 
 static void diagnose_devices(void)
 {
-    if (survey.device_status == GW_ERR_SETTING)
-        return;
     const char *why = without_caller(survey.device_failure);
+    if (survey.device_status == GW_ERR_SETTING) {
+        /* gw_init succeeds with a GANGWAY_HIP_LIBRARY that can't be loaded. */
+        if (session.status != GW_ERR_SETTING)
+            findings_add(ERROR, "wrong-setting", "%s.", why);
+        return;
+    }
     if (survey.device_status != GW_OK && survey.device_status != GW_ERR_NO_DEVICE) {
         findings_add(ERROR, "gpu-runtime", "The GPU runtime can't be used: %s.", why);
     } else if (survey.ranks_with_gpu == 0) {

@@ -106,6 +106,13 @@ def wrong_setting_is_an_error_and_json_survives_any_bytes():
 
 
 @test
+def gpu_library_that_cannot_be_loaded_is_an_error():
+    for command in ("info", "check"):
+        output = gangway(command, "--json", status=1, GANGWAY_HIP_LIBRARY="/absent/libamdhip64.so")
+        assert "GANGWAY_HIP_LIBRARY: /absent/" in findings(output)["wrong-setting"]["message"]
+
+
+@test
 def compare_opens_what_bench_writes():
     options = "--quick --operations allreduce --sizes 2KiB,8,8 --memory host --output new.json"
     assert "Gangway us" in gangway("bench", *options.split())
