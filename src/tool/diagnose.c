@@ -62,8 +62,8 @@ static void diagnose_sharing(void)
                      "them. That is slow, and RCCL and NCCL refuse it.",
                      MIN(a, b), MAX(a, b), place->address, place->host, count, count - extra,
                      count - extra == 1 ? "" : "s");
-        findings_remedy("Start no more ranks on a node than it has GPUs, and let each see either "
-                        "all of them or one of its own (srun --gpus-per-task=1). Rank %d sees %d.",
+        findings_remedy("Start no more ranks on a node than it has GPUs, and let each see all of "
+                        "them (srun --gpus-per-node). Rank %d sees %d.",
                         a, place->visible_devices);
     }
     free(order);
