@@ -39,6 +39,8 @@ static void start(void)
     if (session.running) {
         MUST(gw_comm_rank(GW_COMM_WORLD, &session.rank));
         MUST(gw_comm_size(GW_COMM_WORLD, &session.ranks));
+        /* The command's own messages must arrive even if GANGWAY_ROUTE's protocol is unusable. */
+        MUST(gw_comm_set_protocol(GW_COMM_WORLD, GW_PROTOCOL_MPI));
         MUST(gw_barrier(GW_COMM_WORLD, GW_STREAM_NONE));
     } else {
         APPEND(session.failure, "", "%s", gw_error_message());

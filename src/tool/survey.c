@@ -87,6 +87,7 @@ static void gather_places(void)
     gw_view send = session_view(&own, GW_OPAQUE(sizeof own), 1);
     gw_view recv = session_view(survey.places, send.type, session.ranks);
     MUST(gw_comm_split_node(GW_COMM_WORLD, session.rank, &node));
+    MUST(gw_comm_set_protocol(node, GW_PROTOCOL_MPI));
     MUST(gw_bcast(&first, 0, node, GW_STREAM_NONE));
     MUST(gw_release(node));
     MUST(gw_allgather(&send, &recv, GW_COMM_WORLD, GW_STREAM_NONE));

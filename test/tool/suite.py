@@ -234,6 +234,8 @@ def check_jobs():
         "operations-fail", "GANGWAY_ROUTE=direct", command="export GANGWAY_ROUTE=staged,mpi"
     )
     yield check("forced-route", refused, "--safe", mpi="openmpi", slow=True, GANGWAY_ROUTE="direct")
+    unusable = finds("operations-fail", "rccl protocol", command="unset GANGWAY_ROUTE")
+    yield check("unusable-protocol", unusable, mpi="mpich", HIPSIM_DEVICES=0, GANGWAY_ROUTE="rccl")
 
     lost = too_bold("allgather with device or pool", "nothing arrived", allowed="p2p,reduce")
     yield faulty(

@@ -69,7 +69,10 @@ static void advise_on_failures(const struct check *check)
         return;
     findings_add(ERROR, "operations-fail", "These fail: %s. First, %s.", members(&failed),
                  failed.first->detail);
-    if (staging_works) {
+    if (strstr(failed.first->detail, "protocol can't be used")) {
+        findings_remedy("GANGWAY_ROUTE forces that protocol. Remove the cause, or force none:");
+        findings_command("unset GANGWAY_ROUTE");
+    } else if (staging_works) {
         findings_remedy("Staging through the host has passed, so force that:");
         findings_command("export GANGWAY_ROUTE=staged,mpi");
     } else {
