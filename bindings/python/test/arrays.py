@@ -114,6 +114,12 @@ def test_records_dates_and_text_travel_as_bytes():
     assert records.tolist() == [(1, 7.0, b"x"), (2, 8.0, b"y")]
     with raises(BufferError, "overwrite the others"):
         move(records, records.copy()[["a", "c"]])
+    points = np.zeros((2, 3)).view("f8, f8, f8")
+    for names in (["f0", "f2"], ["f0", "f1"], ["f2", "f1"]):
+        with raises(BufferError, "overwrite the others"):
+            move(np.ones((2, 3)), points[names])
+    padded = np.ones(2, np.dtype("f8, i1, i4, i1", align=True))
+    assert np.array_equal(move(padded, np.zeros(padded.nbytes, "u1").view(padded.dtype)), padded)
 
 
 def test_many_axes_and_repeated_elements():

@@ -39,15 +39,25 @@ def numpy_address(array: object) -> int:
     return _word_at(id(array) + _NUMPY_DATA).value
 
 
+def _has_gaps(record: Any) -> bool:
+    """Whether a record has more room between its fields than their alignment explains."""
+    end, widest = 0, 1
+    for field, offset, *_ in sorted(record.fields.values(), key=lambda entry: entry[1]):
+        if offset - end >= field.alignment:
+            return True
+        end, widest = max(end, offset + field.itemsize), max(widest, field.alignment)
+    return bool(record.itemsize - end >= widest)
+
+
 def _hides_fields(array: Any) -> bool:
     """Whether this is `records[["a", "c"]]`, whose elements span the fields that it leaves out."""
     names, whole = array.dtype.names, getattr(array.base, "dtype", None)
-    return bool(
-        names
-        and whole is not None
-        and whole.itemsize == array.dtype.itemsize
-        and set(names) < set(whole.names or ())
-    )
+    if not names or whole is None:
+        return False
+    # The base is the array that owns the memory, so it lacks the names after a `.view(record)`.
+    if not set(names) <= set(whole.names or ()):
+        return _has_gaps(array.dtype)
+    return bool(whole.itemsize == array.dtype.itemsize and len(names) < len(whole.names))
 
 
 def _of_numpy(array: Any, receives: bool) -> View:
