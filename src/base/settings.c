@@ -125,9 +125,9 @@ static struct setting table[] = {
      .expected = "none, all, or a list of "},
     {"AWARE", "auto", parse_set_or_auto, &settings.aware, .words = CALL_CLASS_WORDS,
      .expected = "auto, none, all, or a list of "},
-    /* A collective holds up to twelve chunks, and promises to stay within 64 MiB. */
-    {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 4 * MIB,
-     .expected = "a size from 64 to 4M"},
+    /* A collective holds up to twelve chunks, so by default it stays within 64 MiB. */
+    {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 256 * MIB,
+     .expected = "a size from 64 to 256M"},
     {"KERNELS", "on", parse_switch, &settings.kernels, .words = SWITCH_WORDS},
     {"CHECK", "off", parse_switch, &settings.check, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,

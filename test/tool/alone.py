@@ -213,9 +213,9 @@ def wrong_or_damaged_file_is_explained():
 @test
 def picture_that_cannot_be_written_is_an_error():
     files = [VERSION_1, saved(scaled())]
-    assert "would overwrite" in gangway("compare", *files, "--output", "./b.json", status=2)
-    assert "can't write no/x.svg" in gangway("compare", *files, "--output", "no/x.svg", status=2)
-    assert "No space left" in gangway("compare", *files, "--output", "/dev/full", status=2)
+    assert "would overwrite" in gangway("compare", *files, "--heatmap", "./b.json", status=2)
+    assert "can't write no/x.svg" in gangway("compare", *files, "--heatmap", "no/x.svg", status=2)
+    assert "No space left" in gangway("compare", *files, "--heatmap", "/dev/full", status=2)
 
 
 def main():

@@ -168,7 +168,7 @@ int compare_main(char **arguments)
     const char *above = NULL;
     const char *json = NULL;
     const struct option options[] = {
-        {"--output", "FILE", "Where the SVG heatmap goes (" USUAL_PICTURE ")", &output},
+        {"--heatmap", "FILE", "Where the SVG heatmap goes (" USUAL_PICTURE ")", &output},
         {"--fail-above", "RATIO", "Exit with 1 if B is clearly slower than that in any row",
          &above},
         {"--json", NULL, "Print JSON instead of text", &json},
