@@ -45,6 +45,9 @@ static gw_status run(struct symmetric *symmetric, struct word word, gw_stream st
     gw_status status = GW_OK;
     if (heap->memory != GW_MEMORY_HOST && stream_is_real(stream)) {
         struct patience patience = {progress_spin, stream, progress_allows_spin()};
+        /* Earlier work may yet clear the word. A barrier's count needs that work by itself. */
+        if (word.action == AWAIT && !patience.may_spin)
+            TRY(blocking_follow(heap->device, stream));
         ON_DEVICE(status, heap->device, act(symmetric, word, &patience));
         return status;
     }

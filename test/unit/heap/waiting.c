@@ -95,6 +95,41 @@ UNIT(request_in_flight_makes_the_host_wait_only_without_a_progress_thread)
     FINISH_WITH(&message, from_rank(world_rank == 0 ? 1 : world_rank));
 }
 
+/* Rank 0 clears its word before it asks for more, so its second wait must not see the first signal.
+ */
+UNIT(wait_follows_the_work_on_its_stream_also_where_the_host_waits)
+{
+    NEED_SIM();
+    NEED_PEERS();
+    fixture f = {0};
+    open_heap(&f, GW_MEMORY_DEVICE);
+    uint64_t *full = heap_memory(&f, sizeof *full);
+    uint64_t *empty = heap_memory(&f, sizeof *empty);
+    array inbox = shared_numbers(&f, CONTIGUOUS, 6, 0);
+    array own = numbers_in(GW_MEMORY_DEVICE, CONTIGUOUS, 6, from_rank(world_rank));
+    array message = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 6, 0);
+    if (world_rank == 0) {
+        gw_request request = start_recv(&message, 0, READY);
+        MUST(gw_signal_wait(full, 1, f.heap, f.stream));
+        delay(f.stream, LATE_MS);
+        MUST(gw_put_signal(NULL, NULL, full, 0, 0, f.heap, f.stream));
+        MUST(gw_put_signal(NULL, NULL, empty, 1, 1, f.heap, f.stream));
+        MUST(gw_signal_wait(full, 1, f.heap, f.stream));
+        MUST(gw_get(&own.view, &inbox.view, 0, f.heap, f.stream));
+        MUST(gw_wait(&request, NULL));
+    } else if (world_rank == 1) {
+        MUST(gw_put_signal(NULL, NULL, full, 1, 0, f.heap, READY));
+        MUST(gw_signal_wait(empty, 1, f.heap, READY));
+        usleep(LATE_MS * 1000);
+        MUST(gw_put_signal(&own.view, &inbox.view, full, 1, 0, f.heap, READY));
+        MUST(gw_send(&message.view, 0, 0, WORLD, READY));
+    }
+    close_heap(&f);
+    FINISH_WITH(&own, from_rank(world_rank == 0 ? 1 : world_rank));
+    array_free(&message);
+    array_free(&inbox);
+}
+
 UNIT(streams_may_outnumber_the_queues)
 {
     NEED_GPU();
