@@ -214,6 +214,18 @@ static int64_t surely_mpi_below(const struct communicator *comm)
     return MIN(MIN(EXCHANGE_FROM_BYTES, HEAP_FROM_BYTES), comm->chunk);
 }
 
+/*
+ * A peer may need a message of ours before it can call, and MPI's GPU copies for that could be
+ * stuck behind the library's kernel. So a blocking call launches none until all ranks have come.
+ */
+static gw_status meet_before_rccl(const struct call *call)
+{
+    int64_t nothing = 0;
+    if (operation_shape(call->operation) <= SHAPE_EQUAL)
+        return protocol_vote(call, &nothing, 1);
+    return group_agree(communicator_group(call->comm), &nothing, 1);
+}
+
 gw_status protocol_choose(struct call *call)
 {
     struct communicator *comm = call->comm;
@@ -222,6 +234,7 @@ gw_status protocol_choose(struct call *call)
         comm->bare_below = surely_mpi_below(comm);
     if (comm->protocol == GW_PROTOCOL_RCCL && rccl_serves(call)) {
         TRY(team_need_ccl(comm, call->device));
+        TRY(meet_before_rccl(call));
         return run_on_gpu(call, GW_PROTOCOL_RCCL, comm->team->ccl_device);
     }
 

@@ -172,6 +172,42 @@ UNIT(peer_may_first_need_a_message_whose_stream_is_late)
         MUST(gw_stream_destroy(streams[i]));
 }
 
+/* One of the streams shares its queue with that of a GPU-aware MPI's own copies. */
+UNIT(blocking_call_does_not_hold_up_a_receive_that_gave_mpi_gpu_memory)
+{
+    NEED_SIM();
+    gw_stream streams[] = {new_stream(), new_stream(), new_stream(), new_stream()};
+    sample s = sample_new(AN_ALLREDUCE, shared_comm(), 6, GW_MEMORY_DEVICE, CONTIGUOUS);
+    for (int i = 0; i < LENGTH(streams); i++) {
+        array message = my_numbers(CONTIGUOUS, 50000);
+        gw_request request = GW_NULL;
+        if (world_rank == 0 && world_size > 1)
+            request = start_recv(&message, 0, READY);
+        if (world_rank == 1) {
+            usleep(LATE_MS * 1000);
+            MUST(gw_send(&message.view, 0, 0, WORLD, READY));
+        }
+        sample_run(&s, BLOCKING, streams[i], "rccl");
+        MUST(gw_wait(&request, NULL));
+        FINISH_WITH(&message, from_rank(world_rank == 0 && world_size > 1 ? 1 : world_rank));
+        MUST(gw_stream_destroy(streams[i]));
+    }
+    sample_free(&s);
+}
+
+UNIT(unequal_counts_in_a_blocking_call_are_an_error_on_every_rank)
+{
+    NEED_SIM();
+    if (world_size < 2)
+        SKIP("needs two ranks");
+    for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
+        sample s = sample_new(kind, shared_comm(), 6 + world_rank, GW_MEMORY_DEVICE, CONTIGUOUS);
+        driver d = new_driver(BLOCKING, READY);
+        CHECK_FAILS(sample_drive(&s, &d), GW_ERR_MISMATCH, "counts differ");
+        sample_free(&s);
+    }
+}
+
 /* Reduce one value from each rank, and hold the call to `protocol`. */
 static double reduce_one(gw_comm comm, gw_type type, gw_op op, double own, const char *protocol)
 {
