@@ -255,6 +255,8 @@ bool progress_test(struct request *request)
         return true;
     engine_lock();
     bool done = request->step == STEP_DONE || advance(request);
+    if (!done && request->step == STEP_QUEUED) /* as in progress_idle */
+        communicators_poke();
     engine_unlock();
     return done;
 }
@@ -339,6 +341,9 @@ void progress_idle(unsigned *turns)
      */
     engine_lock();
     advance_some(&posted, 1);
+    /* Or for a message that the host itself has posted, which testing a queued call won't move. */
+    if (queued > 0)
+        communicators_poke();
     engine_unlock();
     sched_yield();
 }

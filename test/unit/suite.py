@@ -256,6 +256,14 @@ def heaps():
             device="sim",
             env={"HIPSIM_VERSION": hip, "HIPSIM_DEVICES": ranks, **env},
         )
+    yield Job(
+        "unit/rccl/with_mpi",
+        [PROGRAMS / "unit_with_mpich", "rccl/"],
+        mpi="mpich",
+        ranks=2,
+        device="sim",
+        env={"HIPSIM_DEVICES": 2},
+    )
 
 
 def jobs():
