@@ -188,8 +188,10 @@ bool progress_allows_spin(void)
  */
 static gw_status start_queued(struct request *request, gw_stream stream, bool *ordered)
 {
-    *ordered = stream != GW_STREAM_NONE && !request->transfer.sides[RECV].route.on_host &&
-               (request->call.protocol != GW_PROTOCOL_RCCL || progress_allows_spin());
+    struct transfer *transfer = &request->transfer;
+    transfer->steps_aside = request->call.protocol == GW_PROTOCOL_RCCL && !progress_allows_spin();
+    *ordered =
+        stream != GW_STREAM_NONE && !transfer->sides[RECV].route.on_host && !transfer->steps_aside;
     TRY(request_begin(request, stream));
     engine_lock();
     adopt_orphans();

@@ -291,6 +291,8 @@ gw_status protocol_choose_posted(struct call *call, bool enqueued)
         TRY(status);
         team = comm->team;
     }
+    if (!team) /* the ranks have agreed on another protocol */
+        return GW_OK;
     if (rccl && call->asked == GW_PROTOCOL_RCCL)
         return run_on_gpu(call, GW_PROTOCOL_RCCL, team->ccl_device);
     if (heap && call->asked == GW_PROTOCOL_HEAP && team->on_gpu)

@@ -12,6 +12,22 @@ static gw_status find_stream(const struct transfer *transfer, gw_stream *stream)
     return team_stream(transfer->call->comm->team, transfer->device, stream);
 }
 
+/*
+ * MPI's GPU copies for a request in flight could be stuck behind RCCL's kernel on the caller's
+ * stream, and a peer may need them before it calls. The team's stream has queues of its own, by its
+ * priority.
+ */
+static gw_status step_aside(struct transfer *transfer, gw_stream *stream)
+{
+    gw_stream aside = GW_STREAM_NONE;
+    if (!transfer->steps_aside || *stream == GW_STREAM_NONE)
+        return GW_OK;
+    TRY(find_stream(transfer, &aside));
+    TRY(transfer_mark(transfer, *stream));
+    *stream = aside;
+    return gpu->stream_wait_event(aside, transfer->event->handle);
+}
+
 static gw_status communicate(struct transfer *transfer, gw_stream stream)
 {
     const struct call *call = transfer->call;
@@ -41,6 +57,7 @@ static gw_status queue_all(struct transfer *transfer, gw_stream stream, struct l
 
 static gw_status begin(struct transfer *transfer, gw_stream stream, struct lane *lane)
 {
+    TRY(step_aside(transfer, &stream));
     TRY(find_stream(transfer, &stream));
     TRY(transfer_prepare(transfer));
     gw_status status = queue_all(transfer, stream, lane);

@@ -173,7 +173,7 @@ gw_status team_stream(struct team *team, int32_t device, gw_stream *stream)
         team->stream = NULL;
     }
     if (!team->stream)
-        TRY(gpu->stream_create(false, &team->stream));
+        TRY(gpu->stream_create(true, &team->stream));
     team->stream_device = device;
     *stream = team->stream;
     return GW_OK;

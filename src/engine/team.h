@@ -23,7 +23,8 @@ struct team {
 
     /* Queued calls run in call order, whatever their streams. */
     struct lane lane;
-    gw_stream stream; /* for those that have none; made on `stream_device` */
+    gw_stream stream; /* of high priority, for those that can't use the caller's; made on
+                         `stream_device` */
     int32_t stream_device;
 };
 

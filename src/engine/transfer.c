@@ -13,7 +13,7 @@ void transfer_open(struct transfer *transfer, struct call *call)
     transfer->block = call->block;
     transfer->device = call->device;
     transfer->event = NULL;
-    transfer->busy = transfer->claims = transfer->borrows = false;
+    transfer->busy = transfer->claims = transfer->borrows = transfer->steps_aside = false;
     transfer->must_stage = NULL;
     transfer->limit = NULL;
     transfer->work = NULL;

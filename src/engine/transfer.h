@@ -30,8 +30,9 @@ struct transfer {
 
     const char *must_stage; /* why MPI may not have GPU memory, or null */
     bool claims;            /* MPI has GPU memory: see hold.h */
-    bool borrows;           /* its host and device scratch are someone else's */
-    const int64_t *limit;   /* where the GPU will find how many bytes to unpack, or null */
+    bool steps_aside;     /* it is queued after the caller's stream, but not on it: see queued.c */
+    bool borrows;         /* its host and device scratch are someone else's */
+    const int64_t *limit; /* where the GPU will find how many bytes to unpack, or null */
 
     struct scratch *work; /* for a reduction: its coded copy, or the exchange's slots */
     uint64_t failures_before;

@@ -79,7 +79,7 @@ static gw_status find_room(struct arena *arena, const struct heap *heap, int64_t
                 "the heap is full: of its %" PRId64 " bytes, %" PRId64
                 " are in use and the widest gap has %" PRId64 ", not %" PRId64
                 "; make a larger heap, or release an allocation on every rank",
-                heap->bytes, used, widest, bytes);
+                heap->bytes, used, widest, MAX(bytes, HEAP_ALIGNMENT));
 }
 
 gw_status arena_allocate(struct arena *arena, const struct heap *heap, struct group group,

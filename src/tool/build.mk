@@ -32,5 +32,3 @@ $(TOOL): $(TOOL_OBJECTS) $(BUILD)/obj/src/base/words.o | $(GANGWAY_LIB) $(PLAIN_
 	    -ldl -lm -o $@
 
 ALL += $(TOOL) $(PLAIN_MODULES)
-
--include test/tool/build.mk

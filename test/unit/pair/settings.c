@@ -21,7 +21,7 @@ UNIT(bad_setting_is_refused_with_the_choices)
     CHECK_FAILS(gw_configure("rout", "auto"), GW_ERR_SETTING, "\"rout\"");
     CHECK_FAILS(gw_configure("aware", "p2p,magic"), GW_ERR_SETTING, "magic", "reduce_scatter");
     static const char *const chunks[] = {
-        "63", "4194305", "8M", "-1", "4X", "M", "99999999999999999999", "9999999T"};
+        "63", "268435457", "1G", "-1", "4X", "M", "99999999999999999999", "9999999T"};
     for (int i = 0; i < LENGTH(chunks); i++)
         CHECK_FAILS(gw_configure("chunk", chunks[i]), GW_ERR_SETTING, "GANGWAY_CHUNK", chunks[i]);
     CHECK_FAILS(gw_query("mpi.colour", 8, (char[8]){0}), GW_ERR_ARGUMENT, "mpi.colour");
@@ -42,7 +42,8 @@ UNIT(misspelt_name_or_value_is_answered_with_the_nearest)
 
 UNIT(letter_case_and_units_of_size_are_free)
 {
-    static const char *const chunks[] = {"64", "64b", "64K", "64 KiB", "1mb", "4MiB"};
+    static const char *const chunks[] = {"64",  "64b",  "64K", "64 KiB",
+                                         "1mb", "4MiB", "64M", "64MiB"};
     for (int i = 0; i < LENGTH(chunks); i++)
         CHECK_EQ(gw_configure("Chunk", chunks[i]), GW_OK);
     MUST(gw_configure("chunk", NULL));

@@ -173,12 +173,13 @@ UNIT(peer_may_first_need_a_message_whose_stream_is_late)
 }
 
 /* One of the streams shares its queue with that of a GPU-aware MPI's own copies. */
-UNIT(blocking_call_does_not_hold_up_a_receive_that_gave_mpi_gpu_memory)
+UNIT(no_call_holds_up_a_receive_that_gave_mpi_gpu_memory)
 {
     NEED_SIM();
+    static const call_mode modes[] = {BLOCKING, NONBLOCKING, ENQUEUED};
     gw_stream streams[] = {new_stream(), new_stream(), new_stream(), new_stream()};
     sample s = sample_new(AN_ALLREDUCE, shared_comm(), 6, GW_MEMORY_DEVICE, CONTIGUOUS);
-    for (int i = 0; i < LENGTH(streams); i++) {
+    for (int i = 0; i < LENGTH(streams) * LENGTH(modes); i++) {
         array message = my_numbers(CONTIGUOUS, 50000);
         gw_request request = GW_NULL;
         if (world_rank == 0 && world_size > 1)
@@ -187,11 +188,12 @@ UNIT(blocking_call_does_not_hold_up_a_receive_that_gave_mpi_gpu_memory)
             usleep(LATE_MS * 1000);
             MUST(gw_send(&message.view, 0, 0, WORLD, READY));
         }
-        sample_run(&s, BLOCKING, streams[i], "rccl");
+        sample_run(&s, modes[i / LENGTH(streams)], streams[i % LENGTH(streams)], "rccl");
         MUST(gw_wait(&request, NULL));
         FINISH_WITH(&message, from_rank(world_rank == 0 && world_size > 1 ? 1 : world_rank));
-        MUST(gw_stream_destroy(streams[i]));
     }
+    for (int i = 0; i < LENGTH(streams); i++)
+        MUST(gw_stream_destroy(streams[i]));
     sample_free(&s);
 }
 
