@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,11 +83,19 @@ static void make_parents(char *path)
     }
 }
 
+/* A write at a batch system's limit on the size of files would end the process with SIGXFSZ. */
+static bool may_write(size_t bytes)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
+}
+
 void cache_write(uint64_t key, const void *image, size_t bytes)
 {
     char path[PATH_MAX];
     char draft[PATH_MAX];
-    if (!file_path(key, ".kernel", path) || !file_path(key, ".XXXXXX", draft))
+    if (!may_write(bytes + sizeof(uint64_t)) || !file_path(key, ".kernel", path) ||
+        !file_path(key, ".XXXXXX", draft))
         return;
     make_parents(draft);
     int file = mkostemp(draft, O_CLOEXEC);

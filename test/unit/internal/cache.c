@@ -4,10 +4,13 @@
 #include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 #include "base/settings.h"
 #include "check.h"
+#include "device/cache.h"
 #include "device/kernel.h"
 
 enum { ANOTHER_USER = 65534 };
@@ -66,17 +69,22 @@ static void check_is_replaced(void)
     CHECK(!compiles());
 }
 
-/* Fill a new cache, and return the path of its only file. */
-static const char *fill(const char *folder)
+static const char *only_file(const char *folder)
 {
     static char path[PATH_MAX];
     glob_t found = {0};
-    check_is_replaced();
     snprintf(path, sizeof path, "%s/*", folder);
     if (CHECK_EQ(glob(path, 0, NULL, &found), 0) && CHECK_EQ(found.gl_pathc, 1))
         snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
     globfree(&found);
     return path;
+}
+
+/* Fill a new cache, and return the path of its file. */
+static const char *fill(const char *folder)
+{
+    check_is_replaced();
+    return only_file(folder);
 }
 
 static const char *fill_own_folder(void)
@@ -210,6 +218,105 @@ static void folder_that_cannot_be_made_only_costs_time(void)
     }
 }
 
+static void file_of_another_kernel_is_replaced(void)
+{
+    const char *usual = source;
+    source = "another";
+    CHECK_EQ(rename(fill_own_folder(), "other.kernel"), 0);
+    source = usual;
+    CHECK_EQ(rename("other.kernel", fill_own_folder()), 0);
+    check_is_replaced();
+}
+
+static void huge_file_is_replaced_without_being_read(void)
+{
+    if (truncate(fill_own_folder(), (off_t)1 << 36) != 0)
+        SKIP("this file system has no room for a sparse file of 64 GiB");
+    check_is_replaced();
+}
+
+static void link_in_the_files_place_is_not_written_through(void)
+{
+    const char *path = fill_own_folder();
+    close(open("precious", O_CREAT | O_WRONLY, 0600));
+    CHECK(unlink(path) == 0 && symlink("../precious", path) == 0);
+    check_is_replaced();
+    CHECK_EQ(facts_of("precious").st_size, 0);
+}
+
+static void folder_in_the_files_place_leaves_no_draft(void)
+{
+    const char *path = fill_own_folder();
+    CHECK(unlink(path) == 0 && mkdir(path, 0700) == 0);
+    CHECK(compiles());
+    only_file(settings.cache_dir);
+}
+
+static void read_only_cache_is_still_read(void)
+{
+    CHECK_EQ(chmod(fill_own_folder(), 0400), 0);
+    CHECK_EQ(chmod(settings.cache_dir, 0500), 0);
+    CHECK(!compiles());
+    CHECK_EQ(chmod(settings.cache_dir, 0700), 0);
+}
+
+static void limit_on_the_size_of_files_leaves_the_old_one(void)
+{
+    static const char old[] = "old", larger[] = "larger than that";
+    struct rlimit usual;
+    settings.cache_dir = check_state.name;
+    cache_write(1, old, sizeof old);
+    CHECK_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    for (rlim_t room = 0; room < sizeof larger + sizeof(uint64_t); room++) {
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, usual.rlim_max});
+        cache_write(1, larger, sizeof larger);
+        setrlimit(RLIMIT_FSIZE, &usual);
+        size_t bytes = 0;
+        char *image = cache_read(1, &bytes);
+        CHECK_TEXT(image, old);
+        free(image);
+        only_file(settings.cache_dir);
+    }
+}
+
+enum { WRITERS = 8, IMAGE_UNIT = 4096 };
+
+/* Writer n's image is n + 1 units of the byte n. After its own write, it must always find one. */
+static bool writes_and_finds_whole_images(int writer)
+{
+    static unsigned char own[WRITERS * IMAGE_UNIT];
+    bool whole = true;
+    memset(own, writer, sizeof own);
+    for (int round = 0; round < 200 && whole; round++) {
+        size_t bytes = 0;
+        if (round % 4 == 0)
+            cache_write(1, own, (size_t)(writer + 1) * IMAGE_UNIT);
+        unsigned char *image = cache_read(1, &bytes);
+        whole = image && bytes == (size_t)(image[0] + 1) * IMAGE_UNIT &&
+                memcmp(image, image + 1, bytes - 1) == 0;
+        free(image);
+    }
+    return whole;
+}
+
+static void many_ranks_fill_a_new_cache_at_once(void)
+{
+    int gate[2];
+    settings.cache_dir = "made/by/all/at/once";
+    CHECK_EQ(pipe(gate), 0);
+    for (int writer = 0; writer < WRITERS; writer++)
+        if (fork() == 0) {
+            char none;
+            close(gate[1]);
+            _exit(read(gate[0], &none, 1) != 0 || !writes_and_finds_whole_images(writer));
+        }
+    close(gate[0]);
+    close(gate[1]);
+    for (int writer = 0, status = -1; writer < WRITERS; writer++)
+        CHECK(wait(&status) > 0 && status == 0);
+    only_file(settings.cache_dir);
+}
+
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
 {
     (void)facts, (void)kind, (void)place;
@@ -230,6 +337,13 @@ int main(int argc, char **argv)
         TEST(file_of_another_user_is_replaced),
         TEST(read_only_folder_only_costs_time),
         TEST(folder_that_cannot_be_made_only_costs_time),
+        TEST(file_of_another_kernel_is_replaced),
+        TEST(huge_file_is_replaced_without_being_read),
+        TEST(link_in_the_files_place_is_not_written_through),
+        TEST(folder_in_the_files_place_leaves_no_draft),
+        TEST(read_only_cache_is_still_read),
+        TEST(limit_on_the_size_of_files_leaves_the_old_one),
+        TEST(many_ranks_fill_a_new_cache_at_once),
     };
     static const struct runtime counting = {
         .describe = describe, .compiler = compiler, .compile = compile, .load = load};
