@@ -24,6 +24,7 @@ COMPONENTS = {
     "julia": ("JULIA", "Julia 1.10 or later"),
     "julia-newest": ("JULIA_NEWEST", "the second, newer Julia"),
     "flang": ("FLANG", "flang 19 or later"),
+    "clang-fuzzer": ("FUZZ_CC", "clang with libFuzzer"),
     "python": ("TEST_PYTHON", "Python with NumPy, PyTorch and mpi4py"),
     "conda-toolchain": ("CONDA_TOOLCHAIN", "the conda environment with compilers and MPI"),
     "hip6": ("HIP6", "the HIP 6 runtime"),
