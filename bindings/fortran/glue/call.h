@@ -169,7 +169,10 @@ static inline void call_end(Call *call, STAT)
         *stat = GW_OK;
 }
 
-/** The module's type(gw_envelope) hides the size. */
+/* The module's type(gw_envelope) keeps room for what later versions add, and hides the size. */
+#define ENVELOPE_BYTES 64
+_Static_assert(sizeof(gw_envelope) <= ENVELOPE_BYTES, "a gw_envelope must fit the module's");
+
 static inline gw_envelope *sized(gw_envelope *envelope)
 {
     if (envelope)

@@ -26,22 +26,22 @@ void gwf_comm_split_node(const Descriptor *comm, int32_t key, gw_comm *node, STA
     FORWARD_ON(comm, gw_comm_split_node, call.comm, key, node);
 }
 
-void gwf_comm_set_reproducible(const Descriptor *comm, const Descriptor *on, STAT)
+void gwf_comm_set_reproducible(const Descriptor *comm, const Descriptor *enabled, STAT)
 {
     Call call;
     call_begin(&call, "gw_comm_set_reproducible", comm, NULL);
-    const int32_t *flag = call_flags(&call, "on", on, 1);
+    const int32_t *flag = call_flags(&call, "enabled", enabled, 1);
     RUN(&call, gw_comm_set_reproducible(call.comm, *flag));
     call_end(&call, stat, errmsg);
 }
 
-void gwf_comm_reproducible(const Descriptor *comm, const Descriptor *on, STAT)
+void gwf_comm_reproducible(const Descriptor *comm, const Descriptor *enabled, STAT)
 {
     Call call;
     call_begin(&call, "gw_comm_reproducible", comm, NULL);
-    int32_t *flag = call_flags(&call, "on", on, 1);
+    int32_t *flag = call_flags(&call, "enabled", enabled, 1);
     RUN(&call, gw_comm_reproducible(call.comm, flag));
-    assign_flags(on, flag, 1);
+    assign_flags(enabled, flag, 1);
     call_end(&call, stat, errmsg);
 }
 

@@ -110,7 +110,7 @@ static void complete_some(const char *name, __typeof__(gw_waitsome) *function,
     gw_envelope *results = call_vector(&call, "envelopes", envelopes, count);
     int64_t *found = call_scratch(&call, (size_t)count * sizeof *found);
     int64_t done = 0;
-    RUN(&call, function(count, requests->base_addr, &done, found, results, sizeof *results));
+    RUN(&call, function(count, requests->base_addr, &done, found, results, ENVELOPE_BYTES));
     for (int64_t i = 0; i < done; i++)
         places[i] = from_one(found[i]);
     *completed = (int32_t)done;
@@ -137,7 +137,7 @@ void gwf_waitall(const Descriptor *requests, const Descriptor *envelopes, STAT)
     call_begin(&call, "gw_waitall", NULL, NULL);
     const int64_t count = descriptor_length(requests);
     gw_envelope *results = call_vector(&call, "envelopes", envelopes, count);
-    RUN(&call, gw_waitall(count, requests->base_addr, results, sizeof *results));
+    RUN(&call, gw_waitall(count, requests->base_addr, results, ENVELOPE_BYTES));
     call_end(&call, stat, errmsg);
 }
 
@@ -149,7 +149,7 @@ void gwf_testall(const Descriptor *requests, const Descriptor *done, const Descr
     const int64_t count = descriptor_length(requests);
     gw_envelope *results = call_vector(&call, "envelopes", envelopes, count);
     int32_t *flag = call_flags(&call, "done", done, 1);
-    RUN(&call, gw_testall(count, requests->base_addr, flag, results, sizeof *results));
+    RUN(&call, gw_testall(count, requests->base_addr, flag, results, ENVELOPE_BYTES));
     assign_flags(done, flag, 1);
     call_end(&call, stat, errmsg);
 }

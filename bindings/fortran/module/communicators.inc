@@ -33,17 +33,18 @@ interface
         type(gw_comm), intent(out) :: node
     end subroutine
 
-    subroutine gw_comm_set_reproducible(comm, on, stat, errmsg) &
+    subroutine gw_comm_set_reproducible(comm, enabled, stat, errmsg) &
         bind(c, name="gwf_comm_set_reproducible")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
-        FLAG, intent(in) :: on
+        FLAG, intent(in) :: enabled
     end subroutine
 
-    subroutine gw_comm_reproducible(comm, on, stat, errmsg) bind(c, name="gwf_comm_reproducible")
+    subroutine gw_comm_reproducible(comm, enabled, stat, errmsg) &
+        bind(c, name="gwf_comm_reproducible")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
-        FLAG, intent(inout) :: on
+        FLAG, intent(inout) :: enabled
     end subroutine
 
     subroutine gw_comm_set_protocol(comm, protocol, stat, errmsg) &

@@ -8,7 +8,8 @@
 ! one that is given by procedure(other) after the first call in a file, and then passes no
 ! descriptors.
 !
-! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private.
+! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private. But
+! compiled programs call them, so a procedure that gains an argument needs a new binding label.
 
 ! Any array, section, scalar or gw_view. `target` tells the optimiser that the address is kept.
 #define BUFFER type(*), dimension(..), target, asynchronous
@@ -51,6 +52,7 @@ module gangway
         integer(c_int64_t) :: bytes
         logical(4) :: cancelled
         integer(c_int), private :: reserved
+        integer(c_int64_t), private :: room(4) ! for later versions' fields
     end type
 
     !> Describes elements in memory, and stands for them wherever a buffer is expected.

@@ -8,8 +8,9 @@ type, bind(c) :: gw_heap_context
     integer(c_int), private :: size
     integer(c_int) :: rank, ranks
     integer(c_int), private :: reserved
-    type(c_ptr) :: base, peers, arrivals, barriers, scratch
-    integer(c_int64_t) :: scratch_bytes
+    type(c_ptr) :: base, peers
+    type(c_ptr), private :: arrivals, barriers, scratch
+    integer(c_int64_t), private :: scratch_bytes
 end type
 
 interface
