@@ -21,8 +21,8 @@
 extern "C" {
 #endif
 
-#define GW_VERSION_MAJOR 0
-#define GW_VERSION_MINOR 1
+#define GW_VERSION_MAJOR 1
+#define GW_VERSION_MINOR 0
 #define GW_VERSION_PATCH 0
 
 /** The version of the library that is loaded, as major * 10000 + minor * 100 + patch. */

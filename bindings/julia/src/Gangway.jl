@@ -17,8 +17,6 @@ using Libdl: Libdl
 using LinearAlgebra: Adjoint, Transpose
 using Serialization: Serialization
 
-export UBuffer, VBuffer
-
 include("library.jl")
 include("preferences.jl")
 include("comm.jl")
@@ -51,6 +49,7 @@ include("onesided.jl")
 include("objects.jl")
 include("legacy.jl")
 
+include("public.jl")
 include("precompile.jl")
 
 end

@@ -123,6 +123,12 @@ end
 "The `ThreadLevel` that MPI provides."
 Query_thread() = output(level -> @call(gw_thread_level(level::Ptr{ThreadLevel})), ThreadLevel)
 
+"The version of the C library, which may be later than this package's."
+function library_version()
+    number = @unchecked gw_version()::Int32
+    return VersionNumber(number ÷ 10000, number ÷ 100 % 100, number % 100)
+end
+
 "The name of this node."
 Get_processor_name() = gethostname()
 

@@ -29,6 +29,7 @@ const NULL = Handle(0)
 const UNDEFINED = Int32(-3)
 
 const SONAME = "libgangway.so.1"
+const OLDEST_LIBRARY = 10000 # as gw_version counts
 const LIBRARY = Ref(C_NULL)
 
 isloaded() = LIBRARY[] != C_NULL
@@ -52,8 +53,9 @@ function library()
     for path in library_candidates()
         try
             opened = Libdl.dlopen(path, Libdl.RTLD_LAZY)
-            Libdl.dlsym(opened, :gw_version)
-            return LIBRARY[] = opened
+            version = ccall(Libdl.dlsym(opened, :gw_version), Int32, ())
+            version >= OLDEST_LIBRARY && return LIBRARY[] = opened
+            push!(reasons, "$path: it is older than this package")
         catch err
             err isa ErrorException || rethrow()
             push!(reasons, replace(err.msg, '\n' => ": "))

@@ -127,14 +127,14 @@ function Reduce_scatter(sendbuf, op, comm; stream = nothing)
 end
 
 """
-    Comm_set_reproducible(comm, on = true)
+    Comm_set_reproducible(comm, enabled = true)
 
 Collective. While it is on, reductions and scans on `comm` combine in rank order, and give the same
 bits on every rank, run, route and MPI. Floating-point sums and products, and Julia functions, must
 then be blocking. Communicators made from `comm` start with its mode.
 """
-Comm_set_reproducible(comm, on::Bool = true) =
-    @waiting gw_comm_set_reproducible(comm::Comm, on::Int32)
+Comm_set_reproducible(comm, enabled::Bool = true) =
+    @waiting gw_comm_set_reproducible(comm::Comm, enabled::Int32)
 
 "Whether `comm` is in the mode that `Comm_set_reproducible` turns on."
 Comm_reproducible(comm) =

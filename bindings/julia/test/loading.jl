@@ -22,6 +22,13 @@ test("the package loads without the library, and then says how to build it") do
     end
 end
 
+test("a library that is too old is refused") do
+    old = joinpath(mktempdir(), "libold.so")
+    source = IOBuffer("int gw_version(void) { return 100; }")
+    run(pipeline(`gcc -shared -fPIC -x c - -o $old`; stdin = source))
+    @check_throws "older than this package" withenv(Gangway.Init, "GANGWAY_LIBRARY" => old)
+end
+
 test("preferences that can't be met are named") do
     with_preferences("binary = \"MPItrampoline_jll\"") do
         @check_throws "needs Open MPI or an MPICH" Gangway.Init()

@@ -12,7 +12,7 @@ import struct
 from ctypes import CFUNCTYPE, Array, Structure, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 from typing import Iterable, SupportsIndex
 
-VERSION = 100
+VERSION = 10000
 
 ERR_ARGUMENT = 1
 ERR_HANDLE = 2
