@@ -13,11 +13,18 @@ static void scalar_types_keep_their_sizes(void)
     CHECK_EQ(sizeof(gw_status), 4);
     CHECK_EQ(sizeof(gw_memory), 4);
     CHECK_EQ(sizeof(gw_route), 4);
+    CHECK_EQ(sizeof(gw_protocol), 4);
     CHECK_EQ(sizeof(gw_type), 8);
     CHECK_EQ(sizeof(gw_handle), 8);
+    CHECK_EQ(sizeof(gw_comm), 8);
+    CHECK_EQ(sizeof(gw_buffer), 8);
+    CHECK_EQ(sizeof(gw_request), 8);
+    CHECK_EQ(sizeof(gw_heap), 8);
     CHECK_EQ(sizeof(gw_message), 8);
     CHECK_EQ(sizeof(gw_op), 8);
     CHECK_EQ(sizeof(gw_stream), 8);
+    CHECK_EQ(sizeof(gw_owner_callback), 8);
+    CHECK_EQ(sizeof(gw_op_function), 8);
 }
 
 static void view_keeps_its_layout(void)
@@ -83,6 +90,7 @@ static void heap_context_keeps_its_layout(void)
     CHECK_FIELD(gw_heap_context, size, 0, 4);
     CHECK_FIELD(gw_heap_context, rank, 4, 4);
     CHECK_FIELD(gw_heap_context, ranks, 8, 4);
+    CHECK_FIELD(gw_heap_context, reserved, 12, 4);
     CHECK_FIELD(gw_heap_context, base, 16, 8);
     CHECK_FIELD(gw_heap_context, peers, 24, 8);
     CHECK_FIELD(gw_heap_context, arrivals, 32, 8);

@@ -2,15 +2,13 @@
 
 import re
 
+from abi.header import CODE, FUNCTIONS
 from harness import BUILD, ROOT, Job
+from harness.script import script_job
 
 LIBRARY = BUILD / "lib/libgangway.so.1"
 HEADER = BUILD / "include/gangway.h"
 SYSTEM_LIBRARY = re.compile(r"(libc|libm|libffi|libdl|libpthread|librt|ld-linux[\w-]*)\.so\.\d+")
-
-
-def header_code():
-    return re.sub(r"/\*.*?\*/", "", HEADER.read_text(), flags=re.DOTALL)
 
 
 def exports_exactly_the_header(status, output):
@@ -20,7 +18,7 @@ def exports_exactly_the_header(status, output):
     unversioned = [name for name in symbols if not re.fullmatch(r"gw_\w+@@?GANGWAY_\d[\d.]*", name)]
     assert not unversioned, f"not versioned gw_ symbols: {unversioned}"
     exported = {name.split("@")[0] for name in symbols}
-    declared = set(re.findall(r"\b(gw_\w+)\(", header_code()))
+    declared = set(FUNCTIONS)
     assert "gw_init" in declared
     assert exported == declared, f"only exported or only declared: {sorted(exported ^ declared)}"
 
@@ -35,7 +33,7 @@ def links_neither_mpi_nor_hip(status, output):
 def pins_every_constant(status, output):
     assert status == 0, output
     pinned = set(re.findall(r"\bGW_\w+", (ROOT / "test/abi/layout.c").read_text()))
-    unpinned = set(re.findall(r"\bGW_\w+", header_code())) - pinned
+    unpinned = set(re.findall(r"\bGW_\w+", CODE)) - pinned
     assert not unpinned, f"test/abi/layout.c lacks {sorted(unpinned)}"
     assert "not ok" not in output and "ok constants_keep_their_values" in output
 
@@ -60,6 +58,14 @@ def jobs():
         requires=["objdump"],
         check=links_neither_mpi_nor_hip,
     )
+    yield script_job("abi/sources", "abi.sources")
+    stripped = LIBRARY.exists() and b".debug_info" not in LIBRARY.read_bytes()
+    skip = "the library was built without -g" if stripped else None
+    yield script_job("abi/abidiff", "abi.baseline", requires=["abidiff"], skip=skip)
+    yield script_job("abi/julia", "abi.julia", requires=["julia"])
+    yield script_job("abi/python", "abi.python")
+    fortran = BUILD / "lib/libgangway_fortran.so"
+    yield script_job("abi/fortran", "abi.fortran", requires=[fortran, "nm"])
     strict = ["-pedantic-errors", "-Wall", "-Wextra", "-Wpadded", "-Werror", "-fsyntax-only"]
     for compiler, language, standard in [("gcc", "c", "c99"), ("g++", "c++", "c++11")]:
         yield Job(

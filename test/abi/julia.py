@@ -1,0 +1,73 @@
+"""The Julia package against gangway.h, and against its pinned names."""
+
+import subprocess
+import sys
+from functools import lru_cache
+from pathlib import Path
+
+from harness import LAUNCH
+from harness.script import run_tests
+
+from . import names
+from .header import FUNCTIONS, STRUCTS, assert_in_c, assert_reaches_the_header, field_facts, report
+
+LEFT_OUT = {
+    "the GPU packages have them": """gw_malloc gw_free gw_copy gw_memory_query gw_stream_create
+        gw_stream_destroy""",
+    "an array describes itself": "gw_view_dense gw_view_slice",
+    "each request follows the stream of its own arrays": "gw_startall",
+}
+# `@issue` has a branch for each mode, but a matched receive never takes these two.
+NEVER_TAKEN = {"gw_mrecv_init", "gw_mrecv_enqueue"}
+
+
+@lru_cache(maxsize=None)
+def output():
+    julia = ["julia", "--startup-file=no", "-O0", "--compile=min"]
+    command = [LAUNCH, "--mpi", "none", *julia, Path(__file__).with_name("declarations.jl")]
+    return subprocess.check_output(command, text=True)
+
+
+def facts(kind):
+    found = [line.split()[1:] for line in output().splitlines() if line.startswith(f"{kind} ")]
+    assert found, f"declarations.jl printed no {kind}"
+    return found
+
+
+def public():
+    return names.parse(" ".join(words) for words in facts("name"))
+
+
+def test_calls_have_the_types_of_the_header(_):
+    report(
+        [
+            f"{name} is called as {shapes}, but declared as {FUNCTIONS.get(name)}"
+            for name, *shapes in facts("call")
+            if shapes != FUNCTIONS.get(name) and name not in NEVER_TAKEN
+        ]
+    )
+
+
+def test_every_function_is_reachable(_):
+    assert_reaches_the_header([name for name, *_ in facts("call")], LEFT_OUT)
+
+
+def test_structs_and_constants_match_the_header(_):
+    sizes = dict(facts("struct"))
+    claims = [f"(int64_t){name} == {value}" for name, value in facts("constant")]
+    claims += [f"GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 >= {facts('oldest')[0][0]}"]
+    for struct, declared in STRUCTS.items():
+        fields = [words[1:] for words in facts("field") if words[0] == struct]
+        assert [kind for kind, *_ in fields] == [kind for _, kind in declared], struct
+        claims.append(f"sizeof({struct}) == {sizes[struct]}")
+        for (field, _), (_, offset, size) in zip(declared, fields):
+            claims += field_facts(struct, field, offset, size)
+    assert_in_c(claims)
+
+
+def test_public_names_are_pinned(_):
+    names.assert_pinned("julia", public())
+
+
+if __name__ == "__main__":
+    sys.exit(run_tests(globals()))
