@@ -158,6 +158,17 @@ static char *wire_of_copy(const struct transfer *transfer, enum side which)
     return uses_scratch(recv) ? NULL : pieces_contiguous(&recv->pieces);
 }
 
+/*
+ * One block needs no packing to be staged, unless it is managed. To HIP 7 that would be a copy
+ * within the host, which makes the caller wait for the stream even if the stream is held.
+ */
+static bool stages_in_one_copy(const struct pieces *pieces)
+{
+    struct piece piece;
+    return pieces_contiguous(pieces) && pieces_next(pieces, true, &(int32_t){0}, &piece) &&
+           piece.layout->memory != GW_MEMORY_MANAGED;
+}
+
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side which)
 {
@@ -181,8 +192,7 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
     if (!side->host && !given && (staged || !on_gpu))
         TRY(scratch_take(on_gpu || call->on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST, GW_DEVICE_AUTO,
                          side->pieces.bytes, &side->host));
-    /* One block needs no packing to be staged. */
-    if (!side->device && on_gpu && (staged ? !pieces_contiguous(&side->pieces) : !given))
+    if (!side->device && on_gpu && (staged ? !stages_in_one_copy(&side->pieces) : !given))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, side->pieces.bytes, &side->device));
     side->wire = given ? given : (staged || !on_gpu ? side->host : side->device)->data;
     return on_gpu ? pack_prepare(&side->pieces, &side->table) : GW_OK;

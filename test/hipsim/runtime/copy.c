@@ -99,6 +99,9 @@ static bool host_waits_for(const struct copy *copy, enum mode mode)
 {
     if (!copy->target.allocation || !copy->source.allocation)
         return true;
+    /* Managed memory counts as the host's here. */
+    if (since_hip(7) && !on_device(&copy->target) && !on_device(&copy->source))
+        return true;
     bool within_device = on_device(&copy->target) && on_device(&copy->source) &&
                          copy->target.allocation->device == copy->source.allocation->device;
     return mode == SYNCHRONOUS && !(within_device && since_hip(6));

@@ -33,6 +33,24 @@ UNIT(host_goes_on_and_makes_no_further_call)
     MUST(gw_stream_destroy(stream));
 }
 
+/* HIP 7 makes the host wait for a copy from managed to pinned memory. */
+UNIT(host_does_not_wait_for_managed_memory)
+{
+    NEED_HELD_STREAMS();
+    gw_stream stream = new_stream();
+    for (call_mode mode = NONBLOCKING; in_mode(mode); mode++) {
+        array a = numbers_in(GW_MEMORY_MANAGED, CONTIGUOUS, 600, from_rank(world_rank));
+        driver d = new_driver(mode, stream);
+        sim.reset_counters();
+        MUST(drive_swap(&d, &a, &a, 0));
+        CHECK_EQ(sim.counter("host_waits"), 0);
+        MUST(driver_wait(&d));
+        driver_release(&d);
+        FINISH_WITH(&a, from_rank(PEER));
+    }
+    MUST(gw_stream_destroy(stream));
+}
+
 UNIT(transfers_are_staged_while_a_stream_is_held_and_not_after)
 {
     NEED_HELD_STREAMS();
