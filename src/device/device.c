@@ -80,7 +80,7 @@ gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device)
     if (actual == GW_MEMORY_HOST)
         return fail(GW_ERR_ARGUMENT, "%p is said to be %s memory, but %s doesn't know it", pointer,
                     memory_name(*memory), gpu->name);
-    /* HIP reports fine-grained device memory as pinned. */
+    /* Pinned memory can serve as any device's. */
     return actual == GW_MEMORY_PINNED ? gpu->get_device(device) : GW_OK;
 }
 

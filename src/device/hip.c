@@ -107,12 +107,10 @@ static bool in_pool(const void *pointer)
     return !exportable;
 }
 
-static gw_status classify(const void *pointer, gw_memory *memory, int32_t *device)
+static gw_status read_attributes(const void *pointer, gw_memory *memory, int32_t *device)
 {
     struct hip_pointer_attributes attributes = {0};
     int code = hip.hipPointerGetAttributes(&attributes, pointer);
-    *memory = GW_MEMORY_HOST;
-    *device = GW_DEVICE_AUTO;
     if (code == HIP_INVALID_VALUE) { /* HIP 5's answer for memory that it doesn't know */
         forget_error();
         return GW_OK;
@@ -126,6 +124,34 @@ static gw_status classify(const void *pointer, gw_memory *memory, int32_t *devic
     } else if (attributes.type == dialect->host_type) {
         *memory = GW_MEMORY_PINNED;
     }
+    return GW_OK;
+}
+
+/*
+ * To HIP, what OpenMP or OpenACC allocated is one endless allocation on device 0, wherever it is.
+ * HIP's own copies take it to be on the current device, and so do we. Its attributes must not even
+ * be asked for from another device: that can hang HIP at exit.
+ */
+static gw_status classify(const void *pointer, gw_memory *memory, int32_t *device)
+{
+    int32_t current = 0;
+    *memory = GW_MEMORY_HOST;
+    *device = GW_DEVICE_AUTO;
+    TRY(get_device(&current));
+    if (current == 0)
+        return read_attributes(pointer, memory, device);
+
+    void *base = NULL;
+    size_t bytes = 0;
+    int code = hip.hipMemGetAddressRange(&base, &bytes, (void *)pointer);
+    if (code != HIP_OK)
+        forget_error();
+    if (code == HIP_NOT_FOUND)
+        return GW_OK;
+    if (bytes != SIZE_MAX)
+        return read_attributes(pointer, memory, device);
+    *memory = GW_MEMORY_DEVICE;
+    *device = current;
     return GW_OK;
 }
 
@@ -202,14 +228,23 @@ static gw_status release(gw_memory memory, void *pointer)
     return HIP(hipFree, pointer);
 }
 
-/* Ordinary device memory is coherent only between kernels, so a flag in it can't be polled. */
+/*
+ * Ordinary device memory is coherent only between kernels, so a flag in it can't be polled. Where
+ * there is no uncached memory, HIP refuses the flag (before 5.5) or has run out of it (on gfx120x).
+ */
+static gw_status allocate_coherent(int64_t bytes, void **pointer)
+{
+    if (hip.hipExtMallocWithFlags(pointer, (size_t)bytes, HIP_DEVICE_UNCACHED) == HIP_OK)
+        return GW_OK;
+    forget_error();
+    return HIP(hipExtMallocWithFlags, pointer, (size_t)bytes, HIP_DEVICE_FINE_GRAINED);
+}
+
 static gw_status allocate_shared(int64_t bytes, void **pointer, struct ipc_handle *handle)
 {
     struct hip_ipc_handle exported;
     _Static_assert(sizeof exported == sizeof *handle, "a handle must fit");
-    bool has_uncached = table.major > HIP_OLDEST || table.minor >= 5;
-    TRY(HIP(hipExtMallocWithFlags, pointer, (size_t)bytes,
-            has_uncached ? HIP_DEVICE_UNCACHED : HIP_DEVICE_FINE_GRAINED));
+    TRY(allocate_coherent(bytes, pointer));
     gw_status status = HIP(hipIpcGetMemHandle, &exported, *pointer);
     if (status == GW_OK)
         memcpy(handle, &exported, sizeof exported);

@@ -19,6 +19,7 @@ enum {
     HIP_OUT_OF_MEMORY = 2,
     HIP_NO_DEVICE = 100,
     HIP_INVALID_DEVICE = 101,
+    HIP_NOT_FOUND = 500,
     HIP_NOT_READY = 600,
 
     HIP_COPY_DEFAULT = 4,
@@ -82,6 +83,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipDeviceSynchronize, int, (void))                                                           \
     X(hipDeviceGetStreamPriorityRange, int, (int *, int *))                                        \
     X(hipPointerGetAttributes, int, (void *, const void *))                                        \
+    X(hipMemGetAddressRange, int, (void **, size_t *, void *))                                     \
     X(hipMalloc, int, (void **, size_t))                                                           \
     X(hipMallocManaged, int, (void **, size_t, unsigned))                                          \
     X(hipHostMalloc, int, (void **, size_t, unsigned))                                             \

@@ -87,6 +87,12 @@ int hipsim_copy_now(void *target, const void *source, size_t bytes);
  */
 int hipsim_place_next_allocation(void *address);
 
+/**
+ * Make the device memory that starts at `pointer` look as if OpenMP or OpenACC had allocated it.
+ * HIP then reports device 0 and an endless range for it. hipFree still frees it.
+ */
+int hipsim_disown(void *pointer);
+
 /* Counters ------------------------------------------------------------------------------------ */
 
 /**

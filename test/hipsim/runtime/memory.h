@@ -15,6 +15,7 @@ struct allocation {
     int device;
     unsigned flags;
     uint32_t id;
+    bool foreign; /* see hipsim_disown */
     size_t bytes;
     char *address; /* as kernels see it */
     char *host;    /* as the host sees it, or NULL; only registered memory has two addresses */

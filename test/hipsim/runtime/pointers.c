@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { UNREGISTERED_TYPE = 0, NO_DEVICE = -2 };
+enum { UNREGISTERED_TYPE = 0, NO_DEVICE = -2, FOREIGN_BASE = 0x100 };
 
 static hipPointerAttribute_t attributes_of(const struct allocation *allocation, const void *pointer)
 {
@@ -13,7 +13,7 @@ static hipPointerAttribute_t attributes_of(const struct allocation *allocation, 
         .type = managed            ? release()->managed_type
                 : allocation->host ? release()->host_type
                                    : release()->device_type,
-        .device = allocation->device,
+        .device = allocation->foreign ? 0 : allocation->device,
         .devicePointer = allocation->address + offset,
         .hostPointer = allocation->host ? allocation->host + offset : NULL,
         .isManaged = managed,
@@ -27,6 +27,10 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void
     counters[COUNT_POINTER_QUERIES]++;
     REQUIRE(attributes != NULL && (pointer != NULL || since_hip(7)));
     const struct allocation *allocation = memory_find(pointer);
+    if (allocation && allocation->foreign && current_device != 0)
+        return MISUSE(hipErrorInvalidValue,
+                      "%p is not HIP's, and asking about it from device %d can hang HIP at exit",
+                      pointer, current_device);
     if (allocation) {
         *attributes = attributes_of(allocation, pointer);
     } else if (since_hip(6)) {
@@ -132,6 +136,20 @@ hipError_t hipMemGetAddressRange(void **base, size_t *bytes, void *pointer)
     /* The real runtime succeeds for registered memory too, but has no base to give. */
     *base = allocation->kind == MEMORY_REGISTERED ? NULL : allocation->address;
     *bytes = allocation->bytes;
+    if (allocation->foreign) {
+        *base = (void *)FOREIGN_BASE; /* NOLINT(performance-no-int-to-ptr) */
+        *bytes = SIZE_MAX;
+    }
+    return hipSuccess;
+}
+
+int hipsim_disown(void *pointer)
+{
+    ENTER_CONTROL();
+    struct allocation *allocation;
+    TRY(memory_find_base(pointer, &allocation));
+    REQUIRE(allocation->kind == MEMORY_DEVICE && !hipsim_is_cuda());
+    allocation->foreign = true;
     return hipSuccess;
 }
 

@@ -109,11 +109,12 @@ UNIT(runtime_that_fails_on_one_rank_fails_all_and_leaks_nothing)
     fixture f = {0};
     open_heap(&f, GW_MEMORY_DEVICE);
     int64_t live = sim.counter("live_bytes");
-    for (int i = 0; i < LENGTH(functions); i++) {
+    /* There are two kinds of memory to try, and only HIP 5 refuses the first by itself. */
+    for (int i = sim.version() == 5 ? 0 : 1; i < LENGTH(functions); i++) {
         check_step("%s", functions[i]);
         gw_heap heap;
         if (world_rank == LAST)
-            CHECK_EQ(sim.fail_call(functions[i], 1, 0), 0);
+            CHECK_EQ(sim.fail_call(functions[i], i == 0 ? 2 : 1, 0), 0);
         CHECK_ALL_FAIL(gw_heap_create(WORLD, GW_MEMORY_DEVICE, HEAP_BYTES, &heap),
                        i == 0 ? GW_ERR_NO_MEMORY : GW_ERR_DEVICE, functions[i]);
         CHECK_EQ(sim.cancel_failures(), 0);

@@ -50,6 +50,7 @@ void constants_have_the_real_values()
     CHECK_EQ(HIP_OUT_OF_MEMORY, hipErrorOutOfMemory);
     CHECK_EQ(HIP_NO_DEVICE, hipErrorNoDevice);
     CHECK_EQ(HIP_INVALID_DEVICE, hipErrorInvalidDevice);
+    CHECK_EQ(HIP_NOT_FOUND, hipErrorNotFound);
     CHECK_EQ(HIP_NOT_READY, hipErrorNotReady);
 
     CHECK_EQ(HIP_COPY_DEFAULT, hipMemcpyDefault);

@@ -10,6 +10,7 @@
 
 #include "device/ccl.h"
 #include "device/device.h"
+#include "device/hip_abi.h"
 #undef fail
 #include "tests/check.h"
 
@@ -187,6 +188,46 @@ TEST(hosts_context_is_followed_and_restored)
     EQUAL(device, 1);
     ON_DEVICE(status, 0, gpu->get_device(&device));
     CHECK(status == GW_OK && device == 0 && current_context() == hosts);
+}
+
+/* HIP's oddities ----------------------------------------------------------------------------- */
+
+static bool is_found_on(void *pointer, gw_memory expected, int32_t expected_device)
+{
+    gw_memory memory = GW_MEMORY_AUTO;
+    int32_t device = GW_DEVICE_AUTO;
+    OK(device_locate(pointer, &memory, &device));
+    return memory == expected && device == expected_device;
+}
+
+TEST(memory_of_openmp_is_on_the_current_device)
+{
+    char *own = NULL;
+    use("hip");
+    OK(device_allocate(GW_MEMORY_DEVICE, 8, (void **)&own));
+    for (int32_t device = 0; device < 2; device++) {
+        char *foreign = NULL;
+        OK(gpu->set_device(device));
+        OK(device_allocate(GW_MEMORY_DEVICE, 8, (void **)&foreign));
+        OK((int)CALL(gpu->library, hipsim_disown, foreign));
+        CHECK(is_found_on(foreign + 1, GW_MEMORY_DEVICE, device));
+        CHECK(is_found_on(own + 1, GW_MEMORY_DEVICE, 0));
+        CHECK(is_found_on(&device, GW_MEMORY_HOST, GW_DEVICE_AUTO));
+    }
+}
+
+TEST(gpu_without_uncached_memory_shares_fine_grained)
+{
+    void *memory = NULL;
+    struct ipc_handle handle;
+    struct hip_pointer_attributes attributes;
+    use("hip");
+    for (long failing = 0; failing < 2; failing++) {
+        OK((int)CALL(gpu->library, hipsim_fail_call, "hipExtMallocWithFlags", failing, 0));
+        OK(gpu->allocate_shared(8, &memory, &handle));
+        OK((int)CALL(gpu->library, hipPointerGetAttributes, &attributes, memory));
+        EQUAL(attributes.allocation_flags, failing ? HIP_DEVICE_FINE_GRAINED : HIP_DEVICE_UNCACHED);
+    }
 }
 
 /* Both runtimes ------------------------------------------------------------------------------ */
