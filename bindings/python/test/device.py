@@ -13,7 +13,7 @@ assert gangway.device_count() == 1 and gangway.select_device() == 0
 gangway.rc.thread_level = "multiple"
 from gangway import MPI  # noqa: E402
 
-sys.modules.update(torch=gpu.torch, cupy=gpu.cupy)
+sys.modules.update(torch=gpu.torch, cupy=gpu.cupy, jax=gpu.jax)
 comm = MPI.COMM_WORLD
 rank, other = comm.rank, 1 - comm.rank
 first, second = gpu.Stream(), gpu.Stream()
@@ -66,6 +66,15 @@ def test_a_call_follows_the_producers_stream():
 def test_arrays_of_two_libraries_are_both_followed():
     for kinds in ((gpu.Tensor, gpu.Array), (gpu.Array, gpu.Tensor)):
         source, target = (kind(ZEROS) for kind in kinds)
+        with first.as_current():
+            write_late(first, source)
+            comm.Allreduce(source, target)
+        assert np.array_equal(target.get(), SUMS)
+
+
+def test_jax_is_always_given_a_real_stream():
+    for device_type in (gpu.ROCM, gpu.CUDA):
+        source, target = gpu.JaxArray(ZEROS, device_type), gpu.Array(ZEROS)
         with first.as_current():
             write_late(first, source)
             comm.Allreduce(source, target)

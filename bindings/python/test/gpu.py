@@ -134,6 +134,14 @@ class CupyArray(Array):
     device = contextlib.nullcontext()
 
 
+class JaxArray(Array):
+    """Takes any number for a stream's address, even -1."""
+
+    def __dlpack__(self, *, stream=None, max_version=None, copy=None):
+        assert stream != -1, "hipStreamWaitEvent was given -1 as a stream"
+        return super().__dlpack__(stream=stream, max_version=max_version, copy=copy)
+
+
 def torch_stream(device=None):
     return types.SimpleNamespace(cuda_stream=Stream.current.ptr if Stream.current else 0)
 
@@ -142,10 +150,11 @@ def cupy_stream():
     return types.SimpleNamespace(ptr=torch_stream().cuda_stream)
 
 
-# Stand-ins for as much of the two libraries as Gangway asks about.
+# Stand-ins for as much of each library as Gangway asks about.
 torch = types.SimpleNamespace(
     Tensor=Tensor, cuda=types.SimpleNamespace(current_stream=torch_stream)
 )
 cupy = types.SimpleNamespace(
     ndarray=CupyArray, cuda=types.SimpleNamespace(get_current_stream=cupy_stream)
 )
+jax = types.SimpleNamespace(Array=JaxArray)

@@ -82,6 +82,12 @@ def _capsule(array: Any, **stream: int) -> object:
         return array.__dlpack__(**stream)
 
 
+def _no_stream(array: object, device: int) -> int:
+    """The protocol's -1, except that JAX would take that for a stream's address."""
+    jax_array = getattr(sys.modules.get("jax"), "Array", ())
+    return own_stream(device) if isinstance(array, jax_array) else -1
+
+
 class Producer:
     """The library behind a DLPack array that the GPU may be using."""
 
@@ -120,7 +126,7 @@ def _gpu_memory(address: int) -> int:
             "the array is said to be on a GPU, but the GPU runtime that Gangway finds doesn't know "
             "its address; `gangway info` says which runtime that is"
         )
-    # HIP reports fine-grained device memory as pinned.
+    # Pinned memory can serve as device memory, and the producer orders it as that.
     return _abi.MEMORY_DEVICE if memory.value == _abi.MEMORY_PINNED else memory.value
 
 
@@ -148,7 +154,8 @@ def view_of(array: Any, receives: bool) -> View:
     # PyTorch's export drops this bit without a word.
     if hasattr(array, "is_neg") and array.is_neg():
         raise BufferError("the tensor has its negative bit set; pass tensor.resolve_neg()")
-    capsule = _capsule(array, stream=-1) if device_type in _WITH_STREAMS else _capsule(array)
+    stream = {"stream": _no_stream(array, device)} if device_type in _WITH_STREAMS else {}
+    capsule = _capsule(array, **stream)
     tensor = _open(capsule, receives)
     datatype, axes = _datatype(tensor), tensor.ndim
     shape = tuple(tensor.shape[:axes])
