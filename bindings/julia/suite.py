@@ -73,6 +73,7 @@ def jobs():
         yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2, check=ends_with_the_error)
 
     yield julia("loading", "loading", MPICH_LIBRARY, mpi="mpich")
+    yield julia("no-gpu", "no_gpu", mpi="mpich", device="sim", env={"HIPSIM_DEVICES": "0"})
 
     stand_in = {"JULIA_LOAD_PATH": f"{TESTS / 'MPI'}:{os.environ.get('JULIA_LOAD_PATH', '')}"}
     for first in ("MPI", "Gangway"):

@@ -35,8 +35,16 @@ function Gangway.region(A::ROCArray)
         HIP.device_id(buffer.device))
 end
 
-Gangway.task_stream(::Val{:AMDGPU}) = AMDGPU.functional() ? AMDGPU.stream() : nothing
-Gangway.task_device(::Val{:AMDGPU}) = AMDGPU.functional() ? HIP.device_id(AMDGPU.device()) : nothing
+const HAS_GPU = Ref{Union{Bool,Nothing}}(nothing)
+
+# AMDGPU.functional() says only that ROCm is installed, as it is on a cluster's CPU nodes too.
+function has_gpu()
+    HAS_GPU[] === nothing && (HAS_GPU[] = AMDGPU.functional() && Gangway.has_rocm())
+    return HAS_GPU[]::Bool
+end
+
+Gangway.task_stream(::Val{:AMDGPU}) = has_gpu() ? AMDGPU.stream() : nothing
+Gangway.task_device(::Val{:AMDGPU}) = has_gpu() ? HIP.device_id(AMDGPU.device()) : nothing
 Gangway.stream_pointer(stream::HIPStream) = Ptr{Cvoid}(checked(stream).stream)
 
 Gangway.heap_memory(::Type{ROCArray}) = Gangway.MEMORY_DEVICE
@@ -47,7 +55,7 @@ function Gangway.heap_array(::Type{ROCArray}, base::Ptr{T}, dims::Dims{N},
     return ROCArray{T,N}(heap_reference(memory, buffer), dims)
 end
 
-follow_device(device::Int) = AMDGPU.functional() && AMDGPU.device_id!(device + 1)
+follow_device(device::Int) = has_gpu() && AMDGPU.device_id!(device + 1)
 
 function __init__()
     push!(Gangway.HOOKS.device, follow_device)

@@ -10,8 +10,9 @@ const DEFAULT_DEVICE = Ref(HIPDevice(1))
 task_local_state!()::TaskLocalState =
     get!(() -> TaskLocalState(DEFAULT_DEVICE[], Dict()), task_local_storage(), :AMDGPU)
 
-functional() = HIP.available() && HIP.ndevices() > 0
-has_rocm_gpu() = functional()
+"Whether ROCm is installed, which it also is on nodes without a GPU."
+functional() = HIP.available()
+has_rocm_gpu() = functional() && HIP.ndevices() > 0
 
 device() = task_local_state!().device
 device(stream::HIPStream) = stream.device
