@@ -9,6 +9,14 @@ test_arrays("a short message leaves the rest, and its status counts it") do Arra
     @check MPI.Wait(request) === nothing && MPI.isnull(request)
 end
 
+test_arrays("an array that is sent as an object arrives in memory of its own") do ArrayType
+    request = MPI.isend(ArrayType([rank, 7]), world; dest = after)
+    A = MPI.recv(world; source = before)
+    MPI.Wait(request)
+    MPI.Sendrecv!(A, A, world; dest = before, source = after)
+    @check A isa ArrayType && Array(A) == [rank, 7]
+end
+
 test_arrays("Sendrecv! of one array replaces its contents") do ArrayType
     A, status = ArrayType(fill(rank, 2, 2)), Ref(MPI.STATUS_ZERO)
     MPI.Sendrecv!(view(A, 1, :), after, 3, view(A, 1, :), before, 3, world, status)

@@ -11,6 +11,7 @@ unless it is a plain copy between them.
 module AMDGPU
 
 using LinearAlgebra: Adjoint, Transpose
+using Serialization: Serialization, AbstractSerializer
 
 export HIPDevice, HIPStream, ROCArray, ROCVector, ROCMatrix, AnyROCArray, has_rocm_gpu
 

@@ -102,3 +102,13 @@ function Base.setindex!(A::ROCArray{T}, value, i::Int) where {T}
     GPUArrays.assertscalar()
     return copyto!(A, i, T[value], 1, 1)
 end
+
+# An array is serialised by value, and comes back in new memory.
+
+function Serialization.serialize(io::AbstractSerializer, A::ROCArray)
+    Serialization.serialize_type(io, typeof(A))
+    return Serialization.serialize(io, Array(A))
+end
+
+Serialization.deserialize(io::AbstractSerializer, R::Type{<:ROCArray}) =
+    R(Serialization.deserialize(io))
