@@ -240,10 +240,14 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
     if (!communicator->visible) {
         /* The host's own calls must not find that errors suddenly return. */
         communicator_shield(&communicator_world);
-        status = mpi_check(mpi->comm_attach(communicator->native, communicator, on_free));
+        mpi_handle handler = communicator_world.host_handler;
+        status = handler ? mpi_check(mpi->errors_set(communicator->native, handler))
+                         : fail(GW_ERR_MPI, "%s won't tell its error handler", mpi_library.name);
+        /* Last, because attaching twice would count as the host's MPI_Comm_free. */
         if (status == GW_OK)
-            status =
-                mpi_check(mpi->errors_set(communicator->native, communicator_world.host_handler));
+            status = mpi_check(mpi->comm_attach(communicator->native, communicator, on_free));
+        if (status != GW_OK)
+            mpi->errors_set(communicator->native, mpi_library.facts.errors_return);
         communicator->visible = status == GW_OK;
         communicator_unshield(&communicator_world);
     }
@@ -262,11 +266,13 @@ void communicator_change_shields(struct communicator *communicator, int32_t chan
     /* A communicator may have become visible while a call was running on it. */
     if (before + change >= 0 && !(before == 0 && freed))
         communicator->shields += change;
-    if (before == 0 && communicator->shields == 1)
+    if (before == 0 && communicator->shields == 1) {
+        communicator->host_handler = 0;
         mpi->errors_catch(communicator->native, &communicator->host_handler);
-    else if (before == 1 && communicator->shields == 0)
+    } else if (before == 1 && communicator->shields == 0 && communicator->host_handler) {
         mpi->errors_restore(freed ? mpi_library.facts.null_comm : communicator->native,
                             communicator->host_handler);
+    }
     if (shared)
         pthread_mutex_unlock(&shield_lock);
 }

@@ -28,7 +28,7 @@ struct communicator {
     _Atomic int32_t references;
 
     int32_t shields;
-    mpi_handle host_handler; /* while there are shields */
+    mpi_handle host_handler; /* while there are shields; 0 if MPI failed to tell it */
     struct inbox_link link;
 };
 

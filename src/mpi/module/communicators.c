@@ -104,9 +104,11 @@ static int errors_catch(mpi_handle comm, mpi_handle *handler)
 static int errors_restore(mpi_handle comm, mpi_handle handler)
 {
     MPI_Errhandler previous = (MPI_Errhandler)handler;
+    int code = MPI_SUCCESS;
     if (previous != MPI_ERRORS_RETURN && COMM(comm) != MPI_COMM_NULL)
-        TRY_MPI(MPI_Comm_set_errhandler(COMM(comm), previous));
-    return MPI_Errhandler_free(&previous);
+        code = MPI_Comm_set_errhandler(COMM(comm), previous);
+    MPI_Errhandler_free(&previous);
+    return code;
 }
 
 static int errors_set(mpi_handle comm, mpi_handle handler)
