@@ -14,6 +14,7 @@ void transfer_open(struct transfer *transfer, struct call *call)
     transfer->device = call->device;
     transfer->event = NULL;
     transfer->busy = transfer->claims = transfer->borrows = transfer->steps_aside = false;
+    transfer->poll_failed = false;
     transfer->must_stage = NULL;
     transfer->limit = NULL;
     transfer->work = NULL;
@@ -351,13 +352,16 @@ gw_status transfer_poll(struct transfer *transfer, bool wait)
     bool done = wait;
     gw_status status = wait ? gpu->event_synchronize(transfer->event->handle)
                             : gpu->event_query(transfer->event->handle, &done);
-    transfer->busy = status == GW_OK && !done;
+    /* The work may still be using scratch. Only a device that fails twice is taken for dead. */
+    transfer->busy = status == GW_OK ? !done : !transfer->poll_failed;
+    transfer->poll_failed = status != GW_OK && transfer->busy;
     return status;
 }
 
 void transfer_rest(struct transfer *transfer)
 {
-    transfer_poll(transfer, true);
+    while (transfer->busy)
+        transfer_poll(transfer, true);
     if (transfer->event)
         event_give(transfer->event);
     if (transfer->claims)

@@ -44,6 +44,7 @@ struct transfer {
     int32_t device;
     struct event *event;
     bool busy; /* the event follows work that has not been seen to end */
+    bool poll_failed;
 };
 
 /* The bytes of a reduction's send wire that make up the block for `rank`, or its only block. */
@@ -117,7 +118,7 @@ void transfer_store_host(struct transfer *transfer, int64_t bytes);
  */
 gw_status transfer_abandon(const struct transfer *transfer, gw_stream stream, gw_status status);
 
-/* Update `busy`, or with `wait` block until it is clear. */
+/* Update `busy`, or with `wait` block until it is clear. A failure may leave it set. */
 gw_status transfer_poll(struct transfer *transfer, bool wait);
 
 /* End a run, after waiting for any GPU work. The transfer keeps its scratch, and can run again. */
