@@ -137,7 +137,7 @@ static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream strea
         TRY(device_own_stream(device, &stream));
     }
     TRY(gpu->copy(to, from, bytes, stream));
-    return gpu->stream_synchronize(stream);
+    return device_finish(GW_OK, stream);
 }
 
 gw_status gw_copy(void *to, const void *from, int64_t bytes, gw_stream stream)

@@ -157,6 +157,14 @@ gw_status device_own_stream(int32_t device, gw_stream *stream)
     return status;
 }
 
+gw_status device_finish(gw_status queued, gw_stream stream)
+{
+    gw_status status = gpu->stream_synchronize(stream);
+    if (status != GW_OK)
+        gpu->stream_synchronize(stream);
+    return queued != GW_OK ? queued : status;
+}
+
 gw_status event_take(int32_t device, struct event **event)
 {
     pthread_mutex_lock(&lock);

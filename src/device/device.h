@@ -62,6 +62,12 @@ gw_status device_free(gw_memory memory, void *pointer);
  */
 gw_status device_own_stream(int32_t device, gw_stream *stream);
 
+/*
+ * Wait for `stream`, also if `queued` says that only some of the work got there, or if the first
+ * wait fails: the caller is about to give up the memory. Returns the first failure.
+ */
+gw_status device_finish(gw_status queued, gw_stream stream);
+
 struct event {
     void *handle;
     int32_t device;

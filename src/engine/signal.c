@@ -35,8 +35,7 @@ static gw_status act_and_wait(struct symmetric *symmetric, struct word word)
     if (word.action == BARRIER)
         TRY(progress_await_lane(&symmetric->lane));
     TRY(device_own_stream(symmetric->heap->device, &patience.stream));
-    TRY(act(symmetric, word, &patience));
-    return gpu->stream_synchronize(patience.stream);
+    return device_finish(act(symmetric, word, &patience), patience.stream);
 }
 
 static gw_status run(struct symmetric *symmetric, struct word word, gw_stream stream)

@@ -58,8 +58,7 @@ static gw_status fold_on_gpu(const struct exchange *x)
 {
     gw_stream stream = NULL;
     TRY(device_own_stream(x->transfer->device, &stream));
-    TRY(fold_device(&x->job, x->transfer->device, stream));
-    return gpu->stream_synchronize(stream);
+    return device_finish(fold_device(&x->job, x->transfer->device, stream), stream);
 }
 
 /* Step 2. */

@@ -34,10 +34,8 @@ static gw_status launch(const struct heap *scratch, const struct heap_turn *turn
 static gw_status take(const struct heap *scratch, const struct heap_call *call,
                       const struct heap_turn *turn, gw_stream stream)
 {
-    if (scratch->memory != GW_MEMORY_HOST) {
-        TRY(launch(scratch, turn, turn, NULL, stream));
-        return gpu->stream_synchronize(stream);
-    }
+    if (scratch->memory != GW_MEMORY_HOST)
+        return device_finish(launch(scratch, turn, turn, NULL, stream), stream);
     if (turn->fold.count > 0)
         fold_host(&turn->fold, call->type);
     for (int i = 0; i < TURN_COPIES; i++)

@@ -19,8 +19,7 @@ static gw_status clear_on_gpu(const struct heap *heap, void *low, int64_t bytes)
 {
     gw_stream stream = NULL;
     TRY(device_own_stream(heap->device, &stream));
-    TRY(gpu->clear(low, bytes, stream));
-    return gpu->stream_synchronize(stream);
+    return device_finish(gpu->clear(low, bytes, stream), stream);
 }
 
 gw_status heap_clear(const struct heap *heap, void *low, int64_t bytes)

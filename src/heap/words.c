@@ -34,8 +34,7 @@ static gw_status poll_into(uint64_t *seen, const struct heap *heap, const uint64
     gw_stream stream = NULL;
     TRY(device_own_stream(heap->device, &stream));
     for (unsigned turns = 0;; idle(&turns)) {
-        TRY(gpu->copy(seen, word, sizeof *seen, stream));
-        TRY(gpu->stream_synchronize(stream));
+        TRY(device_finish(gpu->copy(seen, word, sizeof *seen, stream), stream));
         if (*seen >= value)
             return GW_OK;
     }
