@@ -59,24 +59,33 @@ static bool meet_in_place(struct heap *scratch, const struct heap_call *call,
     return agree;
 }
 
+/* A rank that left alone would be taken for present, by the meetings of its next call. */
+static gw_status meet_after(gw_status own, struct heap *scratch, const struct patience *patience)
+{
+    int64_t worst = own;
+    heap_meet(scratch, &worst, 1, patience->idle);
+    if (own == GW_OK && worst != GW_OK)
+        return fail((gw_status)worst, "another rank's GPU failed in the heap protocol");
+    return own;
+}
+
 gw_status heap_collective(struct heap *scratch, const struct heap_call *call,
                           const struct patience *patience)
 {
     struct heap_turn turn;
     if (meet_in_place(scratch, call, patience)) {
         schedule_in_place(call, &turn);
-        gw_status status = take(scratch, call, &turn, patience->stream);
-        heap_meet(scratch, NULL, 0, patience->idle);
-        return status;
+        return meet_after(take(scratch, call, &turn, patience->stream), scratch, patience);
     }
+    gw_status status = GW_OK;
     int64_t end = call->length > 0 ? schedule_end(call, scratch) : -1;
     for (int64_t t = -1; t < end; t++) {
         if (t >= 0)
-            heap_meet(scratch, NULL, 0, patience->idle);
+            TRY(meet_after(status, scratch, patience));
         schedule_turn(call, scratch, t, &turn);
-        TRY(take(scratch, call, &turn, patience->stream));
+        status = take(scratch, call, &turn, patience->stream);
     }
-    return GW_OK;
+    return status;
 }
 
 /*
