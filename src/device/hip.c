@@ -201,6 +201,15 @@ static gw_status stream_wait_event(gw_stream stream, void *event)
     return HIP(hipStreamWaitEvent, stream_native(stream), event, 0);
 }
 
+static gw_status allocate_in_pool(int64_t bytes, void **pointer)
+{
+    TRY(HIP(hipMallocAsync, pointer, (size_t)bytes, NULL));
+    gw_status status = stream_synchronize(NULL);
+    if (status != GW_OK)
+        hip.hipFree(*pointer);
+    return status;
+}
+
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 {
     switch (memory) {
@@ -212,8 +221,7 @@ static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
     case GW_MEMORY_POOL:
         if (!hip.hipMallocAsync)
             return fail(GW_ERR_UNSUPPORTED, "this HIP has no memory pools; use GW_MEMORY_DEVICE");
-        TRY(HIP(hipMallocAsync, pointer, (size_t)bytes, NULL));
-        return stream_synchronize(NULL);
+        return allocate_in_pool(bytes, pointer);
     default:
         return HIP(hipMalloc, pointer, (size_t)bytes);
     }

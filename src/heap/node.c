@@ -17,13 +17,17 @@ gw_status node_open(struct group all, struct node *node)
     bool inter = false;
     struct group local;
     TRY(mpi_check(mpi->comm_split_node(all.native, all.rank, &local.native)));
-    TRY(mpi_check(mpi->comm_shape(local.native, &local.rank, &local.size, &inter)));
+    gw_status status = mpi_check(mpi->comm_shape(local.native, &local.rank, &local.size, &inter));
+    if (status != GW_OK) {
+        mpi->comm_free(local.native);
+        return status;
+    }
     *node = (struct node){all, local, NULL, mpi_library.facts.null_comm};
     if (node_is_whole(node)) { /* MPICH has room for only 2048 communicators */
         node->local = all;
         return mpi_check(mpi->comm_free(local.native));
     }
-    gw_status status = link_nodes(node);
+    status = link_nodes(node);
     if (status != GW_OK)
         node_close(node);
     return status;

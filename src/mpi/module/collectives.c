@@ -120,7 +120,7 @@ static int bytes_type(int64_t bytes, mpi_handle *datatype)
 {
     MPI_Datatype native = MPI_DATATYPE_NULL;
     TRY_MPI(MPI_Type_contiguous((int)bytes, MPI_BYTE, &native));
-    TRY_MPI(MPI_Type_commit(&native));
+    TRY_MPI(commit_type(&native));
     *datatype = (mpi_handle)native;
     return MPI_SUCCESS;
 }

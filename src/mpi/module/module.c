@@ -20,7 +20,7 @@ int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
     MPI_Aint offsets[] = {0, (count - lengths[1]) * element_bytes};
     int code = MPI_Type_create_struct(2, lengths, offsets, parts, large);
     MPI_Type_free(&parts[0]);
-    return code == MPI_SUCCESS ? MPI_Type_commit(large) : code;
+    return code == MPI_SUCCESS ? commit_type(large) : code;
 }
 
 static int life(bool *initialized, bool *finalized)

@@ -53,6 +53,14 @@ static inline MPI_Datatype native_type(gw_type type)
     return type > 0 && type <= GW_BF16 ? types[type] : MPI_BYTE;
 }
 
+static inline int commit_type(MPI_Datatype *type)
+{
+    int code = MPI_Type_commit(type);
+    if (code != MPI_SUCCESS)
+        MPI_Type_free(type);
+    return code;
+}
+
 /* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
 int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large);
 
