@@ -1,6 +1,6 @@
 #include "mpi/module/native.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 static int native_source(int32_t source)
@@ -99,26 +99,27 @@ static int exchange(const struct mpi_message *s, const struct mpi_message *r, mp
  * Open MPI overruns a receive only by fetching a message straight into contiguous memory. So this
  * type has a gap, before one last byte. That costs less than half of what a matched probe does.
  */
-static MPI_Datatype fence;
-static int fence_code;
+static _Atomic(MPI_Datatype) fence;
 
-static void make_fence(void)
+static int make_fence(void)
 {
-    fence_code = MPI_Type_create_hindexed(2, (int[]){MPI_FENCED_BYTES, 1},
-                                          (MPI_Aint[]){0, MPI_FENCED_BYTES + 1}, MPI_BYTE, &fence);
-    if (fence_code == MPI_SUCCESS)
-        fence_code = MPI_Type_commit(&fence);
+    MPI_Datatype made = MPI_DATATYPE_NULL;
+    TRY_MPI(MPI_Type_create_hindexed(2, (int[]){MPI_FENCED_BYTES, 1},
+                                     (MPI_Aint[]){0, MPI_FENCED_BYTES + 1}, MPI_BYTE, &made));
+    TRY_MPI(commit_type(&made));
+    if (!atomic_compare_exchange_strong(&fence, &(MPI_Datatype){0}, made))
+        MPI_Type_free(&made);
+    return MPI_SUCCESS;
 }
 
 static int exchange_fenced(const struct mpi_message *s, const struct mpi_message *r, int64_t bytes,
                            mpi_handle comm, gw_envelope *envelope)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     char inbox[MPI_FENCED_BYTES + 2];
     MPI_Request sending = MPI_REQUEST_NULL;
     MPI_Status status = {0};
-    pthread_once(&once, make_fence);
-    TRY_MPI(fence_code);
+    if (!fence)
+        TRY_MPI(make_fence());
     if (s)
         TRY_MPI(MPI_Isend(s->data, (int)s->count, native_type(s->type), s->peer, s->tag, COMM(comm),
                           &sending));
