@@ -131,11 +131,19 @@ gw_status symmetric_allocate(struct symmetric *symmetric, gw_status ready, int64
                             heap->memory, heap->device};
     allocation->holder = symmetric;
     handle_retain(&symmetric->slot);
-    status = buffer_create(&region, (uintptr_t)allocation, release_allocation, buffer);
-    if (status == GW_OK)
-        *base = region.base;
-    else
+    gw_buffer made = GW_NULL;
+    status = buffer_create(&region, (uintptr_t)allocation, release_allocation, &made);
+    if (status != GW_OK)
         release_allocation((uintptr_t)allocation);
+    communicator_shield(comm);
+    status = group_share_failure(communicator_group(comm), status);
+    communicator_unshield(comm);
+    if (status == GW_OK) {
+        *base = region.base;
+        *buffer = made;
+    } else if (made) {
+        handle_close(&buffer_table, made);
+    }
     return status;
 }
 

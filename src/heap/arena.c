@@ -15,6 +15,8 @@ gw_status arena_settle(struct arena *arena, const struct heap *heap)
     gw_status status = GW_OK;
     if (any && heap->memory != GW_MEMORY_HOST)
         ON_DEVICE(status, heap->device, gpu->synchronize());
+    for (struct allocation *a = arena->first; a && status != GW_OK; a = a->next)
+        a->idle = false;
     return status;
 }
 
