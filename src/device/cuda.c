@@ -109,6 +109,15 @@ static gw_status stream_wait_event(gw_stream stream, void *event)
     return CUDA(cuStreamWaitEvent, stream, event, 0);
 }
 
+static gw_status allocate_in_pool(int64_t bytes, cuda_address *address)
+{
+    TRY(CUDA(cuMemAllocAsync, address, (size_t)bytes, NULL));
+    gw_status status = stream_synchronize(NULL);
+    if (status != GW_OK)
+        CUDA(cuMemFree_v2, *address);
+    return status;
+}
+
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 {
     cuda_address address = 0;
@@ -119,8 +128,7 @@ static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
         TRY(CUDA(cuMemAllocManaged, &address, (size_t)bytes, CUDA_ATTACH_GLOBAL));
         break;
     case GW_MEMORY_POOL:
-        TRY(CUDA(cuMemAllocAsync, &address, (size_t)bytes, NULL));
-        TRY(stream_synchronize(NULL));
+        TRY(allocate_in_pool(bytes, &address));
         break;
     default:
         TRY(CUDA(cuMemAlloc_v2, &address, (size_t)bytes));
