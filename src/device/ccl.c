@@ -33,11 +33,6 @@ static const struct flavour {
 static char name[32];
 static _Atomic bool loaded;
 
-struct member {
-    void *comm;
-    int32_t device;
-};
-
 static gw_status check(const char *function, int code)
 {
     if (code == NCCL_OK)
@@ -168,33 +163,19 @@ gw_status ccl_make_id(struct ccl_id *id)
     return GW_OK;
 }
 
-/* The library asks for the current device itself, and on CUDA a thread may have none. */
-gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, void **comm)
+gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, struct ccl_member *member)
 {
     struct nccl_id shared;
     memcpy(&shared, id, sizeof shared);
-    struct member *member = malloc(sizeof *member);
-    if (!member)
-        return fail(GW_ERR_NO_MEMORY, "out of memory for a communicator");
-    gw_status status = gpu->get_device(&member->device);
-    if (status == GW_OK)
-        ON_DEVICE(status, member->device,
-                  NCCL(ncclCommInitRank, &member->comm, ranks, shared, rank));
-    if (status == GW_OK)
-        *comm = member;
-    else
-        free(member);
-    return status;
+    return NCCL(ncclCommInitRank, &member->comm, ranks, shared, rank);
 }
 
-void ccl_leave(void *comm)
+void ccl_leave(const struct ccl_member *member)
 {
-    struct member *member = comm;
     int32_t previous = 0;
     if (device_enter(member->device, &previous) == GW_OK)
         nccl.ncclCommDestroy(member->comm);
     device_leave(previous);
-    free(member);
 }
 
 /* Both ends of an empty block leave it out. */
@@ -236,9 +217,9 @@ static gw_status reduce(const struct ccl_call *call, void *comm, void *stream)
     return NCCL(ncclReduceScatter, call->send, call->recv, count, a.type, a.op, comm, stream);
 }
 
-gw_status ccl_queue(const struct ccl_call *call, void *comm, gw_stream stream)
+gw_status ccl_queue(const struct ccl_call *call, const struct ccl_member *member, gw_stream stream)
 {
-    void *theirs = ((struct member *)comm)->comm;
+    void *theirs = member->comm;
     size_t bytes = (size_t)call->bytes;
     stream = stream_native(stream);
     if (call->kind == CCL_ALLTOALL)

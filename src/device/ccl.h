@@ -44,16 +44,21 @@ bool ccl_reduces(gw_type type, gw_op op);
 
 gw_status ccl_make_id(struct ccl_id *id);
 
-/* Collective. The communicator belongs to the current device. */
-gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, void **comm);
+struct ccl_member {
+    void *comm;
+    int32_t device; /* set, and entered, by whoever joins */
+};
+
+/* Collective. It does nothing else that could fail, as that would leave the other ranks waiting. */
+gw_status ccl_join(const struct ccl_id *id, int32_t rank, int32_t ranks, struct ccl_member *member);
 
 /* Collective among the ranks of a node. It waits for the communicator's work. */
-void ccl_leave(void *comm);
+void ccl_leave(const struct ccl_member *member);
 
 /*
  * Queue `call` on `stream`; one thread at a time for each communicator. Its work runs in call order
  * whatever the streams. The first call that needs a connection waits for the peers to make theirs.
  */
-gw_status ccl_queue(const struct ccl_call *call, void *comm, gw_stream stream);
+gw_status ccl_queue(const struct ccl_call *call, const struct ccl_member *member, gw_stream stream);
 
 #endif

@@ -15,7 +15,7 @@
 /* Leaving one waits for the other ranks, so all are kept until shutdown. The newest comes first. */
 static struct membership {
     struct membership *next;
-    void *ccl;
+    struct ccl_member ccl;
 } * memberships;
 static pthread_mutex_t membership_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -117,11 +117,12 @@ static gw_status join(struct team *team, int32_t device, struct membership *memb
 {
     const struct group all = team->node.all;
     struct ccl_id id = {0};
+    membership->ccl.device = device;
     TRY(group_share_failure(all, all.rank == 0 ? ccl_make_id(&id) : GW_OK));
     TRY(group_broadcast(all, &id, sizeof id, 0));
     TRY(group_share_failure(all, ccl_join(&id, all.rank, all.size, &membership->ccl)));
     LOG(LOG_INIT, "joined %s with %d ranks, on device %d", ccl_name(), all.size, device);
-    team->ccl = membership->ccl;
+    team->ccl = &membership->ccl;
     team->ccl_device = device;
     pthread_mutex_lock(&membership_lock);
     membership->next = memberships;
@@ -150,7 +151,7 @@ void teams_leave_ccl(void)
 {
     for (struct membership *newest; (newest = memberships);) {
         memberships = newest->next;
-        ccl_leave(newest->ccl);
+        ccl_leave(&newest->ccl);
         free(newest);
     }
 }

@@ -18,7 +18,7 @@ struct team {
     bool host_failed; /* so the automatic choice need not try again */
     bool lacks_gpus;  /* some rank has none, or the ranks are on several nodes */
 
-    void *ccl;
+    const struct ccl_member *ccl;
     int32_t ccl_device;
 
     /* Queued calls run in call order, whatever their streams. */

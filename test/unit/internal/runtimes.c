@@ -298,11 +298,11 @@ ON_BOTH(collectives_library_is_found_in_the_process)
     OK(strcmp(ccl_name(), hip ? "RCCL 2.20.5" : "NCCL 2.20.5"));
 
     struct ccl_id id;
-    void *comm = NULL;
+    struct ccl_member *comm = &(struct ccl_member){.device = 1};
     double *values = NULL;
     OK(gpu->set_device(1));
     OK(ccl_make_id(&id));
-    OK(ccl_join(&id, 0, 1, &comm));
+    OK(ccl_join(&id, 0, 1, comm));
     OK(device_allocate(GW_MEMORY_PINNED, 4 * sizeof *values, (void **)&values));
     memcpy(values, (double[]){1, 2, 0, 0}, 4 * sizeof *values);
     struct ccl_call call = {CCL_ALLREDUCE, values, values + 2, 16, .type = GW_C64, .op = GW_SUM};
