@@ -24,7 +24,7 @@ void transfer_open(struct transfer *transfer, struct call *call)
         transfer->sides[side] = (struct transfer_side){.pieces = call->sides[side].pieces};
 }
 
-gw_status transfer_route(struct transfer *transfer)
+static gw_status choose_routes(struct transfer *transfer)
 {
     if (transfer->call->operation == &operation_copy) {
         route_copy(transfer->call, &transfer->sides[SEND].route, &transfer->sides[RECV].route);
@@ -35,6 +35,19 @@ gw_status transfer_route(struct transfer *transfer)
         TRY(route_choose(transfer->call, side, &own->pieces, transfer->must_stage, &own->route));
     }
     return GW_OK;
+}
+
+gw_status transfer_route(struct transfer *transfer)
+{
+    const struct route *send = &transfer->sides[SEND].route;
+    const struct route *recv = &transfer->sides[RECV].route;
+    TRY(choose_routes(transfer));
+    /* One fold reads one wire and writes the other. Each side has asked the runtime by itself. */
+    if (transfer->call->protocol != GW_PROTOCOL_EXCHANGE || send->kind == GW_ROUTE_NONE ||
+        recv->kind == GW_ROUTE_NONE || route_wire_on_gpu(send) == route_wire_on_gpu(recv))
+        return GW_OK;
+    transfer->must_stage = "the other view is staged";
+    return choose_routes(transfer);
 }
 
 void transfer_report(const struct transfer *transfer)
