@@ -70,13 +70,13 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
                     mpi_library.name);
     if (!initialized && mpi->init(thread_level) != 0)
         return fail(GW_ERR_MPI, "%s failed to initialise", mpi_library.name);
-    *started_here = !initialized;
+    *started_here |= !initialized;
 
     TRY(mpi_check(mpi->facts(&mpi_library.facts)));
     if (mpi_library.family == FAMILY_OPENMPI)
         read_pml();
     gw_status status = check_launcher();
-    if (status != GW_OK && !initialized)
+    if (status != GW_OK && *started_here)
         mpi->finalize();
     return status;
 }
