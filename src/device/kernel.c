@@ -34,26 +34,43 @@ static gw_status build(const struct kernel *kernel, int32_t device, void **funct
     return status;
 }
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static gw_status load(struct kernel *kernel, int32_t device)
+{
+    void *function = kernel->functions[device];
+    if (!function)
+        TRY(build(kernel, device, &function));
+    kernel->functions[device] = function;
+    return GW_OK;
+}
+
 void *kernel_function(struct kernel *kernel, int32_t device)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    if (!settings.kernels || kernel->failed[device])
+    if (!settings.kernels)
         return NULL;
-    if (kernel->functions[device])
+    if (kernel->functions[device] || kernel->failed[device])
         return kernel->functions[device];
 
     pthread_mutex_lock(&lock);
-    if (!kernel->functions[device] && !kernel->failed[device]) {
-        void *function = NULL;
-        if (build(kernel, device, &function) == GW_OK) {
-            kernel->functions[device] = function;
-        } else {
-            kernel->failed[device] = true;
-            log_line("warning: going on more slowly without the kernel %s (GANGWAY_KERNELS=off "
-                     "silences this): %s",
-                     kernel->name, status_message());
-        }
+    if (!kernel->failed[device] && load(kernel, device) != GW_OK) {
+        kernel->failed[device] = true;
+        log_line("warning: going on more slowly without the kernel %s (GANGWAY_KERNELS=off "
+                 "silences this): %s",
+                 kernel->name, status_message());
     }
     pthread_mutex_unlock(&lock);
     return kernel->functions[device];
+}
+
+gw_status kernel_require(struct kernel *kernel, int32_t device)
+{
+    if (!settings.kernels)
+        return fail(GW_ERR_UNSUPPORTED, "GANGWAY_KERNELS is off");
+    if (kernel->functions[device])
+        return GW_OK;
+    pthread_mutex_lock(&lock);
+    gw_status status = load(kernel, device);
+    pthread_mutex_unlock(&lock);
+    return status;
 }

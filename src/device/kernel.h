@@ -23,4 +23,7 @@ struct kernel {
  */
 void *kernel_function(struct kernel *kernel, int32_t device);
 
+/* For a caller with no other way: load it, even if that failed before, or give the cause. */
+gw_status kernel_require(struct kernel *kernel, int32_t device);
+
 #endif

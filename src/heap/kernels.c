@@ -13,10 +13,12 @@ static struct kernel copy_kernel = {.name = "gw_heap_copy", .source = source};
 
 gw_status heap_kernels_require(int32_t device)
 {
-    if (kernel_function(&word_kernel, device) && kernel_function(&copy_kernel, device))
-        return GW_OK;
-    return fail(GW_ERR_UNSUPPORTED, "a heap in device memory needs kernels, but %s",
-                settings.kernels ? "they can't be compiled here" : "GANGWAY_KERNELS is off");
+    gw_status status = kernel_require(&word_kernel, device);
+    if (status == GW_OK)
+        status = kernel_require(&copy_kernel, device);
+    if (status != GW_OK)
+        status_add_context("a heap in device memory needs kernels");
+    return status;
 }
 
 static gw_status launch(struct kernel *kernel, int32_t device, struct launch_shape shape,

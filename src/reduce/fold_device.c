@@ -15,9 +15,8 @@ bool fold_has_kernel(int32_t device)
 gw_status fold_device_either(const struct fold_job *job, const struct fold_job *other,
                              const long *use_other, int32_t device, gw_stream stream)
 {
+    TRY(kernel_require(&kernel, device));
     void *function = kernel_function(&kernel, device);
-    if (!function)
-        return fail(GW_ERR_UNSUPPORTED, "the fold kernel is not available");
     int64_t count = MAX(job->count, other->count);
     struct launch_shape shape = {
         .blocks_x = (uint32_t)MIN((count + FOLD_THREADS - 1) / FOLD_THREADS, KERNEL_BLOCKS),
