@@ -36,6 +36,7 @@ MAKEFLAGS += --no-print-directory
 # Each part adds its products to these.
 ALL :=
 TEST_PROGRAMS :=
+SLOW_PROGRAMS :=
 DEMO_PROGRAMS :=
 
 -include src/build.mk
@@ -47,8 +48,8 @@ DEMO_PROGRAMS :=
 -include bindings/python/build.mk
 -include $(filter-out test/hipsim/%,$(wildcard test/*/build.mk))
 
-.PHONY: all install uninstall dist test-programs demo-programs deps test test-slow test-gpu demo \
-        lint format clean distclean help
+.PHONY: all install uninstall dist test-programs slow-programs demo-programs deps test test-slow \
+        test-gpu demo lint format clean distclean help
 
 all: $(ALL) ## Build the libraries, with a module for each MPI that is found; installs nothing
 
@@ -68,6 +69,7 @@ dist: ## Write the last commit as a tarball in BUILD
 	@packaging/dist '$(BUILD)'
 
 test-programs: $(ALL) $(TEST_PROGRAMS) ## Build the tests without running them
+slow-programs: test-programs $(SLOW_PROGRAMS)
 demo-programs: $(ALL) $(DEMO_PROGRAMS)
 
 deps: ## Install what the tests need and the machine lacks
@@ -83,7 +85,7 @@ test: deps ## Install what is missing, build, and run the tests (TESTS='PATTERN.
 
 test-slow: ## The same for the tests that are too slow for `make test`
 	@ci/install test slow
-	@$(MAKE) -s $(PARALLEL) test-programs
+	@$(MAKE) -s $(PARALLEL) slow-programs
 	@set -f; test/run --slow $(TESTS)
 
 test-gpu: export LAUNCHER := $(LAUNCHER)
