@@ -6,7 +6,18 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-static gw_status build(const struct kernel *kernel, int32_t device, void **function)
+/* Takes `image` over. */
+static gw_status load(struct kernel *kernel, int32_t device, void *image, void **function)
+{
+    gw_status status = gpu->load(image, kernel->name, function);
+    if (status == GW_OK)
+        kernel->images[device] = image;
+    else
+        free(image);
+    return status;
+}
+
+static gw_status build(struct kernel *kernel, int32_t device, void **function)
 {
     struct device_description description;
     if (!gpu->compiler())
@@ -17,21 +28,16 @@ static gw_status build(const struct kernel *kernel, int32_t device, void **funct
     const char *inputs[] = {gpu->compiler(), description.architecture, kernel->source};
     uint64_t key = cache_key(inputs, COUNT_OF(inputs));
 
-    /* An image that loaded is never freed: HIP may read it again at the first launch. */
     size_t bytes = 0;
     void *image = cache_read(key, &bytes);
-    if (image && gpu->load(image, kernel->name, function) == GW_OK)
+    if (image && load(kernel, device, image, function) == GW_OK)
         return GW_OK;
-    free(image);
 
     LOG(LOG_INIT, "compiling %s for %s", kernel->name, description.architecture);
     TRY(gpu->compile(kernel->source, description.architecture, &image, &bytes));
-    gw_status status = gpu->load(image, kernel->name, function);
-    if (status == GW_OK)
-        cache_write(key, image, bytes);
-    else
-        free(image);
-    return status;
+    TRY(load(kernel, device, image, function));
+    cache_write(key, image, bytes);
+    return GW_OK;
 }
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -15,6 +15,7 @@ struct kernel {
 
     _Atomic(void *) functions[MAX_DEVICES];
     _Atomic bool failed[MAX_DEVICES];
+    void *images[MAX_DEVICES]; /* never freed: HIP may read one again at the first launch */
 };
 
 /*
