@@ -279,7 +279,10 @@ typedef struct gw_view {
     int64_t stride[GW_MAX_AXES]; /* in bytes, of either sign */
 } gw_view;
 
-/** Fill in all of `view`, for a borrowed array at `base` without gaps, its first axis fastest. */
+/**
+ * Fill in `view` as far as `stride`, and set its size to that, for a borrowed array at `base`
+ * without gaps, its first axis fastest.
+ */
 gw_status gw_view_dense(void *base, gw_type type, int32_t axes, const int64_t *extent,
                         gw_view *view);
 
@@ -844,7 +847,7 @@ typedef struct gw_heap_context {
     int32_t reserved;
     char *base;         /* of this rank's heap */
     char *const *peers; /* the base of each rank's; this table lies in the heap's own memory */
-    uint64_t *arrivals; /* the rest is for the barrier and the allreduce in gangway_device.h */
+    uint64_t *arrivals; /* the rest is private to gangway_device.h */
     uint64_t *barriers;
     char *scratch;
     int64_t scratch_bytes;

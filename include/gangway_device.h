@@ -114,6 +114,7 @@ struct sum {
 namespace group
 {
 
+/** This thread's number in its workgroup, and how many there are. */
 __device__ inline int thread()
 {
     return (int)(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));

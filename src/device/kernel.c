@@ -42,7 +42,7 @@ static gw_status build(struct kernel *kernel, int32_t device, void **function)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static gw_status load(struct kernel *kernel, int32_t device)
+static gw_status build_once(struct kernel *kernel, int32_t device)
 {
     void *function = kernel->functions[device];
     if (!function)
@@ -59,7 +59,7 @@ void *kernel_function(struct kernel *kernel, int32_t device)
         return kernel->functions[device];
 
     pthread_mutex_lock(&lock);
-    if (!kernel->failed[device] && load(kernel, device) != GW_OK) {
+    if (!kernel->failed[device] && build_once(kernel, device) != GW_OK) {
         kernel->failed[device] = true;
         log_line("warning: going on more slowly without the kernel %s (GANGWAY_KERNELS=off "
                  "silences this): %s",
@@ -76,7 +76,7 @@ gw_status kernel_require(struct kernel *kernel, int32_t device)
     if (kernel->functions[device])
         return GW_OK;
     pthread_mutex_lock(&lock);
-    gw_status status = load(kernel, device);
+    gw_status status = build_once(kernel, device);
     pthread_mutex_unlock(&lock);
     return status;
 }

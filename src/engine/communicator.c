@@ -1,7 +1,6 @@
 #include "engine/communicator.h"
 
 #include "engine/team.h"
-#include "mpi/awareness.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -13,7 +12,6 @@ static struct communicator self;
 static struct inbox retired;
 static struct host_hooks host;
 
-static pthread_mutex_t shield_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t adoption_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void communicator_drop(struct communicator *communicator)
@@ -254,46 +252,6 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
     pthread_mutex_unlock(&adoption_lock);
     *fortran = mpi->comm_to_fortran(communicator->native);
     return status;
-}
-
-void communicator_change_shields(struct communicator *communicator, int32_t change)
-{
-    bool shared = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
-    if (shared)
-        pthread_mutex_lock(&shield_lock);
-    int32_t before = communicator->shields;
-    bool freed = atomic_load_explicit(&communicator->freed, memory_order_relaxed);
-    /* A communicator may have become visible while a call was running on it. */
-    if (before + change >= 0 && !(before == 0 && freed))
-        communicator->shields += change;
-    if (before == 0 && communicator->shields == 1) {
-        communicator->host_handler = 0;
-        mpi->errors_catch(communicator->native, &communicator->host_handler);
-    } else if (before == 1 && communicator->shields == 0 && communicator->host_handler) {
-        mpi->errors_restore(freed ? mpi_library.facts.null_comm : communicator->native,
-                            communicator->host_handler);
-    }
-    if (shared)
-        pthread_mutex_unlock(&shield_lock);
-}
-
-void communicator_shield_requests(struct communicator *communicator)
-{
-    communicator_shield(communicator);
-    if (mpi_faults.errors_on_world)
-        communicator_shield(&communicator_world);
-}
-
-void communicator_unshield_requests(struct communicator *communicator)
-{
-    if (mpi_faults.errors_on_world)
-        communicator_unshield(&communicator_world);
-    communicator_unshield(communicator);
-}
-
-bool communicator_exposed(const struct communicator *communicator)
-{
-    return communicator->visible || mpi_faults.errors_on_world;
 }
 
 void communicators_poke(void)

@@ -5,13 +5,8 @@
 #include "engine/threads.h"
 
 #include <pthread.h>
-#include <sched.h>
-#include <time.h>
 
-#define TURNS_BEFORE_YIELD 64
-#define TURNS_BEFORE_NAPS  50000 /* some tens of milliseconds */
-#define NAP_NS             50000
-#define FEW                4 /* more than a call can add, and few enough to cost little */
+#define FEW 4 /* more than a call can add, and few enough to cost little */
 
 struct request_list {
     struct request *first, *last;
@@ -334,11 +329,8 @@ enum activity progress_turn(void)
     return turn;
 }
 
-void progress_idle(unsigned *turns)
+void progress_nudge(void)
 {
-    progress_chores();
-    if (++*turns < TURNS_BEFORE_YIELD)
-        return;
     /* What we wait for may be a stream that waits for a peer, which waits for our other requests.
      */
     engine_lock();
@@ -347,45 +339,11 @@ void progress_idle(unsigned *turns)
     if (queued > 0)
         communicators_poke();
     engine_unlock();
-    sched_yield();
 }
 
-void progress_spin(unsigned *turns)
+bool progress_has_requests(void)
 {
-    progress_idle(turns);
-    if (*turns < TURNS_BEFORE_YIELD) {
-#ifdef __x86_64__
-        __builtin_ia32_pause();
-#endif
-        return;
-    }
-    /* A peer may be waiting for a message that the host itself has posted. */
-    engine_lock();
-    communicators_poke();
-    engine_unlock();
-    if (*turns > TURNS_BEFORE_NAPS) { /* a yield is only a hint to the scheduler */
-        *turns = TURNS_BEFORE_NAPS;
-        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
-    }
-}
-
-gw_status progress_await_lane(const struct lane *lane)
-{
-    bool done = !lane->last;
-    if (!done)
-        watch_step(NULL, "waiting for an earlier enqueued call");
-    for (unsigned turns = 0; !done; progress_idle(&turns))
-        TRY(gpu->event_query(lane->last->handle, &done));
-    return GW_OK;
-}
-
-gw_status progress_await(struct transfer *transfer)
-{
-    if (transfer->busy)
-        watch_step(transfer->call, "waiting for its stream");
-    for (unsigned turns = 0; transfer->busy; progress_idle(&turns))
-        TRY(transfer_poll(transfer, in_flight() == 0));
-    return GW_OK;
+    return in_flight() > 0;
 }
 
 static bool any_waiting_on(const struct communicator *comm)

@@ -47,6 +47,10 @@ bool progress_pending(void);
 /* Whether a request that is waiting to be posted must go before `call`. */
 bool progress_holds_back(const struct call *call);
 
+/* Advance one of the requests that a caller will wait for, and with it MPI. */
+void progress_nudge(void);
+bool progress_has_requests(void);
+
 /* One turn of a loop that waits: the chores, and in time a yield. Start `turns` at 0. */
 void progress_idle(unsigned *turns);
 
