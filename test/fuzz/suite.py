@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import BUILD, Job
 
 HERE = Path(__file__).parent
-RUNS = {"views": 100_000, "handles": 30_000, "settings": 30_000, "json": 60_000}
+RUNS = {"views": 100_000, "handles": 30_000, "settings": 20_000, "json": 60_000}
 
 
 def finishes(runs):

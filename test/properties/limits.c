@@ -92,6 +92,32 @@ UNIT(hardest_numbers_of_ranks_are_factored)
         }
 }
 
+static int32_t keep_the_second(const void *in, void *inout, int64_t count, void *context)
+{
+    (void)in, (void)inout, (void)count, (void)context;
+    return 0;
+}
+
+UNIT(operator_for_huge_elements_is_refused)
+{
+    gw_op op = GW_NULL;
+    CHECK_FAILS(gw_op_create(keep_the_second, NULL, GW_OPAQUE(INT64_C(1) << 31), 0, 0, NULL, &op),
+                GW_ERR_UNSUPPORTED, "at most");
+}
+
+UNIT(halo_has_at_most_3_axes)
+{
+    array a = my_numbers(EIGHT_AXES, 256);
+    gw_field field = {sizeof field, .view = &a.view};
+    gw_comm grid = GW_NULL;
+    gw_request plan = GW_NULL;
+    MUST(gw_cart_create(GW_COMM_SELF, 4, (int32_t[]){1, 1, 1, 1}, (int32_t[4]){0}, 0, &grid));
+    CHECK_FAILS(gw_halo_init(1, &field, sizeof field, GW_HALO_XYZ, 0, grid, &plan),
+                GW_ERR_UNSUPPORTED, "at most 3");
+    MUST(gw_release(grid));
+    FINISH(&a);
+}
+
 UNIT(list_that_is_too_long_is_refused_unread)
 {
     gw_link link = {.peer = GW_PROC_NULL};

@@ -66,10 +66,13 @@ int model_rank(const model *m, int comm)
     return rank;
 }
 
-step random_step(chance *c)
+step random_step(chance *c, const step *previous)
 {
     static const step_kind common[] = {FILL, FILL, LOOK, LOOK, SEND, SEND, SHIFT};
     step s = {.kind = one_in(c, 2) ? ONE_OF(c, common) : (step_kind)below(c, STEP_KINDS)};
+    bool in_burst = previous->kind >= SEND && one_in(c, 2);
+    if (in_burst)
+        s.kind = previous->kind;
     bool either = !kinds[s.kind].from_all && !kinds[s.kind].to_all && one_in(c, 2);
     s.from = below(c, ARRAYS / 2) + (kinds[s.kind].from_all || either ? ARRAYS / 2 : 0);
     s.to = below(c, ARRAYS / 2) + (kinds[s.kind].to_all || either ? ARRAYS / 2 : 0);
@@ -82,6 +85,12 @@ step random_step(chance *c)
     s.root = below(c, world_size);
     s.distance = s.kind == SEND ? 1 + below(c, world_size - 1) : below(c, world_size);
     s.tag = below(c, TAGS);
+    if (in_burst) {
+        s.comm = previous->comm;
+        s.root = previous->root;
+        s.distance = previous->distance;
+        s.tag = previous->tag;
+    }
     s.op = below(c, OPERATORS);
     s.runs = s.kind >= SEND && one_in(c, 4) ? 2 : 1;
     s.salt = scramble(c->state++);

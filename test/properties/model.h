@@ -57,7 +57,8 @@ void model_free(model *m);
 int64_t model_count(const model *m, int array);
 int model_rank(const model *m, int comm);
 
-step random_step(chance *c);
+/** Calls often come in bursts between the same ranks, where only their order tells them apart. */
+step random_step(chance *c, const step *previous);
 const char *step_name(const step *s);
 
 /** How many elements ALLTOALLV moves each way between two ranks, from the start of their blocks. */

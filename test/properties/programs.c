@@ -88,7 +88,7 @@ static int choose_stream(const step *s)
 
 static void delay_by_chance(gw_stream stream)
 {
-    if (one_in(&p.own, 8))
+    if (one_in(&p.own, 4))
         sim.stream_delay(stream, 1);
 }
 
@@ -179,6 +179,11 @@ static void begin_call(const step *s, flight *f, call_mode mode)
     for (int run = 0; run < s->runs; run++) {
         if (run > 0 && !enqueued)
             MUST(driver_wait(&f->driver));
+        /* The runs of a persistent request follow each other, whatever their streams. */
+        if (run > 0 && mode == PERSISTENT_ENQUEUED && !is_brief) {
+            f->queue = below(&p.own, STREAMS);
+            f->driver.stream = p.streams[f->queue];
+        }
         MUST(gw_release(f->driver.request));
         MUST(step_call(&p.model, s, &f->driver, &from, &to, p.comms[s->comm]));
     }
@@ -247,9 +252,10 @@ static void end_program(void)
 
 static void run_program(int64_t seed)
 {
+    step s = {0};
     start_program(seed);
     for (int number = 0; number < STEPS; number++) {
-        step s = random_step(&p.shared);
+        s = random_step(&p.shared, &s);
         check_step("seed %lld, step %d, %s from %d to %d on communicator %d", (long long)seed,
                    number, step_name(&s), s.from, s.to, s.comm);
         take_step(number, &s);
