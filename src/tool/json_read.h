@@ -16,7 +16,7 @@ struct json {
     struct json *first, *next;
 };
 
-enum { JSON_ERROR_TEXT = 256 };
+enum { JSON_ERROR_TEXT = 512 };
 
 /* Null after a failure, which `error` then explains. `data` need not end with a zero. */
 struct json *json_parse(const char *data, size_t length, char error[JSON_ERROR_TEXT]);

@@ -119,11 +119,11 @@ static bool read_header(const struct json *document, char *error)
 {
     const struct json *format = json_member(document, "format");
     int64_t version = 0;
-    if (!format || format->kind != JSON_STRING)
+    if (!format || format->kind != JSON_STRING || strlen(format->text) > LONGEST_WORD)
         return REFUSE("it is JSON, but has no \"format\"; `gangway bench --output FILE` writes "
                       "what is needed");
     if (strcmp(format->text, RESULTS_FORMAT) != 0)
-        return REFUSE("its format is \"%.60s\", not \"" RESULTS_FORMAT "\"; `gangway bench "
+        return REFUSE("its format is \"%s\", not \"" RESULTS_FORMAT "\"; `gangway bench "
                       "--output FILE` writes that",
                       format->text);
     if (!read_whole(document, "format_version", &version, error))
