@@ -416,7 +416,8 @@ gw_status gw_iprobe(int32_t source, int32_t tag, gw_comm comm, int32_t *found,
 
 /**
  * The same, but take the message, so that no other receive or thread can. Receive it with gw_mrecv
- * or gw_imrecv. `message` is GW_NULL if none was found.
+ * or gw_imrecv. `message` is GW_NULL if none was found. One that is released instead is discarded
+ * by a later such probe, gw_progress or shutdown, and its sender may wait until then.
  */
 gw_status gw_mprobe(int32_t source, int32_t tag, gw_comm comm, gw_message *message,
                     gw_envelope *envelope);
