@@ -152,6 +152,8 @@ static gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *re
     } while (wait && !*reached);
     if (UNLIKELY(settings.timeout) && !*reached)
         watch_in_vain();
+    else if (UNLIKELY(settings.timeout) && batch->active == 0)
+        watch_idle();
 
     if (goal == ANY && batch->completed == 0)
         write_envelope(batch, 0, &EMPTY_ENVELOPE);

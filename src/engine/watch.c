@@ -86,6 +86,12 @@ void watch_in_vain(void)
         poll(NULL, 0, 100);
 }
 
+void watch_idle(void)
+{
+    if (own)
+        own->in_vain = true;
+}
+
 static PRINTF_LIKE(2, 3) void append(char text[WATCH_TEXT], const char *format, ...)
 {
     size_t used = strlen(text);

@@ -64,6 +64,9 @@ static inline void watch_step(const struct call *call, const char *step)
  */
 void watch_in_vain(void);
 
+/* This call had nothing to complete, so it neither starts such a wait nor ends one. */
+void watch_idle(void);
+
 /* Such as "gw_recv as rank 1 of 4, from rank 0 with tag 7". */
 void watch_describe(const struct call *call, char text[WATCH_TEXT]);
 

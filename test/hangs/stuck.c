@@ -40,9 +40,11 @@ UNIT(loop_of_tests_against_a_signal)
     limit_waits();
     if (world_rank == 0)
         gw_signal_wait(word, 1, heap, READY);
-    gw_request request = start_recv(&a, 9, READY);
+    /* A loop over a list goes on testing the requests that have completed. */
+    gw_request requests[] = {GW_NULL, start_recv(&a, 9, READY)};
     for (int32_t done = 0; !done; usleep(1000))
-        MUST(gw_test(&request, &done, NULL));
+        for (int i = 0; i < LENGTH(requests); i++)
+            MUST(gw_test(&requests[i], &done, NULL));
 }
 
 /* Rank 1 is in no call of Gangway's, as it would be in hipStreamSynchronize. */
