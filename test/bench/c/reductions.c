@@ -11,10 +11,10 @@ static void note_protocol(vectors *v)
 void row_allreduce(const char *size)
 {
     vectors v = vectors_new(parse_size(size));
-    measure(
-        &(contest){spoil_vectors,
-                   holds_sum,
-                   {{"gangway", allreduce_by_gangway, &v, 0}, {"mpi", allreduce_by_mpi, &v, 0}}});
+    measure_in_use(use_vectors, &(contest){spoil_vectors,
+                                           holds_sum,
+                                           {{"gangway", allreduce_by_gangway, &v, 0},
+                                            {"mpi", allreduce_by_mpi, &v, 0}}});
     note_protocol(&v);
     vectors_free(&v);
 }
