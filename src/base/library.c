@@ -64,8 +64,44 @@ static int read_epoch(struct dl_phdr_info *info, size_t size, void *epoch)
     return 1;
 }
 
+/* The last library in the loader's list when it was marked. It is kept loaded, so it can be read.
+ */
+static _Atomic(const struct link_map *) end;
+static uint64_t epoch_at_end;
+
+struct last {
+    uint64_t epoch;
+    char path[PATH_MAX];
+};
+
+static int read_last(struct dl_phdr_info *info, size_t size, void *data)
+{
+    struct last *last = data;
+    (void)size;
+    last->epoch = info->dlpi_adds;
+    snprintf(last->path, sizeof last->path, "%s", info->dlpi_name);
+    return 0;
+}
+
+void library_mark_end(void)
+{
+    struct last last = {0};
+    struct link_map *map = NULL;
+    if (end)
+        return;
+    dl_iterate_phdr(read_last, &last);
+    void *library = dlopen(last.path, RTLD_LAZY | RTLD_NOLOAD);
+    if (library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0) {
+        epoch_at_end = last.epoch;
+        end = map;
+    }
+}
+
 uint64_t library_epoch(void)
 {
+    const struct link_map *marked = end;
+    if (marked && !__atomic_load_n(&marked->l_next, __ATOMIC_ACQUIRE))
+        return epoch_at_end;
     uint64_t epoch = 0;
     dl_iterate_phdr(read_epoch, &epoch);
     return epoch;

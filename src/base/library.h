@@ -21,6 +21,12 @@ bool library_loaded(const char *prefix);
 /* A number that changes whenever a library is loaded. Far cheaper than a search. */
 uint64_t library_epoch(void);
 
+/*
+ * Until another is loaded, let library_epoch do without the loader's lock, which costs a quarter of
+ * a small transfer. It pins the newest library, so call it where that is Gangway's or MPI's.
+ */
+void library_mark_end(void);
+
 /* The path of `file` in the folder of the library that holds `address`. */
 void library_sibling(const void *address, const char *file, char path[PATH_MAX]);
 

@@ -117,8 +117,8 @@ ALWAYS_INLINE gw_status bare_collective(struct communicator *comm,
 ALWAYS_INLINE bool bare_message(const struct communicator *comm, enum side side, struct stretch own,
                                 struct address to, struct mpi_message *message)
 {
-    *message =
-        (struct mpi_message){own.data, type_units(own.type, own.bytes), own.type, to.peer, to.tag};
+    *message = (struct mpi_message){own.data, type_units(own.type, own.bytes), own.type, to.peer,
+                                    .tag = to.tag};
     return ((uint32_t)to.peer < (uint32_t)comm->size ||
             (side == RECV && to.peer == GW_ANY_SOURCE)) &&
            ((uint32_t)to.tag <= (uint32_t)mpi_library.facts.largest_tag ||

@@ -55,8 +55,10 @@ static bool needs_gate(const struct transfer *transfer)
 static void exchange(struct transfer *transfer, struct outcome *outcome)
 {
     const struct call *call = transfer->call;
+    /* A datatype with gaps can't be overrun. */
     bool guarded = mpi_faults.overruns && call->operation == &operation_messages &&
-                   call->sides[RECV].message_count == 1 && !call->matched;
+                   call->sides[RECV].message_count == 1 && !call->matched &&
+                   !transfer->sides[RECV].route.as_vector;
     unsigned turns = 0;
     watch_step(call, "waiting for an earlier request to reach MPI");
     while (progress_holds_back(call))

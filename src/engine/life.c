@@ -1,5 +1,6 @@
 #include "engine/life.h"
 
+#include "base/library.h"
 #include "base/log.h"
 #include "engine/deferred.h"
 #include "engine/drain.h"
@@ -56,6 +57,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     log_set_rank(world->rank);
     LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,
         mpi_library.transport, world->size);
+    library_mark_end();
     life_state = GW_STATE_RUNNING;
     return GW_OK;
 }

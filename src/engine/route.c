@@ -6,6 +6,10 @@
 #include "engine/reduction.h"
 #include "reduce/fold.h"
 
+#include <string.h>
+
+#define VECTOR_FROM_BYTES (INT64_C(64) << 10)
+
 #define FORCED  "GANGWAY_ROUTE says so"
 #define ON_HOST "every MPI takes host memory"
 
@@ -45,6 +49,20 @@ static const char *obstacle(const struct call *call, enum side side, const struc
     if (call->in_place && side == SEND && reduction_needs_two_buffers(call))
         return "this reduction can't be done in place";
     return settings.route == GW_ROUTE_PACKED ? FORCED : NULL;
+}
+
+/*
+ * Open MPI's ob1 packs straight into shared memory, and unpacks while it does: a copy less than
+ * ours. Before version 5 that pays only for long runs. On device memory, no MPI does it well.
+ */
+static bool mpi_packs_better(const struct call *call, const struct pieces *pieces)
+{
+    const struct layout *layout = pieces->items->layout;
+    return call->operation == &operation_messages && !call->posted_whole && !call->in_place &&
+           !memory_on_gpu(layout->memory) && layout->axes == 1 && layout->stride[0] > layout->run &&
+           layout->bytes >= VECTOR_FROM_BYTES && layout->bytes <= INT32_MAX &&
+           layout->run >= (mpi_library.major >= 5 ? 4 : 512) && settings.route != GW_ROUTE_PACKED &&
+           strcmp(mpi_library.transport, "ob1") == 0;
 }
 
 /* Whether MPI may be asked to deliver a message from host memory to the rank that sent it. */
@@ -136,7 +154,7 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route)
     bool forced =
         settings.route == GW_ROUTE_PACKED || (on_gpu && settings.route == GW_ROUTE_STAGED);
     *route = (struct route){forced ? (gw_route)settings.route : GW_ROUTE_DIRECT, on_gpu, !on_gpu,
-                            forced ? FORCED : ON_HOST};
+                            .reason = forced ? FORCED : ON_HOST};
     return !on_gpu || route->kind == GW_ROUTE_STAGED ||
            follow_verdicts(awareness_of(class, memory), awareness_of(class, GW_MEMORY_DEVICE),
                            route);
@@ -155,11 +173,16 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
             *(memory_on_gpu(piece->layout->memory) ? &route->on_gpu : &route->on_host) = true;
             memory = MAX(memory, piece->layout->memory);
         }
+    if (mpi_packs_better(call, pieces)) {
+        *route = (struct route){GW_ROUTE_DIRECT, false, true, "this MPI packs it faster", true};
+        return GW_OK;
+    }
     const char *why_packed = obstacle(call, side, pieces);
     route->kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT;
     route->reason = why_packed ? why_packed : ON_HOST;
     if (!route->on_gpu && call->on_gpu)
-        *route = (struct route){GW_ROUTE_PACKED, false, true, "the protocol runs on the GPU"};
+        *route =
+            (struct route){GW_ROUTE_PACKED, false, true, .reason = "the protocol runs on the GPU"};
     if (!route->on_gpu)
         return GW_OK;
     if (call->protocol == GW_PROTOCOL_HEAP && !call->on_gpu)
@@ -183,8 +206,8 @@ void route_copy(const struct call *call, struct route *send, struct route *recv)
     const struct layout *to = &call->sides[RECV].operands->layout;
     bool from_gpu = memory_on_gpu(from->memory);
     bool to_gpu = memory_on_gpu(to->memory);
-    *send = (struct route){GW_ROUTE_PACKED, from_gpu, !from_gpu, "it is copied"};
-    *recv = (struct route){GW_ROUTE_PACKED, to_gpu, !to_gpu, "it is copied"};
+    *send = (struct route){GW_ROUTE_PACKED, from_gpu, !from_gpu, .reason = "it is copied"};
+    *recv = (struct route){GW_ROUTE_PACKED, to_gpu, !to_gpu, .reason = "it is copied"};
     struct route *special = from_gpu != to_gpu ? (from_gpu ? send : recv)
                             : to->axes == 0    ? recv
                             : from->axes == 0  ? send

@@ -8,6 +8,7 @@ struct route {
     gw_route kind;
     bool on_gpu, on_host; /* where the side's pieces are; a list of views may have both */
     const char *reason;
+    bool as_vector; /* direct though strided: MPI gets a datatype for the one axis */
 };
 
 static inline bool route_wire_on_gpu(const struct route *route)

@@ -191,6 +191,10 @@ static gw_status find_wire(struct transfer *transfer, enum side which)
     const struct call *call = transfer->call;
     struct transfer_side *side = &transfer->sides[which];
     gw_route route = side->route.kind;
+    if (side->route.as_vector) {
+        side->wire = side->pieces.items->layout->origin;
+        return GW_OK;
+    }
     if (!uses_scratch(side)) {
         side->wire = route == GW_ROUTE_DIRECT ? route_direct_address(call, which, &side->pieces)
                                               : unused[which];

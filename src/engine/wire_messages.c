@@ -4,9 +4,14 @@
 static struct mpi_message native(const struct transfer *transfer, enum side side,
                                  const struct message *message)
 {
-    return (struct mpi_message){transfer->sides[side].wire + message->at,
-                                type_units(message->type, message->bytes), message->type,
-                                message->peer, message->tag};
+    const struct transfer_side *own = &transfer->sides[side];
+    struct mpi_message made = {own->wire + message->at, type_units(message->type, message->bytes),
+                               message->type, message->peer, .tag = message->tag};
+    if (own->route.as_vector) {
+        made.runs = own->pieces.items->layout->extent[0];
+        made.stride = own->pieces.items->layout->stride[0];
+    }
+    return made;
 }
 
 gw_status wire_post(struct transfer *transfer, enum side side)

@@ -31,6 +31,7 @@ struct mpi_message {
     int64_t count;
     gw_type type;
     int32_t peer, tag;
+    int64_t runs, stride; /* unless 0, the elements lie in that many runs, so many bytes apart */
 };
 
 enum collective {

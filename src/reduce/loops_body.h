@@ -1,6 +1,7 @@
 /*
  * One set of loops, for the compiler to vectorise. Each loops_*.c includes this under its own
- * flags, after defining LOOPS and LOOPS_NAME, and F16_LANES with its two functions if it has F16C.
+ * flags, after defining LOOPS and LOOPS_NAME, and F16_LANES or BF16_LANES with two functions each
+ * if it has better ones.
  */
 #include "reduce/loops.h"
 
@@ -26,8 +27,11 @@ SCALAR_ROWS(COMBINE)
 #define widen_f16_lanes(...)  (void)0
 #define narrow_f16_lanes(...) (void)0
 #endif
+#ifndef BF16_LANES
+#define BF16_LANES             0
 #define widen_bf16_lanes(...)  (void)0
 #define narrow_bf16_lanes(...) (void)0
+#endif
 
 #define CONVERT(name, lanes, from, to)                                                             \
     static void loop_##name(void *restrict out, const void *restrict in, int64_t count)            \
@@ -41,8 +45,8 @@ SCALAR_ROWS(COMBINE)
 
 CONVERT(widen_f16, F16_LANES, u16, f32)
 CONVERT(narrow_f16, F16_LANES, f32, u16)
-CONVERT(widen_bf16, 0, u16, f32)
-CONVERT(narrow_bf16, 0, f32, u16)
+CONVERT(widen_bf16, BF16_LANES, u16, f32)
+CONVERT(narrow_bf16, BF16_LANES, f32, u16)
 
 #define ENTRY(OP, op, T, t) [ROW_##OP##_##T] = loop_##op##_##t,
 /* NOLINTEND(bugprone-macro-parentheses) */

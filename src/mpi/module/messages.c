@@ -13,6 +13,13 @@ static int native_tag(int32_t tag)
     return tag == GW_ANY_TAG ? MPI_ANY_TAG : tag;
 }
 
+static int vector_type(const struct mpi_message *m, MPI_Datatype *vector)
+{
+    TRY_MPI(MPI_Type_create_hvector((int)m->runs, (int)(m->count / m->runs), m->stride,
+                                    native_type(m->type), vector));
+    return commit_type(vector);
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
 #define POST(suffix, count, type)                                                                  \
     (sending   ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)           \
@@ -24,13 +31,13 @@ static int post(bool sending, const struct mpi_message *m, MPI_Comm comm, MPI_Me
                 MPI_Request *request)
 {
     MPI_Datatype type = native_type(m->type);
-    if (m->count <= INT_MAX)
+    if (m->runs == 0 && m->count <= INT_MAX)
         return POST(, (int)m->count, type);
 #if MPI_VERSION >= 4
-    if (LARGE_COUNTS)
+    if (m->runs == 0 && LARGE_COUNTS)
         return POST(_c, m->count, type);
 #endif
-    TRY_MPI(large_type(m->count, type, &type));
+    TRY_MPI(m->runs > 0 ? vector_type(m, &type) : large_type(m->count, type, &type));
     int code = POST(, 1, type);
     MPI_Type_free(&type);
     return code;

@@ -148,6 +148,37 @@ UNIT(message_that_ends_inside_an_element_is_an_error)
         CHECK_FAILS(gw_recv(&view, PEER, 0, WORLD, READY, NULL), GW_ERR_MISMATCH, "6 bytes");
 }
 
+/* Where MPI is given a datatype for the view, that must change nothing but the route. */
+UNIT(long_strided_message_fills_just_its_rows)
+{
+    enum { ROW = 128, ROWS = 200, PITCH = 192, CELLS = PITCH * (ROWS + 1) };
+    static int32_t cells[CELLS];
+    static const int sent_rows[] = {ROWS, ROWS - 50, ROWS + 1};
+    for (int i = 0; i < LENGTH(sent_rows); i++) {
+        gw_view view = plain(cells, GW_I32, CELLS);
+        view.axes = 2;
+        view.extent[0] = ROW;
+        view.extent[1] = world_rank == 0 ? sent_rows[i] : ROWS;
+        view.stride[1] = PITCH * sizeof *cells;
+        for (int cell = 0; cell < CELLS; cell++)
+            cells[cell] = world_rank == 0 ? cell : -1;
+        gw_status status = world_rank == 0 ? gw_send(&view, PEER, 0, WORLD, READY)
+                                           : gw_recv(&view, PEER, 0, WORLD, READY, NULL);
+        bool too_long = world_rank == 1 && sent_rows[i] > ROWS;
+        CHECK_EQ(status, too_long ? GW_ERR_TRUNCATED : GW_OK);
+        gw_route routes[2];
+        MUST(gw_route_last(&routes[0], &routes[1]));
+        bool by_mpi = strcmp(query("mpi.transport"), "ob1") == 0;
+        CHECK_EQ(routes[world_rank], by_mpi ? GW_ROUTE_DIRECT : GW_ROUTE_PACKED);
+        int wrong = 0;
+        for (int cell = 0; world_rank == 1 && cell < CELLS; cell++) {
+            bool arrives = cell % PITCH < ROW && cell / PITCH < ROWS && cell / PITCH < sent_rows[i];
+            wrong += !(too_long && arrives) && cells[cell] != (arrives ? cell : -1);
+        }
+        CHECK_EQ(wrong, 0);
+    }
+}
+
 UNIT(send_does_not_overtake_a_request_that_waits_for_its_stream)
 {
     NEED_SIM();
