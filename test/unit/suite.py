@@ -126,6 +126,10 @@ def special_runs():
         "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
             "rocm-nocuda", device="sim"
         ),
+        # It waits ten seconds for a message.
+        "every_handle_can_be_released_after_the_hosts_finalize": on(
+            "openmpi", "mpich", device="any", slow=True
+        ),
         "idle_scratch_is_freed_before_an_allocation_fails": on("rocm-nocuda", device="sim"),
         "finalize_completes_a_released_receive_whose_sender_is_late": on("mpich", device="any"),
         "ranks_that_see_only_their_own_gpu_are_told_so": on("mpich", **two_devices),

@@ -50,6 +50,7 @@ def jobs():
         cores=2,
         timeout=300,
         requires=["aarch64-linux-gnu-gcc", "qemu-aarch64", "arm64-libffi"],
+        slow=True,
     )
 
     for major in (5, 6, 7):
@@ -108,6 +109,8 @@ def jobs():
         [PROGRAMS / "kernels", *kernel_names()],
         env={"GANGWAY_HIP_LIBRARY": Path(locate("hip6") or "", "lib/libamdhip64.so.6")},
         requires=["hip6"],
+        timeout=300,
+        slow=True,
     )
     yield Job(
         "internal/manual-example",
