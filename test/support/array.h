@@ -13,12 +13,12 @@
 typedef struct array {
     gw_view view;
     gw_memory memory;
+    bool is_lent; /* its memory is someone else's to free */
     int64_t count;
     int64_t bytes;        /* guards included */
     unsigned char *data;  /* the allocation, which starts with a guard */
     unsigned char *image; /* what it should hold */
     int64_t *places;      /* of the elements in both, in travelling order */
-    bool is_lent;         /* its memory is someone else's to free */
 } array;
 
 /** Give memory to `shape`, which needs its `bytes`. The image is all guard, and not uploaded. */

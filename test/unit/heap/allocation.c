@@ -69,7 +69,9 @@ UNIT(address_and_context_lead_to_the_copy_of_each_rank)
             MUST(gw_memory_query(address, &memory, &device));
             copy_now(&number, address, sizeof number);
             copy_now((void *)&base, (const void *)&context.peers[rank], sizeof base);
-            CHECK_EQ(memory, f.memory);
+            /* CUDA can't export a peer's memory again, which is the mark of a pool. */
+            bool imported = gpu_is_cuda() && rank != world_rank && f.memory == GW_MEMORY_DEVICE;
+            CHECK_EQ(memory, imported ? GW_MEMORY_POOL : f.memory);
             CHECK_EQ(number, from_rank(rank) + 5);
             CHECK_EQ(address == fifth, rank == world_rank);
             CHECK(address == base + (fifth - context.base));
