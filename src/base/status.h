@@ -17,6 +17,11 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(n, m)   __attribute__((format(printf, n, m)))
 
+static inline int64_t round_up(int64_t value, int64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
 /* Return from the caller if `call` fails. Only for functions that have nothing to clean up. */
 #define TRY(call)                                                                                  \
     do {                                                                                           \

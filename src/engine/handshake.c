@@ -38,8 +38,7 @@ static gw_status describe(struct call *call, enum side side, struct offer *offer
     int64_t bytes = count * (int64_t)sizeof *offers;
     struct region region = {(char *)offers, bytes, GW_MEMORY_HOST, GW_DEVICE_AUTO};
     TRY(layout_make(&(gw_view){.axes = 0}, bytes, &region, &own->one_operand.layout));
-    own->one_piece = (struct piece){&own->one_operand.layout, 0, bytes, 0};
-    own->pieces = (struct pieces){&own->one_piece, 1, bytes};
+    call_cut_one(own, 0, bytes);
     TRY(call_array(call, count, sizeof *own->messages, (void **)&own->messages));
     for (int32_t i = 0; i < count; i++)
         own->messages[own->message_count++] =

@@ -164,7 +164,7 @@ static struct exchange plan(struct transfer *transfer)
     int64_t most = MAX(call->comm->chunk / x.job.ranks / x.element, 1) * x.element;
     x.share = longest_share(&x);
     x.width = MIN(most, x.share);
-    x.job.stride = (x.width + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+    x.job.stride = round_up(x.width, SLOT_ALIGNMENT);
     return x;
 }
 

@@ -10,11 +10,6 @@
 
 static struct inbox retired;
 
-static int64_t round_up(int64_t bytes, int64_t unit)
-{
-    return (bytes + unit - 1) / unit * unit;
-}
-
 static gw_status clear_on_gpu(const struct heap *heap, void *low, int64_t bytes)
 {
     gw_stream stream = NULL;

@@ -62,7 +62,7 @@ static struct copy_job copies(const struct round *r, char *to, int64_t to_step, 
 /* The bytes of a round that each rank folds in an allreduce. The last ranks may have fewer. */
 static int64_t slice(const struct round *r)
 {
-    return ((r->bytes + r->ranks - 1) / r->ranks + LINE - 1) / LINE * LINE;
+    return round_up((r->bytes + r->ranks - 1) / r->ranks, LINE);
 }
 
 static void publish(const struct round *r, struct copy_job *job)

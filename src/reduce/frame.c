@@ -18,7 +18,7 @@ struct framing frame_choose(int64_t element, int64_t bytes)
     int64_t payload = element;
     while (payload < bytes && 2 * payload <= LARGEST_PAYLOAD)
         payload *= 2;
-    int64_t padded = (payload + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    int64_t padded = round_up(payload, ALIGNMENT);
     return (struct framing){element, payload, (int64_t)sizeof(struct header) + padded};
 }
 
