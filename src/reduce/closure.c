@@ -1,6 +1,7 @@
 #include "reduce/closure.h"
 
 #include <ffi.h>
+#include <pthread.h>
 
 struct closure {
     ffi_closure trampoline;
@@ -17,13 +18,24 @@ static void enter(ffi_cif *signature, void *result, void **arguments, void *data
                   closure->data);
 }
 
+/* Before 3.6, libffi sets up its allocator on first use, and a second thread can find that half
+ * done. */
+static struct closure *allocate(void **code)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    struct closure *closure = ffi_closure_alloc(sizeof *closure, code);
+    pthread_mutex_unlock(&lock);
+    return closure;
+}
+
 gw_status closure_create(closure_body *body, void *data, struct closure **closure,
                          mpi_function **function)
 {
     static ffi_type *parameters[] = {&ffi_type_pointer, &ffi_type_pointer, &ffi_type_pointer,
                                      &ffi_type_pointer};
     void *code = NULL;
-    struct closure *fresh = ffi_closure_alloc(sizeof *fresh, &code);
+    struct closure *fresh = allocate(&code);
     if (!fresh)
         return fail(GW_ERR_NO_MEMORY, "libffi can't get executable memory for an operator");
     fresh->body = body;

@@ -2,7 +2,7 @@
 
 INTERNAL       := $(CTEST)/internal
 INTERNAL_HERE  := test/unit/internal
-INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache fold handles kernels layouts loops nvrtc pack)
+INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache closures fold handles kernels layouts loops nvrtc pack)
 
 # An archive, so that each program gets only the parts that it calls.
 $(INTERNAL)/libparts.a: $(CORE_OBJECTS)
@@ -18,6 +18,7 @@ $(INTERNAL)/kernels.o $(INTERNAL)/nvrtc.o: \
 $(INTERNAL)/layouts $(INTERNAL)/pack: $(INTERNAL)/sample.o
 $(INTERNAL)/fold $(INTERNAL)/loops: $(INTERNAL)/operands.o
 $(INTERNAL)/fold $(INTERNAL)/loops: INTERNAL_LIBS := -lm
+$(INTERNAL)/closures: INTERNAL_LIBS := $(FFI_LIBS)
 $(INTERNAL)/operands.o: CORE_FLAGS += -ffp-contract=off
 $(INTERNAL)/ucx_abi: INTERNAL_LIBS := -lucp
 $(INTERNAL)/runtimes.o: CORE_FLAGS += -Itest/hipsim

@@ -40,7 +40,7 @@ def reduces_device_memory_on_both_ranks(status, output):
 
 
 def jobs():
-    for name in ("cache", "handles", "layouts", "loops"):
+    for name in ("cache", "closures", "handles", "layouts", "loops"):
         yield Job(f"internal/{name}", [PROGRAMS / name])
     for name in ("fold", "pack"):
         yield Job(f"internal/{name}", [PROGRAMS / name], device="any")
