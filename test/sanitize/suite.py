@@ -40,6 +40,7 @@ RUNS = [
     ("address", "unit_grid", [], "mpich", 4, {"HIPSIM_VERSION": "cuda"}),
     ("address", "unit_reduce", [], "openmpi", 3, {**MULTIPLE, **LEAKY_MPI}),
     ("address", "unit_heap", [], "mpich", 2, {"HIPSIM_DEVICES": 2}),
+    ("thread", "hipsim5", ["device_addresses"], None, 1, {}),
     ("thread", "internal/closures", [], None, 1, {}),
     ("thread", "internal/handles", [], None, 1, {}),
     ("thread", "unit_modes", [*MODES, "threads/"], "mpich", 2, MULTIPLE),

@@ -39,6 +39,29 @@ static size_t round_up(size_t value, size_t step)
     return (value + step - 1) / step * step;
 }
 
+/* Reserve exactly at `address`, or anywhere if that is null. */
+static char *reserve(void *address, size_t bytes)
+{
+    char *pages = mmap(address, bytes, PROT_NONE, RESERVED, -1, 0);
+    if (pages == MAP_FAILED)
+        return NULL;
+    if (!address || pages == address)
+        return pages;
+    munmap(pages, bytes);
+    return NULL;
+}
+
+static bool reserve_arena(uintptr_t address, size_t most)
+{
+    for (size_t bytes = most; bytes >= GIB; bytes /= 2)
+        if ((arena.start = reserve((void *)address, bytes))) {
+            arena.next = arena.start + arena.page;
+            arena.end = arena.start + bytes;
+            return true;
+        }
+    return false;
+}
+
 static void open_arena(void)
 {
     arena.page = (size_t)sysconf(_SC_PAGESIZE);
@@ -46,16 +69,14 @@ static void open_arena(void)
     if (arena.file < 0 || ftruncate(arena.file, (off_t)1 << 56) != 0)
         sim_abort("cannot make a file for device memory: %s", strerror(errno));
 
-    /* Far from where Linux puts things, here and in the helper; and not where other ranks are. */
-    size_t bytes = 256 * GIB;
-    uintptr_t hint = ((uintptr_t)1 << 45) + (uintptr_t)(getpid() % 128) * bytes;
-    while ((arena.start = mmap((void *)hint, bytes, PROT_NONE, RESERVED, -1, 0)) == MAP_FAILED) {
-        bytes /= 2;
-        if (bytes < GIB)
-            sim_abort("cannot reserve addresses for device memory: %s", strerror(errno));
-    }
-    arena.next = arena.start + arena.page;
-    arena.end = arena.start + bytes;
+    /*
+     * Far from where Linux puts things, here and in the helper; and not where other ranks are. Of
+     * such addresses, the thread sanitizer allows only those below 512 GiB.
+     */
+    size_t pid = (size_t)getpid();
+    if (!reserve_arena(((uintptr_t)1 << 45) + pid % 128 * 256 * GIB, 256 * GIB) &&
+        !reserve_arena((1 + pid % 7) * 64 * GIB, 64 * GIB) && !reserve_arena(0, 256 * GIB))
+        sim_abort("cannot reserve addresses for device memory: %s", strerror(errno));
 }
 
 static bool in_arena(const void *pointer)
@@ -149,10 +170,7 @@ static char *take_placement(size_t span)
 {
     char *wanted = placement;
     placement = NULL;
-    char *pages = mmap(wanted, span, PROT_NONE, RESERVED, -1, 0);
-    if (pages != wanted && pages != MAP_FAILED)
-        munmap(pages, span);
-    return pages == wanted ? pages : NULL;
+    return reserve(wanted, span);
 }
 
 static bool uses_device_memory(enum memory_kind kind)

@@ -1,6 +1,7 @@
 #include "tests/check.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -24,6 +25,13 @@ TEST(single_copy_path_cannot_read_device_memory)
     struct iovec local = {&value, sizeof value}, remote = {device_ints(1), sizeof value};
     EQUAL(process_vm_readv(getpid(), &local, 1, &remote, 1, 0), -1);
     CHECK(errno == EFAULT || errno == EPERM); /* a container may forbid the call */
+}
+
+/* Linux puts the helper's libraries and stacks at random, within a TiB of where it put ours. */
+TEST(device_addresses_are_far_from_the_libraries)
+{
+    intptr_t distance = (intptr_t)device_ints(1) - (intptr_t)stderr;
+    CHECK(labs(distance) > (intptr_t)2 << 40);
 }
 
 TEST(fresh_memory_holds_garbage)
