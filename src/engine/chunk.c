@@ -1,7 +1,7 @@
 #include "engine/chunk.h"
 
 #include "engine/coding.h"
-#include "engine/protocol.h"
+#include "engine/vote.h"
 
 #include <limits.h>
 
@@ -28,7 +28,7 @@ static gw_status choose_width(const struct transfer *whole, int64_t *width)
     int64_t cut = type_units(call->type, call->block * blocks) > INT_MAX;
     if (!cut) {
         cut = transfer_needs_scratch(whole);
-        TRY(protocol_vote(call, &cut, 1));
+        TRY(vote_on(call, &cut, 1));
     }
     if (cut) {
         /* The coded copy can be four times the size of the wire. */

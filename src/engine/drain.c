@@ -2,18 +2,14 @@
 
 #include "base/log.h"
 #include "engine/progress.h"
+#include "engine/watch.h"
 
 #include <sched.h>
-#include <time.h>
 
-#define PATIENCE_SECONDS 10
-
-static time_t seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
+/* Milliseconds that a receive may wait at shutdown, with and without word that all has been sent.
+ */
+#define PATIENCE_AFTER_MEETING 2000
+#define PATIENCE_ALONE         10000
 
 static void turn(void)
 {
@@ -69,10 +65,10 @@ void drain(bool all_ranks)
     if (all_ranks)
         meet();
     /* A short message may still be on its way, though its sender is done with it. */
-    time_t patience = all_ranks ? 1 : PATIENCE_SECONDS;
-    for (time_t since = seconds(); progress_all(), !progress_each(is_none); turn())
-        if (seconds() - since > patience) {
+    int64_t patience = all_ranks ? PATIENCE_AFTER_MEETING : PATIENCE_ALONE;
+    for (int64_t since = watch_clock(); progress_all(), !progress_each(is_none); turn())
+        if (watch_clock() - since > patience) {
             progress_each(give_up);
-            since = seconds();
+            since = watch_clock();
         }
 }

@@ -2,13 +2,11 @@
 
 #include "base/log.h"
 #include "engine/blocking.h"
-#include "engine/progress.h"
 #include "engine/team.h"
+#include "engine/vote.h"
 #include "engine/wire.h"
-#include "heap/words.h"
 
 #include <limits.h>
-#include <string.h>
 
 #define KIB INT64_C(1024)
 
@@ -73,26 +71,6 @@ gw_status protocol_set(struct communicator *comm, gw_protocol protocol)
     comm->protocol = protocol;
     comm->bare_below = 0;
     return GW_OK;
-}
-
-gw_status protocol_vote(const struct call *call, int64_t *votes, int32_t count)
-{
-    int64_t bytes = call->op == OP_NONE ? call->block : call->sides[SEND].pieces.bytes;
-    int64_t type = call->op == OP_NONE ? 0 : call->type;
-    int64_t values[HEAP_VALUES] = {bytes, -bytes, type, -type};
-    memcpy(values + 4, votes, (size_t)count * sizeof *votes);
-    if (team_shares_memory(call->comm->team))
-        heap_meet(call->comm->team->host, values, HEAP_VALUES, progress_spin);
-    else
-        TRY(group_agree(communicator_group(call->comm), values, HEAP_VALUES));
-    memcpy(votes, values + 4, (size_t)count * sizeof *votes);
-    if (values[0] != -values[1])
-        return fail(GW_ERR_MISMATCH,
-                    "the ranks' counts differ: they pass from %" PRId64 " to %" PRId64
-                    " bytes, and this one %" PRId64 "; they must be equal",
-                    -values[1], values[0], bytes);
-    return values[2] == -values[3] ? GW_OK
-                                   : fail(GW_ERR_MISMATCH, "the ranks' element types differ");
 }
 
 static bool needs_rank_order(const struct call *call)
@@ -222,7 +200,7 @@ static gw_status meet_before_rccl(const struct call *call)
 {
     int64_t nothing = 0;
     if (operation_shape(call->operation) <= SHAPE_EQUAL)
-        return protocol_vote(call, &nothing, 1);
+        return vote_on(call, &nothing, 1);
     return group_agree(communicator_group(call->comm), &nothing, 1);
 }
 
@@ -248,7 +226,7 @@ gw_status protocol_choose(struct call *call)
     if (heap)
         votes[NEEDS_HOST] = !stays_on_gpu(call);
     if (large || (heap && call->operation != &operation_barrier))
-        TRY(protocol_vote(call, votes, VOTES));
+        TRY(vote_on(call, votes, VOTES));
 
     if (!heap || (votes[HAS_GPU_VIEW] && comm->protocol != GW_PROTOCOL_HEAP)) {
         call->protocol = votes[WANTS_EXCHANGE] ? GW_PROTOCOL_EXCHANGE : GW_PROTOCOL_MPI;

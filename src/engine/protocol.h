@@ -16,12 +16,6 @@ gw_status protocol_choose_posted(struct call *call, bool enqueued);
 /* Collective; needs a shield. Set up `protocol`, and use it from now on. */
 gw_status protocol_set(struct communicator *comm, gw_protocol protocol);
 
-/*
- * Collective; needs a shield. Replace each of up to three `votes` by its largest over the ranks.
- * The ranks' counts are compared on the way, since that costs nothing more.
- */
-gw_status protocol_vote(const struct call *call, int64_t *votes, int32_t count);
-
 /* Fail if the call needs a protocol that only a blocking call can have. */
 gw_status protocol_check_posted_whole(const struct call *call);
 
