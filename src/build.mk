@@ -28,9 +28,10 @@ $(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx
 -include $(CORE_OBJECTS:.o=.d)
 
 # A kernel is embedded as the bytes of its source, after the headers that it shares with the host.
-$(BUILD)/gen/pack_source.inc: src/layout/segment.h src/layout/pack.hip
+$(BUILD)/gen/pack_source.inc: src/device/word.h src/layout/segment.h src/layout/pack.hip
 $(BUILD)/gen/fold_source.inc: src/reduce/scalar.h src/reduce/fold_job.h src/reduce/fold.hip
-$(BUILD)/gen/heap_source.inc: include/gangway_device.h $(addprefix src/heap/,header.h jobs.h heap.hip)
+$(BUILD)/gen/heap_source.inc: include/gangway_device.h src/device/word.h \
+                              $(addprefix src/heap/,header.h jobs.h heap.hip)
 $(BUILD)/gen/%_source.inc:
 	@mkdir -p $(@D)
 	{ cat $^ | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo 0; } > $@
@@ -64,7 +65,7 @@ $(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h
 
 $(BUILD)/lib/libgangway_mpi_$1.so: $(MODULE_SOURCES:src/mpi/module/%.c=$(BUILD)/obj/$1/%.o)
 	@mkdir -p $$(@D)
-	$$(CC) -shared -pthread $$(CFLAGS) $$(LDFLAGS) $$^ -o $$@
+	$$(CC) -shared $$(CFLAGS) $$(LDFLAGS) $$^ -o $$@
 
 $(BUILD)/lib/libgangway_link_$1.so: src/mpi/module/link.c
 	@mkdir -p $$(@D)

@@ -1,9 +1,4 @@
-/* The heap's kernels. The build puts gangway_device.h, header.h and jobs.h in front of this text.
- */
-
-struct alignas(16) Word16 {
-    unsigned long long low, high;
-};
+/* The heap's kernels. The build puts gangway_device.h, word.h, header.h and jobs.h in front. */
 
 template <typename Word>
 __device__ __forceinline__ void copy_words(char *to, const char *from, long long bytes)

@@ -1,8 +1,7 @@
 #include "heap/kernels.h"
 
 #include "device/kernel.h"
-
-#define WIDEST_WORD 16
+#include "device/word.h"
 
 static const char source[] = {
 #include "heap_source.inc"

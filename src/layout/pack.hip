@@ -1,12 +1,8 @@
 /*
- * The pack kernel. The build puts segment.h in front of this text; hiprtc has no include path.
+ * The pack kernel. The build puts word.h and segment.h in front of it: hiprtc has no include path.
  *
  * Neighbouring threads take neighbouring words on the wire, so that side is always coalesced.
  */
-
-struct alignas(16) Word16 {
-    unsigned long long low, high;
-};
 
 template <typename Word, typename Index>
 __device__ __forceinline__ void move_words(const segment &s, bool unpack, const char *end)

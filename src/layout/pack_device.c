@@ -1,8 +1,7 @@
 #include "device/kernel.h"
+#include "device/word.h"
 #include "layout/pack.h"
 #include "layout/segment.h"
-
-#define WIDEST_WORD 16
 
 _Static_assert(SEGMENT_AXES == GW_MAX_AXES, "the kernel must know every axis");
 
