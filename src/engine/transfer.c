@@ -66,11 +66,16 @@ static bool uses_gpu(const struct transfer_side *side)
     return uses_scratch(side) && side->route.on_gpu;
 }
 
+/*
+ * In the reverse order of taking, so that the next call gets the same block for each side. A
+ * receive into lines that the peer has just read is slow, and only packing can hide that.
+ */
 static void give_scratch(struct transfer *transfer)
 {
     if (transfer->work)
         scratch_give(&transfer->work);
-    for (struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++) {
+    for (struct transfer_side *side = transfer->sides + SIDES; side > transfer->sides;) {
+        side--;
         if (transfer->borrows)
             side->host = side->device = NULL;
         if (uses_scratch(side)) {
