@@ -5,6 +5,8 @@
 #define NARROW      32   /* bytes of a run, up to which a copy is bound by the memory's latency */
 #define WORTH_TWINS 4096 /* bytes of a piece */
 #define MOST_SINGLE 16
+#define AHEAD       2048 /* bytes of the wire that are asked for before they are written */
+#define CACHE_LINE  64
 
 /* One end of a copy. `twin` is how much further a second copy of the same shape starts. */
 struct end {
@@ -32,12 +34,52 @@ ALWAYS_INLINE void copy_runs(struct end to, struct end from, size_t width, int64
         memcpy(out + i * to.stride, in + i * from.stride, width);
 }
 
-static void copy_row(struct end to, struct end from, int64_t width, int64_t runs)
+/* Only a hint, so the addresses need not exist. */
+ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE) {
+        uintptr_t line = (uintptr_t)wire + AHEAD + at;
+#ifdef __x86_64__ /* where the built-in asks for a shared copy, unless CFLAGS names a CPU */
+        __asm__ volatile("prefetchw (%0)" : : "r"(line));
+#else
+        __builtin_prefetch((const void *)line, 1);
+#endif
+    }
+}
+
+/*
+ * The same onto the wire, `group` runs at a time. A peer on this node has read the wire since it
+ * was last written, so a store to a cache line that was not claimed early would wait to get it
+ * back.
+ */
+ALWAYS_INLINE void gather_runs(struct end to, struct end from, size_t width, int group,
+                               int64_t runs)
+{
+    for (; runs >= group; runs -= group) {
+        claim_ahead(to.address, group * width);
+#pragma GCC unroll 4
+        for (int i = 0; i < group; i++)
+            memcpy(to.address + i * width, from.address + i * from.stride, width);
+        if (to.twin != 0) {
+            claim_ahead(to.address + to.twin, group * width);
+#pragma GCC unroll 4
+            for (int i = 0; i < group; i++)
+                memcpy(to.address + to.twin + i * width, from.address + from.twin + i * from.stride,
+                       width);
+        }
+        to.address += group * width;
+        from.address += group * from.stride;
+    }
+    copy_runs(to, from, width, runs);
+}
+
+/* `gathers` may be set if the runs follow each other in `to`. */
+static void copy_row(struct end to, struct end from, int64_t width, int64_t runs, bool gathers)
 {
     switch (width) {
 #define WIDTH(bytes)                                                                               \
     case bytes:                                                                                    \
-        copy_runs(to, from, bytes, runs);                                                          \
+        gathers ? gather_runs(to, from, bytes, 4, runs) : copy_runs(to, from, bytes, runs);        \
         break
         /* Every element size, and halos of up to four f32 or f64. */
         WIDTH(1);
@@ -50,7 +92,10 @@ static void copy_row(struct end to, struct end from, int64_t width, int64_t runs
         WIDTH(32);
 #undef WIDTH
     default:
-        copy_runs(to, from, (size_t)width, runs);
+        if (gathers && width <= AHEAD)
+            gather_runs(to, from, (size_t)width, 1, runs);
+        else
+            copy_runs(to, from, (size_t)width, runs);
     }
 }
 
@@ -65,9 +110,9 @@ static void move(const struct piece *piece, const struct piece *twin, char *wire
         struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
         struct end packed = {wire + row.at, row.width, twin->at - piece->at};
         if (direction == PACK)
-            copy_row(packed, memory, row.width, row.runs);
+            copy_row(packed, memory, row.width, row.runs, piece->bytes > AHEAD);
         else
-            copy_row(memory, packed, row.width, row.runs);
+            copy_row(memory, packed, row.width, row.runs, false);
     }
 }
 
@@ -119,5 +164,5 @@ void pack_host_across(const struct layout *to, const struct layout *from)
     walk_start(&walks[1], &(struct piece){from, 0, from->bytes, 0});
     while (walk_next(&walks[0], &out) && walk_next(&walks[1], &in))
         copy_row((struct end){out.memory, out.stride, 0}, (struct end){in.memory, in.stride, 0},
-                 in.width, in.runs);
+                 in.width, in.runs, false);
 }

@@ -15,6 +15,7 @@ struct arena {
 
 struct trial {
     gw_memory memory;
+    bool one_array; /* all views lie in the first one's room */
     struct arena *arena;
     struct sample samples[VIEWS];
     struct layout layouts[VIEWS];
@@ -66,11 +67,12 @@ static bool predict(const struct trial *trial, enum direction direction)
     expected = initial;
     for (int32_t i = 0; i < trial->pieces.count; i++) {
         const struct piece *piece = &trial->items[i];
-        ptrdiff_t view = piece->layout - trial->layouts;
+        const struct sample *sample = &trial->samples[piece->layout - trial->layouts];
+        ptrdiff_t view = trial->one_array ? 0 : piece->layout - trial->layouts;
         if (piece->layout->memory != trial->memory)
             continue;
         for (int64_t n = 0; n < piece->bytes && piece->at + n < trial->pieces.bytes; n++) {
-            int64_t offset = sample_offset(&trial->samples[view], piece->first + n);
+            int64_t offset = sample_offset(sample, piece->first + n);
             if (direction == PACK) {
                 expected.wire[piece->at + n] = initial.views[view][offset];
             } else if (written[view][offset]) {
@@ -149,6 +151,27 @@ static void choose_huge_view(struct trial *trial)
     add_piece(trial, 0, multiple_up_to((repeats - 1) * period, unit), period);
 }
 
+/* Two long views of one array, like its faces: the second starts where a run of the first ends. */
+static void choose_faces(struct trial *trial)
+{
+    int64_t width = random_in(0, 7) ? random_in(1, 33) : random_in(34, SAMPLE_ROOM / 4);
+    int64_t runs = SAMPLE_ROOM / (2 * width) - random_in(0, 1);
+    int64_t rows = runs > 16 ? random_in(1, 3) : 1;
+    bool reversed = random_in(0, 1);
+    trial->one_array = true;
+    for (int view = 0; view < 2; view++) {
+        gw_view face = {.axes = 2, .extent = {runs / rows, rows}, .stride = {2 * width}};
+        face.stride[1] = face.extent[0] * face.stride[0];
+        face.offset = view * width + (reversed ? face.stride[1] - face.stride[0] : 0);
+        face.stride[0] *= reversed ? -1 : 1;
+        trial->samples[view] = (struct sample){face, width};
+        trial->layouts[view] =
+            sample_layout(&trial->samples[view], trial->arena->views[0], trial->memory);
+        trial->pieces.bytes += random_in(0, WIDEST_GAP);
+        add_piece(trial, view, 0, sample_bytes(&trial->samples[view]));
+    }
+}
+
 static void run(mover move, void (*choose)(struct trial *), int cases)
 {
     gw_memory memory = move == by_host ? GW_MEMORY_HOST : GW_MEMORY_DEVICE;
@@ -169,6 +192,11 @@ static void run(mover move, void (*choose)(struct trial *), int cases)
 static void host_loops_move_exactly_their_pieces(void)
 {
     run(by_host, choose_small_views, 10000);
+}
+
+static void host_loops_move_long_faces_of_every_width(void)
+{
+    run(by_host, choose_faces, 1000);
 }
 
 static void copies_move_exactly_their_pieces(void)
@@ -225,6 +253,7 @@ int main(int argc, char **argv)
 {
     static const check_test tests[] = {
         TEST(host_loops_move_exactly_their_pieces),
+        TEST(host_loops_move_long_faces_of_every_width),
         TEST(copies_move_exactly_their_pieces),
         TEST(kernel_moves_exactly_its_pieces),
         TEST(kernel_uses_every_word_size_and_only_aligned),
