@@ -21,7 +21,8 @@ $(CORE_OBJECTS): $(BUILD)/obj/%.o: %.c
 	$(CC) $(CORE_FLAGS) -MMD -MP -c $< -o $@
 
 # The loops are left to the vectoriser, but must round exactly as the GPU does, whatever CFLAGS says.
-$(BUILD)/obj/src/reduce/loops_%.o: CORE_FLAGS += -O3 -fno-fast-math -ffp-contract=off -fno-trapping-math
+$(BUILD)/obj/src/reduce/loops_%.o: CORE_FLAGS += -O3 -funroll-loops -fno-fast-math -ffp-contract=off \
+                                                 -fno-trapping-math
 $(BUILD)/obj/src/reduce/loops_avx2.o: CORE_FLAGS += -mavx2 -mf16c
 $(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
