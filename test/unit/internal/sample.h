@@ -4,8 +4,8 @@
 
 #include "layout/layout.h"
 
-/* No random sample spans more than this, or names more bytes. */
-enum { SAMPLE_ROOM = 8192 };
+/* No random sample spans or names more bytes. Half of it is well above what packs as a twin. */
+enum { SAMPLE_ROOM = 12288 };
 
 struct sample {
     gw_view view;
