@@ -1,5 +1,6 @@
-/* What a halo step costs once it has run before, by the simulated device's counters. */
+/* What an exchange costs once it has run before, by the simulated device's counters. */
 #include "grid.h"
+#include "mpispy.h"
 
 enum { FIELDS = 2, STEPS = 8, FLAGS = GW_HALO_XYZ | GW_HALO_CORNERS };
 
@@ -86,4 +87,22 @@ UNIT(enqueued_halo_step_makes_no_host_wait)
     }
     CHECK_EQ(sim.counter("host_waits"), 0);
     check_cost_and_finish(&s);
+}
+
+/* Blocks that changed sides would put each receive into cache lines that the peer has just read. */
+UNIT(each_side_of_a_sendrecv_keeps_its_scratch_block)
+{
+    NEED_SIM();
+    array send = numbers_in(GW_MEMORY_DEVICE, REVERSED, 100, from_rank(world_rank));
+    array recv = numbers_in(GW_MEMORY_DEVICE, REVERSED, 100, 0);
+    const void *block = NULL;
+    for (int step = 0; step < STEPS; step++) {
+        mpi_spy.count = 0;
+        swap_with_peer(&send, &recv, NULL);
+        CHECK_EQ(mpi_spy.count, 2);
+        CHECK(step == 0 || mpi_spy.pointers[0] == block);
+        block = mpi_spy.pointers[0];
+    }
+    FINISH_WITH(&recv, from_rank(PEER));
+    FINISH(&send);
 }
