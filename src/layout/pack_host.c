@@ -40,7 +40,7 @@ ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
     for (size_t at = 0; at < bytes; at += CACHE_LINE) {
         uintptr_t line = (uintptr_t)wire + AHEAD + at;
 #ifdef __x86_64__ /* where the built-in asks for a shared copy, unless CFLAGS names a CPU */
-        __asm__ volatile("prefetchw (%0)" : : "r"(line));
+        __asm__ volatile("prefetchw {(%0)|[%0]}" : : "r"(line));
 #else
         __builtin_prefetch((const void *)line, 1);
 #endif
