@@ -103,8 +103,9 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
         prepend("PATH", os.path.dirname(julia))
 
     prepend("LD_LIBRARY_PATH", BUILD / "lib")
-    if mpi != "none" and str(locate(mpi)).startswith(str(DEPS / "openmpi-rocm")):
-        prepend("LD_LIBRARY_PATH", DEPS / "openmpi-rocm" / "mpi-only")
+    own_mpi = (DEPS / "openmpi-rocm").resolve()
+    if mpi != "none" and own_mpi in Path(locate(mpi) or "").resolve().parents:
+        prepend("LD_LIBRARY_PATH", own_mpi / "mpi-only")
     if mpi == "mpich":
         prepend("LD_PRELOAD", yield_library())
     if sim:
