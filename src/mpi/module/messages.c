@@ -13,13 +13,6 @@ static int native_tag(int32_t tag)
     return tag == GW_ANY_TAG ? MPI_ANY_TAG : tag;
 }
 
-static int vector_type(const struct mpi_message *m, MPI_Datatype *vector)
-{
-    TRY_MPI(MPI_Type_create_hvector((int)m->runs, (int)(m->count / m->runs), m->stride,
-                                    native_type(m->type), vector));
-    return commit_type(vector);
-}
-
 /* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
 #define POST(suffix, count, type)                                                                  \
     (sending   ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)           \
@@ -37,9 +30,11 @@ static int post(bool sending, const struct mpi_message *m, MPI_Comm comm, MPI_Me
     if (m->runs == 0 && LARGE_COUNTS)
         return POST(_c, m->count, type);
 #endif
-    TRY_MPI(m->runs > 0 ? vector_type(m, &type) : large_type(m->count, type, &type));
+    bool kept = false;
+    TRY_MPI(m->runs > 0 ? vector_type(m, &type, &kept) : large_type(m->count, type, &type));
     int code = POST(, 1, type);
-    MPI_Type_free(&type);
+    if (!kept)
+        MPI_Type_free(&type);
     return code;
 }
 

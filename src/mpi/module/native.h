@@ -64,6 +64,9 @@ static inline int commit_type(MPI_Datatype *type)
 /* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
 int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large);
 
+/* The datatype of a message that has runs. Free it after use, unless it is `kept`. */
+int vector_type(const struct mpi_message *message, MPI_Datatype *vector, bool *kept);
+
 /* Each fills in its part of the table. */
 void export_communicators(struct mpi_module *module);
 void export_messages(struct mpi_module *module);

@@ -1,6 +1,7 @@
 /* Calls from several threads at once, under GW_THREAD_MULTIPLE. */
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "unit.h"
 
@@ -62,6 +63,55 @@ UNIT(threads_run_collectives_and_messages_in_all_modes)
     MUST(gw_thread_level(&level));
     CHECK_EQ(level, GW_THREAD_MULTIPLE);
     run_workers(transfer_in_turn);
+}
+
+/* Each of the first shapes differs from some other in one respect only. */
+static gw_view strided_shape(int number, void *base, int64_t bytes)
+{
+    gw_type type = number & 1 ? GW_I64 : GW_I32;
+    gw_view view = host_view(base, type, bytes / (type == GW_I64 ? 8 : 4));
+    view.axes = 2;
+    view.extent[0] = number & 2 ? 160 : 128;
+    view.extent[1] = number & 4 ? 160 : 200;
+    view.stride[1] = 1288 + 8 * (number / 8);
+    return view;
+}
+
+static int32_t cell_of(int32_t rank, const worker *w, int cell)
+{
+    return (cell * THREADS + w->index) * 2 + rank;
+}
+
+/* On Open MPI these go as datatypes, which the threads share. There are more than it keeps. */
+static void *swap_shapes(void *argument)
+{
+    enum { SHAPES = 40, CELLS = 200 * 400 };
+    static int32_t cells[THREADS][2][CELLS];
+    const worker *w = argument;
+    int32_t *out = cells[w->index][0];
+    int32_t *in = cells[w->index][1];
+    for (int cell = 0; cell < CELLS; cell++)
+        out[cell] = cell_of(world_rank, w, cell);
+    for (int round = 0; round < 2 * SHAPES; round++) {
+        gw_view send = strided_shape(round % SHAPES, out, sizeof cells[0][0]);
+        gw_view recv = strided_shape(round % SHAPES, in, sizeof cells[0][0]);
+        memset(in, -1, sizeof cells[0][0]);
+        MUST(gw_sendrecv(&send, PEER, 0, &recv, PEER, 0, w->comm, READY, NULL));
+        int pitch = (int)recv.stride[1] / 4;
+        int run = (int)(recv.extent[0] * recv.stride[0]) / 4;
+        int wrong = 0;
+        for (int cell = 0; cell < CELLS; cell++) {
+            bool arrives = cell % pitch < run && cell / pitch < recv.extent[1];
+            wrong += in[cell] != (arrives ? cell_of(PEER, w, cell) : -1);
+        }
+        CHECK_EQ(wrong, 0);
+    }
+    return NULL;
+}
+
+UNIT(threads_swap_long_strided_views_of_many_shapes)
+{
+    run_workers(swap_shapes);
 }
 
 /* Each thread waits for what the one before passes on, so a wait that kept others out would hang.
