@@ -28,7 +28,8 @@ def cell(row: Row, run: Run) -> str:
         return "not installed"
     value = f"{result.value:g}" if row.table == "counts" else f"{result.value:.2f}"
     if is_missed(row, result):
-        value = f"**{value}**"
+        rounds_to_target = row.target is not None and row.target.holds(float(value))
+        value = f"**{result.value:.3f}**" if rounds_to_target else f"**{value}**"
     if row.table in ("counts", "protocols"):
         return value
     if row.table == "guards":

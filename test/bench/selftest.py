@@ -23,6 +23,8 @@ time c/halo/64 slower 9 9 9
 time c/halo/64 faster 4 4 4
 time c/contiguous/1M gangway 3 6
 time c/contiguous/1M mpi 2 4
+time c/face/z gangway 1000 1000
+time c/face/z subarray 998 998
 time c/requests/10000 many 5 5
 time c/requests/10000 many:mpi 2 2
 time c/requests/10000 few 4 4
@@ -49,7 +51,8 @@ def page_is_rewritten(run: Run) -> bool:
             once == copy.read_text(encoding="utf-8")
             and "| Target | Some MPI 1.2 |" in once
             and "| ≤ 1.02 | **1.50** (1.50-1.50), 4.50 s |" in once
-            and len(dots) == 1 + 3  # the legend's, and the timed rows'
+            and "| ≥ 1 | **0.998** " in once  # which would round to its target
+            and len(dots) == 1 + 4  # the legend's, and the timed rows'
         )
 
 
