@@ -400,7 +400,10 @@ typedef struct gw_envelope {
 
 gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream);
 
-/** A short message leaves the rest of `recv` untouched. A long one is dropped: GW_ERR_TRUNCATED. */
+/**
+ * A short message leaves the rest of `recv` untouched. A long one is GW_ERR_TRUNCATED: it is lost,
+ * and the elements of `recv` are then undefined.
+ */
 gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
                   gw_envelope *envelope);
 
