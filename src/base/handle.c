@@ -4,7 +4,6 @@
 
 #define INDEX_LIMIT (UINT32_C(1) << HANDLE_INDEX_BITS)
 #define PAGE_SLOTS  (UINT32_C(1) << HANDLE_PAGE_BITS)
-#define CACHE_LINE  64
 #define OPEN        (UINT64_C(1) << 31)
 #define REFERENCES  (OPEN - 1)
 

@@ -9,6 +9,7 @@
 #include <stddef.h>
 
 #define MESSAGE_CAPACITY 1024
+#define CACHE_LINE       64
 
 #define COUNT_OF(array)     (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b)           ((a) < (b) ? (a) : (b))

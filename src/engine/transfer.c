@@ -74,8 +74,8 @@ static void give_scratch(struct transfer *transfer)
 {
     if (transfer->work)
         scratch_give(&transfer->work);
-    for (struct transfer_side *side = transfer->sides + SIDES; side > transfer->sides;) {
-        side--;
+    for (int i = SIDES - 1; i >= 0; i--) {
+        struct transfer_side *side = &transfer->sides[i];
         if (transfer->borrows)
             side->host = side->device = NULL;
         if (uses_scratch(side)) {

@@ -1,8 +1,5 @@
 #include "heap/schedule.h"
 
-/* Slices start on cache lines of their own, which also keeps every element whole. */
-#define LINE 64
-
 /* One round: a stretch of every block, and where each rank has it. */
 struct round {
     const struct heap_call *call;
@@ -59,10 +56,13 @@ static struct copy_job copies(const struct round *r, char *to, int64_t to_step, 
                              .skip = r->rank};
 }
 
-/* The bytes of a round that each rank folds in an allreduce. The last ranks may have fewer. */
+/*
+ * The bytes of a round that each rank folds in an allreduce. The last ranks may have fewer. Slices
+ * start on cache lines of their own, which also keeps every element whole.
+ */
 static int64_t slice(const struct round *r)
 {
-    return round_up((r->bytes + r->ranks - 1) / r->ranks, LINE);
+    return round_up((r->bytes + r->ranks - 1) / r->ranks, CACHE_LINE);
 }
 
 static void publish(const struct round *r, struct copy_job *job)
@@ -156,7 +156,7 @@ static struct round round_at(const struct heap_call *call, const struct heap *sc
 {
     const gw_heap_context *own = &scratch->context;
     int64_t half = scratch->bytes / 2;
-    int64_t pitch = MAX(MIN(call->round, half) / own->ranks / LINE, 1) * LINE;
+    int64_t pitch = MAX(MIN(call->round, half) / own->ranks / CACHE_LINE, 1) * CACHE_LINE;
     *width = has_block_for_each(call) ? pitch : pitch * own->ranks;
     int64_t at = index * *width;
     int64_t from = scratch->start + (index & 1) * half;

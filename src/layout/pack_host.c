@@ -6,7 +6,6 @@
 #define WORTH_TWINS 4096 /* bytes of a piece */
 #define MOST_SINGLE 16
 #define AHEAD       2048 /* bytes of the wire that are asked for before they are written */
-#define CACHE_LINE  64
 
 /* One end of a copy. `twin` is how much further a second copy of the same shape starts. */
 struct end {
@@ -48,25 +47,25 @@ ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
 }
 
 /*
- * The same onto the wire, `group` runs at a time. A peer on this node has read the wire since it
- * was last written, so a store to a cache line that was not claimed early would wait to get it
- * back.
+ * A peer on this node has read the wire since it was last written, so a store to a cache line that
+ * was not claimed early would wait to get it back.
  */
+ALWAYS_INLINE void gather_group(char *wire, const char *in, int64_t stride, size_t width, int group)
+{
+    claim_ahead(wire, group * width);
+#pragma GCC unroll 4
+    for (int i = 0; i < group; i++)
+        memcpy(wire + i * width, in + i * stride, width);
+}
+
+/* As copy_runs, onto the wire, `group` runs at a time. */
 ALWAYS_INLINE void gather_runs(struct end to, struct end from, size_t width, int group,
                                int64_t runs)
 {
     for (; runs >= group; runs -= group) {
-        claim_ahead(to.address, group * width);
-#pragma GCC unroll 4
-        for (int i = 0; i < group; i++)
-            memcpy(to.address + i * width, from.address + i * from.stride, width);
-        if (to.twin != 0) {
-            claim_ahead(to.address + to.twin, group * width);
-#pragma GCC unroll 4
-            for (int i = 0; i < group; i++)
-                memcpy(to.address + to.twin + i * width, from.address + from.twin + i * from.stride,
-                       width);
-        }
+        gather_group(to.address, from.address, from.stride, width, group);
+        if (to.twin != 0)
+            gather_group(to.address + to.twin, from.address + from.twin, from.stride, width, group);
         to.address += group * width;
         from.address += group * from.stride;
     }
