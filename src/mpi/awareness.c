@@ -133,7 +133,7 @@ static void judge_cray_mpich(const struct platform *platform)
 
 static void judge_mpich(const struct platform *platform)
 {
-    if (mpi_library.cray) {
+    if (mpi_library.implementation == CRAY_MPICH) {
         judge_cray_mpich(platform);
     } else {
         bool aware = mpi_says(platform->mpich_query);
@@ -146,7 +146,7 @@ static void judge(void)
 {
     int32_t count = 0;
     enum vendor vendor = device_find(true, &count) == GW_OK && gpu ? gpu->vendor : VENDOR_AMD;
-    if (mpi_library.family == FAMILY_OPENMPI)
+    if (mpi_library.implementation == OPEN_MPI_ITSELF)
         judge_open_mpi(vendor);
     else
         judge_mpich(&platforms[vendor]);
@@ -164,7 +164,7 @@ struct verdict awareness_of(enum call_class class, gw_memory memory)
 
 void awareness_start(void)
 {
-    bool open_mpi = mpi_library.family == FAMILY_OPENMPI;
+    bool open_mpi = mpi_library.implementation == OPEN_MPI_ITSELF;
     mpi_faults = (struct faults){
         .overruns = open_mpi && !transport_is("ucx"), /* seen in 4.1 and 5.0 over shared memory */
         .cpu_self_copy = transport_is("ob1"),         /* seen in 5.0, above the eager limit */

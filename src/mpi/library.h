@@ -5,10 +5,13 @@
 #include "base/settings.h"
 #include "mpi/module.h"
 
+/* Whose code it is, and so whose faults it has. That is apart from its ABI, the `family`. */
+enum implementation { OTHER_MPI, OPEN_MPI_ITSELF, MPICH_OR_KIN, CRAY_MPICH, IMPLEMENTATIONS };
+
 struct mpi_library {
     void *handle; /* for dlsym */
     int64_t family;
-    bool cray;
+    enum implementation implementation;
     int major, minor, patch; /* of Open MPI or of MPICH itself; 0 for what derives from MPICH */
     char name[128];          /* such as "MPICH 4.0.2" */
     char transport[64];      /* Open MPI's pml or MPICH's device; known once MPI is running */

@@ -158,7 +158,9 @@ static void identify(const struct mpi_module *module, struct mpi_library *librar
     const char *number =
         after(text, library->family == FAMILY_OPENMPI ? "Open MPI v" : "MPICH Version:");
     const char *device = after(text, "MPICH Device:");
-    library->cray = strcasestr(text, "CRAY MPICH") != NULL;
+    library->implementation = library->family == FAMILY_OPENMPI ? OPEN_MPI_ITSELF
+                              : strcasestr(text, "CRAY MPICH")  ? CRAY_MPICH
+                                                                : MPICH_OR_KIN;
     if (cray || number) {
         const char *version = cray ? cray : number;
         snprintf(library->name, sizeof library->name, "%s %.*s",
@@ -169,7 +171,7 @@ static void identify(const struct mpi_module *module, struct mpi_library *librar
     } else {
         snprintf(library->name, sizeof library->name, "%.*s", (int)strcspn(text, "\n"), text);
     }
-    if (number && !library->cray) {
+    if (number && library->implementation != CRAY_MPICH) {
         int *parts[] = {&library->major, &library->minor, &library->patch};
         char *end = NULL;
         for (size_t i = 0; i < COUNT_OF(parts); i++, number = end + (*end == '.'))

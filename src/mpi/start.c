@@ -61,7 +61,8 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
     TRY(mpi_check(mpi->life(&initialized, &finalized)));
     if (finalized)
         return fail(GW_ERR_STATE, "MPI has been finalised, and can't be started again");
-    if (!initialized && mpi_library.cray && mpi_cray_gpu_wanted() && !mpi_cray_gpu_loaded())
+    if (!initialized && mpi_library.implementation == CRAY_MPICH && mpi_cray_gpu_wanted() &&
+        !mpi_cray_gpu_loaded())
         return fail(GW_ERR_MPI,
                     "MPICH_GPU_SUPPORT_ENABLED=1, but %s's GPU library libmpi_gtl_hsa.so (AMD) or "
                     "libmpi_gtl_cuda.so (NVIDIA) was not found; load the craype-accel module for "
@@ -73,7 +74,7 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
     *started_here |= !initialized;
 
     TRY(mpi_check(mpi->facts(&mpi_library.facts)));
-    if (mpi_library.family == FAMILY_OPENMPI)
+    if (mpi_library.implementation == OPEN_MPI_ITSELF)
         read_pml();
     gw_status status = check_launcher();
     if (status != GW_OK && *started_here)

@@ -7,50 +7,7 @@ import subprocess
 from pathlib import Path
 
 from .machine import BUILD, DEPS, ROOT, locate, missing, shown
-
-# A job on one machine has no use for hwloc's search for displays and PCI devices.
-HWLOC = {"HWLOC_COMPONENTS": "-gl,-opencl,-rsmi,-pci,-linuxio"}
-OPEN_MPI = {
-    **HWLOC,
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    # Naming the components keeps Open MPI from probing networks that aren't there.
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_osc": "^ucx",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    # PMIx's other stores keep files and locks in shared memory, which a killed job leaves.
-    "PMIX_MCA_gds": "hash",
-}
-UCX = {"UCX_TLS": "self,sm"}
-OPEN_MPI_5 = {**OPEN_MPI, "OMPI_MCA_btl": "self,sm", "PRTE_MCA_if_include": "lo"}
-
-# Defaults, so that a test can change any of them through its own environment.
-MPI_SETTINGS = {
-    "none": {},
-    "openmpi": OPEN_MPI,
-    "ucx": {
-        **OPEN_MPI,
-        **UCX,
-        "OMPI_MCA_pml": "ucx",
-        "OMPI_MCA_pml_ucx_tls": "any",
-        "OMPI_MCA_pml_ucx_devices": "any",
-    },
-    "mpich": {**HWLOC, **UCX, "HYDRA_LAUNCHER": "fork", "HYDRA_IFACE": "lo"},
-    "rocm": OPEN_MPI_5,
-    "rocm-nocuda": {**OPEN_MPI_5, "OMPI_MCA_coll": "^cuda"},
-}
-
-# Below these sizes Open MPI reads device memory with the CPU, which the simulated device forbids.
-ROCM_ON_SIM = {
-    "OMPI_MCA_mpi_accelerator_rocm_memcpyD2H_limit": "0",
-    "OMPI_MCA_mpi_accelerator_rocm_memcpyH2D_limit": "0",
-}
-
-# The same Open MPI has a CUDA component, which its packager has switched off.
-CUDA_ON_SIM = {"OMPI_MCA_opal_cuda_support": "1", "OMPI_MCA_accelerator": "cuda"}
+from .stacks import STACKS, Settings
 
 
 class LaunchError(Exception):
@@ -64,16 +21,16 @@ def launcher(mpi: str, ranks: int) -> list[str]:
     reason = missing(mpi)
     if reason:
         raise LaunchError(reason)
-    options = [] if mpi == "mpich" else ["--oversubscribe", "--bind-to", "none"]
+    options = [] if STACKS[mpi].hydra else ["--oversubscribe", "--bind-to", "none"]
     return [str(locate(mpi)), *options, "-n", str(ranks)]
 
 
 def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
     """The caller's environment, plus the build, the bindings and the settings of one MPI."""
-    cuda = sim and os.environ.get("HIPSIM_VERSION") == "cuda"
+    version = simulated_version() if sim else None
+    cuda = version == "cuda"
     env = {
-        **MPI_SETTINGS[mpi],
-        **((CUDA_ON_SIM if cuda else ROCM_ON_SIM) if sim and mpi.startswith("rocm") else {}),
+        **mpi_settings(mpi, version),
         # Or a ROCm that is installed would be tried first.
         **({"GANGWAY_RUNTIME": "cuda"} if cuda else {}),
         "GANGWAY_CACHE_DIR": str(BUILD / "cache"),
@@ -103,27 +60,48 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
         prepend("PATH", os.path.dirname(julia))
 
     prepend("LD_LIBRARY_PATH", BUILD / "lib")
-    own_mpi = (DEPS / "openmpi-rocm").resolve()
-    if mpi != "none" and own_mpi in Path(locate(mpi) or "").resolve().parents:
-        prepend("LD_LIBRARY_PATH", own_mpi / "mpi-only")
-    if mpi == "mpich":
-        prepend("LD_PRELOAD", yield_library())
-    if sim:
+    if mpi != "none":
+        libraries = private_libraries(mpi)
+        if libraries:
+            prepend("LD_LIBRARY_PATH", libraries)
+        if STACKS[mpi].hydra:
+            prepend("LD_PRELOAD", yield_library())
+    if version:
         if os.environ.get("HIPSIM_NO_RCCL") != "1":
-            prepend("LD_LIBRARY_PATH", simulated_device(mpi) / "ccl")
-        prepend("LD_LIBRARY_PATH", simulated_device(mpi))
+            prepend("LD_LIBRARY_PATH", simulated_device(version) / "ccl")
+        prepend("LD_LIBRARY_PATH", simulated_device(version))
         prepend(
             "JULIA_LOAD_PATH", ROOT / "test" / "hipsim" / "julia" / ("CUDA" if cuda else "AMDGPU")
         )
     return env
 
 
-def simulated_device(mpi: str) -> Path:
+def mpi_settings(mpi: str, version: str | None) -> Settings:
+    if mpi == "none":
+        return {}
+    stack = STACKS[mpi]
+    if version and version not in stack.on_sim:
+        raise LaunchError(
+            f"--mpi {mpi} needs HIPSIM_VERSION={' or '.join(stack.on_sim)}, but it is {version}"
+        )
+    return {**stack.settings, **(stack.on_sim[version] if version else {})}
+
+
+def private_libraries(mpi: str) -> Path | None:
+    """An MPI that ci/install made has a folder with its libraries, and with no others."""
+    mpiexec = Path(locate(mpi) or "").absolute()
+    folder = mpiexec.parent.parent / "mpi-only"
+    return folder if folder.is_dir() else None
+
+
+def simulated_version() -> str:
     version = os.environ.get("HIPSIM_VERSION") or "5"
     if version not in ("5", "6", "7", "cuda"):
         raise LaunchError(f"HIPSIM_VERSION is {version}; it must be 5, 6, 7 or cuda")
-    if mpi.startswith("rocm") and version not in ("5", "cuda"):
-        raise LaunchError(f"--mpi {mpi} is linked with HIP 5, but HIPSIM_VERSION is {version}")
+    return version
+
+
+def simulated_device(version: str) -> Path:
     folder = BUILD / "sim" / ("cuda" if version == "cuda" else f"hip{version}")
     if not folder.is_dir():
         raise LaunchError(f"the simulated device is not built in {shown(folder)}; run `make`")

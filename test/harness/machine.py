@@ -8,19 +8,17 @@ import subprocess
 from functools import lru_cache
 from pathlib import Path
 
+from .stacks import STACKS
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GANGWAY_BUILD") or ROOT / "build").resolve()
 DEPS = Path(os.environ.get("GANGWAY_DEPS") or ROOT / "build" / "deps").resolve()
 
-MPIS = ("openmpi", "ucx", "mpich", "rocm", "rocm-nocuda")
+MPIS = tuple(STACKS)
 
 # A requirement's name in ci/locate, and in a sentence.
 COMPONENTS = {
-    "openmpi": ("MPIEXEC_OPENMPI", "Open MPI"),
-    "ucx": ("MPIEXEC_OPENMPI", "Open MPI"),
-    "mpich": ("MPIEXEC_MPICH", "MPICH"),
-    "rocm": ("MPIEXEC_ROCM", "the ROCm-aware Open MPI"),
-    "rocm-nocuda": ("MPIEXEC_ROCM", "the ROCm-aware Open MPI"),
+    **{name: (stack.launcher, stack.description) for name, stack in STACKS.items()},
     "julia": ("JULIA", "Julia 1.10 or later"),
     "julia-newest": ("JULIA_NEWEST", "the second, newer Julia"),
     "flang": ("FLANG", "flang 19 or later"),
