@@ -13,6 +13,8 @@
  *     HIPSIM_DEVICES=n     the number of devices; 1 by default, and 0 gives "no device"
  *     HIPSIM_SEED=n        seeds how late streams run; 1 by default, and 0 starts all work at once
  *     HIPSIM_NO_HIPRTC=1   hiprtc compiles nothing: every hiprtcCreateProgram fails
+ *     HIPSIM_IPC_ATTRIBUTE=1       HIP 7 tells which memory can be exported, as 7.0 does not
+ *     DEBUG_HIP_MEM_POOL_VMHEAP=0  HIP's own: the pools of HIP 7 are exportable, as those of 6
  *     HIPSIM_LOG=1         print every failed call, and why it failed
  */
 #ifndef HIPSIM_H
@@ -81,17 +83,56 @@ int hipsim_stream_copy(void *stream, void *target, const void *source, size_t by
 int hipsim_copy_now(void *target, const void *source, size_t bytes);
 
 /**
- * Make the next allocation of device or pool memory start at `address`, which must be aligned to a
- * page. Unmap host memory there first (munmap): if any of the range is still mapped, that
- * allocation fails with hipErrorOutOfMemory. NULL cancels the request.
+ * Make the next allocation of device or pool memory start at `address`, a multiple of 256. It gets
+ * new pages and a new buffer id, whatever its size. NULL cancels the request.
+ *
+ * Pass the address of an allocation that has been freed (after hipFreeAsync, once its stream has
+ * got that far), or of host memory that has been unmapped. If any of the range is still in use,
+ * that allocation fails with hipErrorOutOfMemory.
  */
 int hipsim_place_next_allocation(void *address);
 
 /**
  * Make the device memory that starts at `pointer` look as if OpenMP or OpenACC had allocated it.
- * HIP then reports device 0 and an endless range for it. hipFree still frees it.
+ * HIP then reports device 0, an endless range and one buffer id for all such memory, and can't
+ * export it. hipFree still frees it.
  */
 int hipsim_disown(void *pointer);
+
+/* What lies under HIP, for a stand-in for the HSA runtime ------------------------------------- */
+
+enum { HIPSIM_DEVICE, HIPSIM_POOL, HIPSIM_PINNED, HIPSIM_REGISTERED, HIPSIM_MANAGED, HIPSIM_IPC };
+
+struct hipsim_allocation {
+    void *base;      /* as kernels see it */
+    void *host_base; /* NULL if the host can't touch it */
+    size_t bytes;
+    int kind; /* such as HIPSIM_POOL */
+    int device;
+};
+
+/** Describe the allocation that holds `pointer`, also a disowned one. Fails if there is none. */
+int hipsim_allocation_at(const void *pointer, struct hipsim_allocation *out);
+
+/**
+ * Have hipFree call `callback` just before it unmaps device memory, which hipsim_allocation_at
+ * still finds then. It may call the simulator. Pool memory, hipFreeAsync and hipMemPoolTrimTo never
+ * call it. There is one callback, and NULL removes it.
+ */
+void hipsim_on_free(void (*callback)(void *pointer, size_t bytes));
+
+struct hipsim_ipc_handle {
+    char bytes[32];
+};
+
+/**
+ * IPC as with hipIpcGetMemHandle and its kin, but disowned memory can be exported, a process can
+ * open its own handle, and closing waits for nothing. Opening gives the allocation's base. Once the
+ * owner has freed the memory, a mapping of it holds garbage.
+ */
+int hipsim_ipc_export(const void *pointer, struct hipsim_ipc_handle *handle);
+int hipsim_ipc_open(const struct hipsim_ipc_handle *handle, int device, void **pointer);
+int hipsim_ipc_close(void *pointer);
 
 /* Counters ------------------------------------------------------------------------------------ */
 
@@ -115,7 +156,7 @@ int hipsim_disown(void *pointer);
  *     host_waits               calls that wait for a stream, an event or a copy, even an idle one
  *     device_syncs             calls that wait for a whole device: hipDeviceSynchronize, hipFree...
  *     polls                    hipStreamQuery and hipEventQuery
- *     pointer_queries          hipPointerGetAttribute(s) and hipMemGetAddressRange
+ *     pointer_queries          hipPointerGetAttribute, its kin, and hipMemGetAddressRange
  *     streams, events          created
  *     live_streams, live_events
  *     device_calls             calls that would start the real runtime: all but hipGetLastError,

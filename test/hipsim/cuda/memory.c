@@ -29,7 +29,7 @@ static CUresult answer(void *value, int attribute, const struct allocation *memo
         *(int *)value = known->device;
         break;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
-        *(int *)value = known->kind == MEMORY_DEVICE;
+        *(int *)value = memory_exportable(known);
         break;
     default:
         return MISUSE(CUDA_ERROR_INVALID_VALUE, "the simulator lacks attribute %d", attribute);
@@ -130,6 +130,18 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, void *stream)
 {
     ENTER_DRIVER(cuMemFreeAsync);
     return hipFreeAsync(pointer_to(pointer), stream);
+}
+
+CUresult cuDeviceGetDefaultMemPool(void **pool, int device)
+{
+    ENTER_DRIVER(cuDeviceGetDefaultMemPool);
+    return hipDeviceGetDefaultMemPool(pool, device);
+}
+
+CUresult cuMemPoolTrimTo(void *pool, size_t kept_bytes)
+{
+    ENTER_DRIVER(cuMemPoolTrimTo);
+    return hipMemPoolTrimTo(pool, kept_bytes);
 }
 
 CUresult cuMemFreeHost(void *pointer)

@@ -197,6 +197,14 @@ hipError_t hipMemPoolDestroy(hipMemPool_t pool)
     return hipSuccess;
 }
 
+hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t kept_bytes)
+{
+    ENTER(hipMemPoolTrimTo);
+    struct pool *found;
+    (void)kept_bytes;
+    return pool_find(pool, &found);
+}
+
 hipError_t hipMallocAsync(void **pointer, size_t bytes, hipStream_t stream)
 {
     ENTER(hipMallocAsync);

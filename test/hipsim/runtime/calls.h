@@ -34,6 +34,8 @@ struct settings {
     size_t memory_bytes;
     bool log;
     bool no_hiprtc;
+    bool ipc_attribute; /* IS_LEGACY_HIP_IPC_CAPABLE is answered */
+    bool virtual_pools; /* pools are made of virtual memory, which can't be exported */
 };
 
 extern struct settings settings;

@@ -33,6 +33,7 @@ static size_t range_count, range_capacity;
 
 static size_t in_use[MAX_DEVICES];
 static char *placement;
+static void (*on_free)(void *pointer, size_t bytes);
 
 static size_t round_up(size_t value, size_t step)
 {
@@ -166,11 +167,11 @@ static char *take_pages(size_t span)
     return NULL;
 }
 
-static char *take_placement(size_t span)
+static char *take_placement(char *pages, size_t span)
 {
-    char *wanted = placement;
-    placement = NULL;
-    return reserve(wanted, span);
+    if (!in_arena(pages))
+        return reserve(pages, span);
+    return span <= (size_t)(arena.end - pages) && !first_within(pages, span) ? pages : NULL;
 }
 
 static bool uses_device_memory(enum memory_kind kind)
@@ -178,13 +179,22 @@ static bool uses_device_memory(enum memory_kind kind)
     return kind == MEMORY_DEVICE || kind == MEMORY_POOL;
 }
 
+bool memory_exportable(const struct allocation *allocation)
+{
+    return allocation->kind == MEMORY_DEVICE ||
+           (allocation->kind == MEMORY_POOL && !settings.virtual_pools);
+}
+
 static hipError_t map_pages(struct allocation *allocation)
 {
     enum memory_kind kind = allocation->kind;
     bool placed = placement && uses_device_memory(kind);
     bool shared = kind == MEMORY_PINNED || kind == MEMORY_MANAGED;
-    size_t span = allocation->span = round_up(allocation->bytes, arena.page);
-    allocation->pages = placed ? take_placement(span) : take_pages(span);
+    size_t lead = placed ? (uintptr_t)placement % arena.page : allocation->lead;
+    size_t span = allocation->span = round_up(lead + allocation->bytes, arena.page);
+    allocation->pages = placed ? take_placement(placement - lead, span) : take_pages(span);
+    if (placed)
+        placement = NULL;
     if (!allocation->pages)
         return MISUSE(hipErrorOutOfMemory, "%s",
                       placed ? "the address that the test chose is in use"
@@ -198,11 +208,11 @@ static hipError_t map_pages(struct allocation *allocation)
         mmap(shared ? allocation->pages : NULL, span, PROT_READ | PROT_WRITE,
              MAP_SHARED | (shared ? MAP_FIXED : 0), allocation->file, allocation->offset);
     if (allocation->window == MAP_FAILED) {
-        if (placed)
+        if (!in_arena(allocation->pages))
             munmap(allocation->pages, span);
         return MISUSE(hipErrorOutOfMemory, "cannot map %zu bytes: %s", span, strerror(errno));
     }
-    allocation->address = allocation->pages;
+    allocation->address = allocation->pages + lead;
     if (shared)
         allocation->host = allocation->address;
     else if (uses_device_memory(kind) && !placed) /* so that a kernel's overrun soon faults */
@@ -232,9 +242,7 @@ hipError_t memory_allocate(struct allocation model, struct allocation **allocati
     if (model.kind == MEMORY_REGISTERED && first_within(model.host, model.bytes))
         return REFUSE(hipErrorHostMemoryAlreadyRegistered, "HIP already knows part of the range");
     TRY(map_pages(&model));
-    if (model.kind == MEMORY_IPC)
-        model.address += model.lead;
-    else if (model.kind != MEMORY_REGISTERED)
+    if (model.kind != MEMORY_IPC && model.kind != MEMORY_REGISTERED)
         fill_with_garbage(&model);
 
     struct allocation *made = *allocation = sim_new(sizeof *made);
@@ -246,7 +254,8 @@ hipError_t memory_allocate(struct allocation model, struct allocation **allocati
         add_range(made->host, made);
     if (uses_device_memory(made->kind))
         in_use[made->device] += made->bytes;
-    count_memory(made->kind, (int64_t)made->bytes);
+    if (!made->uncounted)
+        count_memory(made->kind, (int64_t)made->bytes);
     helper_map(made);
     return hipSuccess;
 }
@@ -275,7 +284,8 @@ void memory_release(struct allocation *allocation)
     allocation->released = true;
     if (uses_device_memory(allocation->kind))
         in_use[allocation->device] -= allocation->bytes;
-    count_memory(allocation->kind, -(int64_t)allocation->bytes);
+    if (!allocation->uncounted)
+        count_memory(allocation->kind, -(int64_t)allocation->bytes);
 }
 
 void memory_retire(struct allocation *allocation)
@@ -292,6 +302,12 @@ void memory_free_when_idle(struct allocation *allocation)
 {
     memory_release(allocation);
     queues_drain(allocation->device);
+    void (*callback)(void *, size_t) = on_free;
+    if (callback && allocation->kind == MEMORY_DEVICE) {
+        pthread_mutex_unlock(&sim_mutex);
+        callback(allocation->address, allocation->bytes);
+        pthread_mutex_lock(&sim_mutex);
+    }
     memory_retire(allocation);
 }
 
@@ -373,7 +389,24 @@ char *place_bytes(const struct place *place, const char *user)
 int hipsim_place_next_allocation(void *address)
 {
     ENTER_CONTROL();
-    REQUIRE((uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE) == 0);
+    REQUIRE((uintptr_t)address % DEVICE_ALIGNMENT == 0);
     placement = address;
     return hipSuccess;
+}
+
+int hipsim_allocation_at(const void *pointer, struct hipsim_allocation *out)
+{
+    ENTER_CONTROL();
+    const struct allocation *found = memory_find(pointer);
+    if (!found)
+        return hipErrorNotFound;
+    *out = (struct hipsim_allocation){found->address, found->host, found->bytes, (int)found->kind,
+                                      found->device};
+    return hipSuccess;
+}
+
+void hipsim_on_free(void (*callback)(void *pointer, size_t bytes))
+{
+    LOCKED;
+    on_free = callback;
 }

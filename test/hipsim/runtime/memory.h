@@ -15,7 +15,8 @@ struct allocation {
     int device;
     unsigned flags;
     uint32_t id;
-    bool foreign; /* see hipsim_disown */
+    bool foreign;   /* see hipsim_disown */
+    bool uncounted; /* made by a control function */
     size_t bytes;
     char *address; /* as kernels see it */
     char *host;    /* as the host sees it, or NULL; only registered memory has two addresses */
@@ -45,7 +46,7 @@ hipError_t memory_allocate(struct allocation model, struct allocation **allocati
 void memory_release(struct allocation *allocation);
 void memory_retire(struct allocation *allocation);
 
-/* Free an allocation once its device is idle. */
+/* Free an allocation once its device is idle. It may drop the lock. */
 void memory_free_when_idle(struct allocation *allocation);
 
 struct allocation *memory_find(const void *pointer);
@@ -58,6 +59,7 @@ struct allocation *memory_next(size_t *cursor);
 
 size_t memory_offset(const struct allocation *allocation, const void *pointer);
 size_t memory_in_use(int device);
+bool memory_exportable(const struct allocation *allocation);
 
 /* Say what is at `pointer`, in words that follow "it is". The text lasts until the next call. */
 const char *memory_describe(const void *pointer);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { UNREGISTERED_TYPE = 0, NO_DEVICE = -2, FOREIGN_BASE = 0x100 };
+enum { UNREGISTERED_TYPE = 0, NO_DEVICE = -2, FOREIGN_BASE = 0x100, FOREIGN_ID = INT32_MAX };
 
 static hipPointerAttribute_t attributes_of(const struct allocation *allocation, const void *pointer)
 {
@@ -57,7 +57,7 @@ static bool supported(int attribute)
     case HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS:
         return true;
     case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE:
-        return since_hip(7);
+        return settings.ipc_attribute;
     default: /* among them MEMPOOL_HANDLE, which no version answers */
         return false;
     }
@@ -65,8 +65,8 @@ static bool supported(int attribute)
 
 /* Each answer has the width that the real runtime writes, which is not always the documented one.
  */
-static hipError_t answer(void *value, int attribute, const struct allocation *allocation,
-                         const void *pointer)
+static void answer(void *value, int attribute, const struct allocation *allocation,
+                   const void *pointer)
 {
     hipPointerAttribute_t all = attributes_of(allocation, pointer);
     switch (attribute) {
@@ -78,10 +78,9 @@ static hipError_t answer(void *value, int attribute, const struct allocation *al
         break;
     case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
         *(void **)value = all.hostPointer;
-        REQUIRE(all.hostPointer != NULL);
         break;
     case HIP_POINTER_ATTRIBUTE_BUFFER_ID:
-        *(uint32_t *)value = allocation->id;
+        *(uint32_t *)value = allocation->foreign ? FOREIGN_ID : allocation->id;
         break;
     case HIP_POINTER_ATTRIBUTE_IS_MANAGED:
         *(bool *)value = all.isManaged;
@@ -90,7 +89,7 @@ static hipError_t answer(void *value, int attribute, const struct allocation *al
         *(int *)value = all.device;
         break;
     case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE:
-        *(int *)value = allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_IPC;
+        *(int *)value = memory_exportable(allocation) || allocation->kind == MEMORY_IPC;
         break;
     case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR:
         *(void **)value = allocation->host ? allocation->host : allocation->address;
@@ -104,7 +103,6 @@ static hipError_t answer(void *value, int attribute, const struct allocation *al
     default:
         *(uint32_t *)value = allocation->flags;
     }
-    return hipSuccess;
 }
 
 hipError_t hipPointerGetAttribute(void *value, int attribute, void *pointer)
@@ -117,11 +115,29 @@ hipError_t hipPointerGetAttribute(void *value, int attribute, void *pointer)
     if (!supported(attribute))
         return REFUSE(hipErrorNotSupported, "attribute %d is not supported", attribute);
     const struct allocation *allocation = memory_find(pointer);
-    if (allocation)
-        return answer(value, attribute, allocation, pointer);
+    if (allocation) {
+        answer(value, attribute, allocation, pointer);
+        REQUIRE(attribute != HIP_POINTER_ATTRIBUTE_HOST_POINTER || allocation->host != NULL);
+        return hipSuccess;
+    }
     if (attribute != HIP_POINTER_ATTRIBUTE_MEMORY_TYPE || !since_hip(7))
         return REFUSE(hipErrorInvalidValue, "HIP does not know %p", pointer);
     *(int *)value = UNREGISTERED_TYPE;
+    return hipSuccess;
+}
+
+/* What it has no answer to is no error. */
+hipError_t hipDrvPointerGetAttributes(unsigned count, int *attributes, void **values, void *pointer)
+{
+    ENTER(hipDrvPointerGetAttributes);
+    counters[COUNT_POINTER_QUERIES]++;
+    REQUIRE(count > 0 && attributes != NULL && values != NULL && pointer != NULL);
+    const struct allocation *allocation = memory_find(pointer);
+    for (unsigned i = 0; i < count; i++)
+        if (allocation && supported(attributes[i]))
+            answer(values[i], attributes[i], allocation, pointer);
+        else if (attributes[i] == HIP_POINTER_ATTRIBUTE_BUFFER_ID)
+            *(uint32_t *)values[i] = 0;
     return hipSuccess;
 }
 

@@ -131,20 +131,13 @@ DEATH_TEST(pool_memory_freed_on_another_stream_faults, SIGABRT, "freed while tha
     OK(hipStreamSynchronize(user));
 }
 
-TEST(pool_memory_is_freed_in_stream_order_and_never_exported)
+TEST(pool_memory_is_freed_in_stream_order)
 {
     hipMemPool_t pool;
-    hipIpcMemHandle_t handle;
     void *memory;
-    int *pinned = pinned_ints(1), capable = -1;
+    int *pinned = pinned_ints(1);
     OK(hipDeviceGetDefaultMemPool(&pool, 0));
     OK(hipMallocFromPoolAsync(&memory, 4, pool, NULL));
-    EQUAL(hipIpcGetMemHandle(&handle, memory), hipErrorInvalidValue);
-    EQUAL(hipPointerGetAttribute(&pool, HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, memory),
-          hipErrorNotSupported);
-    EQUAL(hipPointerGetAttribute(&capable, HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE, memory),
-          BY_VERSION(801, 801, 0));
-    EQUAL(capable, BY_VERSION(-1, -1, 0));
     write_late(NULL, memory, 5);
     OK(hipMemcpyAsync(pinned, memory, 4, hipMemcpyDefault, NULL));
     OK(hipFreeAsync(memory, NULL));
