@@ -1,4 +1,5 @@
 /* CUDA's entry in the table of runtimes. */
+#include "device/allocation.h"
 #include "device/cuda_driver.h"
 #include "device/device.h"
 #include "device/nvrtc.h"
@@ -66,6 +67,33 @@ static gw_status classify(const void *pointer, gw_memory *memory, int32_t *devic
                                            : GW_MEMORY_POOL;
     *device = managed || type == CUDA_MEMORY_DEVICE ? owner : GW_DEVICE_AUTO;
     return GW_OK;
+}
+
+static gw_status ask(const void *pointer, int attribute, void *answer)
+{
+    return DRIVER(cuPointerGetAttributes, 1, &attribute, &answer, address_of(pointer));
+}
+
+static gw_status identify(const void *pointer, uint64_t *id)
+{
+    *id = 0;
+    return ask(pointer, CUDA_POINTER_BUFFER_ID, id);
+}
+
+static gw_status examine(const void *pointer, struct allocation_facts *facts)
+{
+    cuda_address base = 0;
+    size_t bytes = 0;
+    int capable = 0;
+    int device = 0;
+    gw_status status = GW_OK;
+    TRY(ask(pointer, CUDA_POINTER_IPC_CAPABLE, &capable));
+    TRY(ask(pointer, CUDA_POINTER_DEVICE, &device));
+    ON_DEVICE(status, device, CUDA(cuMemGetAddressRange_v2, &base, &bytes, address_of(pointer)));
+    facts->base = (const char *)(uintptr_t)base;
+    facts->bytes = (int64_t)bytes;
+    facts->exportable = capable;
+    return status;
 }
 
 static gw_status stream_create(bool urgent, gw_stream *stream)
@@ -273,6 +301,8 @@ static struct runtime table = {
     .describe = describe,
     .synchronize = synchronize,
     .classify = classify,
+    .identify = identify,
+    .examine = examine,
     .allocate = allocate,
     .free = release,
     .copy = copy,

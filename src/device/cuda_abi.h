@@ -26,6 +26,7 @@ enum {
     CUDA_PEER_ATOMICS = 3,
 
     CUDA_POINTER_TYPE = 2,
+    CUDA_POINTER_BUFFER_ID = 7,
     CUDA_POINTER_MANAGED = 8,
     CUDA_POINTER_DEVICE = 9,
     CUDA_POINTER_IPC_CAPABLE = 10,
@@ -82,6 +83,7 @@ struct cuda_copy_2d {
     X(cuCtxSynchronize, int, (void))                                                               \
     X(cuCtxGetStreamPriorityRange, int, (int *, int *))                                            \
     X(cuPointerGetAttributes, int, (unsigned, int *, void **, cuda_address))                       \
+    X(cuMemGetAddressRange_v2, int, (cuda_address *, size_t *, cuda_address))                      \
     X(cuMemAlloc_v2, int, (cuda_address *, size_t))                                                \
     X(cuMemAllocManaged, int, (cuda_address *, size_t, unsigned))                                  \
     X(cuMemAllocAsync, int, (cuda_address *, size_t, void *))                                      \

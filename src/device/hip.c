@@ -1,5 +1,6 @@
 /* HIP's entry in the table of runtimes. */
 #include "base/settings.h"
+#include "device/allocation.h"
 #include "device/device.h"
 #include "device/functions.h"
 #include "device/hip_abi.h"
@@ -93,20 +94,6 @@ static gw_status synchronize(void)
     return check("hipDeviceSynchronize", hip.hipDeviceSynchronize());
 }
 
-/*
- * What sets pool memory apart for MPI is that IPC can't export it. Before HIP 7, which can't say,
- * pools are made of ordinary allocations.
- */
-static bool in_pool(const void *pointer)
-{
-    int exportable = 1;
-    if (!dialect->knows_pools || !hip.hipPointerGetAttribute)
-        return false;
-    if (hip.hipPointerGetAttribute(&exportable, HIP_POINTER_IPC_CAPABLE, (void *)pointer) != HIP_OK)
-        forget_error();
-    return !exportable;
-}
-
 static gw_status read_attributes(const void *pointer, gw_memory *memory, int32_t *device)
 {
     struct hip_pointer_attributes attributes = {0};
@@ -117,9 +104,7 @@ static gw_status read_attributes(const void *pointer, gw_memory *memory, int32_t
     }
     TRY(check("hipPointerGetAttributes", code));
     if (attributes.is_managed || attributes.type == dialect->device_type) {
-        *memory = attributes.is_managed ? GW_MEMORY_MANAGED
-                  : in_pool(pointer)    ? GW_MEMORY_POOL
-                                        : GW_MEMORY_DEVICE;
+        *memory = attributes.is_managed ? GW_MEMORY_MANAGED : GW_MEMORY_DEVICE;
         *device = attributes.device;
     } else if (attributes.type == dialect->host_type) {
         *memory = GW_MEMORY_PINNED;
@@ -153,6 +138,55 @@ static gw_status classify(const void *pointer, gw_memory *memory, int32_t *devic
     *memory = GW_MEMORY_DEVICE;
     *device = current;
     return GW_OK;
+}
+
+/* Unlike hipPointerGetAttribute, this leaves no error where there is no answer. */
+static gw_status ask(const void *pointer, int attribute, void *answer)
+{
+    return HIP(hipDrvPointerGetAttributes, 1, &attribute, &answer, (void *)pointer);
+}
+
+static gw_status identify(const void *pointer, uint64_t *id)
+{
+    uint32_t narrow = 0;
+    TRY(ask(pointer, HIP_POINTER_BUFFER_ID, &narrow));
+    *id = narrow;
+    return GW_OK;
+}
+
+/* A handle is only bytes, and there is no call to give one back. */
+static gw_status try_export(const void *base, bool *exportable)
+{
+    struct hip_ipc_handle handle;
+    int code = hip.hipIpcGetMemHandle(&handle, (void *)base);
+    *exportable = code == HIP_OK;
+    if (code != HIP_INVALID_VALUE)
+        return check("hipIpcGetMemHandle", code);
+    forget_error();
+    return GW_OK;
+}
+
+static gw_status examine(const void *pointer, struct allocation_facts *facts)
+{
+    void *base = NULL;
+    size_t bytes = 0;
+    TRY(HIP(hipMemGetAddressRange, &base, &bytes, (void *)pointer));
+    facts->foreign = bytes == SIZE_MAX;
+    facts->base = facts->foreign ? pointer : base;
+    facts->bytes = facts->foreign ? 1 : (int64_t)bytes;
+    facts->exportable = true;
+    if (facts->foreign || !dialect->virtual_pools)
+        return GW_OK;
+
+    int capable = -1; /* as the first releases of HIP 7 leave it */
+    int device = 0;
+    gw_status status = ask(pointer, HIP_POINTER_IPC_CAPABLE, &capable);
+    facts->exportable = capable > 0;
+    if (status != GW_OK || capable >= 0)
+        return status;
+    TRY(ask(pointer, HIP_POINTER_DEVICE, &device));
+    ON_DEVICE(status, device, try_export(base, &facts->exportable));
+    return status;
 }
 
 static gw_status stream_create(bool urgent, gw_stream *stream)
@@ -358,6 +392,8 @@ static struct runtime table = {
     .describe = describe,
     .synchronize = synchronize,
     .classify = classify,
+    .identify = identify,
+    .examine = examine,
     .allocate = allocate,
     .free = release,
     .copy = copy,

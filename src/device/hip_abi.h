@@ -27,6 +27,8 @@ enum {
     HIP_ATTACH_GLOBAL = 1,
     HIP_WAIT_EQUAL = 1,
     HIP_CAN_WAIT_VALUE = 10013,
+    HIP_POINTER_BUFFER_ID = 7,
+    HIP_POINTER_DEVICE = 9,
     HIP_POINTER_IPC_CAPABLE = 10
 };
 
@@ -59,7 +61,7 @@ struct hip_dialect {
     const char *get_properties; /* from 6, the plain name still fills in the struct of 5 */
     size_t architecture_offset; /* of gcnArchName */
     int stores_not_ready;       /* hipErrorNotReady becomes the thread's last error */
-    int knows_pools;            /* HIP_POINTER_IPC_CAPABLE is answered */
+    int virtual_pools;          /* pools may be virtual memory, which IPC can't export */
     unsigned ipc_flags;         /* hipIpcMemLazyEnablePeerAccess, the only ones that it takes */
 };
 
@@ -83,6 +85,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipDeviceSynchronize, int, (void))                                                           \
     X(hipDeviceGetStreamPriorityRange, int, (int *, int *))                                        \
     X(hipPointerGetAttributes, int, (void *, const void *))                                        \
+    X(hipDrvPointerGetAttributes, int, (unsigned, int *, void **, void *))                         \
     X(hipMemGetAddressRange, int, (void **, size_t *, void *))                                     \
     X(hipMalloc, int, (void **, size_t))                                                           \
     X(hipMallocManaged, int, (void **, size_t, unsigned))                                          \
@@ -114,8 +117,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
 #define HIP_OPTIONAL_FUNCTIONS(X)                                                                  \
     X(hipStreamWaitValue32, int, (void *, void *, unsigned, unsigned, unsigned))                   \
     X(hipStreamWriteValue32, int, (void *, void *, unsigned, unsigned))                            \
-    X(hipMallocAsync, int, (void **, size_t, void *))                                              \
-    X(hipPointerGetAttribute, int, (void *, int, void *))
+    X(hipMallocAsync, int, (void **, size_t, void *))
 
 /* In libamdhip64 up to HIP 6, and in libhiprtc from about 5.3. */
 #define HIPRTC_FUNCTIONS(X)                                                                        \

@@ -17,6 +17,8 @@ struct ipc_handle {
     char bytes[64];
 };
 
+struct allocation_facts;
+
 struct launch_shape {
     uint32_t blocks_x, blocks_y, threads;
 };
@@ -55,6 +57,10 @@ struct runtime {
     gw_status (*synchronize)(void);
 
     gw_status (*classify)(const void *pointer, gw_memory *memory, int32_t *device);
+    /* The buffer id, which no later allocation has; 0 if there is none at `pointer`. */
+    gw_status (*identify)(const void *pointer, uint64_t *id);
+    /* Fill in the facts as far as `foreign`. It may be slow. */
+    gw_status (*examine)(const void *pointer, struct allocation_facts *facts);
     gw_status (*allocate)(gw_memory memory, int64_t bytes, void **pointer);
     gw_status (*free)(gw_memory memory, void *pointer);
     gw_status (*copy)(void *to, const void *from, int64_t bytes, gw_stream stream);

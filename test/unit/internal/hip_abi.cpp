@@ -59,6 +59,8 @@ void constants_have_the_real_values()
 #endif
     CHECK_EQ(HIP_STREAM_NON_BLOCKING, hipStreamNonBlocking);
     CHECK_EQ(HIP_ATTACH_GLOBAL, hipMemAttachGlobal);
+    CHECK_EQ(HIP_POINTER_BUFFER_ID, HIP_POINTER_ATTRIBUTE_BUFFER_ID);
+    CHECK_EQ(HIP_POINTER_DEVICE, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
     CHECK_EQ(HIP_POINTER_IPC_CAPABLE, HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE);
     CHECK_EQ(HIP_EVENT_DISABLE_TIMING, hipEventDisableTiming);
     CHECK_EQ(HIP_EVENT_RELEASE_TO_SYSTEM, hipEventReleaseToSystem);
@@ -90,7 +92,7 @@ void pointer_attributes_have_the_real_layout()
     CHECK_EQ(sizeof(hip_pointer_attributes), sizeof(hipPointerAttribute_t));
 }
 
-/* The other two columns, stores_not_ready and knows_pools, are behaviour that no header shows. */
+/* The other two columns, stores_not_ready and virtual_pools, are behaviour that no header shows. */
 void dialect_is_that_of_this_version()
 {
     const hip_dialect &dialect = hip_dialects[HIP_VERSION_MAJOR - HIP_OLDEST];
