@@ -17,11 +17,8 @@ build_rocm_component() {
     local work=$scratch/openmpi
     # Only the binary package has the generated opal_config.h.
     debian_unpack libopenmpi-dev "$openmpi_version-" "$work"
+    debian_source openmpi "$openmpi_version-" "$work/source"
     cd "$work" || exit
-    debian apt-get source --download-only \
-        "openmpi=$(debian_version libopenmpi-dev "$openmpi_version-" | sed 's/+b[0-9]*$//')"
-    mkdir source
-    tar -xf openmpi_*.orig.tar.?z* -C source --strip-components=1
 
     # A build with ROCm sets this flag, which is what MPIX_Query_rocm_support reports.
     cat >built_with_rocm.c <<'SOURCE'

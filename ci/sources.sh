@@ -73,19 +73,30 @@ debian_mirror() {
     apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1
 }
 
-# debian_version PACKAGE PREFIX: the newest version of a binary package that starts with PREFIX.
+# debian_version PACKAGE PREFIX Packages|Sources: the newest version that starts with PREFIX.
 debian_version() {
     debian apt-cache madison "$1" |
-        awk -v prefix="$2" '/Packages$/ && index($3, prefix) == 1 { print $3; exit }'
+        awk -v prefix="$2" -v list="$3" '$NF == list && index($3, prefix) == 1 { print $3; exit }'
 }
 
 # debian_unpack PACKAGE PREFIX FOLDER: unpack that version, without installing it.
 debian_unpack() {
     local version
     debian_update
-    version=$(debian_version "$1" "$2")
+    version=$(debian_version "$1" "$2" Packages)
     [[ $version ]] || give_up "the Debian mirror has no $1 $2*"
     mkdir -p "$3"
     (cd "$3" && debian apt-get download "$1=$version")
     dpkg-deb --extract "$3"/*.deb "$3"
+}
+
+# debian_source PACKAGE PREFIX FOLDER: unpack the upstream source of that version, without patches.
+debian_source() {
+    local version
+    debian_update
+    version=$(debian_version "$1" "$2" Sources)
+    [[ $version ]] || give_up "the Debian mirror has no source of $1 $2*"
+    mkdir -p "$3"
+    (cd "$scratch" && debian apt-get source --download-only "$1=$version")
+    tar -xf "$scratch/$1"_*.orig.tar.?z* -C "$3" --strip-components=1
 }

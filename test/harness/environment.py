@@ -61,9 +61,10 @@ def environment(mpi: str, sim: bool, scratch: str) -> dict[str, str]:
 
     prepend("LD_LIBRARY_PATH", BUILD / "lib")
     if mpi != "none":
-        libraries = private_libraries(mpi)
-        if libraries:
-            prepend("LD_LIBRARY_PATH", libraries)
+        for folder in private_libraries(mpi):
+            prepend("LD_LIBRARY_PATH", folder)
+        if version and STACKS[mpi].rocm_ucx:
+            prepend("LD_LIBRARY_PATH", simulated_device(version) / "hsa")
         if STACKS[mpi].hydra:
             prepend("LD_PRELOAD", yield_library())
     if version:
@@ -87,11 +88,14 @@ def mpi_settings(mpi: str, version: str | None) -> Settings:
     return {**stack.settings, **(stack.on_sim[version] if version else {})}
 
 
-def private_libraries(mpi: str) -> Path | None:
+def private_libraries(mpi: str) -> list[Path]:
     """An MPI that ci/install made has a folder with its libraries, and with no others."""
-    mpiexec = Path(locate(mpi) or "").absolute()
-    folder = mpiexec.parent.parent / "mpi-only"
-    return folder if folder.is_dir() else None
+    places = {"ucx-only": "rocm-ucx"} if STACKS[mpi].rocm_ucx else {}
+    folders = [
+        Path(locate(stack) or "").absolute().parent.parent / name
+        for name, stack in {**places, "mpi-only": mpi}.items()
+    ]
+    return [folder for folder in folders if folder.is_dir()]
 
 
 def simulated_version() -> str:

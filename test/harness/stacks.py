@@ -27,12 +27,18 @@ WITHOUT_CUDA = {"OMPI_MCA_coll": "^cuda"}
 PML_UCX = {"OMPI_MCA_pml": "ucx", "OMPI_MCA_pml_ucx_tls": "any", "OMPI_MCA_pml_ucx_devices": "any"}
 MPICH = {**HWLOC, "HYDRA_LAUNCHER": "fork", "HYDRA_IFACE": "lo"}
 UCX = {"UCX_TLS": "self,sm"}
+ROCM_UCX = {"UCX_TLS": "self,sm,rocm_copy,rocm_ipc"}
 
-# Below these sizes Open MPI reads device memory with the CPU, which the simulated device forbids.
+# Below these sizes they touch device memory with the CPU, which the simulated device forbids.
 OPEN_MPI_ON_HIP = {
     "OMPI_MCA_mpi_accelerator_rocm_memcpyD2H_limit": "0",
     "OMPI_MCA_mpi_accelerator_rocm_memcpyH2D_limit": "0",
 }
+UCX_ON_HIP = {"UCX_ROCM_COPY_D2H_THRESH": "0", "UCX_ROCM_COPY_H2D_THRESH": "0"}
+# Open MPI's ROCm component is linked with HIP 5. Without it, only UCX knows of the GPU.
+ONLY_UCX_ON_HIP = {**UCX_ON_HIP, "OMPI_MCA_accelerator": "null"}
+# This MPICH is built without its kernels.
+MPICH_ON_HIP = {**UCX_ON_HIP, "MPIR_CVAR_ENABLE_YAKSA_REDUCTION": "0"}
 # The same Open MPI has a CUDA component, which its packager has switched off.
 OPEN_MPI_ON_CUDA = {"OMPI_MCA_opal_cuda_support": "1", "OMPI_MCA_accelerator": "cuda"}
 
@@ -52,6 +58,8 @@ class Stack:
         default_factory=lambda: {version: {} for version in ("5", "6", "7", "cuda")}
     )
     """The versions of the simulated device that it runs on, and its further settings on each."""
+    rocm_ucx: bool = False
+    """Whether it runs over the UCX that has ROCm, which needs the simulated device's HSA face."""
 
 
 STACKS = {
@@ -72,5 +80,21 @@ STACKS = {
         False,
         {**OPEN_MPI_5, **WITHOUT_CUDA},
         {"5": OPEN_MPI_ON_HIP, "cuda": OPEN_MPI_ON_CUDA},
+    ),
+    "rocm-ucx": Stack(
+        "Open MPI over a UCX with ROCm",
+        "MPIEXEC_ROCM_UCX",
+        False,
+        {**OPEN_MPI_5, **WITHOUT_CUDA, **PML_UCX, **ROCM_UCX},
+        {"5": {**OPEN_MPI_ON_HIP, **UCX_ON_HIP}, "6": ONLY_UCX_ON_HIP, "7": ONLY_UCX_ON_HIP},
+        rocm_ucx=True,
+    ),
+    "mpich-hip": Stack(
+        "the HIP-aware MPICH",
+        "MPIEXEC_MPICH_HIP",
+        True,
+        {**MPICH, **ROCM_UCX},
+        {"5": MPICH_ON_HIP},
+        rocm_ucx=True,
     ),
 }
