@@ -13,7 +13,6 @@
 #include "mpi/ucx.h"
 #include "reduce/loops.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -65,21 +64,6 @@ static gw_status launcher(struct answer *answer)
     return ANSWER("%s", name ? name : "none");
 }
 
-static struct ucx_facts ucx;
-
-static void examine_ucx(void)
-{
-    ucx_examine(&ucx);
-}
-
-static gw_status need_ucx(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    TRY(life_check());
-    pthread_once(&once, examine_ucx);
-    return GW_OK;
-}
-
 static gw_status or_none(const char *text, struct answer *answer)
 {
     return ANSWER("%s", *text ? text : "none");
@@ -87,22 +71,22 @@ static gw_status or_none(const char *text, struct answer *answer)
 
 static gw_status ucx_version(struct answer *answer)
 {
-    return or_none(ucx.version, answer);
+    return or_none(ucx_facts()->version, answer);
 }
 
 static gw_status ucx_memory(struct answer *answer)
 {
-    return or_none(ucx.memory, answer);
+    return or_none(ucx_facts()->memory, answer);
 }
 
 static gw_status ucx_devices(struct answer *answer)
 {
-    return or_none(ucx.devices, answer);
+    return or_none(ucx_facts()->devices, answer);
 }
 
 static gw_status ucx_threads(struct answer *answer)
 {
-    return ANSWER("%s", ucx.threads);
+    return ANSWER("%s", ucx_facts()->threads);
 }
 
 static gw_status runtime_path(struct answer *answer)
@@ -228,10 +212,10 @@ static const struct {
     {"mpi.overruns", life_check, overruns},
     {"mpi.path", NULL, mpi_path},
     {"launcher", NULL, launcher},
-    {"ucx.version", need_ucx, ucx_version},
-    {"ucx.memory", need_ucx, ucx_memory},
-    {"ucx.devices", need_ucx, ucx_devices},
-    {"ucx.threads", need_ucx, ucx_threads},
+    {"ucx.version", life_check, ucx_version},
+    {"ucx.memory", life_check, ucx_memory},
+    {"ucx.devices", life_check, ucx_devices},
+    {"ucx.threads", life_check, ucx_threads},
     {"device.runtime", NULL, runtime},
     {"device.path", NULL, runtime_path},
     {"device.architecture", device_require, architecture},

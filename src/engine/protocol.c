@@ -134,7 +134,8 @@ static bool stays_on_gpu(const struct call *call)
 static bool would_gain(const struct call *call)
 {
     return call->device != GW_DEVICE_AUTO && settings.route != GW_ROUTE_STAGED &&
-           settings.kernels && awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes;
+           settings.kernels && awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes &&
+           !route_bounces(call);
 }
 
 static gw_status wants_exchange(const struct call *call, bool large, int64_t *wanted)

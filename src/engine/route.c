@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "engine/protocol.h"
 #include "engine/reduction.h"
+#include "mpi/ipc.h"
 #include "reduce/fold.h"
 
 #include <string.h>
@@ -48,6 +49,9 @@ static const char *obstacle(const struct call *call, enum side side, const struc
         return "the receive overwrites it";
     if (call->in_place && side == SEND && reduction_needs_two_buffers(call))
         return "this reduction can't be done in place";
+    if (side == RECV && operation == &operation_exscan && call->keeps_recv && !call->in_place &&
+        mpi_faults.exscan_writes && memory_on_gpu(pieces->items->layout->memory))
+        return "MPI would overwrite it, though rank 0 has no result";
     return settings.route == GW_ROUTE_PACKED ? FORCED : NULL;
 }
 
@@ -107,6 +111,15 @@ static enum call_class class_of(const struct call *call)
     return call->posted_whole && call->op != OP_NONE ? CLASS_IREDUCE : call->operation->class;
 }
 
+/* By the larger side, so that both agree: a rank's own block must not go from host to device. */
+const char *route_bounces(const struct call *call)
+{
+    const struct handling *handling = awareness_handling();
+    int64_t bytes = MAX(call->sides[SEND].pieces.bytes, call->sides[RECV].pieces.bytes);
+    return settings.route == ROUTE_AUTO && bytes > handling->bounces_above ? handling->bounces
+                                                                           : NULL;
+}
+
 static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)
 {
     struct verdict verdict = awareness_of(class_of(call), memory);
@@ -116,6 +129,8 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
         call->protocol == GW_PROTOCOL_EXCHANGE ? fold_needs_host(call) : reduction_needs_host(call);
     if (!objection && side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
         objection = "a message from this rank itself would be copied by the CPU";
+    if (!objection && memory != GW_MEMORY_MANAGED)
+        objection = route_bounces(call);
     return objection ? (struct verdict){false, objection} : verdict;
 }
 
@@ -135,11 +150,16 @@ static bool follow_verdicts(struct verdict as_it_is, struct verdict packed, stru
            (packed.takes && !(wants_direct && settings.route == GW_ROUTE_DIRECT));
 }
 
-static gw_status choose_for_gpu(const struct call *call, enum side side, gw_memory memory,
-                                struct route *route)
+static gw_status choose_for_gpu(const struct call *call, enum side side,
+                                const struct pieces *pieces, gw_memory memory, struct route *route)
 {
-    if (follow_verdicts(verdict_on(call, side, memory), verdict_on(call, side, GW_MEMORY_DEVICE),
-                        route))
+    struct verdict as_it_is = verdict_on(call, side, memory);
+    const char *objection = NULL;
+    if (route->kind == GW_ROUTE_DIRECT && as_it_is.takes && memory != GW_MEMORY_MANAGED)
+        TRY(ipc_admit(route_direct_address(call, side, pieces), &objection));
+    if (objection)
+        as_it_is = (struct verdict){false, objection};
+    if (follow_verdicts(as_it_is, verdict_on(call, side, GW_MEMORY_DEVICE), route))
         return GW_OK;
     return fail(GW_ERR_UNSUPPORTED,
                 "GANGWAY_ROUTE=%s, but %s can't take %s's %s memory in this call (%s); unset "
@@ -155,9 +175,12 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route)
         settings.route == GW_ROUTE_PACKED || (on_gpu && settings.route == GW_ROUTE_STAGED);
     *route = (struct route){forced ? (gw_route)settings.route : GW_ROUTE_DIRECT, on_gpu, !on_gpu,
                             .reason = forced ? FORCED : ON_HOST};
-    return !on_gpu || route->kind == GW_ROUTE_STAGED ||
-           follow_verdicts(awareness_of(class, memory), awareness_of(class, GW_MEMORY_DEVICE),
-                           route);
+    if (!on_gpu || route->kind == GW_ROUTE_STAGED)
+        return true;
+    struct verdict as_it_is = awareness_of(class, memory);
+    if (as_it_is.takes && memory == GW_MEMORY_POOL && ipc_objection_to_pools())
+        as_it_is = (struct verdict){false, ipc_objection_to_pools()};
+    return follow_verdicts(as_it_is, awareness_of(class, GW_MEMORY_DEVICE), route);
 }
 
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,
@@ -192,7 +215,7 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
     if (!must_stage && settings.route == GW_ROUTE_STAGED)
         must_stage = FORCED;
     if (!must_stage && !call->on_gpu)
-        return choose_for_gpu(call, side, memory, route);
+        return choose_for_gpu(call, side, pieces, memory, route);
     if (must_stage)
         route->kind = GW_ROUTE_STAGED;
     if (must_stage || !why_packed)

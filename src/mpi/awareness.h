@@ -1,4 +1,7 @@
-/* What the running MPI can be trusted with: which memory for which calls, and its known faults. */
+/*
+ * What the running MPI can be trusted with: which memory for which calls, and its known faults.
+ * A wrong "no" costs a copy and a wrong "yes" a crash, so what isn't known is "no".
+ */
 #ifndef GW_MPI_AWARENESS_H
 #define GW_MPI_AWARENESS_H
 
@@ -22,6 +25,21 @@ struct verdict {
 /* Whether MPI can be handed this kind of GPU memory in this class of call. Thread-safe. */
 struct verdict awareness_of(enum call_class class, gw_memory memory);
 
+/* How MPI moves the device memory that it takes. */
+struct handling {
+    /* Who exports it for a peer to map. HSA can also export what OpenMP allocated. */
+    enum { EXPORTED_BY_NOBODY, EXPORTED_BY_HSA, EXPORTED_BY_RUNTIME } exporter;
+    /* It caches handles by address, and drops one only when its own hipFree or cudaFree is called.
+     */
+    bool interposes_free;
+    /* Unless null: why a call of more than `bounces_above` bytes is quicker if Gangway stages it.
+     */
+    const char *bounces;
+    int64_t bounces_above;
+};
+
+const struct handling *awareness_handling(void);
+
 struct faults {
     bool overruns;        /* writes a whole message into a receive that is too short */
     bool cpu_self_copy;   /* delivers a host message to its own rank with memcpy, even to a GPU */
@@ -29,6 +47,7 @@ struct faults {
     bool in_place_reduce; /* crashes on MPI_IN_PLACE in a reduce whose root is not rank 0 */
     bool saturating_sums; /* of 8- and 16-bit integers */
     bool signed_min_max;  /* of unsigned integers */
+    bool exscan_writes;   /* to the GPU memory of rank 0, which has no result */
 };
 
 /* Valid after awareness_start, which needs MPI to be running. */

@@ -1,9 +1,11 @@
 #include "mpi/ucx.h"
 
 #include "base/library.h"
+#include "mpi/library.h"
 #include "mpi/ucx_abi.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,8 @@ void ucx_prepare_environment(void)
 }
 
 struct functions {
+    int8_t (*read_config)(const char *, const char *, void **);
+    void (*release_config)(void *);
     int8_t (*init)(unsigned, unsigned, const struct ucx_params *, const void *, void **);
     int8_t (*query)(void *, struct ucx_attributes *);
     void (*cleanup)(void *);
@@ -30,6 +34,8 @@ struct functions {
 };
 
 static const struct binding bindings[] = {
+    {"ucp_config_read", offsetof(struct functions, read_config), false},
+    {"ucp_config_release", offsetof(struct functions, release_config), false},
     {"ucp_init_version", offsetof(struct functions, init), false},
     {"ucp_context_query", offsetof(struct functions, query), false},
     {"ucp_cleanup", offsetof(struct functions, cleanup), false},
@@ -69,7 +75,14 @@ static void read_context(const struct functions *ucp, struct ucx_facts *facts)
     struct ucx_params params = {.field_mask = UCX_PARAM_FEATURES, .features = UCX_FEATURE_TAG};
     struct ucx_attributes attributes = {.field_mask = UCX_ATTR_MEMORY_TYPES};
     void *context = NULL;
-    if (ucp->init(UCX_API_MAJOR, UCX_API_MINOR, &params, NULL, &context) != 0)
+    void *config = NULL;
+    /* With Open MPI, MPI_UCX_TLS wins over UCX_TLS, and so on. */
+    if (ucp->read_config(mpi_library.implementation == OPEN_MPI_ITSELF ? "MPI" : NULL, NULL,
+                         &config) != 0)
+        return;
+    int8_t status = ucp->init(UCX_API_MAJOR, UCX_API_MINOR, &params, config, &context);
+    ucp->release_config(config);
+    if (status != 0)
         return;
     if (ucp->query(context, &attributes) == 0)
         facts->memory_types = attributes.memory_types;
@@ -80,20 +93,50 @@ static void read_context(const struct functions *ucp, struct ucx_facts *facts)
     ucp->cleanup(context);
 }
 
-void ucx_examine(struct ucx_facts *facts)
+/* The one library of this name that is in the process, to be closed after use; or null. */
+static void *open_loaded(const char *name, const char *symbol)
+{
+    struct providers present = library_providers(name, symbol);
+    return present.count == 1 ? dlopen(present.paths[0], RTLD_NOW | RTLD_NOLOAD) : NULL;
+}
+
+static struct ucx_facts found = {.threads = "unknown"};
+
+static void examine(void)
 {
     struct functions ucp;
     struct ucx_library_attributes attributes = {.field_mask = UCX_LIBRARY_THREAD_LEVEL};
-    struct providers present = library_providers("libucp", "ucp_init_version");
-    void *library = present.count == 1 ? dlopen(present.paths[0], RTLD_NOW | RTLD_NOLOAD) : NULL;
-    *facts = (struct ucx_facts){.threads = "unknown"};
+    void *library = open_loaded("libucp", "ucp_init_version");
     if (!library)
         return;
     if (!library_bind(library, bindings, COUNT_OF(bindings), &ucp)) {
-        snprintf(facts->version, sizeof facts->version, "%s", ucp.version());
+        snprintf(found.version, sizeof found.version, "%s", ucp.version());
         if (ucp.query_library && ucp.query_library(&attributes) == 0)
-            facts->threads = attributes.max_thread_level == UCX_THREADS_MULTIPLE ? "yes" : "no";
-        read_context(&ucp, facts);
+            found.threads = attributes.max_thread_level == UCX_THREADS_MULTIPLE ? "yes" : "no";
+        read_context(&ucp, &found);
     }
     dlclose(library);
+}
+
+const struct ucx_facts *ucx_facts(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, examine);
+    return &found;
+}
+
+static void (*report_unmapping)(const void *address, size_t bytes);
+
+static void find_memory_hooks(void)
+{
+    void *library = open_loaded("libucm", "ucm_vm_munmap");
+    *(void **)&report_unmapping = library ? dlsym(library, "ucm_vm_munmap") : NULL;
+}
+
+void ucx_forget(const void *address, int64_t bytes)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_memory_hooks);
+    if (report_unmapping)
+        report_unmapping(address, (size_t)bytes);
 }

@@ -15,7 +15,14 @@ struct ucx_facts {
     char devices[1024];    /* as transport/device, separated by ", " */
 };
 
-/* Ask the UCX in this process. Slow: it opens every transport. */
-void ucx_examine(struct ucx_facts *facts);
+/* The UCX in this process, with the settings that MPI gave it. The first call opens every transport.
+ */
+const struct ucx_facts *ucx_facts(void);
+
+/*
+ * Make UCX drop what it has cached for a range of addresses. Its hooks see a hipFree, but may miss
+ * the memory that a pool gives back.
+ */
+void ucx_forget(const void *address, int64_t bytes);
 
 #endif

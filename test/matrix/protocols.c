@@ -16,6 +16,11 @@ bool is_known_aware(const char *class)
     return strstr(classes, wanted) != NULL;
 }
 
+bool bounces_through_host(void)
+{
+    return strcmp(query("mpi.transport"), "ob1") == 0;
+}
+
 bool has_kernels(void)
 {
     return gpu_count > 0 && strcmp(query("device.kernels"), "copies") != 0;

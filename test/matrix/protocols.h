@@ -12,6 +12,9 @@ extern const char *aware_classes;
 bool is_known_aware(const char *class);
 
 bool has_kernels(void);
+
+/** Whether MPI copies device memory through the host, and so never exports it. */
+bool bounces_through_host(void);
 bool has_gpu_view(const rank_plan *rank, int side);
 
 int asked_protocol(const plan *p);

@@ -14,6 +14,11 @@ enum {
 
 static const char *const side_names[] = {"send", "recv"};
 
+static bool is_mpich(void)
+{
+    return strstr(query("mpi.library"), "MPICH") != NULL;
+}
+
 static const char *class_of(const trial *t)
 {
     const matrix_case *c = t->plan.c;
@@ -32,14 +37,15 @@ static bool reduces_on_the_cpu(const trial *t, int side)
     if (!p->reduction)
         return false;
     bool compares_floats = (p->op == GW_MIN || p->op == GW_MAX) && p->type->class == REAL;
-    bool saturates = p->op == GW_SUM && type_size(p->type->type) <= 2; /* in Open MPI */
-    return p->reduction->on_bytes || p->type->class & (HALF | PAIR) || compares_floats || saturates;
+    bool is_wrong = is_mpich() ? (p->op == GW_MIN || p->op == GW_MAX) && p->type->class == UNSIGNED
+                               : p->op == GW_SUM && type_size(p->type->type) <= 2;
+    return p->reduction->on_bytes || p->type->class & (HALF | PAIR) || compares_floats || is_wrong;
 }
 
 /* Open MPI's ob1 delivers host and managed data to its own rank with the CPU, even to a GPU. */
 static bool may_get_own_host_data(const trial *t, int side)
 {
-    if (side != RECV)
+    if (side != RECV || !bounces_through_host())
         return false;
     if (t->plan.c->operation->flow == RING)
         return t->plan.rank_count == 1;
@@ -61,10 +67,20 @@ static answer mpi_takes(const trial *t, int side)
     return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
 
-/* A CUDA-aware MPI may export what it is given for IPC, which pool memory does not allow. */
+/* Every MPI but ob1 exports what it is given for IPC, which pools allow only on HIP 5 and 6. */
 static bool needs_a_copy(const trial *t, int side)
 {
-    return t->mine->sides[side].memory == GW_MEMORY_POOL && !avoids_mpi(t) && gpu_is_cuda();
+    const char *runtime = query("device.runtime");
+    return t->mine->sides[side].memory == GW_MEMORY_POOL && !avoids_mpi(t) &&
+           !strstr(runtime, "HIP 5") && !strstr(runtime, "HIP 6") && !bounces_through_host();
+}
+
+/* MPICH copies an unwritten buffer to the GPU of the rank that gets no result from an exscan. */
+static bool would_be_spoilt(const trial *t, int side)
+{
+    return side == RECV && world_rank == 0 && !t->mine->in_place && is_mpich() &&
+           strcmp(t->plan.c->operation->name, "exscan") == 0 &&
+           memory_is_on_gpu(t->mine->sides[side].memory);
 }
 
 /* Whether data passes between this side and another rank. */
@@ -109,7 +125,7 @@ static int64_t alignment_of(const element_type *type)
 static bool needs_two_buffers(const trial *t)
 {
     return t->plan.reduction && t->plan.c->operation->flow == TO_ROOT && t->plan.root > 0 &&
-           t->protocol == BY_MPI && strcmp(query("mpi.family"), "mpich") == 0;
+           t->protocol == BY_MPI && is_mpich();
 }
 
 /* The routes for a side whose memory MPI can take. */
@@ -117,7 +133,7 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
     const matrix_case *c = t->plan.c;
     const array *a = t->arrays[side];
-    if (run->route == PACKED || needs_a_copy(t, side))
+    if (run->route == PACKED || needs_a_copy(t, side) || would_be_spoilt(t, side))
         return AS_A_COPY;
     /* Views go as they are if they happen to lie back to back. */
     if (case_has(c, VIEW_PER_PEER))
@@ -142,6 +158,12 @@ static int routes_without_mpi(const trial *t, const step_run *run, int side)
     return runs_on_gpu(t) && run->route != STAGED ? unstaged_routes(t, run, side) : VIA_HOST;
 }
 
+/* The size from which that is staged is left to test/stacks. */
+static bool may_be_bounced(const trial *t)
+{
+    return bounces_through_host() && t->plan.c->on[SIZE] >= MEDIUM;
+}
+
 static int allowed_routes(const trial *t, const step_run *run, int side)
 {
     if (!t->mine->sides[side].counts_here || t->plan.unit == 0)
@@ -152,7 +174,7 @@ static int allowed_routes(const trial *t, const step_run *run, int side)
     if (memory_is_on_gpu(t->mine->sides[side].memory) &&
         (run->route == STAGED || mode_is_enqueued(run->driver.mode)))
         return routes | VIA_HOST;
-    if (mpi_takes(t, side) != YES && run->route == AUTO)
+    if ((mpi_takes(t, side) != YES || may_be_bounced(t)) && run->route == AUTO)
         routes |= VIA_HOST;
     if (mpi_takes(t, side) != NO)
         routes |= unstaged_routes(t, run, side);

@@ -1,5 +1,6 @@
 /* src/mpi/ucx_abi.h against UCX's real headers, and src/mpi/ucx.c against the real library. */
 #include <stdlib.h>
+#include <ucm/api/ucm.h>
 #include <ucp/api/ucp.h>
 
 #include "check.h"
@@ -47,6 +48,9 @@ static void functions_have_the_real_signatures(void)
     CHECK(HAS_TYPE(ucp_init_version, ucs_status_t(unsigned, unsigned, const ucp_params_t *,
                                                   const ucp_config_t *, ucp_context_h *)));
     CHECK(HAS_TYPE(ucp_context_query, ucs_status_t(ucp_context_h, ucp_context_attr_t *)));
+    CHECK(HAS_TYPE(ucp_config_read, ucs_status_t(const char *, const char *, ucp_config_t **)));
+    CHECK(HAS_TYPE(ucp_config_release, void(ucp_config_t *)));
+    CHECK(HAS_TYPE(ucm_vm_munmap, void(void *, size_t)));
     CHECK(HAS_TYPE(ucp_cleanup, void(ucp_context_h)));
     CHECK(HAS_TYPE(ucp_get_version_string, const char *(void)));
     CHECK(HAS_TYPE(ucp_context_print_info, void(ucp_context_h, FILE *)));
@@ -66,8 +70,7 @@ static void facts_are_those_that_ucx_reports(void)
     CHECK(real.memory_types & UCS_BIT(UCS_MEMORY_TYPE_HOST));
 
     /* With another context open, as under an MPI. */
-    struct ucx_facts found;
-    ucx_examine(&found);
+    struct ucx_facts found = *ucx_facts();
     CHECK_EQ(found.memory_types, real.memory_types);
     CHECK_CONTAINS(found.memory, "host");
     CHECK_TEXT(found.version, ucp_get_version_string());
