@@ -25,11 +25,14 @@ build_yaksa() {
     ./configure --with-hip=/usr --without-cuda --without-ze --disable-dependency-tracking
     grep -o 'yaksuri_hipi_\(un\)\?pack_\w*' src/backend/hip/pup/yaksuri_hipi_pup.h | sort -u |
         sed 's/.*/void &(void) { __builtin_abort(); }/' >src/backend/hip/kernels.c
+    # This MPICH's own hipFree takes its lock twice, so that yaksa would hang in MPI_Finalize.
+    echo 'int hipFreeAsync(void *, void *), free_unseen(void *);
+          int free_unseen(void *memory) { return hipFreeAsync(memory, 0); }' >>src/backend/hip/kernels.c
     mapfile -t sources < <(find src/{frontend,util} src/backend/{src,seq,hip} -name '*.c')
     mapfile -t folders < <(find src/{frontend,util,external} src/backend/{src,seq,hip} \
         src/backend/{cuda,ze}/stub -type d ! -path '*/hip/stub' -printf '-I%p\n')
-    gcc -w -shared -fPIC -D__HIP_PLATFORM_AMD__ "${folders[@]}" "${sources[@]}" -lamdhip64 \
-        -o "$prefix/mpi-only/libyaksa.so"
+    gcc -w -shared -fPIC -D__HIP_PLATFORM_AMD__ -DhipFree=free_unseen "${folders[@]}" \
+        "${sources[@]}" -lamdhip64 -o "$prefix/mpi-only/libyaksa.so"
 }
 
 # With its own shared memory and IPC within a node, as Cray's has, and UCX between nodes.

@@ -44,6 +44,7 @@ link_mpi_libraries() {
             awk '{ print $1 }'); do
         ln -sf "../lib/${library##*/}" "$prefix/mpi-only"
     done
+    ln -s ../lib/ucc "$prefix/mpi-only" # where UCC looks for its plug-ins
 }
 
 # For a machine with no other Open MPI. The wrappers would otherwise look for conda's compilers.

@@ -111,13 +111,22 @@ static enum call_class class_of(const struct call *call)
     return call->posted_whole && call->op != OP_NONE ? CLASS_IREDUCE : call->operation->class;
 }
 
+static const char *bounces(int64_t bytes)
+{
+    const struct handling *handling = awareness_handling();
+    return settings.route == ROUTE_AUTO && bytes > handling->bounces_above ? handling->bounces
+                                                                           : NULL;
+}
+
 /* By the larger side, so that both agree: a rank's own block must not go from host to device. */
 const char *route_bounces(const struct call *call)
 {
-    const struct handling *handling = awareness_handling();
-    int64_t bytes = MAX(call->sides[SEND].pieces.bytes, call->sides[RECV].pieces.bytes);
-    return settings.route == ROUTE_AUTO && bytes > handling->bounces_above ? handling->bounces
-                                                                           : NULL;
+    return bounces(MAX(call->sides[SEND].pieces.bytes, call->sides[RECV].pieces.bytes));
+}
+
+static struct verdict unless(const char *objection, struct verdict verdict)
+{
+    return verdict.takes && objection ? (struct verdict){false, objection} : verdict;
 }
 
 static struct verdict verdict_on(const struct call *call, enum side side, gw_memory memory)
@@ -131,7 +140,7 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
         objection = "a message from this rank itself would be copied by the CPU";
     if (!objection && memory != GW_MEMORY_MANAGED)
         objection = route_bounces(call);
-    return objection ? (struct verdict){false, objection} : verdict;
+    return unless(objection, verdict);
 }
 
 /* Settle a route that is direct or packed so far. Returns whether GANGWAY_ROUTE allows the result.
@@ -157,9 +166,8 @@ static gw_status choose_for_gpu(const struct call *call, enum side side,
     const char *objection = NULL;
     if (route->kind == GW_ROUTE_DIRECT && as_it_is.takes && memory != GW_MEMORY_MANAGED)
         TRY(ipc_admit(route_direct_address(call, side, pieces), &objection));
-    if (objection)
-        as_it_is = (struct verdict){false, objection};
-    if (follow_verdicts(as_it_is, verdict_on(call, side, GW_MEMORY_DEVICE), route))
+    if (follow_verdicts(unless(objection, as_it_is), verdict_on(call, side, GW_MEMORY_DEVICE),
+                        route))
         return GW_OK;
     return fail(GW_ERR_UNSUPPORTED,
                 "GANGWAY_ROUTE=%s, but %s can't take %s's %s memory in this call (%s); unset "
@@ -177,10 +185,11 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route)
                             .reason = forced ? FORCED : ON_HOST};
     if (!on_gpu || route->kind == GW_ROUTE_STAGED)
         return true;
-    struct verdict as_it_is = awareness_of(class, memory);
-    if (as_it_is.takes && memory == GW_MEMORY_POOL && ipc_objection_to_pools())
-        as_it_is = (struct verdict){false, ipc_objection_to_pools()};
-    return follow_verdicts(as_it_is, awareness_of(class, GW_MEMORY_DEVICE), route);
+    struct verdict packed = unless(bounces(1), awareness_of(class, GW_MEMORY_DEVICE));
+    struct verdict as_it_is = memory == GW_MEMORY_MANAGED ? awareness_of(class, memory) : packed;
+    if (as_it_is.takes && memory == GW_MEMORY_POOL)
+        as_it_is = unless(ipc_objection_to_pools(), as_it_is);
+    return follow_verdicts(as_it_is, packed, route);
 }
 
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,

@@ -26,7 +26,8 @@ gw_status route_choose(const struct call *call, enum side side, const struct pie
 /* Why it is quicker to stage this call's device memory than to let MPI have it, or null. */
 const char *route_bounces(const struct call *call);
 
-/* What a small contiguous view gets in an ordinary blocking call. Returns false if it is refused. */
+/* What a small contiguous view gets in an ordinary blocking call. Returns false if it is refused.
+ */
 bool route_usual(enum call_class class, gw_memory memory, struct route *route);
 
 /* Choose for both sides of a put or a get. */

@@ -103,6 +103,9 @@ static gw_status post(struct transfer *transfer, struct unit unit, struct mpi_co
     int64_t left = native.count;
     int64_t slice = call->operation->class == CLASS_REDUCE && left > INT_MAX ? SLICE : left;
     int32_t slices = slice < left ? (int32_t)((left + slice - 1) / slice) : 1;
+    if (left == 0 && mpi_faults.empty_hangs && call->operation != &operation_barrier &&
+        operation_shape(call->operation) <= SHAPE_EQUAL)
+        slices = 0;
     if (slices > 1 && transfer->posted == &transfer->one_posted)
         TRY(call_array(call, slices, sizeof(mpi_handle), (void **)&transfer->posted));
 

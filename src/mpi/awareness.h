@@ -47,6 +47,7 @@ struct faults {
     bool in_place_reduce; /* crashes on MPI_IN_PLACE in a reduce whose root is not rank 0 */
     bool saturating_sums; /* of 8- and 16-bit integers */
     bool signed_min_max;  /* of unsigned integers */
+    bool empty_hangs;     /* never completes a nonblocking collective of no elements */
     bool exscan_writes;   /* to the GPU memory of rank 0, which has no result */
 };
 

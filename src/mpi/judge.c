@@ -35,9 +35,10 @@ bool judge_ucx(struct judgement *judgement, enum vendor vendor)
                    "this UCX has no managed memory");
     if (types & ONLY(amd ? UCX_MEMORY_ROCM : UCX_MEMORY_CUDA))
         return true;
-    judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false,
-               library_loaded(amd ? "libuct_rocm" : "libuct_cuda")
-                   ? ON_PLATFORM("UCX's ", " transports are not in use; see UCX_TLS and MPI_UCX_TLS")
-                   : ON_PLATFORM("this UCX was built without ", ""));
+    judge_rule(
+        judgement, EVERY_CLASS, EVERY_KIND, false,
+        library_loaded(amd ? "libuct_rocm" : "libuct_cuda")
+            ? ON_PLATFORM("UCX's ", " transports are not in use; see UCX_TLS and MPI_UCX_TLS")
+            : ON_PLATFORM("this UCX was built without ", ""));
     return false;
 }

@@ -18,7 +18,8 @@ static bool defines(const char *symbol)
     Dl_info theirs;
     Dl_info own;
     return dladdr(dlsym(mpi_library.handle, symbol), &theirs) &&
-           dladdr(dlsym(mpi_library.handle, "PMPI_Init"), &own) && theirs.dli_fbase == own.dli_fbase;
+           dladdr(dlsym(mpi_library.handle, "PMPI_Init"), &own) &&
+           theirs.dli_fbase == own.dli_fbase;
 }
 
 static void refuse_reduce_scatter(struct judgement *judgement)

@@ -20,8 +20,8 @@ static bool judge_build(struct judgement *judgement, enum vendor vendor)
 {
     bool amd = vendor == VENDOR_AMD;
     bool aware = judge_ask(amd ? "MPIX_Query_rocm_support" : "MPIX_Query_cuda_support");
-    const char *reason =
-        aware ? ON_PLATFORM("Open MPI is ", "-aware") : ON_PLATFORM("this Open MPI is not ", "-aware");
+    const char *reason = aware ? ON_PLATFORM("Open MPI is ", "-aware")
+                               : ON_PLATFORM("this Open MPI is not ", "-aware");
     /* Before 5.0, a build with CUDA may start with it off. */
     const bool *switched_on = dlsym(mpi_library.handle, "opal_cuda_support");
     if (!amd && aware && switched_on && !*switched_on) {
@@ -55,7 +55,8 @@ static void judge_cm(struct judgement *judgement, enum vendor vendor)
                    "Open MPI's cm is known to take it only over libfabric, from version 5");
     } else if (!mca_mtl_takes_device_memory()) {
         judgement->handling = (struct handling){
-            .bounces = "libfabric's provider has no FI_HMEM, so Open MPI would copy it to the heap"};
+            .bounces =
+                "libfabric's provider has no FI_HMEM, so Open MPI would copy it to the heap"};
     } else if (!libfabric_knows(vendor)) {
         judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false,
                    ON_PLATFORM("this libfabric was built without ", ""));
@@ -137,8 +138,9 @@ void judge_open_mpi(struct judgement *judgement, enum vendor vendor)
 struct faults open_mpi_faults(void)
 {
     return (struct faults){
-        .overruns = !pml_is("ucx"),     /* seen in 4.1 and 5.0 over shared memory */
-        .cpu_self_copy = pml_is("ob1"), /* seen in 5.0, above the eager limit */
-        .saturating_sums = true,        /* its op/avx component; seen in 4.1 */
+        .overruns = !pml_is("ucx"),          /* seen in 4.1 and 5.0 over shared memory */
+        .cpu_self_copy = pml_is("ob1"),      /* seen in 5.0, above the eager limit */
+        .saturating_sums = true,             /* its op/avx component; seen in 4.1 */
+        .empty_hangs = priority("ucc") >= 0, /* seen in 5.0 with UCC 1.4 */
     };
 }

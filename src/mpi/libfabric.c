@@ -12,7 +12,8 @@ static int holds(struct dl_phdr_info *info, size_t size, void *name)
     (void)size;
     if (!strstr(info->dlpi_name, "/libfabric.so"))
         return false;
-    for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum; part++)
+    for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
+         part++)
         if (part->p_type == PT_LOAD && part->p_flags & PF_R && !(part->p_flags & PF_W) &&
             memmem((const void *)(info->dlpi_addr + part->p_vaddr), part->p_filesz, name,
                    strlen(name)))

@@ -15,7 +15,8 @@ struct ucx_facts {
     char devices[1024];    /* as transport/device, separated by ", " */
 };
 
-/* The UCX in this process, with the settings that MPI gave it. The first call opens every transport.
+/* The UCX in this process, with the settings that MPI gave it. The first call opens every
+ * transport.
  */
 const struct ucx_facts *ucx_facts(void);
 

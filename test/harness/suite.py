@@ -60,7 +60,14 @@ def jobs():
     yield script_job("harness/tools", "harness.selftest", requires=["openmpi"])
     for mpi in MPIS:
         command = ["printenv", "GANGWAY_TEST_MPI"]
-        yield Job(f"harness/launch/{mpi}", command, mpi, 3, check=three_ranks_ran(mpi))
+        yield Job(
+            f"harness/launch/{mpi}",
+            command,
+            mpi,
+            3,
+            check=three_ranks_ran(mpi),
+            slow=mpi == "mpich-hip",
+        )
     for language, needs in (("julia", "julia"), ("fortran", BUILD / "examples/heat2d")):
         yield Job(
             f"demo/{language}",

@@ -54,10 +54,8 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
     }
 }
 
-hsa_status_t
-hsa_amd_agent_iterate_memory_pools(hsa_agent_t agent,
-                                   hsa_status_t (*callback)(hsa_amd_memory_pool_t, void *),
-                                   void *data)
+hsa_status_t hsa_amd_agent_iterate_memory_pools(
+    hsa_agent_t agent, hsa_status_t (*callback)(hsa_amd_memory_pool_t, void *), void *data)
 {
     return callback((hsa_amd_memory_pool_t){agent.handle}, data);
 }

@@ -18,7 +18,14 @@ bool is_known_aware(const char *class)
 
 bool bounces_through_host(void)
 {
-    return strcmp(query("mpi.transport"), "ob1") == 0;
+    return strcmp(query("mpi.transport"), "ob1") == 0 || strcmp(query("mpi.transport"), "cm") == 0;
+}
+
+/* The size from which ob1's are staged is left to test/stacks. */
+bool may_be_bounced(const trial *t)
+{
+    return bounces_through_host() &&
+           (t->plan.c->on[SIZE] >= MEDIUM || strcmp(query("mpi.transport"), "cm") == 0);
 }
 
 bool has_kernels(void)
@@ -126,9 +133,9 @@ void check_protocol(trial *t)
     int taken = BY_EXCHANGE;
     while (taken < BY_RCCL && strcmp(query("protocol"), value_name(PROTOCOL, taken)) != 0)
         taken++;
-    bool is_open = taken == BY_HEAP
-                       ? may_take_the_heap_unasked(&t->plan)
-                       : taken < BY_HEAP && !avoids_mpi(t) && !aware_classes && ranks_vote(t);
+    bool is_open = taken == BY_HEAP ? may_take_the_heap_unasked(&t->plan)
+                                    : taken < BY_HEAP && !avoids_mpi(t) &&
+                                          (!aware_classes || may_be_bounced(t)) && ranks_vote(t);
     if (!is_open)
         CHECK_TEXT(query("protocol"), value_name(PROTOCOL, t->protocol));
     t->protocol = taken;

@@ -15,6 +15,9 @@ bool has_kernels(void);
 
 /** Whether MPI copies device memory through the host, and so never exports it. */
 bool bounces_through_host(void);
+
+/** Whether Gangway may therefore stage this case. */
+bool may_be_bounced(const trial *t);
 bool has_gpu_view(const rank_plan *rank, int side);
 
 int asked_protocol(const plan *p);

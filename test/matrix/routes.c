@@ -158,12 +158,6 @@ static int routes_without_mpi(const trial *t, const step_run *run, int side)
     return runs_on_gpu(t) && run->route != STAGED ? unstaged_routes(t, run, side) : VIA_HOST;
 }
 
-/* The size from which that is staged is left to test/stacks. */
-static bool may_be_bounced(const trial *t)
-{
-    return bounces_through_host() && t->plan.c->on[SIZE] >= MEDIUM;
-}
-
 static int allowed_routes(const trial *t, const step_run *run, int side)
 {
     if (!t->mine->sides[side].counts_here || t->plan.unit == 0)

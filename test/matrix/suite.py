@@ -32,7 +32,13 @@ RUNS = [
         ["mpi.library:Open MPI 5", "device.kernels:hiprtc"],
     ),
     ("rocm-nocuda", 5, "p2p,move", "threadless", ["mpi.library:Open MPI 5"]),
+    ("rocm-ucx", 5, "p2p,move", "multiple", ["mpi.transport:ucx", "ucx.devices:rocm_ipc"]),
+    ("mpich-hip", 5, "p2p,move,reduce,ireduce", "threadless", ["mpi.library:MPICH 4.2"]),
 ]
+
+# The cases are small. With these, those that aren't tiny go by IPC, as large messages do.
+EARLY_IPC = {"UCX_RNDV_THRESH": 512, "MPIR_CVAR_CH4_IPC_GPU_P2P_THRESHOLD": 512}
+STACK_OPTIONS = {"rocm-ucx": (EARLY_IPC, False), "mpich-hip": (EARLY_IPC, True)}
 
 
 def matrix(name, mpi, arguments, share=7, **options):
@@ -78,7 +84,7 @@ def needs_no_gpu():
 def jobs():
     yield from protocols()
     for seed, (mpi, hip, aware, main, facts) in enumerate(RUNS, start=1):
-        for progress, env in PROGRESS.items():
+        for progress, threads in PROGRESS.items():
             arguments = [f"--seed={seed}"]
             # A machine with a GPU has its own runtime, and MPIs that may know about it.
             if not has_gpu():
@@ -88,12 +94,18 @@ def jobs():
                     f"device.runtime:HIP {hip}",
                     f"enqueue.blocks:{blocks}",
                 ]
-            options = {"device": "any", "env": {"HIPSIM_VERSION": hip, **env}}
+            settings, slow = STACK_OPTIONS.get(mpi, ({}, False))
+            env = {"HIPSIM_VERSION": hip, **threads, **settings}
+            options = {"device": "any", "env": env, "slow": slow}
             if progress == main:
                 yield matrix(f"{mpi}/all-{progress}", mpi, [*arguments, *facts], **options)
             else:
                 arguments.append("--only=enqueued")
                 yield matrix(f"{mpi}/enqueued-{progress}", mpi, arguments, share=0, **options)
+
+    # Only UCX knows of the GPU here, and pool memory can't be exported.
+    env = {"HIPSIM_VERSION": 7, **EARLY_IPC}
+    yield matrix("rocm-ucx/hip7", "rocm-ucx", ["--aware=p2p"], share=0, device="sim", env=env)
 
     # A kernel that an earlier run has cached would need no hiprtc.
     yield matrix(
