@@ -111,17 +111,13 @@ static enum call_class class_of(const struct call *call)
     return call->posted_whole && call->op != OP_NONE ? CLASS_IREDUCE : call->operation->class;
 }
 
-static const char *bounces(int64_t bytes)
-{
-    const struct handling *handling = awareness_handling();
-    return settings.route == ROUTE_AUTO && bytes > handling->bounces_above ? handling->bounces
-                                                                           : NULL;
-}
-
 /* By the larger side, so that both agree: a rank's own block must not go from host to device. */
 const char *route_bounces(const struct call *call)
 {
-    return bounces(MAX(call->sides[SEND].pieces.bytes, call->sides[RECV].pieces.bytes));
+    const struct handling *handling = awareness_handling();
+    int64_t bytes = MAX(call->sides[SEND].pieces.bytes, call->sides[RECV].pieces.bytes);
+    return settings.route == ROUTE_AUTO && bytes > handling->bounces_above ? handling->bounces
+                                                                           : NULL;
 }
 
 static struct verdict unless(const char *objection, struct verdict verdict)
@@ -185,11 +181,10 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route)
                             .reason = forced ? FORCED : ON_HOST};
     if (!on_gpu || route->kind == GW_ROUTE_STAGED)
         return true;
-    struct verdict packed = unless(bounces(1), awareness_of(class, GW_MEMORY_DEVICE));
-    struct verdict as_it_is = memory == GW_MEMORY_MANAGED ? awareness_of(class, memory) : packed;
+    struct verdict as_it_is = awareness_of(class, memory);
     if (as_it_is.takes && memory == GW_MEMORY_POOL)
         as_it_is = unless(ipc_objection_to_pools(), as_it_is);
-    return follow_verdicts(as_it_is, packed, route);
+    return follow_verdicts(as_it_is, awareness_of(class, GW_MEMORY_DEVICE), route);
 }
 
 gw_status route_choose(const struct call *call, enum side side, const struct pieces *pieces,

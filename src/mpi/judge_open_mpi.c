@@ -45,22 +45,17 @@ static void judge_ob1(struct handling *handling, enum vendor vendor)
 }
 
 /*
- * The cm pml over libfabric, as on Slingshot. Open MPI passes the pointer on if the provider has
- * FI_HMEM, which says nothing of whether libfabric was built for this GPU.
+ * The cm pml over libfabric, as on Slingshot. It passes the pointer on if the provider has FI_HMEM,
+ * which says nothing of whether libfabric was built for this GPU. Otherwise it stages, and in a
+ * matched receive forgets to copy the data back (seen in 5.0).
  */
-static void judge_cm(struct judgement *judgement, enum vendor vendor)
+static const char *why_not_over_cm(enum vendor vendor)
 {
-    if (mpi_library.major < 5 || !mca_in_use("mtl", "ofi")) {
-        judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false,
-                   "Open MPI's cm is known to take it only over libfabric, from version 5");
-    } else if (!mca_mtl_takes_device_memory()) {
-        judgement->handling = (struct handling){
-            .bounces =
-                "libfabric's provider has no FI_HMEM, so Open MPI would copy it to the heap"};
-    } else if (!libfabric_knows(vendor)) {
-        judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false,
-                   ON_PLATFORM("this libfabric was built without ", ""));
-    }
+    if (mpi_library.major < 5 || !mca_in_use("mtl", "ofi"))
+        return "Open MPI's cm is known to take it only over libfabric, from version 5";
+    if (!mca_mtl_takes_device_memory())
+        return "libfabric's provider has no FI_HMEM";
+    return libfabric_knows(vendor) ? NULL : ON_PLATFORM("this libfabric was built without ", "");
 }
 
 static void judge_messages(struct judgement *judgement, enum vendor vendor, bool aware)
@@ -74,10 +69,11 @@ static void judge_messages(struct judgement *judgement, enum vendor vendor, bool
         judge_ucx(judgement, vendor);
     } else if (pml_is("ob1")) {
         judge_ob1(&judgement->handling, vendor);
-    } else if (pml_is("cm")) {
-        judge_cm(judgement, vendor);
     } else {
-        judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false, "Open MPI's pml is an unknown one");
+        const char *objection =
+            pml_is("cm") ? why_not_over_cm(vendor) : "Open MPI's pml is unknown";
+        if (objection)
+            judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false, objection);
     }
 }
 

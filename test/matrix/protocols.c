@@ -18,14 +18,13 @@ bool is_known_aware(const char *class)
 
 bool bounces_through_host(void)
 {
-    return strcmp(query("mpi.transport"), "ob1") == 0 || strcmp(query("mpi.transport"), "cm") == 0;
+    return strcmp(query("mpi.transport"), "ob1") == 0;
 }
 
-/* The size from which ob1's are staged is left to test/stacks. */
+/* The size from which that is staged is left to test/stacks. */
 bool may_be_bounced(const trial *t)
 {
-    return bounces_through_host() &&
-           (t->plan.c->on[SIZE] >= MEDIUM || strcmp(query("mpi.transport"), "cm") == 0);
+    return bounces_through_host() && t->plan.c->on[SIZE] >= MEDIUM;
 }
 
 bool has_kernels(void)

@@ -66,7 +66,7 @@ def transports():
     yield judged(
         "libfabric",
         "rocm-nocuda",
-        "p2p,move",
+        "none",
         {"p2p": "staged: libfabric's provider has no FI_HMEM"},
         OMPI_MCA_pml="cm",
         OMPI_MCA_mtl="ofi",
