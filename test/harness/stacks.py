@@ -66,7 +66,9 @@ STACKS = {
     "openmpi": Stack("Open MPI", "MPIEXEC_OPENMPI", False, OPEN_MPI),
     "ucx": Stack("Open MPI", "MPIEXEC_OPENMPI", False, {**OPEN_MPI, **PML_UCX, **UCX}),
     "mpich": Stack("MPICH", "MPIEXEC_MPICH", True, {**MPICH, **UCX}),
-    "abi": Stack("the MPI with the standard ABI", "MPIEXEC_ABI", True, {**MPICH, **UCX}),
+    "abi": Stack(
+        "the MPI with the standard ABI", "MPIEXEC_ABI", True, {**MPICH, **UCX, "GANGWAY_MPI": "abi"}
+    ),
     "rocm": Stack(
         "the ROCm-aware Open MPI",
         "MPIEXEC_ROCM",
