@@ -20,7 +20,7 @@ export GANGWAY_DEPS  := $(abspath $(DEPS))
 
 # Each is empty when it is not found. One that the user has set, even to nothing, is kept.
 # The C wrappers come first, because a Fortran wrapper is looked for beside its C wrapper.
-TOOLS := MPICC_OPENMPI MPICC_MPICH MPIFC_OPENMPI MPIFC_MPICH FLANG
+TOOLS := MPICC_OPENMPI MPICC_MPICH MPICC_ABI MPIFC_OPENMPI MPIFC_MPICH FLANG
 locate = $(shell GANGWAY_DEPS='$(GANGWAY_DEPS)' $(foreach t,$(TOOLS),$(call if_set,$t,$t='$($t)')) \
                  ci/locate $1)
 if_set = $(if $(filter undefined,$(origin $1)),,$2)

@@ -78,6 +78,7 @@ endef
 MPI_MODULES :=
 $(if $(MPICC_OPENMPI),$(eval $(call mpi_module,openmpi,$(MPICC_OPENMPI))))
 $(if $(MPICC_MPICH),$(eval $(call mpi_module,mpich,$(MPICC_MPICH))))
+$(if $(MPICC_ABI),$(eval $(call mpi_module,abi,$(MPICC_ABI))))
 ALL += $(MPI_MODULES)
 
 # Whatever links the library needs the modules to run.

@@ -53,6 +53,8 @@ TEST_PROGRAMS += $(CTEST)/unit_with_$1
 endef
 $(if $(MPICC_OPENMPI),$(eval $(call ctest_with_mpi,openmpi,$(MPICC_OPENMPI))))
 $(if $(MPICC_MPICH),$(eval $(call ctest_with_mpi,mpich,$(MPICC_MPICH))))
+$(if $(MPICC_ABI),$(eval $(call ctest_with_mpi,abi,$(MPICC_ABI))))
+$(CTEST)/obj/abi/%.o: CTEST_FLAGS += -DMPI_Comm_c2f=MPI_Comm_toint -DMPI_Comm_f2c=MPI_Comm_fromint
 
 ifneq ($(MPICC_MPICH),)
 $(CTEST)/cray/libmpi_cray.so.12: test/unit/fakes/cray_mpich.c

@@ -6,7 +6,7 @@
 
 struct launcher {
     const char *name; /* null if the process was started by hand */
-    int64_t family;   /* the FAMILY_* of MPI that it belongs to, or FAMILY_AUTO if it serves both */
+    int64_t family;   /* the FAMILY_* of its own MPI's libmpi, or FAMILY_AUTO if it serves any */
     int32_t ranks;    /* 0 if it doesn't say */
     int32_t local_rank;
 };

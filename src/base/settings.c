@@ -133,7 +133,7 @@ static struct setting table[] = {
     {"TIMEOUT", "none", parse_time, &settings.timeout,
      .expected = "none, or a time such as 30, 0.5s or 10min"},
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
-    {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich"},
+    {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich, abi"},
     {"MPI_LIBRARY", "", .path = &settings.mpi_library},
     {"RUNTIME", "auto", parse_choice, &settings.runtime, .words = "auto, hip, cuda"},
     {"HIP_LIBRARY", "", .path = &settings.hip_library},

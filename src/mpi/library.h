@@ -28,6 +28,10 @@ gw_status mpi_load(const char *wanted);
 /* Initialise MPI unless the host has, and check it against the launcher. */
 gw_status mpi_start(int32_t thread_level, bool *started_here);
 
+/* Steps of mpi_load: from `handle` to `family`, and from that family's module to the rest. */
+gw_status mpi_identify_family(const char *path);
+void mpi_identify_maker(const struct mpi_module *module);
+
 const char *mpi_family_name(int64_t family);
 
 /* Whether Cray's GPU transport library is asked for by the environment, and whether it is loaded.

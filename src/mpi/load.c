@@ -5,27 +5,28 @@
 #include "mpi/ucx.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Open MPI's plug-ins and our modules both find MPI's symbols in the global scope. */
 #define GLOBALLY (RTLD_NOW | RTLD_GLOBAL)
+#define LOADED   (RTLD_LAZY | RTLD_NOLOAD)
 
 const struct mpi_module *mpi;
 struct mpi_library mpi_library;
 
-static const struct {
-    const char *name;
-    const char *telltale; /* a symbol of this ABI and of no other */
-} families[] = {
-    [FAMILY_OPENMPI] = {"openmpi", "ompi_mpi_comm_world"},
-    [FAMILY_MPICH] = {"mpich", "MPIR_Dup_fn"},
+static const char *const families[] = {
+    [FAMILY_OPENMPI] = "openmpi",
+    [FAMILY_MPICH] = "mpich",
+    [FAMILY_ABI] = "abi",
 };
 
 const char *mpi_family_name(int64_t family)
 {
-    return families[family].name;
+    return families[family];
 }
 
 bool mpi_cray_gpu_wanted(void)
@@ -64,19 +65,58 @@ static void load_cray_gpu_library(void)
         load_cray_library(files[!cuda]);
 }
 
-/* Open libgangway_PART_FAMILY.so, which lies beside this library. */
-static gw_status open_part(const char *part, int64_t family, int mode, void **library)
+/* libgangway_PART_FAMILY.so lies beside this library. */
+static void locate_part(const char *part, int64_t family, char path[PATH_MAX])
 {
     char file[64];
-    char path[PATH_MAX];
-    snprintf(file, sizeof file, "libgangway_%s_%s.so", part, families[family].name);
+    snprintf(file, sizeof file, "libgangway_%s_%s.so", part, families[family]);
     library_sibling((const void *)&mpi_library, file, path);
+}
+
+static bool is_built(int64_t family)
+{
+    char path[PATH_MAX];
+    locate_part("link", family, path);
+    return access(path, F_OK) == 0;
+}
+
+static gw_status open_part(const char *part, int64_t family, int mode, void **library)
+{
+    char path[PATH_MAX];
+    locate_part(part, family, path);
     if (!(*library = dlopen(path, mode)))
         return fail(GW_ERR_MPI,
                     "can't use %s: %s; load that MPI's environment module, and build Gangway with "
                     "its compiler wrapper on the PATH",
-                    families[family].name, dlerror());
+                    families[family], dlerror());
     return GW_OK;
+}
+
+/* The launcher's family if it has one, else either. Last the standard ABI, which any MPI may have.
+ */
+static gw_status load_any(void)
+{
+    void *library = NULL;
+    int64_t own = launcher_detect().family;
+    /* On a Cray the MPICH is the one that knows the network. */
+    int64_t first = own != FAMILY_AUTO         ? own
+                    : getenv("CRAY_MPICH_DIR") ? FAMILY_MPICH
+                                               : FAMILY_OPENMPI;
+    int64_t other = first == FAMILY_MPICH ? FAMILY_OPENMPI : FAMILY_MPICH;
+    const int64_t order[] = {first, own == FAMILY_AUTO ? other : FAMILY_AUTO, FAMILY_ABI};
+    /* Why a family that was built won't load says more than that another was never built. */
+    bool tried = false;
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (order[i] == FAMILY_AUTO || !is_built(order[i]))
+            continue;
+        if (open_part("link", order[i], GLOBALLY, &library) == GW_OK)
+            return GW_OK;
+        first = tried ? first : order[i];
+        tried = true;
+    }
+    if (open_part("link", first, GLOBALLY, &library) == GW_OK)
+        return GW_OK;
+    return fail(GW_ERR_MPI, "no MPI was found: %s", status_message());
 }
 
 static gw_status load_absent(const char *wanted)
@@ -91,18 +131,27 @@ static gw_status load_absent(const char *wanted)
                    : fail(GW_ERR_MPI, "%s, which %s names, is no MPI library: it has no PMPI_Init",
                           path, wanted ? "mpi_library" : "GANGWAY_MPI_LIBRARY");
     }
-    int64_t family = settings.mpi != FAMILY_AUTO ? settings.mpi : launcher_detect().family;
-    if (family != FAMILY_AUTO)
-        return open_part("link", family, GLOBALLY, &library);
+    if (settings.mpi != FAMILY_AUTO)
+        return open_part("link", settings.mpi, GLOBALLY, &library);
+    return load_any();
+}
 
-    /* On a Cray the MPICH is the one that knows the network. */
-    int64_t first = getenv("CRAY_MPICH_DIR") ? FAMILY_MPICH : FAMILY_OPENMPI;
-    int64_t second = first == FAMILY_MPICH ? FAMILY_OPENMPI : FAMILY_MPICH;
-    if (open_part("link", first, GLOBALLY, &library) == GW_OK)
-        return GW_OK;
-    return open_part("link", second, GLOBALLY, &library) == GW_OK
-               ? GW_OK
-               : fail(GW_ERR_MPI, "no MPI was found: %s", status_message());
+/* Whether the library at `outer` is linked to the one at `inner`. */
+static bool links(const char *outer, const char *inner)
+{
+    void *libraries[] = {dlopen(outer, LOADED), dlopen(inner, LOADED)};
+    struct link_map *map = NULL;
+    if (!libraries[0] || !libraries[1] || dlinfo(libraries[0], RTLD_DI_LINKMAP, &map) != 0)
+        return false;
+    uintptr_t names = 0;
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB) /* most loaders have relocated it, but not all */
+            names = entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            dlopen((const char *)names + entry->d_un.d_val, LOADED) == libraries[1])
+            return true;
+    return false;
 }
 
 static gw_status find_library(const char *wanted, const char **path)
@@ -114,7 +163,9 @@ static gw_status find_library(const char *wanted, const char **path)
     }
     if (present.count == 0)
         return fail(GW_ERR_MPI, "the library that was loaded is no MPI: it has no PMPI_Init");
-    if (present.count > 1)
+    /* One ABI may be a layer over another. Had the host loaded the inner one, that would be first.
+     */
+    if (present.count > 1 && !links(present.paths[0], present.paths[1]))
         return fail(GW_ERR_MPI,
                     "two MPI libraries are in the process, %s and %s; build every package against "
                     "the same one",
@@ -128,11 +179,8 @@ static gw_status open_module(const char *path, const struct mpi_module **module)
     /* Also lifts a library that the host loaded privately. Fails for an MPI inside the program. */
     void *library = dlopen(path, GLOBALLY | RTLD_NOLOAD);
     mpi_library.handle = library ? library : RTLD_DEFAULT;
-    int64_t family = FAMILY_OPENMPI;
-    while (!dlsym(mpi_library.handle, families[family].telltale))
-        if (++family == COUNT_OF(families))
-            return fail(GW_ERR_UNSUPPORTED, "%s has neither Open MPI's ABI nor MPICH's", path);
-    mpi_library.family = family;
+    TRY(mpi_identify_family(path));
+    int64_t family = mpi_library.family;
 
     TRY(open_part("mpi", family, RTLD_NOW, &library));
     const struct mpi_module *(*entry)(void) = NULL;
@@ -140,45 +188,8 @@ static gw_status open_module(const char *path, const struct mpi_module **module)
     *module = entry ? entry() : NULL;
     if (!*module || (*module)->size != sizeof **module || (*module)->version != MPI_MODULE_VERSION)
         return fail(GW_ERR_MPI, "the module for %s is from another build of Gangway; rebuild",
-                    families[family].name);
+                    families[family]);
     return GW_OK;
-}
-
-static const char *after(const char *text, const char *label)
-{
-    const char *found = strstr(text, label);
-    return found ? found + strlen(label) + strspn(found + strlen(label), " \t") : NULL;
-}
-
-static void identify(const struct mpi_module *module, struct mpi_library *library)
-{
-    char text[4096] = "";
-    module->library_version(text, sizeof text);
-    const char *cray = after(text, "CRAY MPICH version");
-    const char *number =
-        after(text, library->family == FAMILY_OPENMPI ? "Open MPI v" : "MPICH Version:");
-    const char *device = after(text, "MPICH Device:");
-    library->implementation = library->family == FAMILY_OPENMPI ? OPEN_MPI_ITSELF
-                              : strcasestr(text, "CRAY MPICH")  ? CRAY_MPICH
-                                                                : MPICH_OR_KIN;
-    if (cray || number) {
-        const char *version = cray ? cray : number;
-        snprintf(library->name, sizeof library->name, "%s %.*s",
-                 cray                                ? "Cray MPICH"
-                 : library->family == FAMILY_OPENMPI ? "Open MPI"
-                                                     : "MPICH",
-                 (int)strcspn(version, ", \n"), version);
-    } else {
-        snprintf(library->name, sizeof library->name, "%.*s", (int)strcspn(text, "\n"), text);
-    }
-    if (number && library->implementation != CRAY_MPICH) {
-        int *parts[] = {&library->major, &library->minor, &library->patch};
-        char *end = NULL;
-        for (size_t i = 0; i < COUNT_OF(parts); i++, number = end + (*end == '.'))
-            *parts[i] = (int)strtol(number, &end, 10);
-    }
-    snprintf(library->transport, sizeof library->transport, "%.*s",
-             device ? (int)strcspn(device, " \n") : INT_MAX, device ? device : "unknown");
 }
 
 gw_status mpi_load(const char *wanted)
@@ -196,7 +207,7 @@ gw_status mpi_load(const char *wanted)
         return status;
     }
     TRY(open_module(path, &module));
-    identify(module, &mpi_library);
+    mpi_identify_maker(module);
     mpi = module;
     return GW_OK;
 }

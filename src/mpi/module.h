@@ -17,7 +17,7 @@
 #define MPI_FENCED_BYTES  256
 #define MPI_TEXT          512
 
-/* Any of MPI's handles, which are pointers in Open MPI and integers in MPICH. */
+/* Any of MPI's handles, which are integers in MPICH's ABI and pointers in the others. */
 typedef uintptr_t mpi_handle;
 
 struct mpi_facts {

@@ -31,6 +31,14 @@ static void read_pml(void)
         snprintf(mpi_library.transport, sizeof mpi_library.transport, "%.63s", pml->name);
 }
 
+/* A launcher goes with an MPI's maker, whichever ABI the library has. */
+static int64_t makers_family(void)
+{
+    return mpi_library.implementation == OTHER_MPI         ? FAMILY_AUTO
+           : mpi_library.implementation == OPEN_MPI_ITSELF ? FAMILY_OPENMPI
+                                                           : FAMILY_MPICH;
+}
+
 /* Under another MPI's launcher, each rank starts a job of its own and would compute alone. */
 static gw_status check_launcher(void)
 {
@@ -43,15 +51,19 @@ static gw_status check_launcher(void)
         settings_warn_of_strays();
     if (size > 1 || launcher.ranks <= 1)
         return GW_OK;
-    if (launcher.family == FAMILY_AUTO || launcher.family == mpi_library.family)
+    if (launcher.family == FAMILY_AUTO || launcher.family == makers_family())
         return fail(GW_ERR_MPI,
                     "the launcher (%s) started %d ranks but %s sees 1; start it with that MPI's "
                     "own mpiexec, or choose the matching PMI (srun --mpi=list)",
                     launcher.name, launcher.ranks, mpi_library.name);
     return fail(GW_ERR_MPI,
                 "the launcher (%s) started %d ranks but %s sees 1; start it with that MPI's own "
-                "mpiexec, or set GANGWAY_MPI=%s",
-                launcher.name, launcher.ranks, mpi_library.name, mpi_family_name(launcher.family));
+                "mpiexec, or %sset GANGWAY_MPI=%s",
+                launcher.name, launcher.ranks, mpi_library.name,
+                mpi_library.family == FAMILY_ABI
+                    ? "put the launcher's own libmpi_abi first on LD_LIBRARY_PATH, or "
+                    : "",
+                mpi_family_name(launcher.family));
 }
 
 gw_status mpi_start(int32_t thread_level, bool *started_here)

@@ -25,6 +25,7 @@ endef
 PLAIN_MODULES :=
 $(if $(MPICC_OPENMPI),$(eval $(call plain_module,openmpi,$(MPICC_OPENMPI))))
 $(if $(MPICC_MPICH),$(eval $(call plain_module,mpich,$(MPICC_MPICH))))
+$(if $(MPICC_ABI),$(eval $(call plain_module,abi,$(MPICC_ABI))))
 
 $(TOOL): $(TOOL_OBJECTS) $(BUILD)/obj/src/base/words.o | $(GANGWAY_LIB) $(PLAIN_MODULES)
 	@mkdir -p $(@D)

@@ -154,7 +154,7 @@ static void diagnose_mpi(void)
     if (strstr(survey_fact("mpi.library"), "Cray")) {
         findings_remedy("Load the craype-accel module for your GPU, and turn Cray's support on:");
         findings_command("export MPICH_GPU_SUPPORT_ENABLED=1");
-    } else if (is("mpi.family", "openmpi")) {
+    } else if (is("mpi.family", "openmpi") || strstr(survey_fact("mpi.library"), "Open MPI")) {
         findings_remedy("That is correct, but slower. Use an Open MPI 5 and a UCX that were both "
                         "configured --with-%s.",
                         platform);

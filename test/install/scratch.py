@@ -11,9 +11,9 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from harness.environment import MPI_SETTINGS
 from harness.machine import ROOT, cores, locate
 from harness.script import attempt, expect
+from harness.stacks import STACKS
 
 from .user import PROGRAMS, User, contents
 
@@ -192,14 +192,19 @@ def activate(user, environment):
     )
     output = user.must("bash", "-c", script, CONDA_PREFIX=environment, PATH=environment / "bin")
     user.env = dict(entry.split("=", 1) for entry in output.split("\0") if entry)
-    user.env.update(MPI_SETTINGS["mpich"], FI_PROVIDER="shm")
+    user.env.update(STACKS["mpich"].settings, FI_PROVIDER="shm")
     user.launcher = [environment / "bin/mpiexec", "-n", "2"]
 
 
 def uses_only(user, prefix, environment):
     """The machine's own MPIs and libffi must not have crept in."""
-    assert [path.name for path in prefix.glob("lib/*_mpi_*")] == ["libgangway_mpi_mpich.so"]
-    for library, needed in (("libgangway.so.1", "libffi"), ("libgangway_link_mpich.so", "libmpi")):
+    modules = sorted(path.name for path in prefix.glob("lib/*_mpi_*"))
+    assert modules == ["libgangway_mpi_abi.so", "libgangway_mpi_mpich.so"]
+    for library, needed in (
+        ("libgangway.so.1", "libffi"),
+        ("libgangway_link_mpich.so", "libmpi"),
+        ("libgangway_link_abi.so", "libmpi_abi"),
+    ):
         expect(user.call("ldd", prefix / "lib" / library), 0, f"=> {environment}/lib/{needed}.so")
 
 

@@ -6,9 +6,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness.environment import MPI_SETTINGS, launcher
+from harness.environment import launcher
 from harness.machine import locate
 from harness.script import expect
+from harness.stacks import STACKS
 
 PROGRAMS = Path(__file__).with_name("programs")
 RESULT = "result: 2 2 6 4"
@@ -27,7 +28,7 @@ class User:
         self.launcher = launcher(mpi, 2)
         self.env = {
             name: value
-            for name, value in {**MPI_SETTINGS[mpi], **os.environ, "HOME": str(home)}.items()
+            for name, value in {**STACKS[mpi].settings, **os.environ, "HOME": str(home)}.items()
             if not name.startswith(OURS) and name not in OUR_MAKE_SETTINGS
         }
         libraries = self.env.get("LD_LIBRARY_PATH", "").split(":")

@@ -59,7 +59,7 @@ contains
         call gw_thread_level(n)
         call check(n >= GW_THREAD_SERIALIZED)
         text = gw_query("mpi.family  ")
-        call check(text//"|" == "openmpi|" .or. text//"|" == "mpich|")
+        call check(text//"|" == "openmpi|" .or. text//"|" == "mpich|" .or. text//"|" == "abi|")
         call check(gw_status_name(GW_ERR_BOUNDS) == "GW_ERR_BOUNDS")
         a = 0
         call gw_configure("route", "packed")

@@ -8,12 +8,15 @@ using MPI: MPI
 
 # An MPICH communicator is its own Fortran handle, and the conversions are only macros there.
 const IS_FORTRAN_HANDLE = MPI.API.MPI_Comm === Cint
+# The standard ABI has no Fortran conversions, but the same under other names.
+const C2F, F2C = isdefined(MPI.API, :MPI_ABI_VERSION) ? (:MPI_Comm_toint, :MPI_Comm_fromint) :
+                 (:MPI_Comm_c2f, :MPI_Comm_f2c)
 
 to_fortran(comm::MPI.Comm) = @static IS_FORTRAN_HANDLE ? comm.val :
-    ccall((:MPI_Comm_c2f, MPI.API.libmpi), Cint, (MPI.API.MPI_Comm,), comm)
+    ccall((C2F, MPI.API.libmpi), Cint, (MPI.API.MPI_Comm,), comm)
 
 from_fortran(id::Cint) = @static IS_FORTRAN_HANDLE ? id :
-    ccall((:MPI_Comm_f2c, MPI.API.libmpi), MPI.API.MPI_Comm, (Cint,), id)
+    ccall((F2C, MPI.API.libmpi), MPI.API.MPI_Comm, (Cint,), id)
 
 "Start Gangway if only MPI.jl has been initialised. That is local."
 function join_mpi()

@@ -3,6 +3,7 @@
 const MPI_PREFERENCES = Base.UUID("3da0fdf6-3ccc-4f1b-acd9-58baa6c99267")
 
 const MPI_JLLS = (
+    "MPIABI_jll" => Base.UUID("b5ada748-db0f-5fc0-8972-9331c762740c"),
     "MPICH_jll" => Base.UUID("7cb0a576-ebde-5e09-9194-50597f1243b4"),
     "OpenMPI_jll" => Base.UUID("fe0851c0-eecd-5654-98d4-656369965a5c"),
 )
@@ -31,7 +32,7 @@ function jll_library(binary::String)
             error("MPIPreferences selects $binary, which is not installed; add it, or $remedy")
         return Base.invokelatest(getglobal, Base.require(package), :libmpi)::String
     end
-    error("MPIPreferences selects $binary, but Gangway needs Open MPI or an MPICH; $remedy")
+    error("MPIPreferences selects $binary, but Gangway needs Open MPI, an MPICH or the standard ABI; $remedy")
 end
 
 "Act on the project's MPIPreferences, and return the MPI library that they name, or `nothing`."

@@ -31,7 +31,7 @@ end
 
 test("preferences that can't be met are named") do
     with_preferences("binary = \"MPItrampoline_jll\"") do
-        @check_throws "needs Open MPI or an MPICH" Gangway.Init()
+        @check_throws "needs Open MPI, an MPICH or the standard ABI" Gangway.Init()
     end
     with_preferences("binary = \"system\"\nlibmpi = \"libabsent_mpi\"") do
         @check_throws "libabsent_mpi" Gangway.Init()

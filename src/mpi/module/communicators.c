@@ -52,6 +52,33 @@ static int release(mpi_handle comm)
     return MPI_Comm_free(&native);
 }
 
+#ifdef STANDARD_ABI
+/* The standard lets a handle be the same number as its integer, or something else, an address. */
+static bool handles_are_their_integers(void)
+{
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    if (MPI_Type_contiguous(2, MPI_BYTE, &type) != MPI_SUCCESS)
+        return false;
+    bool same = (intptr_t)type == MPI_Type_toint(type);
+    MPI_Type_free(&type);
+    return same;
+}
+
+/* An integer that MPI takes for a predefined handle comes back as it is, and would crash it. */
+static mpi_handle from_fortran(int32_t handle)
+{
+    MPI_Comm comm = MPI_Comm_fromint(handle);
+    if (comm == MPI_COMM_WORLD || comm == MPI_COMM_SELF)
+        return (mpi_handle)comm;
+    bool is_wrong = !comm || ((intptr_t)comm == handle && !handles_are_their_integers());
+    return (mpi_handle)(is_wrong ? MPI_COMM_NULL : comm);
+}
+
+static int32_t to_fortran(mpi_handle comm)
+{
+    return MPI_Comm_toint(COMM(comm));
+}
+#else
 static mpi_handle from_fortran(int32_t handle)
 {
     MPI_Comm comm = MPI_Comm_f2c(handle);
@@ -62,6 +89,7 @@ static int32_t to_fortran(mpi_handle comm)
 {
     return MPI_Comm_c2f(COMM(comm));
 }
+#endif
 
 static int key = MPI_KEYVAL_INVALID;
 static void (*note_freed)(void *note);

@@ -56,12 +56,12 @@ static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_h
     return MPI_SUCCESS;
 }
 
-/* Both families' ABIs fix these fields. Asking MPI would take a twentieth of a small transfer. */
+/* The makers' ABIs fix these fields. Asking MPI would take a twentieth of a small transfer. */
 static int64_t bytes_of(const MPI_Status *status)
 {
-#if defined(OPEN_MPI)
+#if defined(OPEN_MPI) && !defined(STANDARD_ABI)
     return (int64_t)status->_ucount;
-#elif defined(MPICH)
+#elif defined(MPICH) && !defined(STANDARD_ABI)
     return (int64_t)((unsigned)status->count_hi_and_cancelled >> 1) << 32 |
            (unsigned)status->count_lo;
 #else

@@ -7,6 +7,11 @@
 #include <limits.h>
 #include <mpi.h>
 
+/* Open MPI's own mpi.h defines it too, as -1. */
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+#define STANDARD_ABI
+#endif
+
 #define COMM(handle) ((MPI_Comm)(handle))
 
 #define TRY_MPI(call)                                                                              \

@@ -179,7 +179,11 @@ static struct plain *open_case(const struct plain_case *what)
         free(p);
         return NULL;
     }
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+    MPI_Comm_dup(MPI_Comm_fromint(what->comm), &p->comm);
+#else
     MPI_Comm_dup(MPI_Comm_f2c(what->comm), &p->comm);
+#endif
     MPI_Comm_set_errhandler(p->comm, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(p->comm, &p->rank);
     MPI_Comm_size(p->comm, &p->ranks);

@@ -16,6 +16,7 @@ UNDEFINED = -32766
 _FAMILIES = {
     "openmpi": {"ANY_SOURCE": -1, "PROC_NULL": -2, "COMM_TYPE_SHARED": 0},
     "mpich": {"ANY_SOURCE": -2, "PROC_NULL": -1, "COMM_TYPE_SHARED": 1},
+    "abi": {"ANY_SOURCE": -1, "PROC_NULL": -3, "COMM_TYPE_SHARED": 221},
 }
 values = dict(_FAMILIES["openmpi"])
 
@@ -35,9 +36,9 @@ def adopt(family: str) -> None:
 
 
 def _swapped(rank: int) -> int:
-    if values["PROC_NULL"] == _abi.PROC_NULL:
-        return rank
-    return {_abi.ANY_SOURCE: _abi.PROC_NULL, _abi.PROC_NULL: _abi.ANY_SOURCE}.get(rank, rank)
+    """Exchanging the two values of PROC_NULL also takes MPICH's ANY_SOURCE to ours, and back."""
+    theirs = values["PROC_NULL"]
+    return _abi.PROC_NULL if rank == theirs else theirs if rank == _abi.PROC_NULL else rank
 
 
 def peer(rank: SupportsIndex, name: str) -> int:

@@ -19,6 +19,8 @@ from ._runtime import query, rc
 lib = library()
 
 THREAD_LEVELS = ("single", "funneled", "serialized", "multiple")
+# What mpi4py calls them over the standard ABI. Ours can't follow: they are needed before MPI starts.
+_STANDARD_LEVELS = {1024: 1, 2048: 2, 4096: 3}
 
 
 def state() -> int:
@@ -27,6 +29,7 @@ def state() -> int:
 
 def start(level: int) -> None:
     level = _abi.int32(level, "required")
+    level = _STANDARD_LEVELS.get(level, level)
     if not 0 <= level < len(THREAD_LEVELS):
         raise ValueError(f"required is {level}, which is no MPI.THREAD_* level")
     options = _abi.InitOptions(sizeof(_abi.InitOptions), _abi.THREAD_SINGLE + level)
