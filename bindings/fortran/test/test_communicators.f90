@@ -43,6 +43,10 @@ contains
         call gw_comm_to_fortran(WORLD, plain)
         call gw_comm_to_fortran(WORLD, typed)
         call check(typed%MPI_VAL == plain)
+        if (gw_query("mpi.family") == "abi") then ! which fixes MPI_COMM_WORLD and MPI_COMM_SELF
+            call gw_comm_compare(MPI_Comm(258), GW_COMM_SELF, n)
+            call check(plain == 257 .and. n == GW_IDENT)
+        end if
         call gw_comm_compare(plain, typed, n)
         call check(n == GW_IDENT)
         if (rank == 0) call gw_allreduce(1, n, GW_SUM, typed)
