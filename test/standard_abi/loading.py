@@ -10,7 +10,7 @@ from harness import BUILD, locate
 from harness.environment import launcher, private_libraries
 from harness.script import run_tests
 
-LIBRARY = private_libraries("abi") / "libmpi_abi.so.1"
+LIBRARY = private_libraries("abi")[0] / "libmpi_abi.so.1"
 MAKERS_OWN = LIBRARY.resolve().with_name("libmpi.so.12")
 LAYER = BUILD / "test/standard_abi/libmpi_layer.so"
 

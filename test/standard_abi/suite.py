@@ -1,6 +1,5 @@
 """The standard ABI of MPI 5, from each language and from the command."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -36,10 +35,11 @@ def matrices():
 
 def languages():
     yield job("c/host", [HOST, "communicators/", "sharing/", "heap/"], ranks=4, device="any")
-    joining = (ROOT / "test/unit/with_mpi/joining.c").read_text()
-    for test in re.findall(r"^UNIT\((\w+)\)", joining, re.MULTILINE):
-        if "wins_over_the_setting" not in test:  # loading.py has that
-            yield job(f"c/{test}", [HOST, f"joining/{test}"], device="any", slow=True)
+    for test in (
+        "finalize_leaves_the_hosts_mpi_running",
+        "linked_mpi_is_started_and_stopped_if_the_host_has_not",
+    ):
+        yield job(f"c/{test}", [HOST, f"joining/{test}"], device="any", slow=True)
     yield job("c/pair", [BUILD / "test/unit_pair"], device="any", slow=True)
 
     fortran = BUILD / "test/fortran/all"
