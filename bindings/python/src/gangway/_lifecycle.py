@@ -19,7 +19,7 @@ from ._runtime import query, rc
 lib = library()
 
 THREAD_LEVELS = ("single", "funneled", "serialized", "multiple")
-# What mpi4py calls them over the standard ABI. Ours can't follow: they are needed before MPI starts.
+# What mpi4py calls them over the standard ABI. Ours are needed before MPI is known.
 _STANDARD_LEVELS = {1024: 1, 2048: 2, 4096: 3}
 
 
