@@ -7,7 +7,7 @@ from array import array
 import gangway
 from support import raises, run
 
-NAMES = ["ANY_SOURCE", "PROC_NULL", "UNDEFINED", "COMM_TYPE_SHARED"]
+NAMES = ["ANY_SOURCE", "ANY_TAG", "PROC_NULL", "UNDEFINED", "COMM_TYPE_SHARED"]
 
 
 def from_header(name):
@@ -40,6 +40,26 @@ def test_special_ranks_go_in_and_come_out():
     assert comm.Create_cart([2]).Shift(0, 1)[comm.rank] == MPI.PROC_NULL
     with raises(MPI.Exception, "GW_ERR_RANK"):
         comm.Send(target, -2)  # PROC_NULL in the library and in Open MPI, but no rank here
+
+
+def test_any_tag_goes_in_and_comes_out():
+    status, target = MPI.Status(), array("i", [7])
+    assert status.tag == MPI.ANY_TAG
+    sends = [comm.Isend(array("i", [tag]), other, tag) for tag in (1, 2, 3, 4)]
+    comm.Probe(other, MPI.ANY_TAG, status)
+    assert status.tag == 1
+    for tag, receive in enumerate(
+        [
+            lambda: comm.Recv(target, other, MPI.ANY_TAG, status),
+            lambda: comm.Irecv(target, other, MPI.ANY_TAG).Wait(status),
+            lambda: comm.Sendrecv(target, MPI.PROC_NULL, 0, target, other, MPI.ANY_TAG, status),
+            lambda: comm.Recv(target, status=status),
+        ],
+        start=1,
+    ):
+        receive()
+        assert status.tag == target[0] == tag
+    MPI.Request.Waitall(sends)
 
 
 run(globals())

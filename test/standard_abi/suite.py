@@ -46,6 +46,8 @@ def languages():
     yield job("fortran", [fortran, "shared"], device="any", requires=[fortran])
 
     yield julia("calls", "calls.jl", ranks=3, device="any")
+    stand_in = {"JULIA_LOAD_PATH": f"{HERE / 'MPI'}:"}
+    yield julia("mixing", "mixing.jl", "MPI", env=stand_in, slow=True)
 
     operations = [locate("python") or "python", PYTHON / "operations.py"]
     yield job("python/operations", operations, ranks=3, device="sim", requires=["python"])

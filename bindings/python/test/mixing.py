@@ -54,7 +54,9 @@ def test_their_constants_are_taken():
     values = np.array([rank + 1, 9], "i4")
     MPI.COMM_WORLD.Allreduce(THEIRS.IN_PLACE, [values, 1, THEIRS.INT], THEIRS.MAX)
     assert values.tolist() == [2, 9]
-    names = "ANY_SOURCE ANY_TAG PROC_NULL UNDEFINED COMM_TYPE_SHARED THREAD_FUNNELED SIMILAR"
+    names = "ANY_SOURCE ANY_TAG PROC_NULL UNDEFINED COMM_TYPE_SHARED"
+    if MPI.PROC_NULL != -3:  # not the standard ABI
+        names += " THREAD_FUNNELED SIMILAR"
     for name in names.split():
         assert getattr(MPI, name) == getattr(THEIRS, name), name
     with raises(ValueError, "derived"):

@@ -7,7 +7,8 @@ build=$1 libffi=$2
 
 # Optimising the rest would only take time: the loops bring their own flags.
 env -u MAKEFLAGS make -s -j2 BUILD="$build" CC=aarch64-linux-gnu-gcc CFLAGS=-O0 WERROR=1 \
-    MPICC_OPENMPI= MPICC_MPICH= FFI_CFLAGS="-I$libffi/headers/usr/include/aarch64-linux-gnu" \
+    MPICC_OPENMPI= MPICC_MPICH= MPICC_ABI= \
+    FFI_CFLAGS="-I$libffi/headers/usr/include/aarch64-linux-gnu" \
     FFI_LIBS="$libffi/library/usr/lib/aarch64-linux-gnu/libffi.so.8" \
     "$build/lib/libgangway.so" "$build/test/internal/loops"
 echo "ok library_builds_for_aarch64"

@@ -24,7 +24,7 @@ from ._abi import (
     HeapContext,
 )
 from ._comm import COMM_NULL, COMM_SELF, COMM_WORLD, Cartcomm, Comm, Compute_dims
-from ._constants import ANY_TAG, UNDEFINED
+from ._constants import UNDEFINED
 from ._datatypes import (
     AINT,
     BFLOAT16_T,
@@ -122,7 +122,8 @@ ERR_TRUNCATE = _abi.ERR_TRUNCATED
 ERR_UNSUPPORTED_OPERATION = _abi.ERR_UNSUPPORTED
 ERR_NO_MEM = _abi.ERR_NO_MEMORY
 
-# These take the values of the MPI in use, and so exist only once it has started.
+# These take the values of the MPI in use, and all but ANY_TAG exist only once it has started.
+ANY_TAG: int
 ANY_SOURCE: int
 PROC_NULL: int
 COMM_TYPE_SHARED: int
@@ -132,7 +133,7 @@ if not TYPE_CHECKING:  # which would then take any name for an attribute
     def __getattr__(name: str) -> int:
         if name not in _constants.values:
             raise AttributeError(f"gangway.MPI has no {name}; mpi4py can be used beside it")
-        if not Is_initialized():
+        if name != "ANY_TAG" and not Is_initialized():
             raise AttributeError(f"MPI.{name} depends on the MPI in use; call MPI.Init() first")
         return _constants.values[name]
 

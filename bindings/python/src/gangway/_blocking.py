@@ -12,7 +12,7 @@ from . import _signatures as sig
 from ._abi import NO_STREAM, int32
 from ._arrays import plain
 from ._communicator import Communicator
-from ._constants import ANY_SOURCE, ANY_TAG, peer
+from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
 from ._library import check, library
 from ._loans import Loans
 from ._modes import blocking
@@ -48,7 +48,7 @@ class BlockingCalls(Communicator):
         """A short message leaves the rest of `buf` untouched. A long one raises ERR_TRUNCATE."""
         view, envelope = plain(buf), envelope_of(status)
         if view and stream is None:
-            source, tag = peer(source, "source"), int32(tag, "tag")
+            source, tag = peer(source, "source"), wanted_tag(tag, "tag")
             check(_recv(view, source, tag, self._argument, NO_STREAM, envelope))
             return
         blocking(lib.gw_recv, sig.recv, self, stream, buf, source, tag, outputs=(envelope,))
@@ -68,7 +68,7 @@ class BlockingCalls(Communicator):
         send, recv, envelope = plain(sendbuf), plain(recvbuf), envelope_of(status)
         if send and recv and stream is None:
             dest, sendtag = peer(dest, "dest"), int32(sendtag, "sendtag")
-            source, recvtag = peer(source, "source"), int32(recvtag, "recvtag")
+            source, recvtag = peer(source, "source"), wanted_tag(recvtag, "recvtag")
             comm = self._argument
             check(_sendrecv(send, dest, sendtag, recv, source, recvtag, comm, NO_STREAM, envelope))
             return

@@ -10,13 +10,13 @@ from typing import SupportsIndex
 
 from . import _abi
 
-ANY_TAG = _abi.ANY_TAG
+ANY_TAG = _abi.ANY_TAG  # the default of a `tag` argument, and a wildcard on every MPI
 UNDEFINED = -32766
 
 _FAMILIES = {
-    "openmpi": {"ANY_SOURCE": -1, "PROC_NULL": -2, "COMM_TYPE_SHARED": 0},
-    "mpich": {"ANY_SOURCE": -2, "PROC_NULL": -1, "COMM_TYPE_SHARED": 1},
-    "abi": {"ANY_SOURCE": -1, "PROC_NULL": -3, "COMM_TYPE_SHARED": 221},
+    "openmpi": {"ANY_SOURCE": -1, "PROC_NULL": -2, "ANY_TAG": -1, "COMM_TYPE_SHARED": 0},
+    "mpich": {"ANY_SOURCE": -2, "PROC_NULL": -1, "ANY_TAG": -1, "COMM_TYPE_SHARED": 1},
+    "abi": {"ANY_SOURCE": -1, "PROC_NULL": -3, "ANY_TAG": -2, "COMM_TYPE_SHARED": 221},
 }
 values = dict(_FAMILIES["openmpi"])
 
@@ -51,3 +51,16 @@ def peer(rank: SupportsIndex, name: str) -> int:
 def user_rank(rank: int) -> int:
     """A rank that the library gave, as users see it."""
     return rank if rank >= 0 else _swapped(rank)
+
+
+def wanted_tag(tag: SupportsIndex, name: str) -> int:
+    """A tag that may be the wildcard, as the library takes it."""
+    if type(tag) is int and -1 <= tag < 0x3FFFFFFF:
+        return tag
+    number = _abi.integer(tag, name, 32)
+    return _abi.ANY_TAG if number == values["ANY_TAG"] else number
+
+
+def user_tag(tag: int) -> int:
+    """A tag that the library gave, as users see it."""
+    return values["ANY_TAG"] if tag == _abi.ANY_TAG else tag

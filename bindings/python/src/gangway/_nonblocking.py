@@ -8,7 +8,7 @@ from . import _signatures as sig
 from ._abi import int32
 from ._arrays import is_plain
 from ._communicator import Communicator
-from ._constants import ANY_SOURCE, ANY_TAG, peer
+from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
 from ._library import library
 from ._modes import nonblocking, nonblocking_plain
 from ._ops import SUM, Op
@@ -39,7 +39,7 @@ class NonblockingCalls(Communicator):
         stream: Stream | None = None,
     ) -> Request:
         if stream is None and is_plain(buf):
-            rest = peer(source, "source"), int32(tag, "tag"), self._argument
+            rest = peer(source, "source"), wanted_tag(tag, "tag"), self._argument
             return nonblocking_plain(lib.gw_irecv, (buf,), *rest)
         return nonblocking(lib.gw_irecv, sig.recv, self, stream, buf, source, tag)
 

@@ -9,7 +9,7 @@ from typing import Any, Iterable, NamedTuple, Sequence, Union
 from . import _abi
 from ._abi import int32, int64, integer
 from ._communicator import Communicator
-from ._constants import peer
+from ._constants import peer, wanted_tag
 from ._modes import Pass
 from ._signatures import READS, WRITES, Arguments
 from ._specs import BufSpec, simple
@@ -60,9 +60,9 @@ def exchange(comm: Communicator, use: Pass, links: Iterable[Sequence[Any]], tag:
     for i, link in enumerate(given):
         send = None if link.sendbuf is None else table.to(use(simple(link.sendbuf, READS)))
         recv = None if link.recvbuf is None else table.to(use(simple(link.recvbuf, WRITES)))
-        tags = int32(link.sendtag, "sendtag"), int32(link.recvtag, "recvtag")
+        tags = int32(link.sendtag, "sendtag"), wanted_tag(link.recvtag, "recvtag")
         table.structs[i] = _abi.Link(size, peer(link.peer, "peer"), send, recv, *tags)
-    return int64(len(given)), table, int64(size), int32(tag, "tag"), comm._argument
+    return int64(len(given)), table, int64(size), wanted_tag(tag, "tag"), comm._argument
 
 
 def _per_axis(own: Any, usual: Any, axes: int, name: str) -> list[int]:
@@ -115,4 +115,4 @@ def halo(
     if flags:
         flags |= _abi.HALO_ROW_MAJOR | (_abi.HALO_CORNERS if corners else 0)
     size = int64(sizeof(_abi.Field))
-    return int64(len(given)), table, size, flags, int32(tag, "tag"), comm._argument
+    return int64(len(given)), table, size, flags, wanted_tag(tag, "tag"), comm._argument

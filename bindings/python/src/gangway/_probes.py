@@ -6,9 +6,8 @@ from ctypes import byref, c_int32, c_uint64
 from typing import Any, Literal
 
 from . import _abi
-from ._abi import int32
 from ._communicator import Communicator
-from ._constants import ANY_SOURCE, ANY_TAG, peer
+from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
 from ._library import check, library
 from ._loans import Loans
 from ._requests import Request
@@ -88,7 +87,7 @@ class Probes(Communicator):
     __slots__ = ()
 
     def _pattern(self, source: int, tag: int) -> tuple[object, ...]:
-        return peer(source, "source"), int32(tag, "tag"), self._argument
+        return peer(source, "source"), wanted_tag(tag, "tag"), self._argument
 
     def Probe(
         self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None

@@ -12,7 +12,7 @@ from typing import Sequence, Tuple
 from . import _specs
 from ._abi import VIEW_SIZE, int32
 from ._communicator import Communicator
-from ._constants import peer
+from ._constants import peer, wanted_tag
 from ._library import library
 from ._modes import Pass, blocking
 from ._ops import Op, handle_of
@@ -28,7 +28,7 @@ def send(comm: Communicator, use: Pass, buf: BufSpec, dest: int, tag: int) -> Ar
 
 
 def recv(comm: Communicator, use: Pass, buf: BufSpec, source: int, tag: int) -> Arguments:
-    return use(simple(buf, WRITES)), peer(source, "source"), int32(tag, "tag"), comm._argument
+    return use(simple(buf, WRITES)), peer(source, "source"), wanted_tag(tag, "tag"), comm._argument
 
 
 def sendrecv(
@@ -44,7 +44,7 @@ def sendrecv(
     target = use(simple(recvbuf, WRITES))
     origin = target if sendbuf is recvbuf else use(simple(sendbuf, READS))
     sending = origin, peer(dest, "dest"), int32(sendtag, "sendtag")
-    return *sending, target, peer(source, "source"), int32(recvtag, "recvtag"), comm._argument
+    return *sending, target, peer(source, "source"), wanted_tag(recvtag, "recvtag"), comm._argument
 
 
 def barrier(comm: Communicator, use: Pass) -> Arguments:

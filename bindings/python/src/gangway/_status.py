@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctypes import byref, sizeof
 
 from . import _abi
-from ._constants import UNDEFINED, user_rank
+from ._constants import UNDEFINED, user_rank, user_tag
 from ._datatypes import BYTE, Datatype, as_datatype
 
 
@@ -19,7 +19,7 @@ class Status:
         return user_rank(self._envelope.source)
 
     def Get_tag(self) -> int:
-        return int(self._envelope.tag)
+        return user_tag(self._envelope.tag)
 
     def Get_error(self) -> int:
         """How this transfer ended, for the calls that complete several."""
