@@ -41,7 +41,11 @@ const struct handling *awareness_handling(void)
     return &judged()->handling;
 }
 
+/* An MPI of an unknown maker is taken to have everyone's faults. */
 void awareness_start(void)
 {
-    mpi_faults = is_open_mpi() ? open_mpi_faults() : mpich_faults();
+    if (is_open_mpi() || mpi_library.implementation == OTHER_MPI)
+        open_mpi_add_faults(&mpi_faults);
+    if (!is_open_mpi())
+        mpich_add_faults(&mpi_faults);
 }

@@ -31,7 +31,7 @@ bool judge_ucx(struct judgement *judgement, enum vendor vendor);
 
 void judge_open_mpi(struct judgement *judgement, enum vendor vendor);
 void judge_mpich(struct judgement *judgement, enum vendor vendor);
-struct faults open_mpi_faults(void);
-struct faults mpich_faults(void);
+void open_mpi_add_faults(struct faults *faults);
+void mpich_add_faults(struct faults *faults);
 
 #endif

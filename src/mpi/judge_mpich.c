@@ -50,12 +50,22 @@ static void judge_cray(struct judgement *judgement, enum vendor vendor)
     judgement->handling.exporter = EXPORTED_BY_HSA;
 }
 
+static const char *why_not_asked(void)
+{
+    if (has("MPIX_Query_hip_support"))
+        return NULL;
+    /* In 3.4 and what derives from it, the query for CUDA fails an assertion when it succeeds. */
+    if (has("MPIX_GPU_query_support"))
+        return "MPICH before 4.0 can't be asked about GPUs";
+    return mpi_library.family == FAMILY_ABI
+               ? "this libmpi_abi can't be asked about GPUs; see GANGWAY_AWARE"
+               : NULL;
+}
+
 static void judge_argonne(struct judgement *judgement, enum vendor vendor)
 {
-    /* In 3.4 and what derives from it, the query for CUDA fails an assertion when it succeeds. */
-    if (has("MPIX_GPU_query_support") && !has("MPIX_Query_hip_support")) {
-        judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false,
-                   "MPICH before 4.0 can't be asked about GPUs");
+    if (why_not_asked()) {
+        judge_rule(judgement, EVERY_CLASS, EVERY_KIND, false, why_not_asked());
         return;
     }
     bool aware =
@@ -78,12 +88,10 @@ void judge_mpich(struct judgement *judgement, enum vendor vendor)
     (mpi_library.implementation == CRAY_MPICH ? judge_cray : judge_argonne)(judgement, vendor);
 }
 
-struct faults mpich_faults(void)
+void mpich_add_faults(struct faults *faults)
 {
-    return (struct faults){
-        .errors_on_world = true, /* seen in 4.0 */
-        .in_place_reduce = true, /* seen in 4.0, above 2 KiB */
-        .signed_min_max = true,  /* seen in 4.0 */
-        .exscan_writes = true,   /* seen in 4.2: it copies back a buffer that it never filled */
-    };
+    faults->exscan_writes = true; /* seen in 4.2: it copies back a buffer that it never filled */
+    /* Seen in 4.0, the second above 2 KiB, and gone from 5.0. */
+    faults->errors_on_world = faults->in_place_reduce = faults->signed_min_max =
+        mpi_library.major < 5;
 }

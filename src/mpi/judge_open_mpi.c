@@ -16,15 +16,24 @@ static bool pml_is(const char *name)
     return strcmp(mpi_library.transport, name) == 0;
 }
 
+static bool flag(const char *symbol, bool otherwise)
+{
+    const bool *value = dlsym(mpi_library.handle, symbol);
+    return value ? *value : otherwise;
+}
+
 static bool judge_build(struct judgement *judgement, enum vendor vendor)
 {
     bool amd = vendor == VENDOR_AMD;
-    bool aware = judge_ask(amd ? "MPIX_Query_rocm_support" : "MPIX_Query_cuda_support");
+    /* The standard ABI's library lacks the queries, which read these flags. */
+    bool aware =
+        mpi_library.family == FAMILY_ABI
+            ? flag(amd ? "opal_rocm_runtime_initialized" : "opal_cuda_runtime_initialized", false)
+            : judge_ask(amd ? "MPIX_Query_rocm_support" : "MPIX_Query_cuda_support");
     const char *reason = aware ? ON_PLATFORM("Open MPI is ", "-aware")
                                : ON_PLATFORM("this Open MPI is not ", "-aware");
     /* Before 5.0, a build with CUDA may start with it off. */
-    const bool *switched_on = dlsym(mpi_library.handle, "opal_cuda_support");
-    if (!amd && aware && switched_on && !*switched_on) {
+    if (!amd && aware && !flag("opal_cuda_support", true)) {
         aware = false;
         reason = "OMPI_MCA_opal_cuda_support is 0";
     }
@@ -131,12 +140,10 @@ void judge_open_mpi(struct judgement *judgement, enum vendor vendor)
             judge_rule(judgement, ONLY(class), EVERY_KIND, false, objections[class]);
 }
 
-struct faults open_mpi_faults(void)
+void open_mpi_add_faults(struct faults *faults)
 {
-    return (struct faults){
-        .overruns = !pml_is("ucx"),          /* seen in 4.1 and 5.0 over shared memory */
-        .cpu_self_copy = pml_is("ob1"),      /* seen in 5.0, above the eager limit */
-        .saturating_sums = true,             /* its op/avx component; seen in 4.1 */
-        .empty_hangs = priority("ucc") >= 0, /* seen in 5.0 with UCC 1.4 */
-    };
+    faults->overruns = !pml_is("ucx");          /* seen in 4.1 to 6.0 over shared memory */
+    faults->cpu_self_copy = pml_is("ob1");      /* seen in 5.0, above the eager limit */
+    faults->saturating_sums = true;             /* its op/avx component; seen in 4.1 to 6.0 */
+    faults->empty_hangs = priority("ucc") >= 0; /* seen in 5.0 with UCC 1.4 */
 }

@@ -3,6 +3,7 @@
 #include "mpi/library.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Every component has begun like this since 1.9. */
@@ -25,6 +26,16 @@ struct mtl_component {
     void *init;
     bool accelerator_support;
 };
+
+/* In 5.0, coll/cuda crashes unless coll/basic, at 10, lies below it. At 11 it is still outranked.
+ */
+void mca_prepare_environment(void)
+{
+    static const char name[] = "OMPI_MCA_coll_cuda_priority";
+    const char *priority = getenv(name);
+    if (priority && strtol(priority, NULL, 0) <= 10)
+        setenv(name, "11", 1);
+}
 
 static bool is_a(const struct component *component, const char *type)
 {

@@ -1,8 +1,11 @@
-/* Questions to a running Open MPI about its components, for which it has no public calls. */
+/* Open MPI's components, about which it has no public calls. */
 #ifndef GW_MPI_MCA_H
 #define GW_MPI_MCA_H
 
 #include <stdbool.h>
+
+/* Before MPI_Init: mend a setting with which that would crash. */
+void mca_prepare_environment(void);
 
 /* The name of the chosen pml, or null if it can't be told. */
 const char *mca_pml(void);

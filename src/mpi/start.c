@@ -1,8 +1,8 @@
 /* Starting an MPI that is loaded, and learning what it turned out to be. */
 #include "base/launcher.h"
 #include "mpi/library.h"
+#include "mpi/mca.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,22 +13,6 @@ gw_status mpi_failure(int code)
     for (char *end = text; (end = strchr(end, '\n'));) /* MPICH gives a whole stack */
         *end = ' ';
     return fail(status, "%s reports: %s", mpi_library.name, text);
-}
-
-/* Open MPI has no query for its pml, but the head of every MCA component has looked like this
- * since 1.9. */
-static void read_pml(void)
-{
-    const struct {
-        int mca_version[3];
-        char project[16];
-        int project_version[3];
-        char type[32];
-        int type_version[3];
-        char name[64];
-    } *pml = dlsym(mpi_library.handle, "mca_pml_base_selected_component");
-    if (pml && strncmp(pml->type, "pml", sizeof pml->type) == 0)
-        snprintf(mpi_library.transport, sizeof mpi_library.transport, "%.63s", pml->name);
 }
 
 /* A launcher goes with an MPI's maker, whichever ABI the library has. */
@@ -81,13 +65,16 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
                     "your GPU and add "
                     "$CRAY_MPICH_ROOTDIR/gtl/lib to LD_LIBRARY_PATH, or unset the variable",
                     mpi_library.name);
+    bool open_mpi = mpi_library.implementation == OPEN_MPI_ITSELF;
+    if (!initialized && open_mpi)
+        mca_prepare_environment();
     if (!initialized && mpi->init(thread_level) != 0)
         return fail(GW_ERR_MPI, "%s failed to initialise", mpi_library.name);
     *started_here |= !initialized;
 
     TRY(mpi_check(mpi->facts(&mpi_library.facts)));
-    if (mpi_library.implementation == OPEN_MPI_ITSELF)
-        read_pml();
+    if (open_mpi && mca_pml())
+        snprintf(mpi_library.transport, sizeof mpi_library.transport, "%.63s", mca_pml());
     gw_status status = check_launcher();
     if (status != GW_OK && *started_here)
         mpi->finalize();

@@ -125,7 +125,7 @@ static int64_t alignment_of(const element_type *type)
 static bool needs_two_buffers(const trial *t)
 {
     return t->plan.reduction && t->plan.c->operation->flow == TO_ROOT && t->plan.root > 0 &&
-           t->protocol == BY_MPI && is_mpich();
+           t->protocol == BY_MPI && is_mpich() && !strstr(query("mpi.library"), "MPICH 5");
 }
 
 /* The routes for a side whose memory MPI can take. */
