@@ -32,14 +32,21 @@ template <> struct Access<t_f32> {
     }
 };
 
-/* With every row inlined into one function, NVRTC takes twice as long. */
-#ifdef __CUDACC_RTC__
-#define FOLD_ROW __attribute__((noinline))
-#else
-#define FOLD_ROW __forceinline__
-#endif
+/* Each type has one loop for all its operators: a loop for each row takes long to compile. */
+#define COMBINE_ROW(OP, op, T, t)                                                                  \
+    case ROW_##OP##_##T:                                                                           \
+        return op##_##t(a, b);
+#define COMBINE_TYPE(ROWS, X, T, t)                                                                \
+    __device__ __forceinline__ t_##t combine(int row, t_##t a, t_##t b)                            \
+    {                                                                                              \
+        switch (row) {                                                                             \
+            ROWS(X, T, t)                                                                          \
+        }                                                                                          \
+        return a;                                                                                  \
+    }
+SCALAR_TYPES(COMBINE_TYPE, COMBINE_ROW)
 
-template <typename T, T (*combine)(T, T)> __device__ FOLD_ROW void fold(const fold_job job)
+template <typename T> __device__ __forceinline__ void fold(const fold_job &job)
 {
     const long long threads = (long long)gridDim.x * blockDim.x;
 #pragma unroll 1
@@ -51,7 +58,7 @@ template <typename T, T (*combine)(T, T)> __device__ FOLD_ROW void fold(const fo
             char *slot = job.peers ? job.peers[r] + job.stride : job.slots + r * job.stride;
             const T value = Access<T>::load(r == job.rank ? job.own : slot, i, job.half);
             const T before = total;
-            total = r == 0 ? value : combine(before, value);
+            total = r == 0 ? value : combine(job.row, before, value);
             if (job.kind == FOLD_INCLUSIVE || (job.kind == FOLD_EXCLUSIVE && r > 0))
                 Access<T>::store(r == job.rank ? job.result : slot, i, job.half,
                                  job.kind == FOLD_INCLUSIVE ? total : before);
@@ -65,15 +72,15 @@ template <typename T, T (*combine)(T, T)> __device__ FOLD_ROW void fold(const fo
     }
 }
 
-#define FOLD_CASE(OP, op, T, t)                                                                    \
-    case ROW_##OP##_##T:                                                                           \
-        return fold<t_##t, op##_##t>(job);
+#define FOLD_ROW(OP, op, T, t)   case ROW_##OP##_##T:
+#define FOLD_TYPE(ROWS, X, T, t) ROWS(X, T, t) return fold<t_##t>(job);
 
 extern "C" __global__ void __launch_bounds__(FOLD_THREADS)
-    gw_fold(fold_job usual, fold_job other, const long *use_other)
+    gw_fold(const fold_jobs jobs, const long *use_other)
 {
-    const fold_job job = use_other && *use_other ? other : usual;
+    /* A choice between two arguments would make the compiler copy both to scratch memory. */
+    const fold_job job = jobs.items[use_other && *use_other];
     switch (job.row) {
-        SCALAR_ROWS(FOLD_CASE)
+        SCALAR_TYPES(FOLD_TYPE, FOLD_ROW)
     }
 }

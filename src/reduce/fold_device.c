@@ -22,7 +22,8 @@ gw_status fold_device_either(const struct fold_job *job, const struct fold_job *
         .blocks_x = (uint32_t)MIN((count + FOLD_THREADS - 1) / FOLD_THREADS, KERNEL_BLOCKS),
         .blocks_y = 1,
         .threads = FOLD_THREADS};
-    return gpu->launch(function, shape, (void *[]){(void *)job, (void *)other, &use_other}, stream);
+    struct fold_jobs jobs = {{*job, *other}};
+    return gpu->launch(function, shape, (void *[]){&jobs, &use_other}, stream);
 }
 
 gw_status fold_device(const struct fold_job *job, int32_t device, gw_stream stream)

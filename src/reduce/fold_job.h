@@ -24,4 +24,9 @@ struct fold_job {
     long long to_peers; /* unless 0, the total also goes this far past the other ranks' `peers` */
 };
 
+/* The kernel's argument: the usual job, and the other one. */
+struct fold_jobs {
+    struct fold_job items[2];
+};
+
 #endif

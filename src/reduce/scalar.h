@@ -186,18 +186,22 @@ SCALAR t_u16 narrow_bf16(t_f32 value)
     X(LAND, land, T, t) X(LOR, lor, T, t) X(LXOR, lxor, T, t)                                      \
     X(BAND, band, T, t) X(BOR, bor, T, t) X(BXOR, bxor, T, t)
 
-#define SCALAR_ROWS(X)                                                                             \
-    INTEGER_ROWS(X, I8, i8) INTEGER_ROWS(X, I16, i16)                                              \
-    INTEGER_ROWS(X, I32, i32) INTEGER_ROWS(X, I64, i64)                                            \
-    INTEGER_ROWS(X, U8, u8) INTEGER_ROWS(X, U16, u16)                                              \
-    INTEGER_ROWS(X, U32, u32) INTEGER_ROWS(X, U64, u64)                                            \
-    REAL_ROWS(X, F32, f32) REAL_ROWS(X, F64, f64)                                                  \
-    ARITHMETIC_ROWS(X, C32, c32) ARITHMETIC_ROWS(X, C64, c64)                                      \
-    PAIR_ROWS(X, I32_I32, i32_i32) PAIR_ROWS(X, I64_I32, i64_i32)                                  \
-    PAIR_ROWS(X, F32_I32, f32_i32) PAIR_ROWS(X, F64_I32, f64_i32)                                  \
-    PAIR_ROWS(X, I32_I64, i32_i64) PAIR_ROWS(X, I64_I64, i64_i64)                                  \
-    PAIR_ROWS(X, F32_I64, f32_i64) PAIR_ROWS(X, F64_I64, f64_i64)
+/* Every type, as Y(its ROWS, X, TYPE, type). */
+#define SCALAR_TYPES(Y, X)                                                                         \
+    Y(INTEGER_ROWS, X, I8, i8) Y(INTEGER_ROWS, X, I16, i16)                                        \
+    Y(INTEGER_ROWS, X, I32, i32) Y(INTEGER_ROWS, X, I64, i64)                                      \
+    Y(INTEGER_ROWS, X, U8, u8) Y(INTEGER_ROWS, X, U16, u16)                                        \
+    Y(INTEGER_ROWS, X, U32, u32) Y(INTEGER_ROWS, X, U64, u64)                                      \
+    Y(REAL_ROWS, X, F32, f32) Y(REAL_ROWS, X, F64, f64)                                            \
+    Y(ARITHMETIC_ROWS, X, C32, c32) Y(ARITHMETIC_ROWS, X, C64, c64)                                \
+    Y(PAIR_ROWS, X, I32_I32, i32_i32) Y(PAIR_ROWS, X, I64_I32, i64_i32)                            \
+    Y(PAIR_ROWS, X, F32_I32, f32_i32) Y(PAIR_ROWS, X, F64_I32, f64_i32)                            \
+    Y(PAIR_ROWS, X, I32_I64, i32_i64) Y(PAIR_ROWS, X, I64_I64, i64_i64)                            \
+    Y(PAIR_ROWS, X, F32_I64, f32_i64) Y(PAIR_ROWS, X, F64_I64, f64_i64)
 /* clang-format on */
+
+#define ROWS_OF_TYPE(ROWS, X, T, t) ROWS(X, T, t)
+#define SCALAR_ROWS(X)              SCALAR_TYPES(ROWS_OF_TYPE, X)
 
 #define SCALAR_ROW_NAME(OP, op, T, t) ROW_##OP##_##T,
 enum scalar_row { ROW_NONE, SCALAR_ROWS(SCALAR_ROW_NAME) SCALAR_ROW_COUNT };
