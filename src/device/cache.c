@@ -12,8 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LARGEST_FILE (64 << 20)
-
 /* FNV-1a. */
 static uint64_t hash(uint64_t state, const void *data, size_t bytes)
 {
@@ -42,6 +40,13 @@ static bool file_path(uint64_t key, const char *suffix, char path[PATH_MAX])
     return false;
 }
 
+uint64_t cache_place(uint64_t key)
+{
+    char path[PATH_MAX] = "";
+    file_path(key, "", path);
+    return hash(key, path, strlen(path));
+}
+
 /* The GPU runs what is in the file, so nobody else may have been able to write it. */
 static bool trusted(const struct stat *file)
 {
@@ -60,7 +65,7 @@ void *cache_read(uint64_t key, size_t *bytes)
     uint64_t checksum = 0;
     void *image = NULL;
     if (fstat(file, &facts) == 0 && trusted(&facts) && facts.st_size > (off_t)sizeof checksum &&
-        facts.st_size <= LARGEST_FILE) {
+        facts.st_size <= LARGEST_IMAGE) {
         *bytes = (size_t)facts.st_size - sizeof checksum;
         image = malloc(*bytes);
     }

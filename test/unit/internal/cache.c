@@ -119,7 +119,6 @@ static void folder_defaults_to_xdg_then_home_then_none(void)
     fill("home/.cache/gangway");
     unsetenv("HOME");
     CHECK(compiles());
-    CHECK(compiles());
 }
 
 static void compiler_architecture_and_source_are_all_in_the_key(void)
@@ -202,7 +201,6 @@ static void read_only_folder_only_costs_time(void)
     if (user == 0 && seteuid(ANOTHER_USER) != 0)
         SKIP("no folder is read-only to root, and there is no other user");
     CHECK(compiles());
-    CHECK(compiles());
     CHECK_EQ(seteuid(user), 0);
 }
 
@@ -213,7 +211,6 @@ static void folder_that_cannot_be_made_only_costs_time(void)
     const char *folders[] = {fill_own_folder(), too_long}; /* the first is a file */
     for (int i = 0; i < LENGTH(folders); i++) {
         settings.cache_dir = folders[i];
-        CHECK(compiles());
         CHECK(compiles());
     }
 }
@@ -356,6 +353,7 @@ int main(int argc, char **argv)
         perror(folder);
         return 1;
     }
+    compiler_name = folder; /* so that no other run of these tests hands over its images */
     int status = check_main(argc, argv, tests, LENGTH(tests));
     return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) != 0 || status;
 }

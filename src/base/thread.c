@@ -1,0 +1,16 @@
+#include "base/thread.h"
+
+#include <signal.h>
+
+bool thread_create(void *(*run)(void *), void *argument, const char *name, pthread_t *thread)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool created = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (created)
+        pthread_setname_np(*thread, name);
+    return created;
+}
