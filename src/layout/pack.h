@@ -2,7 +2,7 @@
 #ifndef GW_LAYOUT_PACK_H
 #define GW_LAYOUT_PACK_H
 
-#include "device/scratch.h"
+#include "device/table.h"
 #include "layout/layout.h"
 
 enum direction { PACK, UNPACK };
@@ -37,21 +37,21 @@ void pack_host_across(const struct layout *to, const struct layout *from);
 
 /*
  * Queue the move of the pieces that are on the GPU, with one launch. Their device must be current.
- * `*table` is scratch for the kernel's arguments: null at first, and the caller's to keep until the
- * work has run and then to give back.
+ * `table` serves pieces that are too many for the kernel's arguments. The caller uses it again, or
+ * releases it, only when the work has run.
  */
 gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
-                      gw_stream stream, struct scratch **table);
+                      gw_stream stream, struct table_user *table);
 
 /*
  * Unpack in the same way, but no more than the first `*limit` bytes of the wire. The GPU reads that
  * from pinned memory when the work runs. Needs the kernel.
  */
 gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
-                              gw_stream stream, struct scratch **table);
+                              gw_stream stream, struct table_user *table);
 
 /* Do now whatever pack_device would have to compile or allocate for these pieces. */
-gw_status pack_prepare(const struct pieces *pieces, struct scratch **table);
+gw_status pack_prepare(const struct pieces *pieces, struct table_user *table);
 
 /* What pack_device falls back to without a kernel: the same for one piece, by 2D copies. */
 gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,

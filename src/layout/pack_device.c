@@ -1,9 +1,9 @@
 #include "device/kernel.h"
-#include "device/word.h"
-#include "layout/pack.h"
-#include "layout/segment.h"
+#include "layout/pack_table.h"
 
-_Static_assert(SEGMENT_AXES == GW_MAX_AXES, "the kernel must know every axis");
+/* Every block fetches a limit from the host. A large GPU runs this many at once, so they overlap.
+ */
+#define LIMITED_BLOCKS 1024
 
 static const char source[] = {
 #include "pack_source.inc"
@@ -16,41 +16,41 @@ bool pack_has_kernel(int32_t device)
     return kernel_function(&kernel, device) != NULL;
 }
 
-/* Uses the widest word that every address and length is a multiple of. */
-static void describe(const struct piece *piece, char *wire, struct segment *segment)
-{
-    const struct layout *layout = piece->layout;
-    *segment = (struct segment){layout->origin, wire + piece->at, .axes = layout->axes};
-    uint64_t bits = WIDEST_WORD | (uintptr_t)segment->origin | (uintptr_t)segment->wire |
-                    (uint64_t)(layout->run | piece->first | piece->bytes);
-    for (int32_t axis = 0; axis < layout->axes; axis++) {
-        segment->extent[axis] = layout->extent[axis];
-        segment->stride[axis] = layout->stride[axis];
-        bits |= (uint64_t)layout->stride[axis];
-    }
-    int shift = __builtin_ctzll(bits);
-    segment->word = 1 << shift;
-    segment->first = piece->first >> shift;
-    segment->words = piece->bytes >> shift;
-    segment->run = layout->run >> shift;
-}
+/* What the GPU has to move. */
+struct census {
+    int count;
+    int64_t table_bytes;
+    const struct layout *layout; /* of one of the pieces */
+};
 
-/* How many pieces the GPU has to move, and the layout of one of them. */
-static int count_pieces(const struct pieces *pieces, const struct layout **layout)
+static struct census take_census(const struct pieces *pieces)
 {
-    int count = 0;
+    struct census census = {0};
     struct piece piece;
-    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); count++)
-        *layout = piece.layout;
-    return count;
+    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); census.count++) {
+        census.table_bytes += pack_table_room(piece.layout);
+        census.layout = piece.layout;
+    }
+    return census;
 }
 
-static gw_status take_table(const struct pieces *pieces, int count, struct scratch **table)
+static bool is_large(const struct census *census)
 {
-    if (count <= 1 || *table)
+    return census->table_bytes > (int64_t)sizeof(struct small_table);
+}
+
+/* With room for the pieces that are empty or joined now, since in a later chunk they may not be. */
+static gw_status reserve(const struct pieces *pieces, const struct census *census,
+                         struct table_user *table)
+{
+    if (!is_large(census))
         return GW_OK;
-    return scratch_take(GW_MEMORY_PINNED, GW_DEVICE_AUTO,
-                        pieces->count * (int64_t)sizeof(struct segment), table);
+    int64_t bytes = 0;
+    for (int32_t i = 0; i < pieces->count; i++)
+        bytes += pack_table_room(pieces->items[i].layout);
+    if (bytes > UINT32_MAX)
+        return fail(GW_ERR_UNSUPPORTED, "%d views are too many for one call", pieces->count);
+    return table_reserve(table, census->layout->device, bytes);
 }
 
 struct job {
@@ -59,55 +59,41 @@ struct job {
     const int64_t *limit;
 };
 
-static gw_status launch(void *function, const struct pieces *pieces, int count, struct job job,
-                        gw_stream stream, struct scratch **table)
+static gw_status launch(void *function, const struct pieces *pieces, struct census census,
+                        struct job job, gw_stream stream, struct table_user *table)
 {
-    TRY(take_table(pieces, count, table));
-    struct segment only = {0};
-    struct segment *segments = count > 1 ? (struct segment *)(*table)->data : NULL;
-
-    int64_t longest = 0;
-    int wide = 0;
-    struct piece piece;
-    struct segment *segment = segments ? segments : &only;
-    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); segment++) {
-        describe(&piece, job.wire, segment);
-        longest = MAX(longest, segment->words);
-        wide |= piece.layout->bytes > UINT32_MAX;
-    }
-
-    int rows = MIN(count, KERNEL_BLOCKS);
-    struct launch_shape shape = {
-        .blocks_x =
-            (uint32_t)MIN((longest + PACK_THREADS - 1) / PACK_THREADS, KERNEL_BLOCKS / rows),
-        .blocks_y = (uint32_t)rows,
-        .threads = PACK_THREADS};
-    void *arguments[] = {&only, &segments, &count, &job.unpack, &wide, &job.wire, &job.limit};
-    return gpu->launch(function, shape, arguments, stream);
+    TRY(reserve(pieces, &census, table));
+    _Alignas(struct small_table) char small[sizeof(struct small_table)] = {0};
+    const char *large = NULL;
+    uint32_t blocks =
+        pack_table_write(pieces, census.count, job.wire, job.limit ? LIMITED_BLOCKS : KERNEL_BLOCKS,
+                         is_large(&census) ? table->draft->data : small);
+    if (is_large(&census))
+        TRY(table_publish(table, census.table_bytes, stream, &large));
+    void *arguments[] = {&large, &census.count, &job.unpack, &job.wire, &job.limit, small};
+    return gpu->launch(function, (struct launch_shape){blocks, 1, PACK_THREADS}, arguments, stream);
 }
 
 /* The kernel, unless there is none or one plain copy does the job. */
-static void *function_for(int count, const struct layout *layout)
+static void *function_for(const struct census *census)
 {
-    bool plain = count == 0 || (count == 1 && layout->axes == 0);
-    return plain ? NULL : kernel_function(&kernel, layout->device);
+    bool plain = census->count == 0 || (census->count == 1 && census->layout->axes == 0);
+    return plain ? NULL : kernel_function(&kernel, census->layout->device);
 }
 
-gw_status pack_prepare(const struct pieces *pieces, struct scratch **table)
+gw_status pack_prepare(const struct pieces *pieces, struct table_user *table)
 {
-    const struct layout *layout = NULL;
-    int count = count_pieces(pieces, &layout);
-    return function_for(count, layout) ? take_table(pieces, count, table) : GW_OK;
+    struct census census = take_census(pieces);
+    return function_for(&census) ? reserve(pieces, &census, table) : GW_OK;
 }
 
 gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
-                      gw_stream stream, struct scratch **table)
+                      gw_stream stream, struct table_user *table)
 {
-    const struct layout *layout = NULL;
-    int count = count_pieces(pieces, &layout);
-    void *function = function_for(count, layout);
+    struct census census = take_census(pieces);
+    void *function = function_for(&census);
     if (function)
-        return launch(function, pieces, count, (struct job){wire, direction == UNPACK, NULL},
+        return launch(function, pieces, census, (struct job){wire, direction == UNPACK, NULL},
                       stream, table);
     struct piece piece;
     for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece);)
@@ -116,14 +102,13 @@ gw_status pack_device(const struct pieces *pieces, char *wire, enum direction di
 }
 
 gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
-                              gw_stream stream, struct scratch **table)
+                              gw_stream stream, struct table_user *table)
 {
-    const struct layout *layout = NULL;
-    int count = count_pieces(pieces, &layout);
-    if (count == 0)
+    struct census census = take_census(pieces);
+    if (census.count == 0)
         return GW_OK;
-    void *function = kernel_function(&kernel, layout->device);
+    void *function = kernel_function(&kernel, census.layout->device);
     if (!function)
         return fail(GW_ERR_UNSUPPORTED, "the pack kernel is not available");
-    return launch(function, pieces, count, (struct job){wire, true, limit}, stream, table);
+    return launch(function, pieces, census, (struct job){wire, true, limit}, stream, table);
 }

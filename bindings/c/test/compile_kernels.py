@@ -6,6 +6,13 @@ from ctypes import CDLL, byref, c_char_p, c_size_t, c_void_p, create_string_buff
 from pathlib import Path
 
 HEADER = Path(__file__).resolve().parents[3] / "include/gangway_device.h"
+# In each kernel's metadata, which is MessagePack: a key, and then 0 or false.
+NO_SCRATCH = [
+    b".private_segment_fixed_size\0",
+    b".sgpr_spill_count\0",
+    b".vgpr_spill_count\0",
+    b".uses_dynamic_stack\xc2",
+]
 
 hiprtc = CDLL(sys.argv[1])
 source = Path(sys.argv[2]).read_bytes()
@@ -35,7 +42,10 @@ def code_for(architecture):
 for architecture in (b"gfx90a", b"gfx942"):
     code = code_for(architecture)
     assert b"amdgcn-amd-amdhsa--" + architecture in code
-    for name in re.findall(rb"__global__ void\s+(?:__launch_bounds__\(\w+\)\s+)?(\w+)", source):
+    names = re.findall(rb"__global__ void\s+(?:__launch_bounds__\(\w+\)\s+)?(\w+)", source)
+    for fact in NO_SCRATCH:
+        assert code.count(fact) == len(names), f"a kernel uses scratch memory: see {fact[:-1]}"
+    for name in names:
         # HIP finds a kernel by its descriptor, the symbol NAME.kd.
         assert b"\0" + name + b".kd\0" in code, name
         print(f"ok {name.decode()} compiles for {architecture.decode()}")

@@ -2,7 +2,8 @@
  * Usage: kernels NAME...
  *
  * Compile the embedded sources with the real hiprtc, as Gangway does, and find each named kernel in
- * the result. GANGWAY_HIP_LIBRARY names the real runtime, which needs no GPU for this.
+ * the result, without scratch memory. GANGWAY_HIP_LIBRARY names the real runtime, which needs no
+ * GPU for this.
  */
 #include <elf.h>
 #include <stdlib.h>
@@ -52,6 +53,32 @@ static bool holds_kernel(const char *image, const char *name)
     return false;
 }
 
+/*
+ * A code object's metadata is MessagePack, with a map for each kernel. There a key is followed by
+ * its value, and 0 and false take one byte.
+ */
+static void check_has_no_scratch(const char *image, size_t bytes, int kernels)
+{
+    static const struct {
+        const char *key;
+        unsigned char none;
+    } facts[] = {{".private_segment_fixed_size", 0},
+                 {".sgpr_spill_count", 0},
+                 {".vgpr_spill_count", 0},
+                 {".uses_dynamic_stack", 0xc2}};
+    for (int i = 0; i < LENGTH(facts); i++) {
+        size_t length = strlen(facts[i].key);
+        int found = 0;
+        for (const char *at = image;
+             (at = memmem(at, bytes - 1 - (size_t)(at - image), facts[i].key, length)); found++) {
+            at += length;
+            CHECKF((unsigned char)*at == facts[i].none, "%s is set", facts[i].key);
+        }
+        CHECKF(found == kernels, "%s is there %d times for %d kernels", facts[i].key, found,
+               kernels);
+    }
+}
+
 static void kernels_compile_for(const struct target *target, char **names, int count)
 {
     void *images[LENGTH(sources)] = {0};
@@ -62,6 +89,11 @@ static void kernels_compile_for(const struct target *target, char **names, int c
         gw_status status = hip->compile(sources[i], target->architecture, &images[i], &bytes);
         sound = CHECKF(status == GW_OK, "%s", status_message()) &&
                 is_code_for(target, images[i], bytes);
+        int kernels = 0;
+        for (int name = 0; name < count && sound; name++)
+            kernels += holds_kernel(images[i], names[name]);
+        if (sound)
+            check_has_no_scratch(images[i], bytes, kernels);
     }
     for (int name = 0; name < count && sound; name++) {
         int holders = 0;
@@ -104,7 +136,8 @@ int main(int argc, char **argv)
         return 1;
     for (int i = 0; i < LENGTH(targets); i++) {
         char name[128];
-        snprintf(name, sizeof name, "kernels_compile_for_%s", targets[i].architecture);
+        snprintf(name, sizeof name, "kernels_compile_without_scratch_for_%s",
+                 targets[i].architecture);
         check_begin(name);
         kernels_compile_for(&targets[i], argv + 1, argc - 1);
         check_end();

@@ -43,11 +43,11 @@ static void by_copies(const struct trial *trial, enum direction direction)
 
 static void by_kernel(const struct trial *trial, enum direction direction)
 {
-    struct scratch *table = NULL;
+    struct table_user table = {0};
     CHECK(pack_has_kernel(0));
     MUST(pack_device(&trial->pieces, trial->arena->wire, direction, NULL, &table));
     MUST(gpu->stream_synchronize(NULL));
-    scratch_give(&table);
+    table_release(&table);
 }
 
 static void copy_arena(const struct trial *trial, struct arena *to, const struct arena *from)
@@ -143,12 +143,23 @@ static void choose_huge_view(struct trial *trial)
         *sample = sample_slice(sample_array());
     while (sample->view.axes == GW_MAX_AXES);
     int64_t period = sample_bytes(sample);
-    int64_t repeats = (INT64_C(1) << random_in(32, 44)) / period + 2;
+    int64_t bits = random_in(0, 1) ? random_in(30, 35) : random_in(36, 44);
+    int64_t repeats = (INT64_C(1) << bits) / period + random_in(0, 2);
     sample->view.extent[sample->view.axes] = repeats;
     sample->view.stride[sample->view.axes++] = 0;
     trial->layouts[0] = sample_layout(sample, trial->arena->views[0], trial->memory);
     int64_t unit = INT64_C(1) << random_in(0, 4);
     add_piece(trial, 0, multiple_up_to((repeats - 1) * period, unit), period);
+}
+
+/* A piece that crosses from one row to the next, where a row has up to 2^33 bytes. */
+static void choose_long_rows(struct trial *trial)
+{
+    int64_t row = (INT64_C(1) << random_in(8, 33)) + random_in(-2, 2) * random_in(0, 50);
+    int64_t rows = random_in(0, 1) ? MIN(MAX(INT32_MAX / row, 2), 4096) : random_in(2, 4096);
+    trial->samples[0] = (struct sample){{.axes = 2, .extent = {row, rows}, .stride = {0, 3}}, 1};
+    trial->layouts[0] = sample_layout(&trial->samples[0], trial->arena->views[0], trial->memory);
+    add_piece(trial, 0, row * (random_in(0, 1) ? rows - 1 : random_in(1, rows - 1)) - 8, 16);
 }
 
 /* Two long views of one array, like its faces: the second starts where a run of the first ends. */
@@ -209,11 +220,12 @@ static void kernel_moves_exactly_its_pieces(void)
     run(by_kernel, choose_small_views, 1000);
 }
 
-static void positions_beyond_32_bits_are_found(void)
+static void positions_near_and_beyond_32_bits_are_found(void)
 {
     run(by_host, choose_huge_view, 200);
     run(by_copies, choose_huge_view, 200);
     run(by_kernel, choose_huge_view, 200);
+    run(by_kernel, choose_long_rows, 300);
 }
 
 static const struct runtime *real_gpu;
@@ -222,13 +234,15 @@ static int word_sizes_seen;
 static gw_status launch_checked(void *function, struct launch_shape shape, void **arguments,
                                 gw_stream stream)
 {
-    const struct segment *table = *(struct segment **)arguments[1];
-    const struct segment *segment = table ? table : arguments[0];
-    for (int left = *(int *)arguments[2]; left > 0; left--, segment++) {
+    const char *wire = *(char **)arguments[3], *table = arguments[5];
+    for (int i = 0; i < *(int *)arguments[1]; i++) {
+        const struct segment_entry *entry = (const struct segment_entry *)table + i;
+        const struct segment *segment = (const void *)(table + entry->offset);
+        const struct segment_axis *axes = (const void *)(segment + 1);
         CHECK_EQ((uintptr_t)segment->origin % segment->word, 0);
-        CHECK_EQ((uintptr_t)segment->wire % segment->word, 0);
+        CHECK_EQ((uintptr_t)(wire + segment->at) % segment->word, 0);
         for (int axis = 0; axis < segment->axes; axis++)
-            CHECK_EQ(segment->stride[axis] % segment->word, 0);
+            CHECK_EQ(axes[axis].jump % (unsigned)segment->word, 0);
         word_sizes_seen |= segment->word;
     }
     return real_gpu->launch(function, shape, arguments, stream);
@@ -257,7 +271,7 @@ int main(int argc, char **argv)
         TEST(copies_move_exactly_their_pieces),
         TEST(kernel_moves_exactly_its_pieces),
         TEST(kernel_uses_every_word_size_and_only_aligned),
-        TEST(positions_beyond_32_bits_are_found),
+        TEST(positions_near_and_beyond_32_bits_are_found),
     };
     return check_main(argc, argv, tests, LENGTH(tests));
 }

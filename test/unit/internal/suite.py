@@ -39,10 +39,14 @@ def reduces_device_memory_on_both_ranks(status, output):
     assert set(ranks) == {"0", "1"}, output
 
 
+def compiles_once(status, output):
+    assert status == 0 and output.count("compiling gw_pack") == 1, output
+
+
 def jobs():
-    for name in ("cache", "closures", "handles", "layouts", "loops"):
+    for name in ("cache", "claims", "closures", "handles", "layouts", "loops"):
         yield Job(f"internal/{name}", [PROGRAMS / name])
-    for name in ("fold", "pack"):
+    for name in ("fold", "pack", "pack_launch"):
         yield Job(f"internal/{name}", [PROGRAMS / name], device="any")
     yield Job(
         "internal/aarch64",
@@ -72,7 +76,6 @@ def jobs():
             env={"LD_LIBRARY_PATH": Path(locate(toolkit) or "", "lib")},
             requires=[toolkit],
             timeout=300,
-            slow=True,
         )
     yield Job(
         "internal/every-cuda-constant-is-checked",
@@ -110,8 +113,18 @@ def jobs():
         env={"GANGWAY_HIP_LIBRARY": Path(locate("hip6") or "", "lib/libamdhip64.so.6")},
         requires=["hip6"],
         timeout=300,
-        slow=True,
     )
+    for name, parent in (("cold", ""), ("unwritable", "/dev/null")):
+        script = f'GANGWAY_CACHE_DIR={parent}$TMPDIR/kernels exec "$@"'
+        yield Job(
+            f"internal/one-rank-compiles/{name}-cache",
+            ["bash", "-c", script, "-", BUILD / "test/unit_grid", "tables/"],
+            mpi="mpich",
+            ranks=4,
+            device="sim",
+            env={"GANGWAY_LOG": "init"},
+            check=compiles_once,
+        )
     yield Job(
         "internal/manual-example",
         [PROGRAMS / "manual_example"],
