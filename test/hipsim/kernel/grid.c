@@ -3,9 +3,11 @@
  * either order alone hides some missing barriers. One fiber runs thread after thread as plain
  * calls, and another starts only when a thread has to pause: at a barrier, or because it spins.
  */
+#undef _FORTIFY_SOURCE /* which forbids a jump to another stack */
 #include "kernel/grid.h"
 
 #include <sched.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -15,8 +17,11 @@ enum { STACK_BYTES = 256 << 10, GUARD_BYTES = 64 << 10, SPINS_PER_TURN = 16, EAG
 
 enum state { IDLE, RUNNABLE, AT_BARRIER };
 
+/* Only the start needs a context. Jumps, unlike swapcontext, make no system call. */
 struct fiber {
     ucontext_t context;
+    jmp_buf place;
+    bool started;
     enum state state;
     struct hipsim_xyz thread;
 };
@@ -28,7 +33,7 @@ static _Thread_local struct {
     struct hipsim_xyz next;
     unsigned spins;
 
-    ucontext_t scheduler;
+    jmp_buf scheduler;
     struct fiber *fibers[HIPSIM_MAX_THREADS], *current;
     unsigned fibers_used;
 } lane;
@@ -40,8 +45,9 @@ static void pause_as(enum state state)
     struct fiber *fiber = lane.current;
     fiber->state = state;
     fiber->thread = hipsim_here.thread;
-    swapcontext(&fiber->context, &lane.scheduler);
-    hipsim_here.thread = fiber->thread;
+    if (_setjmp(fiber->place) == 0)
+        _longjmp(lane.scheduler, 1);
+    hipsim_here.thread = lane.current->thread;
 }
 
 void hipsim_barrier(void)
@@ -119,7 +125,12 @@ static void resume(struct fiber *fiber)
 {
     lane.current = fiber;
     lane.spins = 0;
-    swapcontext(&lane.scheduler, &fiber->context);
+    if (_setjmp(lane.scheduler) != 0)
+        return;
+    if (fiber->started)
+        _longjmp(fiber->place, 1);
+    fiber->started = true;
+    setcontext(&fiber->context);
 }
 
 static unsigned count_fibers(enum state state)
