@@ -1,6 +1,7 @@
 /* Entry points for the library as a whole: its life, errors, handles, settings and facts. */
 #include "api/api.h"
 #include "base/log.h"
+#include "device/table.h"
 #include "engine/progress.h"
 #include "engine/symmetric.h"
 #include "mpi/ucx.h"
@@ -139,5 +140,6 @@ const char *gw_route_name(gw_route route)
 gw_status gw_scratch_trim(void)
 {
     symmetric_sweep();
+    tables_sweep();
     return RESULT(scratch_trim());
 }

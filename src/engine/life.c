@@ -2,6 +2,7 @@
 
 #include "base/library.h"
 #include "base/log.h"
+#include "device/table.h"
 #include "engine/deferred.h"
 #include "engine/drain.h"
 #include "engine/progress.h"
@@ -32,6 +33,7 @@ static void stop(void)
     heaps_sweep(true);
     user_operators_sweep();
     reductions_stop();
+    tables_sweep();
     scratch_trim();
 }
 

@@ -81,7 +81,7 @@ static void give_scratch(struct transfer *transfer)
         if (uses_scratch(side)) {
             scratch_give(&side->host);
             scratch_give(&side->device);
-            scratch_give(&side->table);
+            table_release(&side->table);
         }
     }
 }
@@ -234,9 +234,10 @@ static gw_status take_scratch(struct transfer *transfer)
 static gw_status prepare(struct transfer *transfer)
 {
     gw_status status = take_scratch(transfer);
-    if (status == GW_ERR_NO_MEMORY && !holds_exist() && scratch_trim() == GW_OK)
-        status = take_scratch(transfer);
-    return status;
+    if (status != GW_ERR_NO_MEMORY || holds_exist())
+        return status;
+    tables_sweep();
+    return scratch_trim() == GW_OK ? take_scratch(transfer) : status;
 }
 
 gw_status transfer_prepare(struct transfer *transfer)
@@ -270,7 +271,7 @@ static gw_status stage(const struct transfer_side *side, const struct pieces *pi
 static gw_status move(struct transfer *transfer, enum side which, const struct pieces *pieces,
                       char *packed, gw_stream stream)
 {
-    struct scratch **table = &transfer->sides[which].table;
+    struct table_user *table = &transfer->sides[which].table;
     if (which == RECV && transfer->limit)
         return pack_device_limited(pieces, packed, transfer->limit, stream, table);
     return pack_device(pieces, packed, which == SEND ? PACK : UNPACK, stream, table);

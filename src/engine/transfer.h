@@ -16,11 +16,11 @@
 struct transfer_side {
     struct pieces pieces; /* the call's, or a chunk of them */
     struct route route;
-    char *wire;             /* what MPI is given */
-    struct scratch *host;   /* the wire when staged or packed on the host */
-    struct scratch *device; /* where the GPU packs; the wire when packed on the GPU */
-    struct scratch *table;  /* for the pack kernel */
-    void *blocks;           /* MPI's arrays of counts and displacements */
+    char *wire;              /* what MPI is given */
+    struct scratch *host;    /* the wire when staged or packed on the host */
+    struct scratch *device;  /* where the GPU packs; the wire when packed on the GPU */
+    struct table_user table; /* for the pack kernel */
+    void *blocks;            /* MPI's arrays of counts and displacements */
 };
 
 struct transfer {
