@@ -1,6 +1,7 @@
 """DLPack arrays on the simulated device: kinds of memory, streams and lifetimes, on 2 ranks."""
 
 import sys
+import types
 import weakref
 
 import numpy as np
@@ -36,6 +37,36 @@ def test_views_in_every_kind_of_memory():
             expected = -cube
             expected[:, :3, 3:] = (cube + other)[::-1, 1:3, ::2].T.reshape(3, 3, 2)
             assert np.array_equal(target.get(), expected), (device_type, kind)
+
+
+def test_cupys_reversed_views_of_every_element_size():
+    def wrapped(array):
+        """Another library's array, which hands on CuPy's capsule."""
+        return types.SimpleNamespace(
+            __dlpack__=array.__dlpack__, __dlpack_device__=array.__dlpack_device__
+        )
+
+    for dtype in ("u1", "f2", "i4", "f8", "c16"):
+        values = np.arange(12).astype(dtype).reshape(3, 4)
+        for key in (np.s_[::-1], np.s_[:, ::-2], np.s_[::-2, ::-1], np.s_[1:0:-1]):
+            for show in (lambda array: array, wrapped):
+                source, target = gpu.CupyArray(values + rank), gpu.CupyArray(0 * values)
+                flat, expected = np.zeros(values[key].size, dtype), 0 * values
+                comm.Sendrecv(show(source[key]), other, recvbuf=flat)
+                assert np.array_equal(flat, (values + other)[key].ravel()), (dtype, key)
+                comm.Sendrecv(flat, other, recvbuf=show(target[key]))
+                expected[key] = (values + rank)[key]
+                assert np.array_equal(target.get(), expected), (dtype, key)
+
+
+def test_cupys_strides_need_not_be_whole_elements():
+    def pairs(rows):
+        return rows[:, :2].view("c16")
+
+    values = np.arange(12.0).reshape(4, 3)
+    flat = np.zeros(4, "c16")
+    comm.Sendrecv(gpu.CupyArray(values).derive(pairs), other, recvbuf=flat)
+    assert np.array_equal(flat, pairs(values).ravel())
 
 
 def test_a_rocm_aware_mpi_gets_the_device_pointer():

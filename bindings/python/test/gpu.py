@@ -114,9 +114,13 @@ class Array:
             check(hip.hipEventRecord(event, Stream.current.handle))
             check(hip.hipStreamWaitEvent(c_void_p(stream if stream > 2 else 0), event, 0))
         capsule = self.layout.__dlpack__(max_version=max_version)
-        name, at = (b"dltensor_versioned", 40) if max_version else (b"dltensor", 8)
-        ctypes.c_int32.from_address(contents(capsule, name) + at).value = self.device_type
+        name, at = (b"dltensor_versioned", 32) if max_version else (b"dltensor", 0)
+        self.adjust(contents(capsule, name) + at)
         return capsule
+
+    def adjust(self, tensor):
+        """Change the DLTensor that NumPy has made at this address."""
+        ctypes.c_int32.from_address(tensor + 8).value = self.device_type
 
 
 class OldArray(Array):
@@ -131,7 +135,26 @@ class Tensor(Array):
 
 
 class CupyArray(Array):
+    """Divides its strides by a size_t, so as unsigned numbers, and drops any remainder."""
+
     device = contextlib.nullcontext()
+
+    @property
+    def strides(self):
+        return self.layout.strides
+
+    def __dlpack__(self, **options):
+        # NumPy would refuse a remainder, and may leave out the strides of a dense array.
+        whole = (2 * self.layout.itemsize,) * self.layout.ndim
+        shown = self.derive(lambda layout: np.lib.stride_tricks.as_strided(layout, strides=whole))
+        shown.true_strides = self.strides
+        return Array.__dlpack__(shown, **options)
+
+    def adjust(self, tensor):
+        super().adjust(tensor)
+        strides = ctypes.POINTER(ctypes.c_uint64).from_address(tensor + 32)
+        for axis, stride in enumerate(self.true_strides if strides else ()):
+            strides[axis] = stride % 2**64 // self.layout.itemsize
 
 
 class JaxArray(Array):

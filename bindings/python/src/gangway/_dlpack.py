@@ -117,6 +117,17 @@ def _datatype(tensor: Tensor) -> Datatype:
     return sized(_FAMILIES[tensor.code], size) if known else opaque(size)
 
 
+def _strides(array: Any, tensor: Tensor, shape: tuple[int, ...], size: int) -> tuple[int, ...]:
+    """In bytes. CuPy divides its own by the element's size as unsigned numbers, rounding down."""
+    cupy = sys.modules.get("cupy")
+    if cupy and isinstance(array, cupy.ndarray):
+        return tuple(array.strides)
+    if not tensor.strides:
+        return dense_strides(shape, size)
+    # Where another library hands on CuPy's capsule, wrapping round as C does restores the sign.
+    return tuple([c_int64(stride * size).value for stride in tensor.strides[: tensor.ndim]])
+
+
 def _gpu_memory(address: int) -> int:
     """DLPack can't tell managed or pool memory from the rest on ROCm, so ask the runtime."""
     memory, device = c_int32(), c_int32()
@@ -157,12 +168,8 @@ def view_of(array: Any, receives: bool) -> View:
     stream = {"stream": _no_stream(array, device)} if device_type in _WITH_STREAMS else {}
     capsule = _capsule(array, **stream)
     tensor = _open(capsule, receives)
-    datatype, axes = _datatype(tensor), tensor.ndim
-    shape = tuple(tensor.shape[:axes])
-    if tensor.strides:
-        strides = tuple([stride * datatype.size for stride in tensor.strides[:axes]])
-    else:
-        strides = dense_strides(shape, datatype.size)
+    datatype, shape = _datatype(tensor), tuple(tensor.shape[: tensor.ndim])
+    strides = _strides(array, tensor, shape, datatype.size)
     view = View((tensor.data or 0) + tensor.byte_offset, datatype, shape, strides, capsule)
     if device_type == CPU:
         return view
