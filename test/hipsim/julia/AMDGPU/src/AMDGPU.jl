@@ -14,13 +14,17 @@ using LinearAlgebra: Adjoint, Transpose
 using Serialization: Serialization, AbstractSerializer
 
 export HIPDevice, HIPStream, ROCArray, ROCVector, ROCMatrix, AnyROCArray, has_rocm_gpu
+export @roc, @rocprintln
 
 const libhip = "libamdhip64"
+const RELEASE = pkgversion(@__MODULE__)
 
 include("hip.jl")
 include("gpuarrays.jl")
 
 module Runtime
+const RT_LOCK = ReentrantLock()
+const RT_EXITING = Ref(false)
 include("buffers.jl")
 end
 
@@ -31,6 +35,9 @@ using .Runtime: Mem
 include("state.jl")
 include("array.jl")
 include("operations.jl")
-include("precompile.jl")
+include("kernels.jl")
+RELEASE >= v"2.8" && include("precompile.jl") # an older one serves a single test
+
+__init__() = atexit(() -> Runtime.RT_EXITING[] = true)
 
 end

@@ -14,7 +14,7 @@ end
 const ROCVector{T} = ROCArray{T,1}
 const ROCMatrix{T} = ROCArray{T,2}
 
-manage(buffer::Mem.AbstractAMDBuffer) = DataRef(pool_free, Managed(buffer, stream(), true))
+manage(buffer::Mem.AbstractAMDBuffer) = DataRef(pool_free, Managed(buffer))
 
 ROCArray{T,N,B}(::UndefInitializer, dims::Dims{N}) where {T,N,B} =
     ROCArray{T,N}(manage(B(prod(dims) * Base.elsize(Vector{T}); stream = stream())), dims)
@@ -74,8 +74,8 @@ end
 
 # Copies
 
-queue_copy(to::Ptr, from::Ptr, bytes::Int) = bytes == 0 ? nothing :
-    HIP.@hip hipsim_stream_copy(stream()::Ptr{Cvoid}, to::Ptr{Cvoid}, from::Ptr{Cvoid},
+queue_copy(stream::HIPStream, to::Ptr, from::Ptr, bytes::Int) = bytes == 0 ? nothing :
+    HIP.@hip hipsim_stream_copy(stream::Ptr{Cvoid}, to::Ptr{Cvoid}, from::Ptr{Cvoid},
         bytes::Csize_t)
 
 for (To, From) in ((:ROCArray, :ROCArray), (:ROCArray, :Array), (:Array, :ROCArray))
@@ -85,7 +85,7 @@ for (To, From) in ((:ROCArray, :ROCArray), (:ROCArray, :Array), (:Array, :ROCArr
         checkbounds(to, i:(i + n - 1))
         checkbounds(from, j:(j + n - 1))
         GC.@preserve to from begin
-            queue_copy(pointer(to, i), pointer(from, j), n * Base.elsize(to))
+            queue_copy(stream(), pointer(to, i), pointer(from, j), n * Base.elsize(to))
             to isa Array && synchronize()
         end
         return to

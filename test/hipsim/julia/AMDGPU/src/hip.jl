@@ -1,7 +1,7 @@
 module HIP
 
 using Libdl: Libdl
-using ..AMDGPU: libhip
+using ..AMDGPU: AMDGPU, libhip
 
 struct HIPError <: Exception
     call::Symbol
@@ -97,12 +97,11 @@ Base.hash(stream::HIPStream, seed::UInt) = hash(stream.stream, seed)
 
 const NOT_READY = 600
 
-function isdone(stream::HIPStream)
-    isvalid(stream) || return true
-    code = ccall(symbol(:hipStreamQuery), Cint, (hipStream_t,), stream)
-    code in (0, NOT_READY) || throw(HIPError(:hipStreamQuery, code))
-    return code == 0
-end
+is_ready(call::Symbol, code::Cint) =
+    code in (0, NOT_READY) ? code == 0 : throw(HIPError(call, code))
+
+isdone(stream::HIPStream) = !isvalid(stream) ||
+    is_ready(:hipStreamQuery, ccall(symbol(:hipStreamQuery), Cint, (hipStream_t,), stream))
 
 # As in the real package, other tasks and the collector run during a wait that is not `blocking`.
 function synchronize(stream::HIPStream; blocking::Bool = false)
@@ -113,6 +112,30 @@ function synchronize(stream::HIPStream; blocking::Bool = false)
     isvalid(stream) && @hip hipStreamSynchronize(stream::hipStream_t)
     return nothing
 end
+
+mutable struct HIPEvent
+    handle::Ptr{Cvoid}
+    stream::hipStream_t
+end
+
+function HIPEvent(stream::hipStream_t; do_record::Bool = true)
+    created = Ref(C_NULL)
+    activate(AMDGPU.device())
+    @hip hipEventCreateWithFlags(created::Ptr{Ptr{Cvoid}}, 2::Cuint) # without timing
+    event = finalizer(destroy, HIPEvent(created[], stream))
+    return do_record ? record(event) : event
+end
+
+destroy(event::HIPEvent) = @hip hipEventDestroy(event.handle::Ptr{Cvoid})
+
+function record(event::HIPEvent)
+    activate(AMDGPU.device())
+    @hip hipEventRecord(event.handle::Ptr{Cvoid}, event.stream::hipStream_t)
+    return event
+end
+
+isdone(event::HIPEvent) =
+    is_ready(:hipEventQuery, ccall(symbol(:hipEventQuery), Cint, (Ptr{Cvoid},), event.handle))
 
 device_synchronize() = @hip hipDeviceSynchronize()
 

@@ -24,6 +24,17 @@ function device!(device::HIPDevice)
     return DEFAULT_DEVICE[] = task_local_state!().device = device
 end
 
+function device!(f::Function, device::HIPDevice)
+    state = task_local_state!()
+    old, state.device = state.device, device
+    try
+        return f()
+    finally
+        state.device = old
+        old == device || HIP.activate(old)
+    end
+end
+
 function stream()
     state = task_local_state!()
     return get!(state.streams, state.device) do
@@ -45,8 +56,15 @@ function stream!(f::Function, new::HIPStream)
 end
 
 default_stream() = HIP.default_stream()
-synchronize(s::HIPStream = stream(); blocking::Bool = false) = HIP.synchronize(s; blocking)
-device_synchronize() = HIP.device_synchronize()
+
+function synchronize(s::HIPStream = stream(); blocking::Bool = false, stop_hostcalls::Bool = false)
+    HIP.synchronize(s; blocking)
+    throw_if_exception(s.device)
+    stop_hostcalls && Device.stop_hostcalls(s.device)
+    return nothing
+end
+
+device_synchronize() = (HIP.device_synchronize(); synchronize())
 
 "Memory, and the stream that used it last."
 mutable struct Managed{M}
@@ -58,13 +76,14 @@ end
 Managed(mem) = Managed(mem, stream(), true)
 Mem.HIPBuffer(ptr::Ptr{Cvoid}, bytes::Int) = Mem.HIPBuffer(device(), ptr, bytes, false)
 
-"Taking a pointer moves the memory to the task's stream, after a wait for its former one."
-function Base.convert(::Type{Ptr{T}}, managed::Managed) where {T}
-    current = stream()
-    managed.stream != current && managed.dirty && synchronize(managed.stream)
-    managed.stream, managed.dirty = current, true
-    return Ptr{T}(managed.mem.ptr)
+"Move the memory to `stream`, after a wait for its former one."
+function take_ownership!(managed::Managed; stream::HIPStream = AMDGPU.stream())
+    managed.stream != stream && managed.dirty && synchronize(managed.stream)
+    managed.stream, managed.dirty = stream, true
+    return managed
 end
+
+Base.convert(::Type{Ptr{T}}, managed::Managed) where {T} = Ptr{T}(take_ownership!(managed).mem.ptr)
 
 function pool_free(managed::Managed)
     managed.mem.own && managed.mem.bytesize > 0 || return nothing

@@ -36,11 +36,13 @@ function Base.copyto!(to::Union{CuArray{T},Array{T}}, from::CuArray{T}) where {T
 end
 Base.copyto!(to::CuArray{T}, from::Array{T}) where {T} = queue_copy(to, from)
 
+queue_copy(stream::CuStream, to, from, bytes::Int) = @driver hipsim_stream_copy(
+    stream.handle::Ptr{Cvoid}, UInt(to)::UInt, UInt(from)::UInt, bytes::Csize_t)
+
 function queue_copy(to, from)
     length(to) == length(from) || throw(DimensionMismatch("the lengths differ"))
     GC.@preserve to from begin
-        @driver hipsim_stream_copy(stream().handle::Ptr{Cvoid}, UInt(pointer(to))::UInt,
-            UInt(pointer(from))::UInt, (length(to) * Base.elsize(to))::Csize_t)
+        queue_copy(stream(), pointer(to), pointer(from), length(to) * Base.elsize(to))
         to isa Array && synchronize()
     end
     return to

@@ -4,6 +4,10 @@ const libcuda = "libcuda.so.1"
 
 symbol(name::Symbol) = Libdl.dlsym(Libdl.dlopen(libcuda), name)
 
+const _driver_version = Ref(v"12.5")
+
+driver_version() = _driver_version[]
+
 function functional()
     library = Libdl.dlopen(libcuda; throw_error = false)
     library === nothing && return false
@@ -59,10 +63,18 @@ mutable struct CuStream
     const ctx::Union{Nothing,CuContext}
 end
 
-function CuStream()
+const STREAM_DEFAULT, STREAM_NON_BLOCKING = 0, 1
+const STREAMS = WeakRef[]
+
+function CuStream(; flags::Integer = STREAM_DEFAULT, priority::Integer = 0)
     handle = Ref{Ptr{CUstream_st}}()
-    context!(() -> @driver(cuStreamCreate(handle::Ptr{Ptr{CUstream_st}}, 0::Cuint)), context())
-    return finalizer(unsafe_destroy!, CuStream(handle[], true, context()))
+    context!(context()) do
+        @driver cuStreamCreateWithPriority(
+            handle::Ptr{Ptr{CUstream_st}}, flags::Cuint, priority::Cint)
+    end
+    created = finalizer(unsafe_destroy!, CuStream(handle[], true, context()))
+    push!(STREAMS, WeakRef(created))
+    return created
 end
 
 function unsafe_destroy!(stream::CuStream)
@@ -74,8 +86,15 @@ default_stream() = CuStream(C_NULL, true, nothing)
 isvalid(stream::CuStream) = stream.valid
 Base.:(==)(a::CuStream, b::CuStream) = a.handle == b.handle
 
-synchronize(s::CuStream = stream()) =
+function synchronize(s::CuStream = stream())
     context!(() -> @driver(cuStreamSynchronize(s.handle::Ptr{Cvoid})), something(s.ctx, context()))
+    return check_exceptions()
+end
+
+function device_synchronize()
+    context!(() -> @driver(cuCtxSynchronize()), context())
+    return check_exceptions()
+end
 
 mutable struct TaskLocalState
     device::CuDevice

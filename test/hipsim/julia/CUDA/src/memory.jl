@@ -55,12 +55,15 @@ mutable struct Managed{M}
     Managed(mem::M) where {M<:AbstractMemory} = new{M}(mem, stream(), true, true, false)
 end
 
-"Taking a pointer moves the memory to the task's stream, after a wait for its former one."
-function Base.convert(::Type{CuPtr{T}}, managed::Managed) where {T}
-    managed.stream != stream() && managed.dirty && synchronize(managed.stream)
-    managed.stream, managed.dirty = stream(), true
-    return CuPtr{T}(UInt(pointer(managed.mem)))
+"Move the memory to `stream`, after a wait for its former one."
+function take_ownership!(managed::Managed; stream::CuStream = CUDA.stream())
+    managed.stream != stream && managed.dirty && synchronize(managed.stream)
+    managed.stream, managed.dirty = stream, true
+    return managed
 end
+
+Base.convert(::Type{CuPtr{T}}, managed::Managed) where {T} =
+    CuPtr{T}(UInt(pointer(take_ownership!(managed).mem)))
 
 function pool_free(managed::Managed{M}) where {M}
     address = UInt(pointer(managed.mem))

@@ -1,0 +1,1 @@
+Base.include(Base.__toplevel__, "../../AMDGPU/src/AMDGPU.jl")

@@ -1,0 +1,1 @@
+Base.include(Base.__toplevel__, "../../CUDA/src/CUDA.jl")
