@@ -6,6 +6,7 @@ from pathlib import Path
 from harness import Job, locate
 
 TESTS = Path(__file__).with_name("test")
+STAND_INS = Path(__file__).parents[2] / "test" / "hipsim" / "julia"
 MPICH_LIBRARY = "libmpich.so.12"
 
 # These programs run most lines once, so interpreting them is several times faster than compiling.
@@ -21,6 +22,28 @@ def ends_with_the_error(status, output):
     assert status not in (0, 124), f"the job must fail at once, but its status is {status}"
     assert "the solver diverged" in output, "the error is not shown"
     assert "the barrier was passed" not in output
+
+
+def kernels():
+    """Each package has a version that notes a kernel's own stream, and one that doesn't."""
+    for package, progress, slow in (
+        ("AMDGPU", "shared", False),
+        ("AMDGPU-2.7.2", "exclusive", False),
+        ("CUDA", "exclusive", True),
+        ("CUDA-6.3.0", "shared", True),
+    ):
+        yield julia(
+            f"kernels/{package}",
+            "kernels",
+            STAND_INS / package,
+            progress,
+            options=[*INTERPRET, "--threads=1"],
+            mpi="mpich",
+            ranks=2,
+            device="sim",
+            env={"HIPSIM_VERSION": "cuda"} if package.startswith("CUDA") else {},
+            slow=slow,
+        )
 
 
 def jobs():
@@ -56,6 +79,8 @@ def jobs():
         )
 
     yield julia("modes/rocm", "modes", mpi="rocm", ranks=2, device="any")
+    if not os.environ.get("GANGWAY_TEST_ARRAYTYPE"):
+        yield from kernels()
     yield julia("reductions/rocm", "reductions", mpi="rocm", ranks=4, device="any")
     yield julia("funneled/openmpi", "funneled", mpi="openmpi", ranks=2, device="any")
     yield julia("diffusion/mpich", "diffusion", options=["-O0"], mpi="mpich", ranks=2, device="any")

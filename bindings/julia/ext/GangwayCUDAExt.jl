@@ -14,6 +14,7 @@ using Libdl: Libdl
 const CUDA = parentmodule(CuArray)
 
 const OFFSET_IN_BYTES = v"5.11.1" <= pkgversion(CUDA) < v"6" || pkgversion(CUDA) >= v"6.1"
+const NOTES_LAUNCHES = pkgversion(CUDA) >= v"6.3"
 
 const GPUArrays = CUDA.GPUArrays
 const GPUArray = CuArray
@@ -27,6 +28,21 @@ wait_for(stream::CuStream) = CUDA.synchronize(stream)
 is_at_home(memory) = UInt(memory.stream.handle) <= 1 || memory.stream.ctx == memory.mem.ctx
 
 include("gpuarrays.jl")
+
+const CONTEXT_EVENTS = PerDevice{CUDA.CuContext,CUDA.CuEvent}()
+
+# The null stream won't do: it doesn't follow streams that were made with STREAM_NON_BLOCKING.
+function follow_all(stream::CuStream)
+    context = UInt(stream.handle) <= 2 ? CUDA.context() : stream.ctx::CUDA.CuContext
+    CUDA.context!(context) do
+        CUDA.driver_version() >= v"12.5" || return CUDA.device_synchronize()
+        event = get!(() -> CUDA.CuEvent(CUDA.EVENT_DISABLE_TIMING), CONTEXT_EVENTS, context)
+        CUDA.cuCtxRecordEvent(context, event)
+        CUDA.cuStreamWaitEvent(stream, event, 0)
+    end
+end
+
+Gangway.check_kernels(::Val{:CUDA}) = (CUDA.check_exceptions(); nothing)
 
 # What is not from CUDA.jl's own pool may have come through unsafe_wrap, from another's.
 place(mem::CUDA.DeviceMemory) =

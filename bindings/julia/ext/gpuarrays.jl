@@ -6,6 +6,8 @@
 #   is_alive(stream)
 #   is_at_home(managed)   whether the stream that used the memory last is of the memory's device
 #   wait_for(stream)
+#   follow_all(stream)    make it follow the work now on all the streams of its device
+# and `NOTES_LAUNCHES`: whether a launch with `stream=` notes that stream, and not the task's.
 
 "A counted reference of our own, which `unsafe_free!` on the array leaves alone."
 mutable struct Retained{R,M}
@@ -23,19 +25,42 @@ Gangway.ondevice(::GPUMemory) = true
 Gangway.layout(A::GPUArray) = Gangway.dense_layout(A)
 
 # Before the package uses an array on another stream it waits for the one that owns it, so all
-# unfinished work on the array is on its owner, whichever task asks.
+# unfinished work on the array is on its owner, whichever task asks; but see `follow_launches`.
 function Gangway.pending_stream(A::GPUMemory)
     memory = managed(A)
     is_alive(memory.stream) || return Gangway.STREAM_ALL
     is_at_home(memory) && return memory.stream
-    wait_for(memory.stream) # the library takes only a stream of the array's device
+    # The library takes only a stream of the array's device.
+    wait_for(Gangway.follow_launches(memory.stream))
     return nothing
+end
+
+# Older versions keep no trace of the stream that a kernel was launched on, so it could be any.
+Gangway.follow_launches(stream::GPUStream) = (NOTES_LAUNCHES || follow_all(stream); stream)
+
+"A value for each device that has been met. Reading takes no lock, and allocates nothing."
+mutable struct PerDevice{K,V}
+    const lock::ReentrantLock
+    @atomic entries::Vector{Pair{K,V}}
+
+    PerDevice{K,V}() where {K,V} = new(ReentrantLock(), Pair{K,V}[])
+end
+
+function Base.get!(make, table::PerDevice{K,V}, device::K) where {K,V}
+    known = @atomic table.entries
+    for (key, value) in known
+        key == device && return value
+    end
+    @lock table.lock if known === @atomic table.entries
+        @atomic table.entries = push!(copy(known), device => make())
+    end
+    return get!(make, table, device)::V
 end
 
 # As after a kernel, so that another stream that takes the array over waits for the transfer.
 function Gangway.mark_in_use!(A::GPUMemory, stream)
     memory = managed(A)
-    guarded = hasfield(typeof(memory), :lock) # from CUDA.jl 6.3
+    guarded = hasfield(typeof(memory), :lock) # from AMDGPU.jl 2.7.3 and CUDA.jl 6.3
     guarded && lock(memory.lock)
     stream isa GPUStream && (memory.stream = stream)
     memory.dirty = true

@@ -19,10 +19,11 @@ using Serialization: Serialization
 
 include("library.jl")
 include("preferences.jl")
-include("comm.jl")
-include("topology.jl")
 include("environment.jl")
 include("devices.jl")
+include("kernels.jl")
+include("comm.jl")
+include("topology.jl")
 
 include("elements.jl")
 include("layout.jl")

@@ -75,12 +75,12 @@ Comm_rank(comm) = Int(output(rank -> @call(gw_comm_rank(comm::Comm, rank::Ptr{In
 Comm_size(comm) = Int(output(size -> @call(gw_comm_size(comm::Comm, size::Ptr{Int32})), Int32))
 
 "Collective. A communicator of the same ranks, whose messages stay apart from those of `comm`."
-Comm_dup(comm) = new_comm(copy -> @waiting gw_comm_dup(comm::Comm, copy::Ptr{Handle}))
+Comm_dup(comm) = new_comm(copy -> @blocking gw_comm_dup(comm::Comm, copy::Ptr{Handle}))
 
 "Collective. Group the ranks by `color`, ordered by `key`. A color of `nothing` gives `COMM_NULL`."
 function Comm_split(comm, color::Union{Integer,Nothing}, key::Integer)
     return new_comm() do part
-        @waiting gw_comm_split(
+        @blocking gw_comm_split(
             comm::Comm, something(color, UNDEFINED)::Int32, key::Int32, part::Ptr{Handle})
     end
 end
@@ -96,7 +96,9 @@ hints to MPI, and are ignored.
 function Comm_split_type(comm, split_type, key::Integer; hints...)
     native(split_type) isa Union{SplitType,Nothing} ||
         throw(ArgumentError("the split type must be COMM_TYPE_SHARED or nothing, not $split_type"))
-    node = new_comm(node -> @waiting gw_comm_split_node(comm::Comm, key::Int32, node::Ptr{Handle}))
+    node = new_comm() do made
+        @blocking gw_comm_split_node(comm::Comm, key::Int32, made::Ptr{Handle})
+    end
     part = Comm_split(node, split_type === nothing ? nothing : 0, key)
     free(node)
     return part
@@ -115,6 +117,7 @@ function Comm_set_protocol(comm, protocol::Symbol)
     number = findfirst(==(protocol), PROTOCOLS)
     number === nothing &&
         throw(ArgumentError("the protocol must be one of $PROTOCOLS, not :$protocol"))
+    await_device()
     use_task_device()
     @waiting gw_comm_set_protocol(comm::Comm, (number - 1)::Int32)
 end
@@ -138,6 +141,7 @@ Adopt a communicator by its Fortran handle. By default it is shared, which is lo
 creator's to free; the result keeps `host` alive. To `duplicate` it is collective.
 """
 function Comm_f2c(id::Integer; duplicate::Bool = false, host = nothing)
+    duplicate && await_kernels()
     return new_comm(host) do comm
         @waiting gw_comm_from_fortran(id::Int32, duplicate::Int32, comm::Ptr{Handle})
     end

@@ -29,7 +29,10 @@ has_cuda() = has_gpu() && startswith(query("device.runtime"), "CUDA")
 has_gpu() = device_count() > 0
 
 "Free the scratch memory that is kept for reuse. It may wait for the device."
-trim_scratch() = @waiting gw_scratch_trim()
+function trim_scratch()
+    await_device(; advance = false)
+    @waiting gw_scratch_trim()
+end
 
 const Stream = Ptr{Cvoid}
 
@@ -74,9 +77,16 @@ end
     synchronize([stream])
 
 Wait for `stream`, by default the task's. Then throw the failure of any enqueued call, on any
-stream, that has not been reported yet.
+stream, that has not been reported yet, or the exception of a kernel.
 """
 function synchronize(stream = task_stream())
+    await_stream(stream)
+    return check_kernels_on(stream)
+end
+
+function await_stream(stream)
+    event = event_for_hostcalls(stream)
+    event === nothing || yield_until(() -> is_reached(event)::Bool; advance = false)
     try
         GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
     catch err
@@ -85,10 +95,16 @@ function synchronize(stream = task_stream())
     return collect_owners()
 end
 
-"One stream to wait for in place of two, either of which may be `nothing`."
+"""
+Make `stream`, which a GPU package has noted for some arrays, follow all the kernels that may be
+using them, and return it.
+"""
+follow_launches(stream) = stream
+
+"One stream to wait for in place of two, either of which may be `nothing`. `a` is an array's own."
 @inline function join_streams(a, b)
     (a === nothing || a === b) && return b
     b === nothing && return a
-    stream_pointer(a) == stream_pointer(b) || synchronize(a)
+    stream_pointer(a) == stream_pointer(b) || await_stream(follow_launches(a))
     return b
 end

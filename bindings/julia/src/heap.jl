@@ -61,6 +61,7 @@ task's GPU for `ROCArray` or `CuArray`. A failure on any rank is the same error 
 """
 function Heap_create(::Type{A}, bytes::Integer, comm) where {A}
     memory = heap_memory(A)
+    await_device()
     device = memory == MEMORY_HOST ? DEVICE_AUTO : use_task_device()
     created = with_room() do
         output(Handle) do heap
@@ -85,7 +86,8 @@ function Heap_allocate(heap::Heap{A}, ::Type{T}, shape::Tuple{Vararg{Integer}}) 
     check_device(heap)
     base, buffer = Ref{Ptr{T}}(), Ref{Handle}()
     with_room() do
-        @waiting gw_heap_allocate(heap::Heap, bytes::Int64, base::Ptr{Ptr{T}}, buffer::Ptr{Handle})
+        @blocking gw_heap_allocate(
+            heap::Heap, bytes::Int64, base::Ptr{Ptr{T}}, buffer::Ptr{Handle})
     end
     try
         return heap_array(A, base[], dims, buffer[])

@@ -39,7 +39,7 @@ end
     mode isa Persistent && return nothing
     mode.stream === nothing || return mode.stream
     mode isa Enqueued && !any(ondevice, holders) && return task_stream()
-    return common_stream(holders)
+    return follow_launches(common_stream(holders))
 end
 
 @inline common_stream((a, b)::NTuple{2,Any}) = join_streams(pending_stream(a), pending_stream(b))
@@ -52,11 +52,23 @@ function common_stream(holders::Vector{Any})
     return stream
 end
 
-"Run `call` with `mode` as the library takes it, and keep the handle of the request that it makes."
-@inline submit(call::F, mode::Mode, holders) where {F} =
-    submit(call, mode, holders, choose_stream(mode, holders))
+"Whether a call that should return at once makes the host wait for `stream` all the same."
+may_block(mode::Mode, stream, @nospecialize(keeper)) =
+    stream === STREAM_ALL || mode isa Enqueued && (keeper isa Callback || enqueue_blocks())
 
-function submit(call::F, mode::Mode{kind}, holders, after) where {F,kind}
+"Like `await_kernels`, for a call in a `mode` that is not `Blocking`."
+@inline function watch_kernels(mode::Mode, stream, @nospecialize(keeper))
+    mark_stream(stream)
+    has_marks() && may_block(mode, stream, keeper) && await_kernels(; advance = !(keeper isa Heap))
+    return nothing
+end
+
+"Run `call` with `mode` as the library takes it, and keep the handle of the request that it makes."
+@inline submit(call::F, mode::Mode, holders, keeper) where {F} =
+    submit(call, mode, holders, keeper, choose_stream(mode, holders))
+
+function submit(call::F, mode::Mode{kind}, holders, @nospecialize(keeper), after) where {F,kind}
+    watch_kernels(mode, after, keeper)
     made = Ref(NULL)
     GC.@preserve after made begin
         slot = Ptr{Handle}(mode.request === nothing ? C_NULL : pointer_from_objref(made))
@@ -79,7 +91,7 @@ function transfer(call::F, mode::Mode, send, recv, keeper) where {F}
         send_view = lend(mode, same(send, recv) ? nothing : send, keeper; receives = false)
         send_buffer = send_view.buffer
         with_pointers(send, send_view, recv, recv_view) do from, to
-            submit(via -> (@inline call(from, to, via)), mode, (root(send), root(recv)))
+            submit(via -> (@inline call(from, to, via)), mode, (root(send), root(recv)), keeper)
         end
     finally
         release(send_buffer)
@@ -108,6 +120,7 @@ function transfer_lists(call::F, mode::Mode, sends, recvs, keeper) where {F}
         end
         to = pointer(views)
         from = sends === recvs ? to : to + length(recvs) * sizeof(View)
-        submit(via -> call(from, to, via), mode, Any[root(data) for data in [sends; recvs]])
+        holders = Any[root(data) for data in [sends; recvs]]
+        submit(via -> call(from, to, via), mode, holders, keeper)
     end
 end

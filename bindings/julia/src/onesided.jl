@@ -6,13 +6,13 @@ as for a kernel, so that a signal follows the puts before it whichever arrays th
 """
 @inline function heap_stream(heap::Heap, stream, holders::NTuple{2,Any})
     stream === nothing || return stream
-    heap isa Heap{Array} && return common_stream(holders)
+    heap isa Heap{Array} && return follow_launches(common_stream(holders))
     check_device(heap)
     own = task_stream()
     foreach(holders) do holder
         mark_in_use!(holder, join_streams(pending_stream(holder), own))
     end
-    return own
+    return any(ondevice, holders) ? follow_launches(own) : own
 end
 
 "Like `transfer`, between this rank's `here` and a peer's `there`; `call` gets their views."
@@ -45,9 +45,12 @@ end
     holder = root(word)
     place = word === nothing ? Ptr{UInt64}(0) : word_address(word)
     after = heap_stream(heap, stream, (holder, nothing))
+    on_host = heap isa Heap{Array}
+    on_host ? await_kernels(after; advance = false) :
+        watch_kernels(Enqueued(after, nothing), after, heap)
     GC.@preserve holder after @inline call(place, stream_pointer(after))
     mark_in_use!(holder, nothing)
-    return nothing
+    return on_host ? check_kernels_on(after) : nothing
 end
 
 signal_value(value::Integer) = 0 <= value <= typemax(UInt64) ? value % UInt64 :

@@ -31,6 +31,7 @@ Start(request::AbstractRequest; stream = nothing) =
 end
 
 @noinline function start_after(request::AbstractRequest, stream)
+    watch_kernels(Nonblocking(stream, nothing), stream, nothing)
     GC.@preserve request stream begin
         @waiting gw_start(request_handle(request)::Handle, stream_pointer(stream)::Stream)
     end
@@ -52,6 +53,7 @@ Run a persistent request or a plan as a blocking call. A collective then matches
 end
 
 @noinline function run_after(request::AbstractRequest, stream, slot)
+    await_kernels(stream)
     try
         GC.@preserve request stream @waiting gw_run(
             request_handle(request)::Handle, stream_pointer(stream)::Stream,
@@ -59,7 +61,8 @@ end
     catch err
         rethrow(with_cause(err, (request,)))
     end
-    return collect_owners()
+    collect_owners()
+    return check_kernels_on(stream)
 end
 
 """
@@ -79,7 +82,8 @@ end
 
 # Only here does the stream's type become known; the arguments are such that none needs a box.
 @noinline function enqueue_after(persistent::AbstractRequest, request, stream, holders, after)
-    GC.@preserve persistent submit(Enqueued(stream, request), holders, after) do via
+    mode, keeper = Enqueued(stream, request), binding(persistent).keeper
+    GC.@preserve persistent submit(mode, holders, keeper, after) do via
         @waiting gw_enqueue(
             request_handle(persistent)::Handle, via.stream::Stream, via.request::Ptr{Handle})
     end

@@ -57,7 +57,7 @@ function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::I
             RawLink(sizeof(RawLink), link.peer, view_at(from, i, link.send),
                 view_at(to, i, link.recv), link.sendtag, link.recvtag)
         end
-        @waiting gw_exchange_init(length(raw)::Int64, raw::Ptr{RawLink}, sizeof(RawLink)::Int64,
+        @blocking gw_exchange_init(length(raw)::Int64, raw::Ptr{RawLink}, sizeof(RawLink)::Int64,
             lower_tag(tag)::Int32, comm::Comm, via.request::Ptr{Handle})
     end
     return request
@@ -161,7 +161,7 @@ function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1,
     transfer_lists(Persistent(nothing, request), arrays, arrays, grid) do _, views, via
         raw = RawField[raw_field(view_at(views, i, field), merge(defaults, field.options),
             exchanged, grid_axes) for (i, field) in enumerate(fields)]
-        @waiting gw_halo_init(length(raw)::Int64, raw::Ptr{RawField}, sizeof(RawField)::Int64,
+        @blocking gw_halo_init(length(raw)::Int64, raw::Ptr{RawField}, sizeof(RawField)::Int64,
             flags::Int32, lower_tag(tag)::Int32, grid::Comm, via.request::Ptr{Handle})
     end
     return request

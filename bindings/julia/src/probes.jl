@@ -6,7 +6,7 @@ end
 
 function Probe(source::Integer, tag::Integer, comm, status::StatusArgument = Status)
     slot = status_slot(status)
-    @waiting gw_probe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
+    @blocking gw_probe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
         slot::Ptr{Status})
     return with_status(status, slot)
 end
@@ -61,7 +61,7 @@ end
 
 function Mprobe(source::Integer, tag::Integer, comm, status::StatusArgument)
     slot, message = status_slot(status), Message(comm)
-    @waiting gw_mprobe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
+    @blocking gw_mprobe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
         message::Ptr{Handle}, slot::Ptr{Status})
     return with_status(status, slot, message)
 end

@@ -134,7 +134,7 @@ bits on every rank, run, route and MPI. Floating-point sums and products, and Ju
 then be blocking. Communicators made from `comm` start with its mode.
 """
 Comm_set_reproducible(comm, enabled::Bool = true) =
-    @waiting gw_comm_set_reproducible(comm::Comm, enabled::Int32)
+    @blocking gw_comm_set_reproducible(comm::Comm, enabled::Int32)
 
 "Whether `comm` is in the mode that `Comm_set_reproducible` turns on."
 Comm_reproducible(comm) =

@@ -104,14 +104,16 @@ const Requests = Union{AbstractArray,Tuple}
 "Run `complete` on the handles of one request or many, and keep its changes even if it throws."
 @inline function with_handles(complete::F, requests) where {F}
     handles = handles_of(requests)
-    try
+    answer = try
         GC.@preserve requests @inline complete(handles)
     catch err
         store_handles!(requests, handles)
         rethrow(with_cause(err, completed_first(requests)))
     end
     store_handles!(requests, handles)
-    return collect_owners()
+    collect_owners()
+    check_kernels()
+    return answer
 end
 
 completed_first(request::AbstractRequest) = (request,)
@@ -127,20 +129,60 @@ store_handles!(::AbstractRequest, _) = nothing
 store_handles!(::MultiRequest, _) = nothing
 store_handles!(requests::Requests, handles) = foreach(set_handle!, requests, handles)
 
+"""
+Before a wait for requests: if kernels may need a task, repeat `test` in its place until that
+returns true. The result tells whether the requests have been completed so.
+"""
+@inline function completed_by(test::F) where {F}
+    has_hostcalls() || return false
+    yield_until(test)
+    @waiting gw_wait(Ref(NULL)::Ptr{Handle}, C_NULL::Ptr{Status}) # reports failed enqueued calls
+    return true
+end
+
+# The library's tests, which a wait also uses where it may not block.
+
+@inline test_one(handle, slot) = 0 != output(Int32) do done
+    @waiting gw_test(handle::Ptr{Handle}, done::Ptr{Int32}, slot::Ptr{Status})
+end
+
+@inline test_all(handles, slots) = 0 != output(Int32) do done
+    @waiting gw_testall(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
+        slots::Ptr{Status}, sizeof(Status)::Int64)
+end
+
+@inline test_any(handles, index, slot) = 0 != output(Int32) do done
+    @waiting gw_testany(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
+        index::Ptr{Int64}, slot::Ptr{Status})
+end
+
+@inline function test_some(handles, completed, indices, slots)
+    @waiting gw_testsome(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
+        indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
+    return completed[] != 0
+end
+
+@inline function wait_some(handles, completed, indices, slots)
+    completed_by(() -> test_some(handles, completed, indices, slots)) && return nothing
+    @waiting gw_waitsome(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
+        indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
+end
+
 "`Wait(request, [status])` returns when the transfer is complete."
 function Wait(request::AbstractRequest, status::StatusArgument = nothing)
     slot = status_slot(status)
-    with_handles(handle -> @waiting(gw_wait(handle::Ptr{Handle}, slot::Ptr{Status})), request)
+    with_handles(request) do handle
+        completed_by(() -> test_one(handle, slot)) && return nothing
+        @waiting gw_wait(handle::Ptr{Handle}, slot::Ptr{Status})
+    end
     return with_status(status, slot)
 end
 
 "`Test(request, [status])` returns whether the transfer is complete."
 function Test(request::AbstractRequest, status::StatusArgument = nothing)
-    slot, done = status_slot(status), Ref{Int32}()
-    with_handles(request) do handle
-        @waiting gw_test(handle::Ptr{Handle}, done::Ptr{Int32}, slot::Ptr{Status})
-    end
-    return with_status(status, slot, done[] != 0)
+    slot = status_slot(status)
+    done = with_handles(handle -> test_one(handle, slot), request)
+    return with_status(status, slot, done)
 end
 
 const TESTS_PER_PAUSE = 16
@@ -162,6 +204,7 @@ end
 function Waitall(requests::Requests, statuses::StatusesArgument = nothing)
     slots = status_slot(statuses, length(requests))
     with_handles(requests) do handles
+        completed_by(() -> test_all(handles, slots)) && return nothing
         @waiting gw_waitall(
             length(handles)::Int64, handles::Ptr{Handle}, slots::Ptr{Status}, sizeof(Status)::Int64)
     end
@@ -173,12 +216,9 @@ Waitall(request::AbstractRequest, statuses::StatusesArgument = nothing) =
 
 "`Testall(requests, [statuses])` returns whether all are complete, and changes none unless so."
 function Testall(requests::Requests, statuses::StatusesArgument = nothing)
-    slots, done = status_slot(statuses, length(requests)), Ref{Int32}()
-    with_handles(requests) do handles
-        @waiting gw_testall(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
-            slots::Ptr{Status}, sizeof(Status)::Int64)
-    end
-    return with_status(statuses, slots, done[] != 0)
+    slots = status_slot(statuses, length(requests))
+    done = with_handles(handles -> test_all(handles, slots), requests)
+    return with_status(statuses, slots, done)
 end
 
 lift_index(index::Int64) = index == UNDEFINED ? nothing : Int(index) + 1
@@ -187,6 +227,7 @@ lift_index(index::Int64) = index == UNDEFINED ? nothing : Int(index) + 1
 function Waitany(requests::Requests, status::StatusArgument = nothing)
     slot, index = status_slot(status), Ref{Int64}()
     with_handles(requests) do handles
+        completed_by(() -> test_any(handles, index, slot)) && return nothing
         @waiting gw_waitany(
             length(handles)::Int64, handles::Ptr{Handle}, index::Ptr{Int64}, slot::Ptr{Status})
     end
@@ -199,22 +240,16 @@ end
 Complete one request if any can be. `index` is `nothing` otherwise; `done` is true if all are null.
 """
 function Testany(requests::Requests, status::StatusArgument = nothing)
-    slot, done, index = status_slot(status), Ref{Int32}(), Ref{Int64}()
-    with_handles(requests) do handles
-        @waiting gw_testany(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
-            index::Ptr{Int64}, slot::Ptr{Status})
-    end
-    return with_status(status, slot, done[] != 0, lift_index(index[]))
+    slot, index = status_slot(status), Ref{Int64}()
+    done = with_handles(handles -> test_any(handles, index, slot), requests)
+    return with_status(status, slot, done, lift_index(index[]))
 end
 
-for (name, entry) in (:Waitsome => :gw_waitsome, :Testsome => :gw_testsome)
+for (name, complete) in (:Waitsome => :wait_some, :Testsome => :test_some)
     @eval function $name(requests::Requests, statuses::StatusesArgument = nothing)
         slots, completed = status_slot(statuses, length(requests)), Ref{Int64}()
         indices = Vector{Int64}(undef, length(requests))
-        with_handles(requests) do handles
-            @waiting $entry(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
-                indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
-        end
+        with_handles(handles -> $complete(handles, completed, indices, slots), requests)
         count = max(completed[], 0)
         statuses isa Type && resize!(slots, count)
         found = completed[] == UNDEFINED ? nothing : indices[1:count] .+ 1

@@ -12,7 +12,7 @@ function Cart_create(comm, dims; periodic = map(_ -> false, dims), reorder = fal
     length(dims) == length(periodic) ||
         throw(ArgumentError("dims has $(length(dims)) axes but periodic has $(length(periodic))"))
     return new_comm() do cart
-        @waiting gw_cart_create(comm::Comm, length(dims)::Int32, int32s(dims)::Ptr{Int32},
+        @blocking gw_cart_create(comm::Comm, length(dims)::Int32, int32s(dims)::Ptr{Int32},
             int32s(periodic)::Ptr{Int32}, reorder::Int32, cart::Ptr{Handle})
     end
 end
@@ -60,7 +60,7 @@ end
 "Collective. Split the grid into sub-grids of the axes for which `keep` is true."
 function Cart_sub(comm, keep)
     return new_comm() do sub
-        @waiting gw_cart_sub(
+        @blocking gw_cart_sub(
             comm::Comm, length(keep)::Int32, int32s(keep)::Ptr{Int32}, sub::Ptr{Handle})
     end
 end

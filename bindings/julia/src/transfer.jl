@@ -95,11 +95,13 @@ object, the call gets the same view twice, and works in place. `via` is for `@is
     end
     send_root, recv_root = root(send), root(recv)
     after = choose_stream(mode, (send_root, recv_root))
+    await_kernels(after; advance = !(comm isa Heap))
     GC.@preserve send_root recv_root after begin
         via = Blocking(stream_pointer(after), nothing)
         with_pointers((from, to) -> (@inline call(from, to, via)), send, send_view, recv, recv_view)
     end
-    return collect_owners()
+    collect_owners()
+    return check_kernels_on(after)
 end
 
 @noinline function transfer_copies(call, mode, send, recv, comm)
@@ -118,11 +120,13 @@ function transfer_lists(call::F, mode::Blocking, sends, recvs, _) where {F}
     recv_views = View[describe(data) for data in tos]
     send_views = sends === recvs ? recv_views : View[describe(data) for data in froms]
     after = choose_stream(mode, Any[root(data) for data in [froms; tos]])
+    await_kernels(after)
     GC.@preserve froms tos after begin
         call(send_views, recv_views, Blocking(stream_pointer(after), nothing))
     end
     foreach(copy_back, recvs, tos)
-    return collect_owners()
+    collect_owners()
+    return check_kernels_on(after)
 end
 
 """
@@ -130,6 +134,7 @@ The new `array`, fit to receive into after `stream`. GPU memory is allocated in 
 the task's stream, which a call that is given another stream would not wait for.
 """
 function ready(array, stream)
-    stream === nothing || join_streams(pending_stream(root(contents(array))), stream)
+    own = stream === nothing ? nothing : pending_stream(root(contents(array)))
+    own === nothing || stream_pointer(own) == stream_pointer(stream) || await_stream(own)
     return array
 end
