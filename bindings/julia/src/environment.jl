@@ -103,7 +103,7 @@ function Finalize()
     Initialized() && run_hooks(HOOKS.stopping)
     @waiting gw_finalize()
     collect_owners()
-    return nothing
+    return check_kernels()
 end
 
 "Have `Finalize` call `f()` first, while Gangway still runs. The latest hook runs first."

@@ -52,4 +52,13 @@ include("kernels/streams.jl")
 include("kernels/exceptions.jl")
 ON_CUDA || include("kernels/hostcalls.jl")
 
+ON_CUDA && test("Finalize throws the exception of a kernel that a send was behind") do
+    A = settled([rank])
+    @check throws_once(A) do
+        MPI.free(MPI.Isendrecv!(A, [0], world; dest = peer, source = peer))
+        MPI.Finalize()
+    end
+    @check MPI.Finalized()
+end
+
 finish()
