@@ -10,8 +10,27 @@ enum { SMALLEST = 8, FINE_FROM = 26, LARGEST = 48, STEPS = 4 };
 enum { CLASSES = FINE_FROM - SMALLEST + STEPS * (LARGEST - FINE_FROM) + 1 };
 enum { HOST_POOL, PINNED_POOL, FIRST_DEVICE_POOL, POOLS = FIRST_DEVICE_POOL + MAX_DEVICES };
 
+/*
+ * Slabs double in size, up to a limit. A block keeps its whole slab from being trimmed, so small
+ * blocks have slabs of their own, with a lower limit.
+ */
+enum { FIRST_SLAB = 2 << 20, LARGE_BLOCK = 256 << 10 };
+enum { SLAB_OF_SMALL_BLOCKS = 16 << 20, SLAB_OF_LARGE_BLOCKS = 256 << 20 };
+
+/* One allocation. Blocks are cut from its end, and keep their size until it is freed. */
+struct slab {
+    char *data;
+    int64_t bytes, uncut, limit;
+    int64_t held; /* how many of its blocks are not idle */
+    int32_t pool;
+    struct slab *next;
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct scratch *idle[POOLS][CLASSES];
+static struct pool {
+    struct scratch *idle[CLASSES];
+    struct slab *slabs; /* the newest first */
+} pools[POOLS];
 static int64_t allocated, most_allocated;
 
 static int64_t class_bytes(int32_t size_class)
@@ -29,29 +48,80 @@ static gw_memory pool_memory(int32_t pool)
                                  : GW_MEMORY_DEVICE;
 }
 
-static void account(int64_t bytes)
+static int64_t slab_limit(const struct scratch *block)
 {
+    return block->bytes < LARGE_BLOCK ? SLAB_OF_SMALL_BLOCKS : SLAB_OF_LARGE_BLOCKS;
+}
+
+/* This and the next need the lock. */
+static void cut(struct slab *slab, struct scratch *block)
+{
+    slab->uncut -= block->bytes;
+    slab->held++;
+    block->data = slab->data + slab->uncut;
+    block->slab = slab;
+}
+
+/* Cut `block` from a slab that has room, or else return the size for a new one. */
+static int64_t cut_from_any(int32_t pool, struct scratch *block)
+{
+    int64_t so_far = 0;
+    if (pool < FIRST_DEVICE_POOL)
+        return block->bytes;
+    for (struct slab *slab = pools[pool].slabs; slab; slab = slab->next) {
+        if (slab->limit != slab_limit(block))
+            continue;
+        if (slab->uncut >= block->bytes) {
+            cut(slab, block);
+            return 0;
+        }
+        so_far += slab->bytes;
+    }
+    int64_t bytes = MIN(MAX(so_far, FIRST_SLAB), slab_limit(block));
+    return MAX(bytes / block->bytes, 1) * block->bytes;
+}
+
+static gw_status cut_from_new(int32_t pool, int64_t bytes, struct scratch *block)
+{
+    void *data = NULL;
+    struct slab *slab = malloc(sizeof *slab);
+    if (!slab)
+        return fail(GW_ERR_NO_MEMORY, "out of memory");
+    gw_status status = device_allocate(pool_memory(pool), bytes, &data);
+    if (status == GW_ERR_NO_MEMORY && bytes > block->bytes) {
+        bytes = block->bytes;
+        status = device_allocate(pool_memory(pool), bytes, &data);
+    }
+    if (status != GW_OK) {
+        free(slab);
+        return status;
+    }
     pthread_mutex_lock(&lock);
+    *slab = (struct slab){data, bytes, bytes, slab_limit(block), 0, pool, pools[pool].slabs};
+    pools[pool].slabs = slab;
     allocated += bytes;
     most_allocated = MAX(most_allocated, allocated);
+    cut(slab, block);
     pthread_mutex_unlock(&lock);
+    return GW_OK;
 }
 
 static gw_status create(int32_t pool, int32_t size_class, struct scratch **block)
 {
-    void *data = NULL;
-    int64_t bytes = class_bytes(size_class);
     struct scratch *fresh = malloc(sizeof *fresh);
-    gw_status status = fresh ? device_allocate(pool_memory(pool), bytes, &data)
-                             : fail(GW_ERR_NO_MEMORY, "out of memory");
+    if (!fresh)
+        return fail(GW_ERR_NO_MEMORY, "no scratch memory: out of memory");
+    *fresh = (struct scratch){.bytes = class_bytes(size_class), .size_class = size_class};
+    pthread_mutex_lock(&lock);
+    int64_t wanted = cut_from_any(pool, fresh);
+    pthread_mutex_unlock(&lock);
+    gw_status status = wanted > 0 ? cut_from_new(pool, wanted, fresh) : GW_OK;
     if (status != GW_OK) {
         free(fresh);
         status_add_context("no scratch memory");
         return status;
     }
-    *fresh = (struct scratch){data, bytes, NULL, pool, size_class};
     *block = fresh;
-    account(bytes);
     return GW_OK;
 }
 
@@ -67,9 +137,10 @@ gw_status scratch_take(gw_memory memory, int32_t device, int64_t bytes, struct s
         size_class++;
 
     pthread_mutex_lock(&lock);
-    if ((*block = idle[pool][size_class])) {
-        idle[pool][size_class] = (*block)->next;
+    if ((*block = pools[pool].idle[size_class])) {
+        pools[pool].idle[size_class] = (*block)->next;
         (*block)->next = NULL;
+        (*block)->slab->held++;
     }
     pthread_mutex_unlock(&lock);
     return *block ? GW_OK : create(pool, size_class, block);
@@ -82,33 +153,51 @@ void scratch_give(struct scratch **chain)
     pthread_mutex_lock(&lock);
     for (struct scratch *block; (block = *chain);) {
         *chain = block->next;
-        block->next = idle[block->pool][block->size_class];
-        idle[block->pool][block->size_class] = block;
+        struct scratch **idle = &pools[block->slab->pool].idle[block->size_class];
+        block->next = *idle;
+        *idle = block;
+        block->slab->held--;
     }
     pthread_mutex_unlock(&lock);
 }
 
+/* With the lock: move a pool's unused slabs to the list at `doomed`, and forget their blocks. */
+static void condemn(int32_t pool, struct slab **doomed)
+{
+    for (int32_t size_class = 0; size_class < CLASSES; size_class++)
+        for (struct scratch **link = &pools[pool].idle[size_class], *block; (block = *link);)
+            if (block->slab->held > 0) {
+                link = &block->next;
+            } else {
+                *link = block->next;
+                free(block);
+            }
+    for (struct slab **link = &pools[pool].slabs, *slab; (slab = *link);)
+        if (slab->held > 0) {
+            link = &slab->next;
+        } else {
+            *link = slab->next;
+            slab->next = *doomed;
+            *doomed = slab;
+            allocated -= slab->bytes;
+        }
+}
+
 gw_status scratch_trim(void)
 {
-    struct scratch *doomed = NULL;
+    struct slab *doomed = NULL;
     pthread_mutex_lock(&lock);
-    for (int pool = 0; pool < POOLS; pool++)
-        for (int size_class = 0; size_class < CLASSES; size_class++)
-            for (struct scratch *block; (block = idle[pool][size_class]);) {
-                idle[pool][size_class] = block->next;
-                block->next = doomed;
-                doomed = block;
-                allocated -= block->bytes;
-            }
+    for (int32_t pool = 0; pool < POOLS; pool++)
+        condemn(pool, &doomed);
     most_allocated = allocated;
     pthread_mutex_unlock(&lock);
 
     gw_status status = GW_OK;
-    for (struct scratch *block; (block = doomed);) {
-        gw_status freed = device_free(pool_memory(block->pool), block->data);
+    for (struct slab *slab; (slab = doomed);) {
+        gw_status freed = device_free(pool_memory(slab->pool), slab->data);
         status = freed == GW_OK ? status : freed;
-        doomed = block->next;
-        free(block);
+        doomed = slab->next;
+        free(slab);
     }
     return status;
 }

@@ -2,6 +2,8 @@
  * Pools of scratch memory: host, pinned, and device memory for each device. Thread-safe.
  *
  * Freeing GPU or pinned memory waits for the whole device, so blocks are kept until scratch_trim.
+ * Each allocation of device memory is an IPC handle, of which an MPI keeps only so many (Cray MPICH
+ * 50), so device blocks are cut from a few slabs.
  */
 #ifndef GW_DEVICE_SCRATCH_H
 #define GW_DEVICE_SCRATCH_H
@@ -12,7 +14,8 @@ struct scratch {
     char *data;
     int64_t bytes;
     struct scratch *next; /* the holder's to use, for a chain that scratch_give takes whole */
-    int32_t pool, size_class;
+    struct slab *slab;
+    int32_t size_class;
 };
 
 /* A block of at least `bytes`. For device memory, `device` must be current. */
@@ -21,7 +24,7 @@ gw_status scratch_take(gw_memory memory, int32_t device, int64_t bytes, struct s
 /* Hand back the chain at `*chain`, if any, and clear the pointer. Never frees. */
 void scratch_give(struct scratch **chain);
 
-/* Free the blocks that nobody holds. */
+/* Free the slabs of which nobody holds a block. */
 gw_status scratch_trim(void);
 
 struct scratch_usage {
