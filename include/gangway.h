@@ -153,6 +153,9 @@ enum {
  * The host's own hipStream_t, which must belong to the device that holds the views. Null is that
  * device's null stream. The host may destroy a stream as soon as the call returns.
  *
+ * A call is refused with GW_ERR_STATE if its stream is being captured into a graph, or would wait
+ * for one that is.
+ *
  * With CUDA, streams and memory must be of the device's primary context, as the runtime API's are.
  */
 typedef void *gw_stream;
@@ -160,7 +163,10 @@ typedef void *gw_stream;
 /** The data is ready: wait for nothing. */
 #define GW_STREAM_NONE ((gw_stream)(intptr_t)-1)
 
-/** Wait for the whole device, unless all views are in ordinary host memory. Always right. */
+/**
+ * Wait for the whole device, unless all views are in ordinary host memory and kernels can't touch
+ * that. Always right.
+ */
 #define GW_STREAM_ALL ((gw_stream)(intptr_t)-2)
 
 #define GW_DEVICE_AUTO (-1)

@@ -62,7 +62,9 @@ ALWAYS_INLINE bool is_all_host(gw_stream stream, bool unsure)
     int32_t count = 0;
     if (UNLIKELY(stream && stream_is_real(stream)))
         return false;
-    return (stream && !unsure) || (device_find(false, &count) == GW_OK && count == 0);
+    if (stream && !unsure)
+        return stream_spares_host(stream);
+    return device_find(false, &count) == GW_OK && count == 0;
 }
 
 /* Read the views that count on this rank. */

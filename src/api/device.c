@@ -2,6 +2,7 @@
 #include "device/device.h"
 #include "api/api.h"
 #include "base/launcher.h"
+#include "device/capture.h"
 #include "engine/deferred.h"
 #include "engine/progress.h"
 #include "engine/threads.h"
@@ -101,7 +102,10 @@ static gw_status synchronize(gw_stream stream)
     if (stream == GW_STREAM_NONE || (count == 0 && (!stream || stream == GW_STREAM_ALL)))
         return GW_OK;
     TRY(device_require());
-    return stream == GW_STREAM_ALL ? gpu->synchronize() : gpu->stream_synchronize(stream);
+    if (stream == GW_STREAM_ALL)
+        return gpu->synchronize();
+    TRY(capture_check(stream));
+    return gpu->stream_synchronize(stream);
 }
 
 gw_status gw_stream_synchronize(gw_stream stream)
@@ -135,6 +139,8 @@ static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream strea
         TRY(synchronize(stream));
         TRY(gpu->get_device(&device));
         TRY(device_own_stream(device, &stream));
+    } else {
+        TRY(capture_check(stream));
     }
     TRY(gpu->copy(to, from, bytes, stream));
     return device_finish(GW_OK, stream);

@@ -87,7 +87,7 @@ static gw_status run(gw_request handle, gw_stream stream, gw_envelope *envelope)
     gw_envelope received = EMPTY_ENVELOPE;
     TRY(api_check_envelope(envelope, 0));
     TRY(seize(handle, &request));
-    gw_status status = stream_is_real(stream) ? NOT_BARE : bare_call(&request->call, &received);
+    gw_status status = stream_spares_host(stream) ? bare_call(&request->call, &received) : NOT_BARE;
     if (status == NOT_BARE) {
         call_open(&copy, "gw_run", request->call.operation);
         status = run_copy(&copy, request, stream, &received);

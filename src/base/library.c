@@ -107,6 +107,12 @@ uint64_t library_epoch(void)
     return epoch;
 }
 
+void *library_holding(const void *address)
+{
+    Dl_info info;
+    return dladdr(address, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
 void library_sibling(const void *address, const char *file, char path[PATH_MAX])
 {
     Dl_info info;

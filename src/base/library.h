@@ -27,6 +27,9 @@ uint64_t library_epoch(void);
  */
 void library_mark_end(void);
 
+/* The handle, for dlsym, of the library that holds `address`; or null. It stays loaded. */
+void *library_holding(const void *address);
+
 /* The path of `file` in the folder of the library that holds `address`. */
 void library_sibling(const void *address, const char *file, char path[PATH_MAX]);
 

@@ -1,5 +1,6 @@
 /* CUDA's entry in the table of runtimes. */
 #include "device/allocation.h"
+#include "device/capture.h"
 #include "device/cuda_driver.h"
 #include "device/device.h"
 #include "device/nvrtc.h"
@@ -43,8 +44,14 @@ static gw_status describe(int32_t device, struct device_description *description
                   device);
 }
 
+static gw_status reaches_pageable(int32_t device, int *able)
+{
+    return DRIVER(cuDeviceGetAttribute, able, CUDA_PAGEABLE_ACCESS, device);
+}
+
 static gw_status synchronize(void)
 {
+    TRY(capture_check(NULL));
     return cuda_check("cuCtxSynchronize", CUDA_CODE(cuCtxSynchronize()));
 }
 
@@ -112,7 +119,21 @@ static gw_status stream_destroy(gw_stream stream)
 
 static gw_status stream_synchronize(gw_stream stream)
 {
+    SPARE_CAPTURES;
     return CUDA(cuStreamSynchronize, stream);
+}
+
+static gw_status is_captured(gw_stream stream, bool *captured)
+{
+    int state = 0;
+    int code = CUDA_CODE(cuStreamIsCapturing(stream, &state));
+    *captured = state != 0 || code == CAPTURE_IMPLICIT;
+    return *captured ? GW_OK : cuda_check("cuStreamIsCapturing", code);
+}
+
+static bool swap_capture_mode(int *mode)
+{
+    return cuda.cuThreadExchangeStreamCaptureMode(mode) == CUDA_OK;
 }
 
 static bool can_hold(int32_t device)
@@ -139,6 +160,7 @@ static gw_status stream_wait_event(gw_stream stream, void *event)
 
 static gw_status allocate_in_pool(int64_t bytes, cuda_address *address)
 {
+    TRY(capture_check(NULL));
     TRY(CUDA(cuMemAllocAsync, address, (size_t)bytes, NULL));
     gw_status status = stream_synchronize(NULL);
     if (status != GW_OK)
@@ -148,6 +170,7 @@ static gw_status allocate_in_pool(int64_t bytes, cuda_address *address)
 
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 {
+    SPARE_CAPTURES;
     cuda_address address = 0;
     switch (memory) {
     case GW_MEMORY_PINNED:
@@ -167,15 +190,21 @@ static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 
 static gw_status release(gw_memory memory, void *pointer)
 {
+    SPARE_CAPTURES;
     if (memory == GW_MEMORY_PINNED)
         return CUDA(cuMemFreeHost, pointer);
     if (memory == GW_MEMORY_POOL) /* cuMemFree doesn't wait for the users of a pool */
         TRY(synchronize());
-    return CUDA(cuMemFree_v2, address_of(pointer));
+    free_function *interposed = device_interposed_free();
+    if (!interposed)
+        return CUDA(cuMemFree_v2, address_of(pointer));
+    int code = cuda_bind(); /* or the runtime API would make a context on device 0 */
+    return cuda_check("cudaFree", code == CUDA_OK ? interposed(pointer) : code);
 }
 
 static gw_status allocate_shared(int64_t bytes, void **pointer, struct ipc_handle *handle)
 {
+    SPARE_CAPTURES;
     struct cuda_ipc_handle exported;
     _Static_assert(sizeof exported == sizeof *handle, "a handle must fit");
     TRY(allocate(GW_MEMORY_DEVICE, bytes, pointer));
@@ -205,6 +234,7 @@ static gw_status reaches(const char *address, bool *reached)
 
 static gw_status map(const struct ipc_handle *handle, void **pointer)
 {
+    SPARE_CAPTURES;
     struct cuda_ipc_handle exported;
     cuda_address address = 0;
     memcpy(&exported, handle, sizeof exported);
@@ -215,6 +245,7 @@ static gw_status map(const struct ipc_handle *handle, void **pointer)
 
 static gw_status unmap(void *pointer)
 {
+    SPARE_CAPTURES;
     return CUDA(cuIpcCloseMemHandle, address_of(pointer));
 }
 
@@ -261,6 +292,7 @@ static gw_status event_record(void *event, gw_stream stream)
 
 static gw_status event_query(void *event, bool *done)
 {
+    SPARE_CAPTURES;
     int code = CUDA_CODE(cuEventQuery(event));
     *done = code == CUDA_OK;
     return code == CUDA_NOT_READY ? GW_OK : cuda_check("cuEventQuery", code);
@@ -268,12 +300,14 @@ static gw_status event_query(void *event, bool *done)
 
 static gw_status event_synchronize(void *event)
 {
+    SPARE_CAPTURES;
     return CUDA(cuEventSynchronize, event);
 }
 
 /* Asking for the function also loads it, which at a launch could wait for a stream that is held. */
 static gw_status load(const void *image, const char *name, void **function)
 {
+    SPARE_CAPTURES;
     void *module = NULL;
     TRY(CUDA(cuModuleLoadData, &module, image));
     return CUDA(cuModuleGetFunction, function, module, name);
@@ -298,7 +332,9 @@ static struct runtime table = {
     .enter = cuda_enter,
     .leave = cuda_leave,
     .adopt = cuda_adopt,
+    .in_use = cuda_in_use,
     .describe = describe,
+    .reaches_pageable = reaches_pageable,
     .synchronize = synchronize,
     .classify = classify,
     .identify = identify,
@@ -315,6 +351,8 @@ static struct runtime table = {
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .is_captured = is_captured,
+    .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,
     .stream_wait_word = stream_wait_word,
     .stream_write_word = stream_write_word,

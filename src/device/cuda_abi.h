@@ -22,6 +22,7 @@ enum {
 
     CUDA_CAPABILITY_MAJOR = 75,
     CUDA_CAPABILITY_MINOR = 76,
+    CUDA_PAGEABLE_ACCESS = 88,
     CUDA_PEER_ACCESS = 2,
     CUDA_PEER_ATOMICS = 3,
 
@@ -99,6 +100,8 @@ struct cuda_copy_2d {
     X(cuStreamCreateWithPriority, int, (void **, unsigned, int))                                   \
     X(cuStreamDestroy_v2, int, (void *))                                                           \
     X(cuStreamSynchronize, int, (void *))                                                          \
+    X(cuStreamIsCapturing, int, (void *, int *))                                                   \
+    X(cuThreadExchangeStreamCaptureMode, int, (int *))                                             \
     X(cuStreamWaitEvent, int, (void *, void *, unsigned))                                          \
     X(cuStreamWaitValue32_v2, int, (void *, cuda_address, unsigned, unsigned))                     \
     X(cuStreamWriteValue32_v2, int, (void *, cuda_address, unsigned, unsigned))                    \

@@ -1,6 +1,7 @@
 /* A CUdevice is the device's ordinal, as the runtime API takes for granted too. */
 #include "device/cuda_driver.h"
 
+#include "device/capture.h"
 #include "device/device.h"
 
 #include <dlfcn.h>
@@ -18,6 +19,8 @@ gw_status cuda_check(const char *function, int code)
     const char *text = NULL;
     if (code == CUDA_OK)
         return GW_OK;
+    if (code >= CAPTURE_FIRST_ERROR && code <= CAPTURE_LAST_ERROR)
+        return capture_failure(function);
     cuda.cuGetErrorString(code, &text);
     return fail(code == CUDA_OUT_OF_MEMORY ? GW_ERR_NO_MEMORY : GW_ERR_DEVICE, "%s failed: %s (%d)",
                 function, text ? text : "unknown error", code);
@@ -69,11 +72,7 @@ static int primary(int32_t device, void **context)
     return code;
 }
 
-/*
- * The device of a thread that has no context. The runtime API says 0, but a context there would
- * cost every rank of a node hundreds of MB on one GPU, so a device that is in use comes first.
- */
-static int32_t usual_device(void)
+static int32_t first_in_use(void)
 {
     for (int32_t device = 0; device < device_count; device++) {
         unsigned flags = 0;
@@ -82,7 +81,22 @@ static int32_t usual_device(void)
             (cuda.cuDevicePrimaryCtxGetState(device, &flags, &active) == CUDA_OK && active))
             return device;
     }
-    return 0;
+    return -1;
+}
+
+bool cuda_in_use(void)
+{
+    return first_in_use() >= 0;
+}
+
+/*
+ * The device of a thread that has no context. The runtime API says 0, but a context there would
+ * cost every rank of a node hundreds of MB on one GPU, so a device that is in use comes first.
+ */
+static int32_t usual_device(void)
+{
+    int32_t device = first_in_use();
+    return MAX(device, 0);
 }
 
 int cuda_bind(void)

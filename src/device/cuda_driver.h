@@ -23,6 +23,7 @@ gw_status cuda_set_device(int32_t device);
 gw_status cuda_enter(int32_t device, int32_t *previous);
 void cuda_leave(int32_t previous);
 bool cuda_adopt(void);
+bool cuda_in_use(void);
 
 gw_status cuda_check(const char *function, int code);
 

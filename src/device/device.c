@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "device/capture.h"
 #include "device/choice.h"
 
 #include <pthread.h>
@@ -13,11 +14,22 @@ const struct runtime *gpu;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic int32_t known_count; /* once it is not 0, `gpu` is final */
+static bool pageable;               /* and so is this */
+static free_function *(*_Atomic find_free)(void);
 
 static struct {
     _Atomic(gw_stream) stream;
     struct event *events;
 } devices[MAX_DEVICES];
+
+static bool any_reaches_pageable(int32_t count)
+{
+    int able = 0;
+    for (int32_t device = 0; device < count && !able; device++)
+        if (gpu->reaches_pageable(device, &able) != GW_OK)
+            return true;
+    return able;
+}
 
 static gw_status find(bool load, int32_t *count)
 {
@@ -25,8 +37,10 @@ static gw_status find(bool load, int32_t *count)
     if (known_count == 0 && (load || choice_is_stale())) {
         int32_t found = 0;
         pthread_mutex_lock(&lock);
-        if (known_count == 0 && (status = choice_search(load, &gpu, &found)) == GW_OK)
+        if (known_count == 0 && (status = choice_search(load, &gpu, &found)) == GW_OK) {
+            pageable = any_reaches_pageable(found);
             known_count = MIN(found, MAX_DEVICES);
+        }
         pthread_mutex_unlock(&lock);
     }
     *count = known_count;
@@ -43,6 +57,12 @@ gw_status device_require(void)
 {
     int32_t count = 0;
     return find(true, &count);
+}
+
+bool device_may_touch_host(void)
+{
+    int32_t count = 0;
+    return find(false, &count) == GW_OK && count > 0 && pageable && (!gpu->in_use || gpu->in_use());
 }
 
 gw_status device_check(int32_t device)
@@ -103,6 +123,13 @@ void device_adopt(void)
         adopted = gpu->adopt();
 }
 
+void device_spare_captures(void)
+{
+    static _Thread_local bool spares;
+    if (known_count > 0 && !spares)
+        spares = capture_relax() != CAPTURE_UNCHANGED;
+}
+
 gw_status device_reaches(const char *address,
                          gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
                          bool *reaches)
@@ -143,6 +170,17 @@ gw_status device_free(gw_memory memory, void *pointer)
     }
     TRY(device_require());
     return gpu->free(memory, pointer);
+}
+
+void device_offer_frees(free_function *(*finder)(void))
+{
+    find_free = finder;
+}
+
+free_function *device_interposed_free(void)
+{
+    free_function *(*finder)(void) = find_free;
+    return finder ? finder() : NULL;
 }
 
 gw_status device_own_stream(int32_t device, gw_stream *stream)

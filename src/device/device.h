@@ -19,6 +19,9 @@ gw_status device_find(bool load, int32_t *count);
 /* Load a runtime if need be, and fail unless it has a device. */
 gw_status device_require(void);
 
+/* Whether kernels in this process may be touching ordinary host memory. It is cheap. */
+bool device_may_touch_host(void);
+
 /* Fail unless there is such a device. */
 gw_status device_check(int32_t device);
 
@@ -47,6 +50,9 @@ void device_leave(int32_t previous);
  */
 void device_adopt(void);
 
+/* Keep this thread, which must be Gangway's own, from ever invalidating a capture. It is cheap. */
+void device_spare_captures(void);
+
 /* A runtime's `reaches`, given how it tells that two distinct devices are peers. */
 gw_status device_reaches(const char *address,
                          gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
@@ -55,6 +61,13 @@ gw_status device_reaches(const char *address,
 /* Memory of any kind, on the current device. Host memory needs no runtime. */
 gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer);
 gw_status device_free(gw_memory memory, void *pointer);
+
+/* A library may put its own hipFree or cudaFree before the runtime's, which dlsym goes round. */
+typedef int free_function(void *pointer);
+
+/* At each free of GPU memory, ask `finder` for such a function that is fit to be called. */
+void device_offer_frees(free_function *(*finder)(void));
+free_function *device_interposed_free(void);
 
 /*
  * Gangway's own stream on the current device. It is only given work that can run at once, never a

@@ -1,6 +1,7 @@
 /* HIP's entry in the table of runtimes. */
 #include "base/settings.h"
 #include "device/allocation.h"
+#include "device/capture.h"
 #include "device/device.h"
 #include "device/functions.h"
 #include "device/hip_abi.h"
@@ -34,6 +35,8 @@ static gw_status check(const char *function, int code)
     if (code == HIP_OK)
         return GW_OK;
     forget_error();
+    if (code >= CAPTURE_FIRST_ERROR && code <= CAPTURE_LAST_ERROR)
+        return capture_failure(function);
     gw_status status = code == HIP_OUT_OF_MEMORY ? GW_ERR_NO_MEMORY
                        : code == HIP_NO_DEVICE   ? GW_ERR_NO_DEVICE
                                                  : GW_ERR_DEVICE;
@@ -89,8 +92,14 @@ static gw_status describe(int32_t device, struct device_description *description
                device);
 }
 
+static gw_status reaches_pageable(int32_t device, int *able)
+{
+    return HIP(hipDeviceGetAttribute, able, HIP_PAGEABLE_ACCESS, device);
+}
+
 static gw_status synchronize(void)
 {
+    TRY(capture_check(NULL));
     return check("hipDeviceSynchronize", hip.hipDeviceSynchronize());
 }
 
@@ -205,7 +214,27 @@ static gw_status stream_destroy(gw_stream stream)
 
 static gw_status stream_synchronize(gw_stream stream)
 {
+    SPARE_CAPTURES;
     return HIP(hipStreamSynchronize, stream_native(stream));
+}
+
+static gw_status is_captured(gw_stream stream, bool *captured)
+{
+    int state = 0;
+    int code = hip.hipStreamIsCapturing(stream_native(stream), &state);
+    *captured = state != 0 || code == CAPTURE_IMPLICIT;
+    if (code != CAPTURE_IMPLICIT)
+        return check("hipStreamIsCapturing", code);
+    forget_error();
+    return GW_OK;
+}
+
+static bool swap_capture_mode(int *mode)
+{
+    if (hip.hipThreadExchangeStreamCaptureMode(mode) == HIP_OK)
+        return true;
+    forget_error();
+    return false;
 }
 
 static bool can_hold(int32_t device)
@@ -237,6 +266,7 @@ static gw_status stream_wait_event(gw_stream stream, void *event)
 
 static gw_status allocate_in_pool(int64_t bytes, void **pointer)
 {
+    TRY(capture_check(NULL));
     TRY(HIP(hipMallocAsync, pointer, (size_t)bytes, NULL));
     gw_status status = stream_synchronize(NULL);
     if (status != GW_OK)
@@ -246,6 +276,7 @@ static gw_status allocate_in_pool(int64_t bytes, void **pointer)
 
 static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 {
+    SPARE_CAPTURES;
     switch (memory) {
     case GW_MEMORY_PINNED:
         return HIP(hipHostMalloc, pointer, (size_t)bytes,
@@ -263,11 +294,13 @@ static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
 
 static gw_status release(gw_memory memory, void *pointer)
 {
+    SPARE_CAPTURES;
     if (memory == GW_MEMORY_PINNED)
         return HIP(hipHostFree, pointer);
     if (memory == GW_MEMORY_POOL) /* from HIP 7, hipFree doesn't wait for the users of a pool */
         TRY(synchronize());
-    return HIP(hipFree, pointer);
+    free_function *interposed = device_interposed_free();
+    return interposed ? check("hipFree", interposed(pointer)) : HIP(hipFree, pointer);
 }
 
 /*
@@ -284,6 +317,7 @@ static gw_status allocate_coherent(int64_t bytes, void **pointer)
 
 static gw_status allocate_shared(int64_t bytes, void **pointer, struct ipc_handle *handle)
 {
+    SPARE_CAPTURES;
     struct hip_ipc_handle exported;
     _Static_assert(sizeof exported == sizeof *handle, "a handle must fit");
     TRY(allocate_coherent(bytes, pointer));
@@ -310,6 +344,7 @@ static gw_status reaches(const char *address, bool *reached)
 
 static gw_status map(const struct ipc_handle *handle, void **pointer)
 {
+    SPARE_CAPTURES;
     struct hip_ipc_handle exported;
     memcpy(&exported, handle, sizeof exported);
     return HIP(hipIpcOpenMemHandle, pointer, exported, dialect->ipc_flags);
@@ -317,6 +352,7 @@ static gw_status map(const struct ipc_handle *handle, void **pointer)
 
 static gw_status unmap(void *pointer)
 {
+    SPARE_CAPTURES;
     return HIP(hipIpcCloseMemHandle, pointer);
 }
 
@@ -340,8 +376,7 @@ static gw_status copy_2d(void *to, int64_t to_pitch, const void *from, int64_t f
 /* What an event follows is read next by the CPU or a network card, hence the system scope. */
 static gw_status event_create(void **event)
 {
-    return HIP(hipEventCreateWithFlags, event,
-               HIP_EVENT_DISABLE_TIMING | HIP_EVENT_RELEASE_TO_SYSTEM);
+    return HIP(hipEventCreateWithFlags, event, HIP_EVENT_RELEASE_TO_SYSTEM);
 }
 
 static gw_status event_record(void *event, gw_stream stream)
@@ -349,24 +384,33 @@ static gw_status event_record(void *event, gw_stream stream)
     return HIP(hipEventRecord, event, stream_native(stream));
 }
 
+/*
+ * From HIP 6.2, hipEventQuery reads the stream that the event was recorded on, even if that has
+ * been destroyed, and invalidates a capture that has begun there since. The time from an event to
+ * itself tells the same, and involves no stream. HIP takes a time stamp whatever the event's flags.
+ */
 static gw_status event_query(void *event, bool *done)
 {
-    int code = hip.hipEventQuery(event);
-    *done = code == HIP_OK;
-    if (code != HIP_NOT_READY)
-        return check("hipEventQuery", code);
-    if (dialect->stores_not_ready)
+    float milliseconds = 0;
+    int code = hip.hipEventElapsedTime(&milliseconds, event, event);
+    bool unrecorded = code == HIP_INVALID_HANDLE;
+    *done = code == HIP_OK || unrecorded;
+    if (code != HIP_NOT_READY && !unrecorded)
+        return check("hipEventElapsedTime", code);
+    if (dialect->stores_not_ready || unrecorded)
         forget_error();
     return GW_OK;
 }
 
 static gw_status event_synchronize(void *event)
 {
+    SPARE_CAPTURES;
     return HIP(hipEventSynchronize, event);
 }
 
 static gw_status load(const void *image, const char *name, void **function)
 {
+    SPARE_CAPTURES;
     void *module = NULL;
     TRY(HIP(hipModuleLoadData, &module, image));
     return HIP(hipModuleGetFunction, function, module, name);
@@ -390,6 +434,7 @@ static struct runtime table = {
     .enter = enter,
     .leave = leave,
     .describe = describe,
+    .reaches_pageable = reaches_pageable,
     .synchronize = synchronize,
     .classify = classify,
     .identify = identify,
@@ -406,6 +451,8 @@ static struct runtime table = {
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .is_captured = is_captured,
+    .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,
     .stream_wait_word = stream_wait_word,
     .stream_write_word = stream_write_word,
@@ -483,4 +530,15 @@ gw_status hip_open(bool load_if_absent, const struct runtime **runtime)
     TRY(bind(library));
     *runtime = &table;
     return GW_OK;
+}
+
+/* A failure is left for MPI, or for the first call that needs a GPU, to report. */
+void hip_start(void *scope)
+{
+    int (*init)(unsigned) = NULL;
+    int (*last_error)(void) = NULL;
+    *(void **)&init = dlsym(scope, "hipInit");
+    *(void **)&last_error = dlsym(scope, "hipGetLastError");
+    if (init && init(0) != HIP_OK && last_error)
+        last_error();
 }

@@ -19,6 +19,7 @@ enum {
     HIP_OUT_OF_MEMORY = 2,
     HIP_NO_DEVICE = 100,
     HIP_INVALID_DEVICE = 101,
+    HIP_INVALID_HANDLE = 400,
     HIP_NOT_FOUND = 500,
     HIP_NOT_READY = 600,
 
@@ -26,13 +27,13 @@ enum {
     HIP_STREAM_NON_BLOCKING = 1,
     HIP_ATTACH_GLOBAL = 1,
     HIP_WAIT_EQUAL = 1,
+    HIP_PAGEABLE_ACCESS = 65,
     HIP_CAN_WAIT_VALUE = 10013,
     HIP_POINTER_BUFFER_ID = 7,
     HIP_POINTER_DEVICE = 9,
     HIP_POINTER_IPC_CAPABLE = 10
 };
 
-#define HIP_EVENT_DISABLE_TIMING    0x2U
 #define HIP_EVENT_RELEASE_TO_SYSTEM 0x80000000U
 #define HIP_DEVICE_FINE_GRAINED     0x1U
 #define HIP_DEVICE_UNCACHED         0x3U /* from 5.5 */
@@ -102,10 +103,12 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipStreamCreateWithPriority, int, (void **, unsigned, int))                                  \
     X(hipStreamDestroy, int, (void *))                                                             \
     X(hipStreamSynchronize, int, (void *))                                                         \
+    X(hipStreamIsCapturing, int, (void *, int *))                                                  \
+    X(hipThreadExchangeStreamCaptureMode, int, (int *))                                            \
     X(hipStreamWaitEvent, int, (void *, void *, unsigned))                                         \
     X(hipEventCreateWithFlags, int, (void **, unsigned))                                           \
     X(hipEventRecord, int, (void *, void *))                                                       \
-    X(hipEventQuery, int, (void *))                                                                \
+    X(hipEventElapsedTime, int, (float *, void *, void *))                                         \
     X(hipEventSynchronize, int, (void *))                                                          \
     X(hipModuleLoadData, int, (void **, const void *))                                             \
     X(hipModuleGetFunction, int, (void **, void *, const char *))                                  \

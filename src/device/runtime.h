@@ -31,6 +31,14 @@ static inline void *stream_native(gw_stream stream)
     return (uintptr_t)stream == STREAM_LEGACY ? NULL : stream;
 }
 
+/* Both vendors' numbers for a mode of capture, and for the range of errors about capture. */
+enum {
+    CAPTURE_RELAXED = 2,
+    CAPTURE_FIRST_ERROR = 900,
+    CAPTURE_IMPLICIT = 906,
+    CAPTURE_LAST_ERROR = 908
+};
+
 enum vendor { VENDOR_AMD, VENDOR_NVIDIA, VENDORS };
 
 /* Everything acts on the calling thread's current device. */
@@ -53,7 +61,11 @@ struct runtime {
     /* If set, a thread may have no device. Give it one that is in use, and say if it has one now.
      */
     bool (*adopt)(void);
+    /* If set, whether anyone uses a device. Until then, waiting for one would bring it into use. */
+    bool (*in_use)(void);
     gw_status (*describe)(int32_t device, struct device_description *description);
+    /* Whether kernels can touch ordinary host memory, as with HSA_XNACK=1 or Linux's HMM. */
+    gw_status (*reaches_pageable)(int32_t device, int *able);
     gw_status (*synchronize)(void);
 
     gw_status (*classify)(const void *pointer, gw_memory *memory, int32_t *device);
@@ -79,6 +91,10 @@ struct runtime {
     gw_status (*stream_destroy)(gw_stream stream);
     gw_status (*stream_synchronize)(gw_stream stream);
 
+    /* For capture.h. The second says whether it worked. */
+    gw_status (*is_captured)(gw_stream stream, bool *captured);
+    bool (*swap_capture_mode)(int *mode);
+
     /* Hold a stream until a word in pinned memory equals `value`; set one in stream order. */
     bool (*can_hold)(int32_t device);
     gw_status (*stream_wait_word)(gw_stream stream, void *word, uint32_t value);
@@ -88,6 +104,7 @@ struct runtime {
     gw_status (*event_create)(void **event);
     gw_status (*event_record)(void *event, gw_stream stream);
     gw_status (*event_query)(void *event, bool *done);
+    /* Only within the call that recorded it: later, its stream may be destroyed or captured. */
     gw_status (*event_synchronize)(void *event);
 
     /* A text that changes when the compiler does, or null if there is no compiler. */
@@ -105,5 +122,8 @@ struct runtime {
  */
 gw_status hip_open(bool load, const struct runtime **runtime);
 gw_status cuda_open(bool load, const struct runtime **runtime);
+
+/* Start the HIP that dlsym finds in `scope`, if any, without making it the runtime in use. */
+void hip_start(void *scope);
 
 #endif

@@ -63,8 +63,6 @@ static gw_status enter_lane(struct lane *lane, struct transfer *transfer)
 gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream)
 {
     gw_status status = GW_OK;
-    if (lane->last && stream == GW_STREAM_NONE)
-        return gpu->event_synchronize(lane->last->handle);
     if (lane->last)
         ON_DEVICE(status, device, gpu->stream_wait_event(stream, lane->last->handle));
     return status;

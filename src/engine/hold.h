@@ -41,8 +41,7 @@ struct lane {
     struct event *last;
 };
 
-/* Make `stream`, of `device`, wait for the lane's runs so far. With GW_STREAM_NONE the host waits.
- */
+/* Make `stream`, of `device`, wait for the lane's runs so far. */
 gw_status lane_follow(const struct lane *lane, int32_t device, gw_stream stream);
 
 /* Make the work now on `stream` the lane's last. `device` must be current. */

@@ -5,6 +5,7 @@
 #include "device/table.h"
 #include "engine/deferred.h"
 #include "engine/drain.h"
+#include "engine/linked_runtime.h"
 #include "engine/progress.h"
 #include "engine/progress_thread.h"
 #include "engine/reduction.h"
@@ -51,6 +52,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     WATCH("gw_init");
     watch_step(NULL, "starting MPI");
     TRY(mpi_load(mpi_path));
+    linked_runtime_prepare();
     TRY(mpi_start(thread_level, &owns_mpi));
     awareness_start();
     threads_configure();

@@ -52,6 +52,7 @@ static void *run(void *unused)
             return NULL;
         engine_lock();
         device_adopt();
+        device_spare_captures();
         enum activity turn = bars > 0 ? TURN_IDLE : progress_turn();
         engine_unlock();
         if (turn == TURN_MOVED)

@@ -1,6 +1,7 @@
 #include "engine/request.h"
 
 #include "engine/deferred.h"
+#include "engine/progress.h"
 #include "engine/progress_thread.h"
 #include "engine/protocol.h"
 #include "engine/queued.h"
@@ -49,7 +50,9 @@ gw_status request_arm(struct request *request, gw_stream *stream)
     TRY(protocol_check_posted_whole(&request->call));
     TRY(transfer_resolve_stream(&request->transfer, stream));
     const struct request *original = request->original ? request->original : request;
-    TRY(lane_follow(&original->lane, request->transfer.device, *stream));
+    TRY(*stream == GW_STREAM_NONE
+            ? progress_await_lane(&original->lane)
+            : lane_follow(&original->lane, request->transfer.device, *stream));
     if (call_needs_host_thread(&request->call)) {
         progress_thread_bar();
         request->bars = true;

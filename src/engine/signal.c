@@ -1,5 +1,6 @@
 #include "engine/signal.h"
 
+#include "device/capture.h"
 #include "engine/blocking.h"
 #include "engine/progress.h"
 
@@ -43,6 +44,8 @@ static gw_status run(struct symmetric *symmetric, struct word word, gw_stream st
     const struct heap *heap = symmetric->heap;
     gw_status status = GW_OK;
     if (heap->memory != GW_MEMORY_HOST && stream_is_real(stream)) {
+        ON_DEVICE(status, heap->device, capture_check(stream));
+        TRY(status);
         struct patience patience = {progress_spin, stream, progress_allows_spin()};
         /* Earlier work may yet clear the word. A barrier's count needs that work by itself. */
         if (word.action == AWAIT && !patience.may_spin)

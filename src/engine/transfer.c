@@ -1,5 +1,6 @@
 #include "engine/transfer.h"
 
+#include "device/capture.h"
 #include "engine/coding.h"
 #include "engine/hold.h"
 #include "engine/reduction.h"
@@ -126,7 +127,7 @@ static bool gpu_may_touch(const struct call *call)
         for (int32_t i = 0; i < side->operand_count; i++)
             if (side->operands[i].layout.memory != GW_MEMORY_HOST)
                 return true;
-    return call->device != GW_DEVICE_AUTO;
+    return call->device != GW_DEVICE_AUTO || device_may_touch_host();
 }
 
 gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
@@ -150,12 +151,11 @@ gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream)
         }
         TRY(gpu->get_device(&transfer->device));
     }
-    if (*stream != GW_STREAM_ALL)
-        return GW_OK;
-
-    *stream = GW_STREAM_NONE;
     gw_status status = GW_OK;
-    ON_DEVICE(status, transfer->device, gpu->synchronize());
+    bool all = *stream == GW_STREAM_ALL;
+    ON_DEVICE(status, transfer->device, all ? gpu->synchronize() : capture_check(*stream));
+    if (all)
+        *stream = GW_STREAM_NONE;
     return status;
 }
 

@@ -69,6 +69,12 @@ static inline bool stream_is_real(gw_stream stream)
     return stream != GW_STREAM_NONE && stream != GW_STREAM_ALL;
 }
 
+/* Whether a call whose views are all in ordinary host memory has nothing to wait for. */
+static inline bool stream_spares_host(gw_stream stream)
+{
+    return stream == GW_STREAM_NONE || (stream == GW_STREAM_ALL && !device_may_touch_host());
+}
+
 /* Set up for all of `call`. A driver may then narrow the pieces and the block to a chunk. */
 void transfer_open(struct transfer *transfer, struct call *call);
 
@@ -86,7 +92,7 @@ bool transfer_needs_scratch(const struct transfer *transfer);
 
 /*
  * Turn the caller's stream into one to wait for, or GW_STREAM_NONE if there is nothing to wait for.
- * GW_STREAM_ALL is waited for here and now.
+ * GW_STREAM_ALL is waited for here and now. A stream that is being captured is refused.
  */
 gw_status transfer_resolve_stream(struct transfer *transfer, gw_stream *stream);
 

@@ -18,7 +18,9 @@ static bool is_one_of(int function, const char *names)
 }
 
 /* How often these are called depends on timing, so the ranks would fail at different steps. */
-#define POLLS " hipEventQuery hipEventSynchronize cuEventQuery MPI_Improbe MPI_Iprobe "
+#define POLLS                                                                                      \
+    " hipEventElapsedTime hipEventSynchronize hipThreadExchangeStreamCaptureMode "                 \
+    " cuEventQuery cuThreadExchangeStreamCaptureMode MPI_Improbe MPI_Iprobe "
 
 /* What these fail to free, nothing can. */
 #define FREES                                                                                      \

@@ -75,6 +75,12 @@ enum {
 
     hipStreamNonBlocking = 1,
 
+    hipStreamCaptureModeGlobal = 0,
+    hipStreamCaptureModeRelaxed = 2,
+    hipStreamCaptureStatusNone = 0,
+    hipStreamCaptureStatusActive = 1,
+    hipStreamCaptureStatusInvalidated = 2,
+
     hipEventBlockingSync = 1,
     hipEventDisableTiming = 2,
     hipEventInterprocess = 4,

@@ -155,7 +155,7 @@ int hipsim_ipc_close(void *pointer);
  *                              KIND is device, pool, pinned, registered, managed or ipc
  *     host_waits               calls that wait for a stream, an event or a copy, even an idle one
  *     device_syncs             calls that wait for a whole device: hipDeviceSynchronize, hipFree...
- *     polls                    hipStreamQuery and hipEventQuery
+ *     polls                    hipStreamQuery, hipEventQuery and hipEventElapsedTime
  *     pointer_queries          hipPointerGetAttribute, its kin, and hipMemGetAddressRange
  *     streams, events          created
  *     live_streams, live_events

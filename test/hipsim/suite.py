@@ -68,6 +68,7 @@ def gangway_on_cuda():
 
     modes = ["every_mode/", "nonblocking/", "persistent/", "enqueued/", "held/", "threads/"]
     yield on_cuda("modes", [PROGRAMS / "unit_modes", *modes], "rocm", 2, **threads)
+    yield on_cuda("capture", [PROGRAMS / "unit_modes", "capture/"], "mpich", 2, False, **threads)
     yield on_cuda("pair", [PROGRAMS / "unit_pair"], "mpich", 2)
     yield on_cuda("reduce", [PROGRAMS / "unit_reduce"], "rocm-nocuda", 3)
     yield on_cuda("grid", [PROGRAMS / "unit_grid"], "openmpi", 4, **threads)

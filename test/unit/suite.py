@@ -77,6 +77,17 @@ def cray(*folders, **options):
     return on("mpich", env=env, **options)
 
 
+def on_faces(*faces, linked=False, **env):
+    """One run on MPICH for each simulated runtime. With `linked`, MPICH links that runtime."""
+    runs = {}
+    for face in faces:
+        own = {"HIPSIM_VERSION": "cuda" if face == "cuda" else 6, "HIPSIM_DEVICES": 2, **env}
+        if linked:
+            own["GANGWAY_MPI_LIBRARY"] = PROGRAMS / f"linked/libmpi_{face}.so"
+        runs[face] = {"mpi": "mpich", "ranks": 2, "device": "sim", "env": own}
+    return runs
+
+
 def without_rccl():
     skip = "this machine has RCCL" if ctypes.util.find_library("rccl") else None
     common = {"mpi": "mpich", "ranks": 2, "device": "sim", "skip": skip}
@@ -140,6 +151,17 @@ def special_runs():
         "shutdown_finishes_released_calls_and_leaves_each_communicator": on(
             "openmpi", **two_devices
         ),
+        "mpi_that_watches_frees_sees_gangways_while_it_runs": on_faces("hip", "cuda", linked=True),
+        "free_goes_round_an_mpi_whose_gpu_support_is_off": on_faces("hip", linked=True),
+        "free_goes_round_an_mpi_in_which_it_would_hang": on_faces("hip", linked=True),
+        "free_goes_round_an_mpi_that_links_another_hip": on_faces(
+            "hip", linked=True, OTHER_RUNTIME=simulated(7)
+        ),
+        "hip_starts_before_an_mpi_that_links_it_and_no_device_is_chosen": on_faces(
+            "hip", linked=True
+        ),
+        "whole_device_is_waited_for_where_kernels_can_write_host_memory": on_faces("hip", "cuda"),
+        "host_memory_costs_no_call_to_a_gpu_that_cannot_write_it": on_faces("hip", "cuda"),
         "gpu_library_is_loaded_before_mpi_init": cray("cray-gtl", device="any"),
         "missing_gpu_library_is_named_before_mpi_init": cray(),
         "device_memory_is_staged_unless_gpu_support_is_enabled": cray(device="sim"),
@@ -159,7 +181,7 @@ def one_job_for_each_test():
 
 
 def modes_and_grids():
-    common = ["every_mode/", "nonblocking/", "persistent/", "matched/", "enqueued/"]
+    common = ["every_mode/", "nonblocking/", "persistent/", "matched/", "enqueued/", "capture/"]
     # What each level of threads is asked for by, and the tests that only it can run.
     levels = {
         "funneled": ({"GANGWAY_TEST_THREADS": "funneled"}, ["threadless/"]),

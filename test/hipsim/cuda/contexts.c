@@ -98,7 +98,9 @@ CUresult cuDeviceGetPCIBusId(char *id, int size, int device)
 
 CUresult cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    static const int attributes[][2] = {
+    ENTER_DRIVER(cuDeviceGetAttribute);
+    LOCKED;
+    const int attributes[][2] = {
         {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
         {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
@@ -106,9 +108,8 @@ CUresult cuDeviceGetAttribute(int *value, int attribute, int device)
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, SIMULATED_SM / 10},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, SIMULATED_SM % 10},
         {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1},
+        {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, settings.pageable},
     };
-    ENTER_DRIVER(cuDeviceGetAttribute);
-    LOCKED;
     REQUIRE(value != NULL);
     TRY(sim_check_device(device));
     for (size_t i = 0; i < LENGTH(attributes); i++)

@@ -41,6 +41,30 @@ CUresult cuStreamWaitEvent(void *stream, void *event, unsigned flags)
     return hipStreamWaitEvent(stream, event, flags);
 }
 
+CUresult cuStreamBeginCapture_v2(void *stream, int mode)
+{
+    ENTER_DRIVER(cuStreamBeginCapture_v2);
+    return hipStreamBeginCapture(stream, mode);
+}
+
+CUresult cuStreamEndCapture(void *stream, void **graph)
+{
+    ENTER_DRIVER(cuStreamEndCapture);
+    return hipStreamEndCapture(stream, graph);
+}
+
+CUresult cuStreamIsCapturing(void *stream, int *status)
+{
+    ENTER_DRIVER(cuStreamIsCapturing);
+    return hipStreamIsCapturing(stream, status);
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(int *mode)
+{
+    ENTER_DRIVER(cuThreadExchangeStreamCaptureMode);
+    return hipThreadExchangeStreamCaptureMode(mode);
+}
+
 static bool is_managed(CUdeviceptr word)
 {
     const struct allocation *memory = memory_find(pointer_to(word));

@@ -2,6 +2,7 @@
 
 #include "nccl.h"
 #include "rtc/rtc.h"
+#include "runtime/capture.h"
 #include "runtime/counters.h"
 
 #include <stdarg.h>
@@ -185,6 +186,7 @@ hipError_t sim_enter(enum call call)
     int injected = count_call(call);
     if (injected)
         return REFUSE(injected, "made to fail by hipsim_fail_call");
+    TRY(capture_admit_call(call));
     return calls[call].class == QUIET ? hipSuccess
                                       : require_devices(call == CALL_hipGetDeviceCount);
 }

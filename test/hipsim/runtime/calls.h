@@ -34,6 +34,7 @@ struct settings {
     size_t memory_bytes;
     bool log;
     bool no_hiprtc;
+    bool pageable;      /* kernels are said to reach malloc memory */
     bool ipc_attribute; /* IS_LEGACY_HIP_IPC_CAPABLE is answered */
     bool virtual_pools; /* pools are made of virtual memory, which can't be exported */
 };

@@ -43,7 +43,7 @@ static const struct attribute {
     {hipDeviceAttributeMaxThreadsPerMultiProcessor, 2048, {344, 624}},
     {hipDeviceAttributeMaxPitch, INT32_MAX, {712, 312}},
     {hipDeviceAttributeMultiprocessorCount, 4, {336, 388}},
-    {hipDeviceAttributePageableMemoryAccess, 0, {0}},
+    {hipDeviceAttributePageableMemoryAccess, 0, {784, 672}},
     {hipDeviceAttributePciBusId, 0x10, {368, 584}},
     {hipDeviceAttributePciDeviceId, 0, {0}},
     {hipDeviceAttributePciDomainID, 0, {0}},
@@ -64,6 +64,8 @@ bool device_reaches(int device, int owner)
 
 static int value_on(int device, const struct attribute *attribute)
 {
+    if (attribute->id == hipDeviceAttributePageableMemoryAccess)
+        return settings.pageable;
     bool by_device = attribute->id == hipDeviceAttributePciBusId;
     return attribute->value + (by_device ? settings.physical[device] : 0);
 }

@@ -1,4 +1,5 @@
 /* Events. */
+#include "runtime/capture.h"
 #include "runtime/counters.h"
 #include "runtime/handles.h"
 #include "runtime/stream.h"
@@ -8,6 +9,7 @@
 struct event {
     int device, polls;
     unsigned flags;
+    hipStream_t stream; /* that it was last recorded on */
     struct ticket recorded;
     int64_t time;
 };
@@ -86,8 +88,24 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
     marker->work.run = stamp;
     marker->event = event;
     found->recorded = stream_push(on, &marker->work);
+    found->stream = on->handle;
     found->polls = 0;
     return hipSuccess;
+}
+
+/*
+ * To learn whether it is being captured, HIP reads the stream that an event was recorded on, be it
+ * alive or not: in hipEventSynchronize from 5.7, and in hipEventQuery from 6.2. CUDA minds only an
+ * event that was itself captured.
+ */
+static hipError_t look_at_stream(const struct event *event)
+{
+    if (!event->stream || (hipsim_is_cuda() && event->recorded.number != 0))
+        return hipSuccess;
+    if (!hipsim_is_cuda() && !handle_find(HANDLE_STREAM, event->stream))
+        sim_abort("%s: HIP reads the event's stream %p, which has been destroyed", sim_call_name(),
+                  event->stream);
+    return capture_admit_wait(event->stream, hipErrorCapturedEvent);
 }
 
 hipError_t hipEventQuery(hipEvent_t event)
@@ -95,6 +113,8 @@ hipError_t hipEventQuery(hipEvent_t event)
     ENTER(hipEventQuery);
     struct event *found;
     TRY(event_find(event, &found));
+    if (since_hip(6))
+        TRY(look_at_stream(found));
     if (!ticket_poll(found->recorded, &found->polls))
         return REFUSE(hipErrorNotReady, "the event has not happened");
     return hipSuccess;
@@ -105,6 +125,7 @@ hipError_t hipEventSynchronize(hipEvent_t event)
     ENTER(hipEventSynchronize);
     struct event *found;
     TRY(event_find(event, &found));
+    TRY(look_at_stream(found));
     counters[COUNT_HOST_WAITS]++;
     ticket_wait(found->recorded);
     return hipSuccess;
@@ -128,7 +149,7 @@ static hipError_t time_of(hipEvent_t handle, int64_t *time)
     TRY(event_find(handle, &event));
     if (event->flags & hipEventDisableTiming || event->recorded.number == 0)
         return REFUSE(hipErrorInvalidHandle, "event %p has no time", handle);
-    if (!ticket_passed(event->recorded))
+    if (!ticket_poll(event->recorded, &event->polls))
         return REFUSE(hipErrorNotReady, "the event has not happened");
     *time = event->time;
     return hipSuccess;
@@ -140,7 +161,10 @@ hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t
     REQUIRE(milliseconds != NULL);
     int64_t from, to;
     TRY(time_of(start, &from));
-    TRY(time_of(stop, &to));
+    if (stop == start)
+        to = from;
+    else
+        TRY(time_of(stop, &to));
     *milliseconds = (float)(to - from) / 1e6F;
     return hipSuccess;
 }

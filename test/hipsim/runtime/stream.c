@@ -1,5 +1,6 @@
 #include "runtime/stream.h"
 
+#include "runtime/capture.h"
 #include "runtime/counters.h"
 #include "runtime/handles.h"
 
@@ -49,6 +50,8 @@ hipError_t stream_find(hipStream_t handle, struct stream **stream)
         *stream = implicit_stream(thread_streams);
     else
         *stream = handle_find(HANDLE_STREAM, handle);
+    if (*stream == null_stream && !sim_in_control_call())
+        return capture_admit_null_stream();
     if (*stream)
         return hipSuccess;
     if (since_hip(7) && !sim_in_control_call())
@@ -97,6 +100,10 @@ static struct ticket apply_null_stream_rules(struct stream *stream)
 
 struct ticket stream_push(struct stream *stream, struct work *work)
 {
+    if (capture_is_on(stream->handle)) {
+        free(work);
+        return (struct ticket){0};
+    }
     apply_null_stream_rules(stream);
     struct ticket ticket = push(stream, work);
     if (stream != null_streams[stream->device] && !(stream->flags & hipStreamNonBlocking))
@@ -161,6 +168,7 @@ hipError_t hipStreamDestroy(hipStream_t stream)
     struct stream *found;
     TRY(stream_find(stream, &found));
     queue_users[found->queue]--;
+    capture_drop(stream);
     handle_close(stream);
     free(found);
     counters[COUNT_LIVE_STREAMS]--;
@@ -209,6 +217,7 @@ hipError_t hipStreamQuery(hipStream_t stream)
     ENTER(hipStreamQuery);
     struct stream *found;
     TRY(stream_find(stream, &found));
+    TRY(capture_admit_wait(found->handle, hipErrorStreamCaptureUnsupported));
     if (!ticket_poll(apply_null_stream_rules(found), &found->polls))
         return REFUSE(hipErrorNotReady, "the stream is busy");
     return hipSuccess;
@@ -219,6 +228,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream)
     ENTER(hipStreamSynchronize);
     struct stream *found;
     TRY(stream_find(stream, &found));
+    TRY(capture_admit_wait(found->handle, hipErrorStreamCaptureUnsupported));
     counters[COUNT_HOST_WAITS]++;
     ticket_wait(apply_null_stream_rules(found));
     return hipSuccess;

@@ -50,6 +50,11 @@ void constants_have_the_real_values()
     CHECK_EQ(HIP_OUT_OF_MEMORY, hipErrorOutOfMemory);
     CHECK_EQ(HIP_NO_DEVICE, hipErrorNoDevice);
     CHECK_EQ(HIP_INVALID_DEVICE, hipErrorInvalidDevice);
+    CHECK_EQ(CAPTURE_RELAXED, hipStreamCaptureModeRelaxed);
+    CHECK_EQ(CAPTURE_FIRST_ERROR, hipErrorStreamCaptureUnsupported);
+    CHECK_EQ(CAPTURE_IMPLICIT, hipErrorStreamCaptureImplicit);
+    CHECK_EQ(CAPTURE_LAST_ERROR, hipErrorStreamCaptureWrongThread);
+    CHECK_EQ(HIP_INVALID_HANDLE, hipErrorInvalidHandle);
     CHECK_EQ(HIP_NOT_FOUND, hipErrorNotFound);
     CHECK_EQ(HIP_NOT_READY, hipErrorNotReady);
 
@@ -62,7 +67,7 @@ void constants_have_the_real_values()
     CHECK_EQ(HIP_POINTER_BUFFER_ID, HIP_POINTER_ATTRIBUTE_BUFFER_ID);
     CHECK_EQ(HIP_POINTER_DEVICE, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
     CHECK_EQ(HIP_POINTER_IPC_CAPABLE, HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE);
-    CHECK_EQ(HIP_EVENT_DISABLE_TIMING, hipEventDisableTiming);
+    CHECK_EQ(HIP_PAGEABLE_ACCESS, hipDeviceAttributePageableMemoryAccess);
     CHECK_EQ(HIP_EVENT_RELEASE_TO_SYSTEM, hipEventReleaseToSystem);
     CHECK_EQ(HIP_DEVICE_FINE_GRAINED, hipDeviceMallocFinegrained);
 #if HIP_VERSION >= 50500000

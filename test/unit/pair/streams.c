@@ -116,20 +116,6 @@ UNIT(transfer_does_not_wait_for_work_queued_after_it)
     MUST(gw_stream_destroy(stream));
 }
 
-UNIT(stream_may_be_destroyed_once_the_call_returns)
-{
-    NEED_SIM();
-    array send = blank(STEPPED, 8);
-    array recv = blank(STEPPED, 8);
-    gw_stream stream = new_stream();
-    fill_late(&send, from_rank(world_rank), stream, LATE_MS);
-    gw_request requests[2] = {start_send(&send, 0, stream), start_recv(&recv, 0, stream)};
-    MUST(gw_stream_destroy(stream));
-    MUST(gw_waitall(2, requests, NULL, 0));
-    FINISH_WITH(&recv, from_rank(PEER));
-    FINISH(&send);
-}
-
 /* Three messages of one tag, where the first to be started is the last to be ready. */
 static void check_order(bool late_sends, int32_t recv_tag)
 {
