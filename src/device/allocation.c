@@ -92,13 +92,18 @@ static void leave_ring(const struct record *record)
     record->next->previous = record->previous;
 }
 
+static void drop(struct record *record)
+{
+    leave_ring(record);
+    tdelete(record, &tree, compare);
+    free(record);
+}
+
 static void retire(struct record *record)
 {
     if (record->facts.exportable)
         note_freed(record->range);
-    leave_ring(record);
-    tdelete(record, &tree, compare);
-    free(record);
+    drop(record);
 }
 
 /* Nobody says when memory is freed, so records are checked in turn, faster than they are made. */
@@ -162,4 +167,14 @@ gw_status allocation_examine(const void *pointer, struct allocation_facts *facts
     gw_status status = examine(pointer, id, facts);
     pthread_mutex_unlock(&lock);
     return status;
+}
+
+void allocation_forget(const void *base)
+{
+    uint64_t id = 0;
+    pthread_mutex_lock(&lock);
+    struct record *record = find((struct range){(uintptr_t)base, (uintptr_t)base + 1});
+    if (record && gpu->identify(base, &id) == GW_OK && record->id == id)
+        drop(record);
+    pthread_mutex_unlock(&lock);
 }

@@ -29,4 +29,8 @@ struct allocation_facts {
 /* For device or pool memory of any device. One that is known costs one query and a look-up. */
 gw_status allocation_examine(const void *pointer, struct allocation_facts *facts);
 
+/* The allocation at `base` is about to be freed in MPI's sight, so its address stays fit for use.
+ */
+void allocation_forget(const void *base);
+
 #endif

@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "device/allocation.h"
 #include "device/capture.h"
 #include "device/choice.h"
 
@@ -169,6 +170,8 @@ gw_status device_free(gw_memory memory, void *pointer)
         return GW_OK;
     }
     TRY(device_require());
+    if (memory_on_gpu(memory) && device_interposed_free())
+        allocation_forget(pointer);
     return gpu->free(memory, pointer);
 }
 

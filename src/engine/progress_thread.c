@@ -1,5 +1,6 @@
 #include "engine/progress_thread.h"
 
+#include "base/thread.h"
 #include "engine/progress.h"
 #include "engine/threads.h"
 
@@ -74,7 +75,7 @@ static bool create(void)
     pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
     pthread_cond_init(&bell, &clock);
     pthread_condattr_destroy(&clock);
-    return threads_create(run, "gangway", &thread);
+    return thread_create(run, NULL, "gangway", &thread);
 }
 
 bool progress_thread_start(void)

@@ -2,7 +2,6 @@
 
 #include "mpi/library.h"
 
-#include <signal.h>
 #include <time.h>
 
 struct threads threads;
@@ -36,17 +35,4 @@ bool engine_lock_within(int milliseconds)
     until.tv_sec += until.tv_nsec / second;
     until.tv_nsec %= second;
     return pthread_mutex_timedlock(&lock, &until) == 0;
-}
-
-bool threads_create(void *(*run)(void *), const char *name, pthread_t *thread)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool created = pthread_create(thread, NULL, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (created)
-        pthread_setname_np(*thread, name);
-    return created;
 }

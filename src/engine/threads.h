@@ -19,8 +19,4 @@ void engine_lock(void);
 void engine_unlock(void);
 bool engine_lock_within(int milliseconds);
 
-/* Start a thread of Gangway's own, which takes no signals: the host's handlers are for its threads.
- */
-bool threads_create(void *(*run)(void *), const char *name, pthread_t *thread);
-
 #endif

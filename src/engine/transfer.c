@@ -5,6 +5,7 @@
 #include "engine/hold.h"
 #include "engine/reduction.h"
 #include "engine/wire.h"
+#include "mpi/ipc.h"
 
 #include <string.h>
 
@@ -231,13 +232,41 @@ static gw_status take_scratch(struct transfer *transfer)
 }
 
 /* Freeing idle blocks waits for the whole device, so it is the last resort. */
-static gw_status prepare(struct transfer *transfer)
+static gw_status take_scratch_or_trim(struct transfer *transfer)
 {
     gw_status status = take_scratch(transfer);
     if (status != GW_ERR_NO_MEMORY || holds_exist())
         return status;
     tables_sweep();
     return scratch_trim() == GW_OK ? take_scratch(transfer) : status;
+}
+
+/* Why MPI may not have the device scratch that it is to be given, or null. */
+static gw_status admit_scratch(const struct transfer *transfer, const char **objection)
+{
+    const struct call *call = transfer->call;
+    if (call->on_gpu || call->operation == &operation_copy)
+        return GW_OK;
+    for (const struct transfer_side *side = transfer->sides; side < transfer->sides + SIDES; side++)
+        if (side->route.kind == GW_ROUTE_PACKED && side->device && !*objection)
+            TRY(ipc_admit(side->wire, objection));
+    if (transfer->work && route_wire_on_gpu(&transfer->sides[SEND].route) && !*objection &&
+        call->protocol == GW_PROTOCOL_EXCHANGE)
+        TRY(ipc_admit(transfer->work->data, objection));
+    return GW_OK;
+}
+
+static gw_status prepare(struct transfer *transfer)
+{
+    const char *objection = NULL;
+    TRY(take_scratch_or_trim(transfer));
+    TRY(admit_scratch(transfer, &objection));
+    if (!objection)
+        return GW_OK;
+    transfer->must_stage = objection;
+    TRY(transfer_reroute(transfer));
+    transfer_report(transfer);
+    return take_scratch_or_trim(transfer);
 }
 
 gw_status transfer_prepare(struct transfer *transfer)

@@ -1,6 +1,7 @@
 #include "engine/watchdog.h"
 
 #include "base/log.h"
+#include "base/thread.h"
 #include "engine/progress.h"
 #include "engine/watch.h"
 
@@ -74,7 +75,7 @@ static void *run(void *unused)
 static void create(void)
 {
     pthread_t thread;
-    if (threads_create(run, "gangway-watch", &thread))
+    if (thread_create(run, NULL, "gangway-watch", &thread))
         pthread_detach(thread);
     else
         log_line("warning: GANGWAY_TIMEOUT has no effect, because no thread can be started");

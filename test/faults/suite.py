@@ -30,7 +30,7 @@ def cold(name, mpi, scenarios, **env):
         [PROGRAM, "cold", *scenarios],
         device="sim",
         requires=[mpi],
-        env={"GANGWAY_MPI": mpi, "GANGWAY_CACHE_DIR": "/dev/null/none", **THREAD, **env},
+        env={"GANGWAY_MPI": mpi, "GANGWAY_CACHE_DIR": f"/dev/null/{name}", **THREAD, **env},
         timeout=300,
         slow=True,
     )
