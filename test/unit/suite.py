@@ -104,6 +104,8 @@ def special_runs():
     alone = {"alone": {}}
     hip = {"HIPSIM_VERSION": 5, "HOST_RUNTIME": simulated(7), "OTHER_RUNTIME": simulated(6)}
     huge = {"device": "any", "timeout": 300}
+    # Left to itself, Gangway stages large messages on this MPI.
+    unstaged = {"device": "sim", "env": {"GANGWAY_ROUTE": "direct"}}
     two_devices = {"device": "sim", "env": {"HIPSIM_DEVICES": 2}}
     return {
         "program_without_a_launcher_is_one_rank": {
@@ -135,13 +137,13 @@ def special_runs():
         },
         "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
         "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
-            "rocm-nocuda", device="sim"
+            "rocm-nocuda", **unstaged
         ),
         # It waits ten seconds for a message.
         "every_handle_can_be_released_after_the_hosts_finalize": on(
             "openmpi", "mpich", device="any", slow=True
         ),
-        "idle_scratch_is_freed_before_an_allocation_fails": on("rocm-nocuda", device="sim"),
+        "idle_scratch_is_freed_before_an_allocation_fails": on("rocm-nocuda", **unstaged),
         "finalize_completes_a_released_receive_whose_sender_is_late": on("mpich", device="any"),
         "ranks_that_see_only_their_own_gpu_are_told_so": on("mpich", **two_devices),
         "too_little_shared_memory_fails_a_heap_and_leaves_collectives_to_mpi": on("openmpi"),
@@ -155,7 +157,7 @@ def special_runs():
         "free_goes_round_an_mpi_whose_gpu_support_is_off": on_faces("hip", linked=True),
         "free_goes_round_an_mpi_in_which_it_would_hang": on_faces("hip", linked=True),
         "free_goes_round_an_mpi_that_links_another_hip": on_faces(
-            "hip", linked=True, OTHER_RUNTIME=simulated(7)
+            "hip", linked=True, GANGWAY_HIP_LIBRARY=simulated(7)
         ),
         "hip_starts_before_an_mpi_that_links_it_and_no_device_is_chosen": on_faces(
             "hip", linked=True

@@ -63,7 +63,8 @@ int cudaFree(void *pointer)
 
 int hipFree(void *pointer)
 {
-    if (strcmp(getenv("FAKE_MPICH"), "4.2.1") == 0)
+    const char *version = getenv("FAKE_MPICH");
+    if (version && strcmp(version, "4.2.1") == 0)
         abort();
     fake_frees_seen++;
     return real_free(pointer);

@@ -58,8 +58,7 @@ UNIT(free_goes_round_an_mpi_in_which_it_would_hang)
 
 UNIT(free_goes_round_an_mpi_that_links_another_hip)
 {
-    CHECK(dlopen(getenv("OTHER_RUNTIME"), RTLD_NOW));
-    setenv("GANGWAY_HIP_LIBRARY", getenv("OTHER_RUNTIME"), 1);
+    CHECK(dlopen(getenv("GANGWAY_HIP_LIBRARY"), RTLD_NOW));
     setenv("FAKE_MPICH", "4.1.2", 1);
     void *memory = NULL;
     MUST(gw_init(NULL));
