@@ -41,13 +41,20 @@ static bool judge_build(struct judgement *judgement, enum vendor vendor)
     return aware;
 }
 
-/* Of ob1's transports only smcuda and ofi take device memory, and smcuda no ROCm before 6.0. */
+/*
+ * Of ob1's transports only smcuda and ofi take device memory, and smcuda no ROCm before 6.0. Even
+ * without them, 5.0 drops the thread's CUDA context when it meets memory that can't be exported.
+ */
 static void judge_ob1(struct handling *handling, enum vendor vendor)
 {
-    if (mca_in_use("btl", "smcuda") && (vendor == VENDOR_NVIDIA || mpi_library.major >= 6)) {
+    bool has_ipc =
+        mca_in_use("btl", "smcuda") && (vendor == VENDOR_NVIDIA || mpi_library.major >= 6);
+    bool bounces = !has_ipc && !mca_btl_asks_for_hmem();
+    if (has_ipc || vendor == VENDOR_NVIDIA)
         handling->exporter = EXPORTED_BY_RUNTIME;
-    } else if (!mca_btl_asks_for_hmem()) {
+    else if (bounces)
         handling->exporter = EXPORTED_BY_NOBODY;
+    if (bounces) {
         handling->bounces = "Open MPI's ob1 would copy it through the host in small pieces";
         handling->bounces_above = OB1_PIECE;
     }

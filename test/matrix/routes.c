@@ -67,12 +67,12 @@ static answer mpi_takes(const trial *t, int side)
     return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
 
-/* Every MPI but ob1 exports what it is given for IPC, which pools allow only on HIP 5 and 6. */
+/* Pools allow IPC only on HIP 5 and 6, and only ob1 on HIP can do without. */
 static bool needs_a_copy(const trial *t, int side)
 {
     const char *runtime = query("device.runtime");
     return t->mine->sides[side].memory == GW_MEMORY_POOL && !avoids_mpi(t) &&
-           !strstr(runtime, "HIP 5") && !strstr(runtime, "HIP 6") && !bounces_through_host();
+           (gpu_is_cuda() || (strstr(runtime, "HIP 7") && !bounces_through_host()));
 }
 
 /* MPICH copies an unwritten buffer to the GPU of the rank that gets no result from an exscan. */
