@@ -15,6 +15,7 @@ def three_ranks_ran(mpi):
 
 def demo_matched(status, output):
     assert status == 0 and output.count("matches the one-rank run") == 2
+    assert "went straight to MPI" in output
 
 
 def rehearsal_reported(status, output):
@@ -72,7 +73,7 @@ def jobs():
         yield Job(
             f"demo/{language}",
             [ROOT / "test/demo", "--only", language],
-            requires=[needs, "openmpi", "rocm"],
+            requires=[needs, "openmpi", "rocm-ucx"],
             timeout=300,
             cores=4,
             check=demo_matched,

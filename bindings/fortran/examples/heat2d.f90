@@ -49,6 +49,7 @@ program heat2d
     if (rank == 0) then
         print "(2a)", "device: ", gw_query("device.name")
         print "(2a)", "MPI: ", gw_query("mpi.library")
+        print "(2a)", "transport: ", transport()
         print "(5(a, i0))", "cells: ", CELLS(1), " x ", CELLS(2), ", ranks: ", dims(1), " x ", &
             dims(2), ", steps: ", STEPS
     end if
@@ -68,6 +69,7 @@ program heat2d
                          grid, stream=stream)
         call gw_sendrecv(u(:, hi(2)), north, 2, u(:, lo(2) - 1), south, 2, grid, stream=stream)
         if (step == 1) call show_route("column halo")
+        if (step == 1 .and. rank == 0) print "(2a)", "reason: ", gw_query("route.p2p.device")
         call gw_sendrecv(u(:, lo(2)), south, 3, u(:, hi(2) + 1), north, 3, grid, stream=stream)
 
         call launch_diffuse(c_loc(next), c_loc(u), n(1), n(2), stream)
@@ -108,6 +110,12 @@ contains
                 tile(i, j) = 100 - 1.5_c_double*disc
             end do
         end do
+    end function
+
+    function transport() result(name)
+        character(len=:), allocatable :: name
+        name = gw_query("mpi.transport")
+        if (name == "ucx") name = "ucx ("//gw_query("ucx.devices")//")"
     end function
 
     subroutine show_route(what)

@@ -59,6 +59,11 @@ function save(path, T, grid)
     MPI.Wait(request)
 end
 
+function transport()
+    name = MPI.query("mpi.transport")
+    return name == "ucx" ? "ucx ($(MPI.query("ucx.devices")))" : name
+end
+
 function main(prefix)
     MPI.select_device()
     MPI.Init()
@@ -82,9 +87,13 @@ function main(prefix)
     save(prefix * ".f64", T, grid)
     MPI.Comm_rank(grid) == 0 && print("""
         device: $(MPI.query("device.name"))
-        MPI:    $(MPI.query("mpi.library")), $(dims[1]) x $(dims[2]) ranks
-        routes: row halos $rows, column halos $columns, allreduce $reduction
-        peak:   $(only(Array(peak))) after $STEPS steps
+        MPI: $(MPI.query("mpi.library")), $(dims[1]) x $(dims[2]) ranks
+        transport: $(transport())
+        route of the row halo (a strided view of a ROCArray): $rows
+        route of the column halo (a contiguous one): $columns
+        reason: $(MPI.query("route.p2p.pool"))
+        route of the allreduce: $reduction
+        peak: $(only(Array(peak))) after $STEPS steps
         """)
 end
 
