@@ -3,16 +3,23 @@
 BENCH        := $(BUILD)/test/bench
 BENCH_FLAGS  ?= -O3 -g -march=native
 BENCH_CFLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude $(WARNINGS) $(CPPFLAGS) $(BENCH_FLAGS)
-BENCH_SOURCES := $(wildcard test/bench/c/*.c)
+
+# The program that counts wraps MPI's functions, so it is apart from the one that times them.
+BENCH_TIMED   := $(wildcard test/bench/c/*.c)
+BENCH_COUNTED := $(wildcard test/bench/device/*.c) \
+                 $(addprefix test/bench/c/,main.c measure.c arrays.c fields.c)
 
 # $1 is an MPI family, and $2 its compiler wrapper.
 define bench_c
-$(BENCH)/obj/$1/%.o: test/bench/c/%.c $(wildcard test/bench/c/*.h) include/gangway.h
+$(BENCH)/obj/$1/%.o: test/bench/%.c $(wildcard test/bench/*/*.h) include/gangway.h
 	@mkdir -p $$(@D)
 	$2 $$(BENCH_CFLAGS) -c $$< -o $$@
-$(BENCH)/c-$1: $(BENCH_SOURCES:test/bench/c/%.c=$(BENCH)/obj/$1/%.o) | $(GANGWAY_LIB)
+$(BENCH)/c-$1: $(BENCH_TIMED:test/bench/%.c=$(BENCH)/obj/$1/%.o)
+$(BENCH)/device-$1: $(BENCH_COUNTED:test/bench/%.c=$(BENCH)/obj/$1/%.o) \
+                    $(call ctest_objects,test/support/gpu.c test/support/world.c)
+$(BENCH)/c-$1 $(BENCH)/device-$1: | $(GANGWAY_LIB)
 	$2 $$^ -o $$@ -L$(BUILD)/lib -lgangway -ldl $(LDFLAGS)
-BENCH_PROGRAMS += $(BENCH)/c-$1
+BENCH_PROGRAMS += $(BENCH)/c-$1 $(BENCH)/device-$1
 endef
 
 define bench_fortran
@@ -32,7 +39,7 @@ endif
 TEST_PROGRAMS += $(BENCH_PROGRAMS)
 
 .PHONY: bench bench-programs
-bench-programs: $(ALL) $(BENCH_PROGRAMS) sim
+bench-programs: $(ALL) $(BENCH_PROGRAMS)
 
 bench: ## Measure against plain MPI (ROWS='PATTERN...' and MPIS='NAME...' pick; DOCS=1 records)
 	@$(MAKE) -s $(PARALLEL) bench-programs

@@ -14,7 +14,8 @@ class Samples:
 
     seconds: dict[str, list[float]] = field(default_factory=dict)
     """For each side, its time in each round."""
-    count: int | None = None
+    counts: dict[str, int] = field(default_factory=dict)
+    """For each side, what it asks for itself. SIDE:mpi has what MPI adds."""
     note: str = ""
     skipped: str = ""
 
@@ -29,11 +30,15 @@ class Figure:
     seconds: float = 0
     baseline_seconds: float = 0
     baseline: str = ""
+    expert: int | None = None
+    """The count that this one may not exceed."""
 
 
 def figure(row: Row, samples: Samples) -> Figure | None:
-    if samples.count is not None:
-        return Figure(samples.count, samples.count, samples.count)
+    if samples.counts:
+        count = samples.counts[row.side]
+        expert = samples.counts["expert"] if row.table == "expert" else None
+        return Figure(count, count, count, expert=expert)
     sides = own_times(samples.seconds) if row.own_time else dict(samples.seconds)
     if not sides:
         return None
@@ -55,7 +60,11 @@ def own_times(sides: dict[str, list[float]]) -> dict[str, list[float]]:
 
 
 def is_missed(row: Row, result: Figure | None) -> bool:
-    return result is not None and row.target is not None and not row.target.holds(result.value)
+    if result is None:
+        return False
+    if result.expert is not None and result.value > result.expert:
+        return True
+    return row.target is not None and not row.target.holds(result.value)
 
 
 def is_close(row: Row, result: Figure) -> bool:

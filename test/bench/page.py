@@ -9,8 +9,8 @@ from typing import Iterable
 from . import machine, model, plot
 from .figures import figure, is_missed
 from .report import duration, target_text
-from .rows import BLOCKS, OPERATIONS, ROWS, Row, spelt
-from .workers import Run
+from .rows import BLOCKS, DUEL_COUNTS, DUELS, OPERATIONS, ROWS, Row, spelt
+from .workers import Run, runs_on
 
 
 def table(heading: list[str], rows: Iterable[list[str]]) -> str:
@@ -26,11 +26,11 @@ def cell(row: Row, run: Run) -> str:
     result = figure(row, run.samples[row.name])
     if result is None:
         return "not installed"
-    value = f"{result.value:g}" if row.table == "counts" else f"{result.value:.2f}"
+    value = f"{result.value:g}" if row.is_count else f"{result.value:.2f}"
     if is_missed(row, result):
         rounds_to_target = row.target is not None and row.target.holds(float(value))
         value = f"**{result.value:.3f}**" if rounds_to_target else f"**{value}**"
-    if row.table in ("counts", "protocols"):
+    if row.is_count or row.table == "protocols":
         return value
     if row.table == "guards":
         value += f" ({result.low:.2f}-{result.high:.2f})"
@@ -48,7 +48,25 @@ def conditions(runs: list[Run]) -> str:
     )
 
 
-def sections(runs: list[Run]) -> dict[str, str]:
+def counts(runs: list[Run]) -> str:
+    lines = ([r.work, target_text(r), *(cell(r, run) for run in runs)] for r in rows_of("counts"))
+    return table(["Count", "Target", *(run.title for run in runs)], lines)
+
+
+def expert(run: Run) -> str:
+    by_name = {row.name: row for row in ROWS}
+
+    def line(name: str, work: str, by_hand: str) -> list[str]:
+        rows = [by_name[f"expert/{name}/{count}"] for count in DUEL_COUNTS]
+        pairs = [f"{cell(r, run)} / {run.samples[r.name].counts['expert']}" for r in rows]
+        copies = run.samples[f"expert/{name}/copies"].counts
+        return [work, by_hand, *pairs, f"{copies['gangway:mpi']} / {copies['expert:mpi']}"]
+
+    heading = ["Work", "The expert's code", "Copies", "Launches", "Host waits", "MPI's HIP copies"]
+    return table(heading, (line(*duel[:3]) for duel in DUELS))
+
+
+def timed_sections(runs: list[Run]) -> dict[str, str]:
     titles = [run.title for run in runs]
     by_name = {row.name: row for row in ROWS}
 
@@ -72,10 +90,6 @@ def sections(runs: list[Run]) -> dict[str, str]:
         "costs": ratios(speedup=False),
         "gains": ratios(speedup=True),
         "guards": table(["Guard", *titles], ([r.work, *cells(r)] for r in rows_of("guards"))),
-        "counts": table(
-            ["Count", "Target", *titles],
-            ([r.work, target_text(r), *cells(r)] for r in rows_of("counts")),
-        ),
         "protocols": table(
             ["Operation", "MPI", *map(spelt, BLOCKS)],
             (protocols(operation, run) for operation in OPERATIONS for run in runs),
@@ -87,13 +101,37 @@ def sections(runs: list[Run]) -> dict[str, str]:
     }
 
 
-def rewrite(page: Path, runs: list[Run]) -> None:
+def left_out(rows: list[Row]) -> list[Row]:
+    """The other rows that must be measured for the figures of these to be rewritten."""
+
+    def part(row: Row) -> str:
+        return row.table if row.is_count else "times"
+
+    parts = set(map(part, rows))
+    return [row for row in ROWS if part(row) in parts and row not in rows]
+
+
+def rewrite(page: Path, runs: list[Run], rows: list[Row]) -> None:
+    """Each table of counts stands alone. The times share their conditions and their plot."""
+
+    def runs_of(name: str) -> list[Run]:
+        first = rows_of(name)[0]
+        return [run for run in runs if first in rows and runs_on(first, run.mpi)]
+
+    timed = runs_of("times")
+    sections = timed_sections(timed) if timed else {}
+    if runs_of("counts"):
+        sections["counts"] = counts(runs_of("counts"))
+    if runs_of("expert"):
+        sections["expert"] = expert(*runs_of("expert"))
+
     text = page.read_text(encoding="utf-8")
-    for name, content in sections(runs).items():
+    for name, content in sections.items():
         begin, end = f"<!-- bench: {name} -->", "<!-- end -->"
         found = re.search(f"{begin}.*?{end}", text, re.DOTALL)
         if not found:
             raise LookupError(f"{page} lacks the marker {begin}, or its {end}")
         text = f"{text[: found.start()]}{begin}\n\n{content}\n\n{end}{text[found.end() :]}"
     page.write_text(text, encoding="utf-8")
-    page.with_suffix(".svg").write_text(plot.draw(rows_of("times"), runs), encoding="utf-8")
+    if timed:
+        page.with_suffix(".svg").write_text(plot.draw(rows_of("times"), timed), encoding="utf-8")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .figures import Figure, Samples, figure, is_close, is_missed
 from .rows import Row
 
-HEADING = f"{'row':<31}{'time':>10}{'baseline':>10}  {'median (quartiles)':<28}{'target':<8}met"
+HEADING = f"{'row':<33}{'time':>10}{'baseline':>10}  {'median (quartiles)':<28}{'target':<8}met"
 
 
 def duration(seconds: float) -> str:
@@ -24,7 +24,7 @@ def target_text(row: Row) -> str:
 
 
 def verdict(row: Row, result: Figure) -> str:
-    if row.target is None:
+    if not row.is_judged:
         return ""
     word = "NO" if is_missed(row, result) else "yes"
     return f"{word}, in doubt" if is_close(row, result) else word
@@ -33,15 +33,18 @@ def verdict(row: Row, result: Figure) -> str:
 def line(row: Row, samples: Samples) -> str:
     result = figure(row, samples)
     if result is None:
-        return f"{row.name:<31}not measured: {samples.skipped}"
+        return f"{row.name:<33}not measured: {samples.skipped}"
     remarks = [f"against {result.baseline}" if len(samples.seconds) == 3 else "", samples.note]
-    if samples.count is None:
+    if not row.is_count:
         times = f"{duration(result.seconds):>10}{duration(result.baseline_seconds):>10}"
         sense = "faster" if row.speedup else "time"
         value = f"{result.value:.2f}x {sense} ({result.low:.2f}-{result.high:.2f})"
     else:
-        times, value = "", str(samples.count)
+        times, value = "", f"{result.value:g}"
+        value += "" if result.expert is None else f"; the expert's {result.expert}"
+        in_mpi = samples.counts.get(f"{row.side}:mpi")
+        remarks.append(f"MPI itself adds {in_mpi}" if in_mpi else "")
     return (
-        f"{row.name:<31}{times:<20}  {value:<28}{target_text(row):<8}{verdict(row, result):<15}"
+        f"{row.name:<33}{times:<20}  {value:<28}{target_text(row):<8}{verdict(row, result):<15}"
         + "; ".join(filter(None, remarks))
     ).rstrip()

@@ -36,6 +36,14 @@ class Row:
         return self.name.split("/")[0]
 
     @property
+    def is_count(self) -> bool:
+        return self.table in COUNT_TABLES
+
+    @property
+    def is_judged(self) -> bool:
+        return self.target is not None or self.table == "expert"
+
+    @property
     def speedup(self) -> bool:
         return self.target is not None and self.target.speedup
 
@@ -43,6 +51,19 @@ class Row:
 OPERATIONS = ("bcast", "allgather", "alltoall", "reduce_scatter", "allreduce")
 BLOCKS = ("4K", "16K", "64K", "256K", "1M", "4M", "16M")
 CALLS = ("sendrecv", "allreduce")
+COUNT_TABLES = ("counts", "expert")
+
+# The name, the work, the expert's code, and whether it is a contiguous transfer.
+DUELS = (
+    ("sendrecv", "Sendrecv, 1 MiB", "Synchronize, `MPI_Sendrecv`", True),
+    ("irecv-isend", "Irecv, isend and their waits, 1 MiB", "Synchronize, the same in MPI", True),
+    ("alltoall", "Alltoall, 1 MiB", "Synchronize, `MPI_Alltoall`", True),
+    ("small-allreduce", "Allreduce, 8 bytes", "`MPI_Allreduce` in pinned memory", False),
+    ("large-allreduce", "Allreduce, 16 MiB", "Swap halves, add in a kernel, swap the sums", False),
+    ("halo", "Halo plan, 3 fields of 32³", "One kernel packs, one message, one unpacks", False),
+)
+# What is counted, and the most that a contiguous transfer may need.
+DUEL_COUNTS = {"copies": 0, "launches": 0, "waits": 1}
 
 
 def spelt(size: str) -> str:
@@ -103,6 +124,13 @@ def counts() -> Iterator[Row]:
         yield Row(name, work, "", Target(most), "counts")
 
 
+def against_expert() -> Iterator[Row]:
+    for name, work, by_hand, contiguous in DUELS:
+        for count, most in DUEL_COUNTS.items():
+            target = Target(most) if contiguous else None
+            yield Row(f"expert/{name}/{count}", f"{work}: {count}", by_hand, target, "expert")
+
+
 def without_targets() -> Iterator[Row]:
     for name, work in (
         ("fence", "Receiving up to 256 bytes through a type with a gap"),
@@ -116,4 +144,4 @@ def without_targets() -> Iterator[Row]:
             yield Row(f"c/protocol/{operation}/{size}", work, "", None, "protocols", "heap")
 
 
-ROWS = (*small_calls(), *large_calls(), *others(), *counts(), *without_targets())
+ROWS = (*small_calls(), *large_calls(), *others(), *counts(), *against_expert(), *without_targets())

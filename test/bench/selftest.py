@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 import tempfile
@@ -29,8 +30,15 @@ time c/requests/10000 many 5 5
 time c/requests/10000 many:mpi 2 2
 time c/requests/10000 few 4 4
 time c/requests/10000 few:mpi 3 3
-count device/transfer/copies 2
-count device/transfer/copies 1
+count device/transfer/copies gangway 2
+count device/transfer/copies gangway 1
+count expert/halo/launches gangway 3
+count expert/halo/launches expert 2
+count expert/halo/waits gangway 2
+count expert/halo/waits gangway:mpi 5
+count expert/halo/waits expert 2
+count expert/sendrecv/copies gangway 1
+count expert/sendrecv/copies expert 1
 """
 
 
@@ -43,9 +51,9 @@ def judged(run: Run, name: str) -> tuple[float, float, float, bool] | None:
 def page_is_rewritten(run: Run) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copy(ROOT / "docs" / "performance.md", folder))
-        page.rewrite(copy, [run])
+        page.rewrite(copy, [run], list(ROWS))
         once = copy.read_text(encoding="utf-8")
-        page.rewrite(copy, [run])
+        page.rewrite(copy, [run], list(ROWS))
         dots = ElementTree.parse(copy.with_suffix(".svg")).findall("{*}circle")
         return (
             once == copy.read_text(encoding="utf-8")
@@ -53,6 +61,24 @@ def page_is_rewritten(run: Run) -> bool:
             and "| ≤ 1.02 | **1.50** (1.50-1.50), 4.50 s |" in once
             and "| ≥ 1 | **0.998** " in once  # which would round to its target
             and len(dots) == 1 + 4  # the legend's, and the timed rows'
+        )
+
+
+def counts_are_rewritten_alone(run: Run) -> bool:
+    def without_counts(text: str) -> str:
+        return re.sub("<!-- bench: counts -->.*?<!-- end -->", "", text, flags=re.DOTALL)
+
+    rows = page.rows_of("counts")
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(shutil.copy(ROOT / "docs" / "performance.md", folder))
+        before = copy.read_text(encoding="utf-8")
+        page.rewrite(copy, [run], rows)
+        after = copy.read_text(encoding="utf-8")
+        return (
+            "copies | ≤ 1 | **2** |" in after
+            and without_counts(after) == without_counts(before)
+            and not copy.with_suffix(".svg").exists()
+            and (page.left_out(rows), page.left_out(rows[1:])) == ([], rows[:1])
         )
 
 
@@ -64,6 +90,10 @@ def main() -> None:
         "a slower call misses": judged(run, "c/contiguous/1M") == (1.5, 1.5, 1.5, True),
         "own time leaves MPI's out": judged(run, "c/requests/10000") == (3, 3, 3, True),
         "the largest count counts": judged(run, "device/transfer/copies") == (2, 2, 2, True),
+        "more than the expert misses": judged(run, "expert/halo/launches") == (3, 3, 3, True),
+        "what MPI adds is not ours": judged(run, "expert/halo/waits") == (2, 2, 2, False),
+        "a bound holds beside the expert": judged(run, "expert/sendrecv/copies") == (1, 1, 1, True),
+        "counts are rewritten alone": counts_are_rewritten_alone(run),
         "a row without samples has no figure": judged(run, "c/face/x") is None,
         "the page is rewritten in place": page_is_rewritten(run),
     }

@@ -88,7 +88,7 @@ const PLAIN = Dict("sendrecv" => sendrecv_by_ccall, "allreduce" => allreduce_by_
 function run_row(row, baselines)
     call = split(row, '/')[2]
     if endswith(row, "/allocated")
-        report("count", row, cld(largest(allocated(OURS[call])), CALLS))
+        report("count", row, "gangway", cld(largest(allocated(OURS[call])), CALLS))
     else
         ours, theirs = call == "closure" ? (allreduce_with(1e9), OURS["allreduce"]) :
                        (OURS[call], baselines[call])

@@ -2,6 +2,7 @@
 
 import sys
 
+from bench.workers import MPIS
 from harness import ROOT, Job
 from harness.machine import cores
 
@@ -25,7 +26,7 @@ def bench(name, mpi, rows, *requires, slow=False):
     return Job(
         f"bench/{name}/{mpi}",
         [sys.executable, HERE / "run", "--mpi", mpi, "--seconds", "0", "--launches", "1", *rows],
-        requires=["rocm" if mpi == "openmpi5" else mpi, *requires],
+        requires=[MPIS[mpi], *requires],
         skip=None if cores() >= 2 else "the benchmark needs 2 cores",
         check=printed_each(rows),
         cores=2,
@@ -37,6 +38,7 @@ def bench(name, mpi, rows, *requires, slow=False):
 def jobs():
     yield Job("bench/figures", [sys.executable, HERE / "selftest.py"])
     yield bench("counts", "openmpi", ["c/small", "c/halo", "device/transfer"])
+    yield bench("expert", "rocm-ucx", ["expert/"])
     yield bench("rows", "mpich", ["c/", "fortran/", "device/"], "gfortran", slow=True)
     yield bench("counts", "openmpi5", ["device/"], slow=True)
     julia = [f"julia/{c}/{r}" for c in ("sendrecv", "allreduce") for r in ("ccall", "allocated")]

@@ -3,7 +3,7 @@
 A worker takes the seconds to spend on each row, and the rows' names. Its rank 0 prints:
 
     time ROW SIDE SECONDS...    the slowest rank's time for one call, in each round
-    count ROW NUMBER
+    count ROW SIDE NUMBER
     note ROW TEXT
     skip ROW REASON
     library TEXT                the MPI's own name for itself
@@ -27,8 +27,16 @@ HERE = Path(__file__).resolve().parent
 
 # Each name here, and the name that test/launch has for it. Open MPI 5's coll/cuda is left out,
 # because it looks at every buffer of a reduction.
-MPIS = {"openmpi": "openmpi", "openmpi5": "rocm-nocuda", "mpich": "mpich", "ucx": "ucx"}
-USUAL_MPIS = ("openmpi", "openmpi5", "mpich")
+MPIS = {
+    "openmpi": "openmpi",
+    "openmpi5": "rocm-nocuda",
+    "mpich": "mpich",
+    "ucx": "ucx",
+    "rocm-ucx": "rocm-ucx",
+}
+EXPERTS_MPI = "rocm-ucx"
+USUAL_MPIS = ("openmpi", "openmpi5", "mpich", EXPERTS_MPI)
+ON_DEVICE = ("device", "expert")
 
 
 class WorkerError(Exception):
@@ -64,13 +72,19 @@ class Run:
             if kind == "time":
                 self.samples[name].seconds.setdefault(rest[0], []).extend(map(float, rest[1:]))
             elif kind == "count":
-                self.samples[name].count = max(int(rest[0]), self.samples[name].count or 0)
+                counts = self.samples[name].counts
+                counts[rest[0]] = max(int(rest[1]), counts.get(rest[0], 0))
             elif kind == "note":
                 self.samples[name].note = " ".join(rest)
             elif kind == "skip":
                 self.samples[name].skipped = " ".join(rest)
             elif kind == "library":
                 self.library = " ".join(w.lstrip("v") for w in [name, *rest] if w != "Version:")
+
+
+def runs_on(row: Row, mpi: str) -> bool:
+    """The expert's code is written for one stack, which is here for nothing else."""
+    return (row.worker == "expert") == (mpi == EXPERTS_MPI)
 
 
 def family(mpi: str) -> str:
@@ -90,8 +104,10 @@ def program(worker: str, mpi: str) -> tuple[list[str | Path], list[str | Path]]:
     if worker in ("julia", "start-up"):
         script = HERE / ("small.jl" if worker == "julia" else "start.jl")
         return ["julia", "--startup-file=no", script], ["julia"]
-    built = BUILD / "test" / "bench" / f"{'c' if worker == 'device' else worker}-{family(mpi)}"
-    return [built], [built, *([BUILD / "sim" / "hip5"] if worker == "device" else [])]
+    built = (
+        BUILD / "test" / "bench" / f"{'device' if worker in ON_DEVICE else worker}-{family(mpi)}"
+    )
+    return [built], [built, *([BUILD / "sim" / "hip5"] if worker in ON_DEVICE else [])]
 
 
 def reason_to_skip(row: Row, mpi: str) -> str | None:
@@ -107,7 +123,7 @@ def reason_to_skip(row: Row, mpi: str) -> str | None:
 def launch(worker: str, mpi: str, arguments: list[str], seconds: float) -> str:
     # The first run of Julia may have to precompile.
     limit = f"{300 + 4 * seconds:.0f}"
-    if worker == "device":
+    if worker in ON_DEVICE:
         prefix = [LAUNCH, "--mpi", MPIS[mpi], "--sim", "--timeout", limit, "-n", "2"]
     else:
         prefix = [HERE / "launch", MPIS[mpi], limit]
@@ -149,7 +165,7 @@ def measure(run: Run, worker: str, rows: list[Row], effort: Effort) -> None:
     if names and worker == "start-up":
         measure_start_up(run, *names, effort)
     elif names:
-        launches = 1 if worker == "device" else effort.launches
+        launches = 1 if worker in ON_DEVICE else effort.launches
         seconds = effort.seconds / launches
         for _ in range(launches):
             run.read(launch(worker, run.mpi, [f"{seconds:g}", *names], seconds * len(names)))

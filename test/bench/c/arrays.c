@@ -16,7 +16,7 @@ int64_t parse_size(const char *text)
     return unit ? size << 10 * (unit - units + 1) : size;
 }
 
-void *allocate(int64_t bytes)
+void *zeroed_pages(int64_t bytes)
 {
     void *memory = aligned_alloc(PAGE, (size_t)(bytes + PAGE - 1) / PAGE * PAGE);
     if (!memory)
@@ -62,7 +62,7 @@ vectors vectors_at(double *send, double *recv, int64_t bytes)
 
 vectors vectors_new(int64_t bytes)
 {
-    return vectors_at(allocate(bytes), allocate(bytes), bytes);
+    return vectors_at(zeroed_pages(bytes), zeroed_pages(bytes), bytes);
 }
 
 void vectors_free(vectors *v)

@@ -16,7 +16,7 @@ static inline double datum(int of_rank, int64_t index)
 int64_t parse_size(const char *text);
 
 /* Zeros, aligned to a page. */
-void *allocate(int64_t bytes);
+void *zeroed_pages(int64_t bytes);
 
 /* A vector that says that it is in host memory. */
 gw_view host_vector(void *base, gw_type type, int64_t count);

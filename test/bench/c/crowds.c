@@ -84,9 +84,9 @@ static void requests_by_mpi(void *work)
 static void compare(int64_t count, void (*by_gangway)(void *), void (*by_mpi)(void *))
 {
     crowd many = {vectors_new(count * (int64_t)sizeof(double)),
-                  allocate(count * (int64_t)sizeof(gw_handle)),
-                  allocate(count * (int64_t)sizeof(MPI_Request)),
-                  allocate(count * (int64_t)sizeof(MPI_Status))};
+                  zeroed_pages(count * (int64_t)sizeof(gw_handle)),
+                  zeroed_pages(count * (int64_t)sizeof(MPI_Request)),
+                  zeroed_pages(count * (int64_t)sizeof(MPI_Status))};
     crowd few = many;
     few.v.count /= 10;
     measure(&(contest){spoil_vectors,

@@ -140,10 +140,10 @@ static void sum_halves(const format *f, int64_t bytes)
     halves h = {.format = f, .count = (int)(bytes / 2)};
     if (h.count % LANES != 0)
         die("the size must be a multiple of %d elements", LANES);
-    h.send = allocate(bytes);
-    h.recv = allocate(bytes);
-    h.wide = allocate(2 * bytes);
-    h.sum = allocate(2 * bytes);
+    h.send = zeroed_pages(bytes);
+    h.recv = zeroed_pages(bytes);
+    h.wide = zeroed_pages(2 * bytes);
+    h.sum = zeroed_pages(2 * bytes);
     h.send_view = host_vector(h.send, f->type, h.count);
     h.recv_view = host_vector(h.recv, f->type, h.count);
     for (int i = 0; i < h.count; i++)

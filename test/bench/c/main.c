@@ -1,24 +1,14 @@
 /* Usage: rows SECONDS ROW...    ../rows.py lists the rows, and ../workers.py reads the output. */
 #include "measure.h"
-#include "rows.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    void (*run)(const char *argument);
-} families[] = {
-#define X(name, function) {"/" name "/", row_##function},
-    FAMILIES(X)
-#undef X
-};
-
 static void run_row(void)
 {
     const char *rest = strchr(row_name, '/');
-    for (int i = 0; rest && i < COUNT_OF(families); i++) {
+    for (int i = 0; rest && families[i].name; i++) {
         size_t length = strlen(families[i].name);
         if (strncmp(rest, families[i].name, length) == 0) {
             families[i].run(rest + length);

@@ -108,11 +108,11 @@ void measure(const contest *c)
     measure_in_use(NULL, c);
 }
 
-void report_count(int64_t value)
+void report_count(const char *of_side, int64_t value)
 {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
     if (rank == 0)
-        printf("count %s %lld\n", row_name, (long long)value);
+        printf("count %s %s %lld\n", row_name, of_side, (long long)value);
 }
 
 void report_note(const char *format, ...)

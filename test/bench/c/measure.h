@@ -19,6 +19,14 @@ extern int rank, peer;
 extern double seconds_per_row;
 extern const char *row_name;
 
+/* Measures the rows WORKER/NAME/ARGUMENT. Each program has a list, which ends with a null name. */
+typedef struct family {
+    const char *name; /* with a slash on each side */
+    void (*run)(const char *argument);
+} family;
+
+extern const family families[];
+
 enum { MAX_SIDES = 4 };
 
 /* One way of doing the work. Sides share their arrays where they can, so memory favours none. */
@@ -45,7 +53,7 @@ void measure(const contest *contest);
 void measure_in_use(void (*use)(void *work), const contest *contest);
 
 /* Collective. Prints the largest `value` of any rank. */
-void report_count(int64_t value);
+void report_count(const char *of_side, int64_t value);
 
 void report_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

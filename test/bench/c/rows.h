@@ -1,4 +1,4 @@
-/* The row c/FAMILY/ARGUMENT or device/FAMILY/ARGUMENT is measured by one of these. */
+/* The row c/FAMILY/ARGUMENT is measured by one of these. */
 #ifndef BENCH_ROWS_H
 #define BENCH_ROWS_H
 
@@ -16,9 +16,7 @@
     X("bf16", bf16)                                                                                \
     X("buffers", buffers)                                                                          \
     X("requests", requests)                                                                        \
-    X("protocol", protocol)                                                                        \
-    X("transfer", device_transfer)                                                                 \
-    X("staging", device_staging)
+    X("protocol", protocol)
 
 #define X(name, function) void row_##function(const char *argument);
 FAMILIES(X)

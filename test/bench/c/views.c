@@ -112,8 +112,8 @@ void row_face(const char *axis)
         die("the face must be x, y or z");
     views w = {.v = vectors_new(sizeof(double) * N * FACE),
                .axis = *axis - 'x',
-               .outbox = allocate(sizeof(double) * FACE),
-               .inbox = allocate(sizeof(double) * FACE)};
+               .outbox = zeroed_pages(sizeof(double) * FACE),
+               .inbox = zeroed_pages(sizeof(double) * FACE)};
     describe_face(w.v.send, w.axis, SENT, &w.v.send_view, &w.send_type);
     describe_face(w.v.recv, w.axis, RECEIVED, &w.v.recv_view, &w.recv_type);
     measure(&(contest){spoil_vectors,

@@ -1,0 +1,5 @@
+#include "rows.h"
+#include "measure.h"
+
+#define X(name, function) {"/" name "/", row_##function},
+const family families[] = {FAMILIES(X){0}};

@@ -1,0 +1,14 @@
+#include "rows.h"
+#include "../c/measure.h"
+
+const family families[] = {
+    {"/transfer/", row_device_transfer},
+    {"/staging/", row_device_staging},
+    {"/sendrecv/", row_sendrecv},
+    {"/irecv-isend/", row_irecv_isend},
+    {"/alltoall/", row_alltoall},
+    {"/small-allreduce/", row_small_allreduce},
+    {"/large-allreduce/", row_large_allreduce},
+    {"/halo/", row_halo_step},
+    {0},
+};
