@@ -10,7 +10,7 @@ void call_open(struct call *call, const char *name, const struct operation *oper
     call->comm = NULL;
     call->device = GW_DEVICE_AUTO;
     call->in_place = call->from_nobody = call->keeps_recv = false;
-    call->posted_whole = call->on_gpu = false;
+    call->posted_whole = call->on_gpu = call->any_on_gpu = false;
     call->asked = PROTOCOL_UNKNOWN;
     call->matched = NULL;
     call->arrays = NULL;

@@ -66,6 +66,7 @@ struct call {
     gw_protocol asked;          /* when a request was made; its enqueued runs keep that */
     gw_protocol protocol;
     bool on_gpu;     /* the protocol runs on `device`, which must be able to reach the wires */
+    bool any_on_gpu; /* the ranks have voted, and one of them has a view on a GPU */
     bool keeps_recv; /* MPI needs a receive buffer, but nothing arrives in it */
 };
 

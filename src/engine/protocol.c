@@ -226,8 +226,10 @@ gw_status protocol_choose(struct call *call)
         TRY(wants_exchange(call, large, &votes[WANTS_EXCHANGE]));
     if (heap)
         votes[NEEDS_HOST] = !stays_on_gpu(call);
-    if (large || (heap && call->operation != &operation_barrier))
+    if (large || (heap && call->operation != &operation_barrier)) {
         TRY(vote_on(call, votes, VOTES));
+        call->any_on_gpu = votes[HAS_GPU_VIEW];
+    }
 
     if (!heap || (votes[HAS_GPU_VIEW] && comm->protocol != GW_PROTOCOL_HEAP)) {
         call->protocol = votes[WANTS_EXCHANGE] ? GW_PROTOCOL_EXCHANGE : GW_PROTOCOL_MPI;

@@ -13,6 +13,12 @@
 
 #define SLOT_ALIGNMENT 64
 
+/*
+ * On the host, a round of one chunk stays in the cache. On a GPU each round costs a launch and a
+ * wait, so it is as long as the bound on scratch allows: a call that has not been cut has no other.
+ */
+#define CHUNKS_IN_GPU_ROUND 8
+
 struct exchange {
     struct transfer *transfer;
     const struct call *call;
@@ -161,7 +167,8 @@ static struct exchange plan(struct transfer *transfer)
                                                                      : FOLD_TOTAL}};
     if (call->op != OP_USER)
         fold_describe(&x.job, call->op, call->type);
-    int64_t most = MAX(call->comm->chunk / x.job.ranks / x.element, 1) * x.element;
+    int64_t round = call->comm->chunk * (call->any_on_gpu ? CHUNKS_IN_GPU_ROUND : 1);
+    int64_t most = MAX(round / x.job.ranks / x.element, 1) * x.element;
     x.share = longest_share(&x);
     x.width = MIN(most, x.share);
     x.job.stride = round_up(x.width, SLOT_ALIGNMENT);

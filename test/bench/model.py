@@ -17,6 +17,7 @@ HALO_BYTES = 3 * 8 * (258**3 - 256**3)
 NEIGHBOURS = 26
 SUM_BYTES, CHUNK = 64 << 20, 4 << 20
 CHUNKS = SUM_BYTES // CHUNK
+EXCHANGE_ROUNDS = CHUNKS // 8
 
 
 def halo(route: str, gpus: int) -> float:
@@ -46,7 +47,7 @@ def allreduce(way: str, gpus: int) -> float | None:
         copies = 2 * (LAUNCH + CHUNK / HOST_LINK)
         return CHUNKS * tree + max(wire, moved / CORE) + moved / 2 / CORE + copies
     if way == "exchange":
-        return CHUNKS * (2 * (gpus - 1) * MESSAGE + LAUNCH) + wire + fold
+        return EXCHANGE_ROUNDS * (2 * (gpus - 1) * MESSAGE + LAUNCH) + wire + fold
     if way == "heap":
         return CHUNKS * LAUNCH + wire if gpus <= PER_NODE else None
     # RCCL, taken to reduce within each node first, so that only a slice for each GPU leaves it.
