@@ -3,6 +3,7 @@
 BENCH        := $(BUILD)/test/bench
 BENCH_FLAGS  ?= -O3 -g -march=native
 BENCH_CFLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude $(WARNINGS) $(CPPFLAGS) $(BENCH_FLAGS)
+BENCH_HEADERS := $(wildcard test/bench/*/*.h test/hipsim/*.h) test/support/gpu.h include/gangway.h
 
 # The program that counts wraps MPI's functions, so it is apart from the one that times them.
 BENCH_TIMED   := $(wildcard test/bench/c/*.c)
@@ -11,7 +12,7 @@ BENCH_COUNTED := $(wildcard test/bench/device/*.c) \
 
 # $1 is an MPI family, and $2 its compiler wrapper.
 define bench_c
-$(BENCH)/obj/$1/%.o: test/bench/%.c $(wildcard test/bench/*/*.h) include/gangway.h
+$(BENCH)/obj/$1/%.o: test/bench/%.c $(BENCH_HEADERS)
 	@mkdir -p $$(@D)
 	$2 $$(BENCH_CFLAGS) -c $$< -o $$@
 $(BENCH)/c-$1: $(BENCH_TIMED:test/bench/%.c=$(BENCH)/obj/$1/%.o)

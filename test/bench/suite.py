@@ -1,9 +1,10 @@
 """That the benchmark runs, and that its counts meet their targets. No time is judged."""
 
+import re
 import sys
 
 from bench.workers import MPIS
-from harness import ROOT, Job
+from harness import BUILD, ROOT, Job
 from harness.machine import cores
 
 HERE = ROOT / "test" / "bench"
@@ -20,6 +21,12 @@ def printed_each(rows):
         return f"has no figure for {', '.join(absent)}" if absent else None
 
     return check
+
+
+def stayed_within_twelve_chunks(status, output):
+    """The program checks the sum, which takes two whole rounds on the GPU and a short one."""
+    assert status == 0 and "exchange protocol" in output
+    assert 0 < int(re.search(r"^count \S+ gangway (\d+)$", output, re.MULTILINE)[1]) <= 12
 
 
 def bench(name, mpi, rows, *requires, slow=False):
@@ -39,6 +46,16 @@ def jobs():
     yield Job("bench/figures", [sys.executable, HERE / "selftest.py"])
     yield bench("counts", "openmpi", ["c/small", "c/halo", "device/transfer"])
     yield bench("expert", "rocm-ucx", ["expert/"])
+    yield Job(
+        "bench/rounds/rocm-ucx",
+        [BUILD / "test/bench/device-openmpi", "0", "device/staging/21M"],
+        "rocm-ucx",
+        2,
+        env={"GANGWAY_CHUNK": "1M"},
+        device="sim",
+        requires=["openmpi"],
+        check=stayed_within_twelve_chunks,
+    )
     yield bench("rows", "mpich", ["c/", "fortran/", "device/"], "gfortran", slow=True)
     yield bench("counts", "openmpi5", ["device/"], slow=True)
     julia = [f"julia/{c}/{r}" for c in ("sendrecv", "allreduce") for r in ("ccall", "allocated")]
