@@ -44,7 +44,7 @@ def run_demo(folder, last_cell):
         "open(sys.argv[1] + '.f64', 'wb').write(data)\n"
     )
     example.chmod(0o755)
-    return call("test/demo", "--only", "fortran", GANGWAY_BUILD=folder, MPIEXEC_ROCM="")
+    return call("test/demo", "--only", "fortran", GANGWAY_BUILD=folder, MPIEXEC_ROCM_UCX="")
 
 
 def test_launch_returns_the_status_of_a_command_run_in_the_callers_directory(folder):
@@ -169,7 +169,7 @@ def test_run_fails_a_suite_that_does_not_load(folder):
 
 
 def test_demo_draws_the_field_with_y_upwards(folder):
-    expect(run_demo(folder, "3"), 0, "matches the one-rank run", "skipped: the ROCm-aware")
+    expect(run_demo(folder, "3"), 0, "matches the one-rank run", "skipped: Open MPI over a UCX")
     png = (folder / "demo" / "heat2d-fortran.png").read_bytes()
     width, height = struct.unpack_from(">II", png, 16)
     pixels = zlib.decompressobj().decompress(png.partition(b"IDAT")[2])
