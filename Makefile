@@ -60,13 +60,13 @@ install uninstall: export DESTDIR := $(DESTDIR)
 # The Fortran source is installed even where no compiler was found for it.
 install: $(FORTRAN_CONSTANTS) $(addprefix $(FORTRAN_TRANSFERS).,inc c h)
 install: all ## Build, and install in PREFIX, or for a package in DESTDIR/PREFIX
-	@packaging/install '$(BUILD)'
+	@ci/packaging/install '$(BUILD)'
 
 uninstall: ## Remove what `make install` put in PREFIX
-	@packaging/install --uninstall
+	@ci/packaging/install --uninstall
 
 dist: ## Write the last commit as a tarball in BUILD
-	@packaging/dist '$(BUILD)'
+	@ci/packaging/dist '$(BUILD)'
 
 test-programs: $(ALL) $(TEST_PROGRAMS) ## Build the tests without running them
 slow-programs: test-programs $(SLOW_PROGRAMS)
