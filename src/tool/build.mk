@@ -32,4 +32,12 @@ $(TOOL): $(TOOL_OBJECTS) $(BUILD)/obj/src/base/words.o | $(GANGWAY_LIB) $(PLAIN_
 	$(CC) -pthread $(CFLAGS) $^ -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN/../lib' $(LDFLAGS) \
 	    -ldl -lm -o $@
 
-ALL += $(TOOL) $(PLAIN_MODULES)
+COMPARE_SCRIPTS := $(patsubst src/tool/%,$(BUILD)/share/gangway/%,$(wildcard src/tool/compare/*.py))
+
+$(COMPARE_SCRIPTS): $(BUILD)/share/gangway/%: src/tool/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(TOOL): | $(COMPARE_SCRIPTS)
+
+ALL += $(TOOL) $(PLAIN_MODULES) $(COMPARE_SCRIPTS)

@@ -1,22 +1,26 @@
 #include "tool/json_write.h"
 
-#include "tool/utf8.h"
+#include <uchar.h>
 
+/* In ASCII, which comes through whatever encoding the file is saved in. */
 static void write_string(FILE *out, const char *text)
 {
-    const char *end = text + strlen(text);
+    const char *end = text + strlen(text) + 1;
+    mbstate_t state = {0};
+    char16_t unit = 0;
     fputc('"', out);
-    while (text < end) {
-        size_t length = utf8_length(text, end);
-        if (length == 0)
-            fputs("\\ufffd", out);
-        else if (*text == '"' || *text == '\\')
-            fprintf(out, "\\%c", *text);
-        else if ((unsigned char)*text < ' ')
-            fprintf(out, "\\u%04x", *text);
+    for (size_t length; (length = mbrtoc16(&unit, text, (size_t)(end - text), &state)) != 0;) {
+        if (length == (size_t)-1 || length == (size_t)-2) {
+            unit = u'\ufffd';
+            length = 1;
+            state = (mbstate_t){0};
+        }
+        if (unit == '"' || unit == '\\')
+            fprintf(out, "\\%c", unit);
         else
-            fwrite(text, 1, length, out);
-        text += MAX(length, 1);
+            fprintf(out, unit >= ' ' && unit <= '~' ? "%c" : "\\u%04x", unit);
+        if (length != (size_t)-3) /* which is the second half of a pair */
+            text += length;
     }
     fputc('"', out);
 }

@@ -2,6 +2,7 @@
 #include "tool/tool.h"
 
 #include <errno.h>
+#include <locale.h>
 
 static const struct {
     const char *name;
@@ -69,6 +70,7 @@ static int run(char **arguments)
 
 int main(int argc, char **argv)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* how the JSON writer reads texts */
     int status = run(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout))
         quit(EXIT_USAGE, "can't write the output: %s", strerror(errno));

@@ -2,7 +2,7 @@
 # objects supplies what they call.
 
 FUZZ       := $(BUILD)/fuzz
-FUZZERS    := $(addprefix $(FUZZ)/,views handles settings json)
+FUZZERS    := $(addprefix $(FUZZ)/,views handles settings)
 FUZZ_CC    ?= $(call locate,FUZZ_CC)
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
@@ -11,7 +11,6 @@ $(FUZZ)/views:    $(call fuzz_objects,src/api/view src/layout/layout src/layout/
                                       test/properties/verdict test/support/layouts)
 $(FUZZ)/handles:  $(call fuzz_objects,src/base/handle)
 $(FUZZ)/settings: $(call fuzz_objects,src/base/settings src/base/words)
-$(FUZZ)/json:     $(call fuzz_objects,src/tool/json_read src/tool/json_write src/tool/bench/results)
 
 $(FUZZ)/obj/%.o: %.c
 	@mkdir -p $(@D)

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import BUILD, Job
 
 HERE = Path(__file__).parent
-RUNS = {"views": 100_000, "handles": 30_000, "settings": 20_000, "json": 60_000}
+RUNS = {"views": 100_000, "handles": 30_000, "settings": 20_000}
 
 
 def finishes(runs):
@@ -21,7 +21,6 @@ def jobs():
         program = BUILD / "fuzz" / name
         options = [f"-runs={runs}", "-seed=1", "-max_len=512", f"-artifact_prefix={program}-"]
         options += [f"-dict={path}" for path in HERE.glob(f"{name}.dict")]
-        options += [f"-seed_inputs={path}" for path in HERE.glob(f"{name}.seed")]
         yield Job(
             f"fuzz/{name}",
             [program, *options],

@@ -1,4 +1,4 @@
-"""Tests that are Python functions, each of which gets a scratch folder."""
+"""Tests that are Python functions, each of which runs in a scratch folder that it is given."""
 
 from __future__ import annotations
 
@@ -43,6 +43,8 @@ def run_tests(names: Mapping[str, Any]) -> int:
     for name, test in names.items():
         if name.startswith("test_"):
             with tempfile.TemporaryDirectory() as folder:
+                os.chdir(folder)
                 title = name[len("test_") :].replace("_", " ")
                 passed.append(attempt(title, test, Path(folder).resolve()))
+                os.chdir(ROOT)
     return int(not all(passed))

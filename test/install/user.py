@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from harness.environment import launcher
-from harness.machine import locate
+from harness.machine import ROOT, locate
 from harness.script import expect
 from harness.stacks import STACKS
 
@@ -111,3 +111,6 @@ class User:
         version = self.flags(prefix, "--modversion", "gangway")[0]
         expect(self.call(prefix / "bin/gangway", "--version"), 0, version)
         self.must(*self.launcher, prefix / "bin/gangway", "info")
+        saved = ROOT / "test/tool/bench-version-1.json"
+        compared = self.call(prefix / "bin/gangway", "compare", saved, saved)
+        expect(compared, 0, "B takes 1.00 times as long")

@@ -6,20 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-import traceback
 from pathlib import Path
 from xml.etree import ElementTree
 
-BUILD = Path(os.environ["GANGWAY_BUILD"])
+from harness import BUILD
+from harness.script import run_tests
+
 # Written by the first release. It must never change: every later release has to open it.
 VERSION_1 = Path(__file__).resolve().with_name("bench-version-1.json")
-TESTS = []
-
-
-def test(function):
-    TESTS.append(function)
-    return function
 
 
 def gangway(*arguments, status=0, program=BUILD / "bin/gangway", **variables):
@@ -52,8 +46,7 @@ def scaled(*factors):
     return document
 
 
-@test
-def help_and_version_need_nothing():
+def test_help_and_version_need_nothing(_):
     assert gangway("--version").split()[1] == json.loads(gangway("--json", "--version"))["version"]
     for command in ("info", "check", "bench", "compare"):
         assert command in gangway("--help")
@@ -62,8 +55,7 @@ def help_and_version_need_nothing():
     assert "Usage" in gangway(status=2)
 
 
-@test
-def wrong_arguments_are_named():
+def test_wrong_arguments_are_named(_):
     for arguments, words in [
         ("chekc", "did you mean check?"),
         ("info --jsno", "did you mean --json?"),
@@ -81,8 +73,7 @@ def wrong_arguments_are_named():
         assert words in gangway(*arguments.split(), status=2), arguments
 
 
-@test
-def moved_tree_without_mpi_or_gpu_says_what_is_missing():
+def test_moved_tree_without_mpi_or_gpu_says_what_is_missing(_):
     for name in ("bin/gangway", "lib/libgangway.so.1"):
         Path(name).parent.mkdir()
         shutil.copy(BUILD / name, name)
@@ -93,35 +84,34 @@ def moved_tree_without_mpi_or_gpu_says_what_is_missing():
     assert "There is no MPI to use" in gangway("check", status=1, **bare)
 
 
-@test
-def info_outlives_an_mpi_that_needs_its_launcher():
+def test_info_outlives_an_mpi_that_needs_its_launcher(_):
     output = gangway("info", LD_PRELOAD=BUILD / "test/tool/libfaulty_mpi.so", FAULT="init")
     assert "may need its launcher" in " ".join(output.split()) and "Simulated" in output
 
 
-@test
-def wrong_setting_is_an_error_and_json_survives_any_bytes():
+def test_wrong_setting_is_an_error_and_json_survives_any_bytes(_):
     output = gangway("info", "--json", status=1, GANGWAY_ROUTE='stagd,"\t\udcff')
     assert "did you mean staged?" in findings(output)["wrong-setting"]["message"]
+    word = 'a"\\\t\u00e9\U0001f600'
+    output = gangway("info", "--json", status=1, GANGWAY_ROUTE=f"{word}\udcff\udce2", LC_ALL="C")
+    assert output.isascii()
+    assert f"{word}\ufffd\ufffd" in findings(output)["wrong-setting"]["message"]
 
 
-@test
-def gpu_library_that_cannot_be_loaded_is_an_error():
+def test_gpu_library_that_cannot_be_loaded_is_an_error(_):
     for command in ("info", "check"):
         output = gangway(command, "--json", status=1, GANGWAY_HIP_LIBRARY="/absent/libamdhip64.so")
         assert "GANGWAY_HIP_LIBRARY: /absent/" in findings(output)["wrong-setting"]["message"]
 
 
-@test
-def compare_opens_what_bench_writes():
+def test_compare_opens_what_bench_writes(_):
     options = "--quick --operations allreduce --sizes 2KiB,8,8 --memory host --output new.json"
     assert "Gangway us" in gangway("bench", *options.split())
     rows = json.loads(gangway("compare", VERSION_1, "new.json", "--json"))["results"]
     assert [row["bytes"] for row in rows] == [8, 2048, 8, 2048]
 
 
-@test
-def version_1_still_opens():
+def test_version_1_still_opens(_):
     report = json.loads(gangway("compare", VERSION_1, VERSION_1, "--json"))
     stored = json.loads(VERSION_1.read_text())["results"]
     assert [row["a"] for row in report["results"]] == [row["gangway"]["median"] for row in stored]
@@ -129,8 +119,7 @@ def version_1_still_opens():
     assert "Open MPI 5.0.7" in report["a"]["system"]
 
 
-@test
-def ratios_are_b_over_a_in_the_text_and_the_picture():
+def test_ratios_are_b_over_a_in_the_text_and_the_picture(_):
     second = scaled(8, 0.25)
     count = len(second["results"]) - 1
     del second["results"][-1]
@@ -151,25 +140,46 @@ def ratios_are_b_over_a_in_the_text_and_the_picture():
     gangway("compare", *files, "--fail-above", 8.1)
 
 
-@test
-def difference_within_the_spread_is_no_failure():
+def test_difference_within_the_spread_is_no_failure(_):
     second = scaled(8)
     second["results"][0]["gangway"]["q1"] = 1e-12
     assert "8.00\n" in gangway("compare", VERSION_1, saved(second), "--fail-above", 2)
 
 
-@test
-def harmless_changes_to_a_file_are_accepted():
+def test_harmless_changes_to_a_file_are_accepted(_):
     document = scaled()
     document["later"] = {"field": [1, None, True]}
     expected = gangway("compare", VERSION_1, saved(document))
     text = json.dumps(document, indent="\t", sort_keys=True).replace("\n", "\r\n")
-    Path("b.json").write_bytes(text.encode("utf-8-sig"))
-    assert gangway("compare", VERSION_1, "b.json") == expected
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be"):
+        Path("b.json").write_bytes(text.encode(encoding))
+        assert gangway("compare", VERSION_1, "b.json") == expected, encoding
 
 
-@test
-def wrong_or_damaged_file_is_explained():
+def test_compare_takes_any_name_in_any_locale(_):
+    document = scaled()
+    document["system"]["facts"]["host.cpu"] = "Xeon\u00ae"
+    files = [VERSION_1, saved(document, "-caf\u00e9.json")]
+    report = json.loads(gangway("compare", "--json", "--", *files, LC_ALL="C"))
+    assert report["b"]["path"] == files[1] and "Xeon\u00ae" in report["b"]["system"]
+    assert "Xeon\u00ae" in gangway("compare", "--", *files, LC_ALL="C")
+    assert f"B: {files[1]}" in Path("gangway-compare.svg").read_text(encoding="utf-8")
+
+
+def test_compare_runs_no_python_code_of_the_users(folder):
+    Path("json.py").write_text("raise SystemExit(9)")
+    assert "1.00 times" in gangway("compare", VERSION_1, VERSION_1, PYTHONPATH=folder)
+
+
+def test_compare_says_what_it_lacks(folder):
+    arguments = ["compare", VERSION_1, VERSION_1]
+    assert "needs python3" in gangway(*arguments, status=2, PATH=folder)
+    Path("bin").mkdir()
+    alone = shutil.copy(BUILD / "bin/gangway", "bin")
+    assert f"needs {folder}/share/gangway/" in gangway(*arguments, status=2, program=alone)
+
+
+def test_wrong_or_damaged_file_is_explained(_):
     good = VERSION_1.read_bytes()
     document = json.loads(good)
 
@@ -182,13 +192,17 @@ def wrong_or_damaged_file_is_explained():
     for content, words in [
         (b"", "it is empty"),
         (good[: good.index(b'"q3"')], "cut off"),
-        (b"[1] UCX WARN x\n" + good, "line 1: expected the end, but found `UCX WARN x`"),
-        (good + good, "expected the end"),
-        (good.replace(b'"ranks":', b'"ranks"'), "line 7: expected a colon"),
-        (good.decode().encode("utf-16"), "UTF-16"),
+        (b"[1] UCX WARN x\n" + good, "line 1: found `UCX WARN x`"),
+        (b"Warning: no IB\n" + good, "line 1: found `Warning: no IB`"),
+        (good[: good.index(b"EPYC")], "cut off"),
+        (good + good, "Extra data"),
+        (good.replace(b'"ranks":', b'"ranks"'),  "line 7: found `2,`: Expecting ':'"),
+        (good.replace(b"EPYC", b"\xae"), "save the file as UTF-8"),
         (gzip.compress(good), "gunzip"),
         (b"[" * 100000, "nested too deeply"),
-        (b"[1e999]", "too large"),
+        (with_row(bytes=1e999), 'result 1: "bytes" must be a number'),
+        (with_row(bytes=True), '"bytes" must be a number'),
+        (with_row(gangway={"median": float("nan")}), '"median" must be a number'),
         (b"[]", 'no "format"'),
         (changed(format="gangway-info"), 'its format is "gangway-info"'),
         (changed(format_version=2), "use a newer one"),
@@ -210,29 +224,12 @@ def wrong_or_damaged_file_is_explained():
     assert not Path("gangway-compare.svg").exists()
 
 
-@test
-def picture_that_cannot_be_written_is_an_error():
+def test_picture_that_cannot_be_written_is_an_error(_):
     files = [VERSION_1, saved(scaled())]
     assert "would overwrite" in gangway("compare", *files, "--heatmap", "./b.json", status=2)
     assert "can't write no/x.svg" in gangway("compare", *files, "--heatmap", "no/x.svg", status=2)
     assert "No space left" in gangway("compare", *files, "--heatmap", "/dev/full", status=2)
 
 
-def main():
-    failed = False
-    for function in TESTS:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            try:
-                function()
-                print(f"ok {function.__name__}")
-            except Exception:  # The other tests can still run.
-                traceback.print_exc()
-                print(f"not ok {function.__name__}")
-                failed = True
-            os.chdir("/")
-    return failed
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_tests(globals()))

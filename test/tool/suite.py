@@ -2,10 +2,9 @@
 
 import json
 import os
-import sys
-from pathlib import Path
 
 from harness import BUILD, Job
+from harness.script import script_job
 
 GANGWAY = BUILD / "bin/gangway"
 FAKES = BUILD / "test/tool"
@@ -339,12 +338,7 @@ def bench_jobs():
 
 
 def jobs():
-    yield Job(
-        "tool/alone",
-        [sys.executable, Path(__file__).with_name("alone.py")],
-        device="sim",
-        requires=["openmpi"],
-    )
+    yield script_job("tool/alone", "tool.alone", device="sim", requires=["openmpi"])
     yield from info_jobs()
     yield from check_jobs()
     yield from bench_jobs()

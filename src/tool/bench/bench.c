@@ -50,7 +50,7 @@ static void print_table(const struct row *rows, int count)
 {
     survey_print_summary();
     for (int i = 0; i < count; i++)
-        print_row(&rows[i], i == 0 || row_compare_series(&rows[i - 1], &rows[i]) != 0);
+        print_row(&rows[i], i == 0 || !rows_share_series(&rows[i - 1], &rows[i]));
     printf("\nMedians of %d samples, +- half the interquartile range. A ratio below 1 means that "
            "Gangway was faster.\n",
            rows->gangway.samples);
@@ -104,7 +104,7 @@ static struct row *run(const struct entry *entries, int count, struct effort eff
                             .memory = memory_names[entry->memory],
                             .route = entry->route,
                             .bytes = entry->bytes};
-        bool starts_series = i == 0 || row_compare_series(row - 1, row) != 0;
+        bool starts_series = i == 0 || !rows_share_series(row - 1, row);
         char name[128] = "";
         APPEND(name, "", "%s, %s, %s memory, route %s", row->operation, row->layout, row->memory,
                row->route);
