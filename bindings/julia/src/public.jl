@@ -54,8 +54,8 @@ const PUBLIC = [
     :Put!, :Get!, :Put_signal!, :Atomic_add!, :Signal_wait,
     :HeapContext, :Heap_context, :peer_pointer,
 
-    # MPI.jl's older spellings
-    :Wait!, :Test!, :Waitall!, :Testall!, :Waitany!, :Dims_create!,
+    # Deprecated in MPI.jl: see legacy.jl
+    :Wait!, :Waitall!, :Dims_create!,
 ]
 
 VERSION >= v"1.11" && eval(Expr(:public, PUBLIC...))

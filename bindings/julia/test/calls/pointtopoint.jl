@@ -30,7 +30,7 @@ test("values and objects go round a ring") do
     @check MPI.Recv(Float64, world; source = before) == before + 0.5
     @check length(MPI.Waitall(requests, Status)) == 2
     rank == 0 && (MPI.Send(3, world; dest = 1); MPI.send(:done, 1, 0, world))
-    rank == 1 && @check first(MPI.Recv(Int, 0, 0, world)) == 3 && MPI.recv(world; source = 0) === :done
+    rank == 1 && @check first(MPI.Recv(Int, 0, 0, world, Status)) == 3 && MPI.recv(world; source = 0) === :done
 end
 
 test("PROC_NULL moves nothing") do
