@@ -16,6 +16,12 @@ FOLDERS = {"gfortran": BUILD, "flang": BUILD / "flang"}
 GW_ERR_RANK_SHOWN = ["gw_send: ", "99", "(GW_ERR_RANK)"]
 
 
+def sources(*stems):
+    found = [path for stem in stems for path in sorted(HERE.glob(f"test/{stem}.[fF]90"))]
+    assert len(found) >= len(stems), f"a source is missing among {stems}"
+    return found
+
+
 def job(compiler, program, mpi, ranks, *arguments, name=None, **options):
     path = FOLDERS[compiler] / program
     name = f"fortran/{compiler}/{name or path.name}/{mpi or 'alone'}"
@@ -111,21 +117,24 @@ def jobs():
         ("flang", "mpich", 3, "exclusive"),
         ("flang", "rocm", 2, "shared"),
     ]:
-        yield job(compiler, "test/fortran/all", mpi, ranks, threads)
+        yield job(compiler, "test/fortran/all", mpi, ranks, threads, sources=sources("test_*"))
 
     for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
-        yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", name="reductions")
-        yield job(compiler, "test/fortran/optimised", mpi, 1)
+        some = {"name": "reductions", "sources": sources("test_reductions", "test_operators")}
+        yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", **some)
+        yield job(compiler, "test/fortran/optimised", mpi, 1, sources=sources("optimised"))
         yield stopping(compiler, mpi, "no-stat", stops_with(GW_ERR_RANK_SHOWN))
         yield stopping(compiler, mpi, "error-stop", stops_with(["the solver diverged"]))
     yield stopping("gfortran", "mpich", "abort", stops_with([], code=7))
     yield stopping("gfortran", None, "early", stops_with(["gw_barrier: ", "gw_init"]))
 
-    yield job("gfortran", "test/fortran/directives", "openmpi", 2)
+    yield job("gfortran", "test/fortran/directives", "openmpi", 2, sources=sources("directives"))
     for module in ("mpi", "mpi_f08"):
         for mpi in ("openmpi", "mpich"):
             program = f"test/fortran/with_{module}-{mpi}"
-            yield job("gfortran", program, mpi, 2, name=f"with_{module}")
+            yield job(
+                "gfortran", program, mpi, 2, name=f"with_{module}", sources=sources("with_mpi")
+            )
 
     yield heat2d("gfortran", "rocm", 4, {"row halo (strided)": "packed", "column halo": "direct"})
     yield heat2d("flang", "mpich", 3, {"row halo (strided)": "staged", "allreduce": "staged"})

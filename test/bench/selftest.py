@@ -99,6 +99,7 @@ def main() -> None:
     }
     for name, passed in tests.items():
         print("ok" if passed else "not ok", name)
+    print(f"1..{len(tests)}")
 
 
 main()

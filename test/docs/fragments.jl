@@ -17,3 +17,4 @@ for (place, code) in Iterators.partition(ARGS, 2)
     found = faults(Meta.parseall(code), modules)
     println(isempty(found) ? "ok $place" : "not ok $place: $(join(found, "; "))")
 end
+println("1..", length(ARGS) ÷ 2)

@@ -48,6 +48,7 @@ def main():
         job = Job(block.place, command_for(block, source), "openmpi", 2, device="any")
         status = subprocess.call([sys.executable, *job.launch_command()], cwd=folder)
     print("not ok" if status else "ok", block.place)
+    print("1..1")
     return status
 
 

@@ -133,5 +133,5 @@ int cold_main(int argc, char **argv)
         for (call_mode mode = 0; mode < MODES; mode++)
             if (begin_if_chosen(s, mode, argc, argv))
                 sweep(first_run, s, mode);
-    return check_state.failed_tests > 0;
+    return check_finish(argc, argv);
 }

@@ -112,5 +112,6 @@ int sweep_main(int argc, char **argv)
                 sweep(s, mode);
                 check_end();
             }
+    check_finish(argc, argv);
     return world_stop();
 }

@@ -13,10 +13,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Mapping, Sequence
 
+from .declared import unreported
 from .machine import MPIS, ROOT, has_gpu, missing
 from .supervise import TIMED_OUT
 
 TEST_LINE = re.compile(r"^(ok|not ok) (.*?)(?: # SKIP\b ?(.*))?$", re.MULTILINE)
+PLAN_LINE = re.compile(r"^1\.\.(\d+)$", re.MULTILINE)
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Job:
     check: Callable[[int, str], str | None] | None = None
     cores: int = 0
     slow: bool = False
+    sources: Sequence[Path] = ()
 
     def __post_init__(self) -> None:
         if isinstance(self.command, (str, Path)) or isinstance(self.requires, (str, Path)):
@@ -91,7 +94,11 @@ class Job:
             return Result(failures=[reason]) if in_ci() else Result(skips=[reason])
         start = time.monotonic()
         status, output = self.execute()
-        result = checked(self.check, status, output) if self.check else counted(status, output)
+        if self.check:
+            result = checked(self.check, status, output)
+        else:
+            scripts = [word for word in self.command if isinstance(word, Path)]
+            result = counted(status, output, [*scripts, *self.sources])
         result.output = output
         result.seconds = time.monotonic() - start
         return result
@@ -101,7 +108,7 @@ def in_ci() -> bool:
     return os.environ.get("CI", "").lower() in ("true", "1")
 
 
-def counted(status: int, output: str) -> Result:
+def counted(status: int, output: str, sources: Sequence[Path] = ()) -> Result:
     result = Result()
     for line in TEST_LINE.finditer(output):
         verdict, name, skip_reason = line.groups()
@@ -116,7 +123,20 @@ def counted(status: int, output: str) -> Result:
         result.failures.append(ending(status))
     elif not (result.passed or result.failures or result.skips):
         result.failures.append("ran no test")
+    elif not result.failures:
+        result.failures.extend(shortfalls(output, sources))
     return result
+
+
+def shortfalls(output: str, sources: Sequence[Path]) -> list[str]:
+    """How a job in which nothing failed has still run less than it should."""
+    names = [name for _, name, _ in TEST_LINE.findall(output)]
+    plans = PLAN_LINE.findall(output)
+    if not plans:
+        return [f'ended after "{names[-1]}" without its closing line, 1..N']
+    if plans != [str(len(names))]:
+        return [f"has {len(names)} test lines, but closes with 1..{' and 1..'.join(plans)}"]
+    return [f"never ran: {name}" for name in unreported(sources, names)]
 
 
 def checked(check: Callable[[int, str], str | None], status: int, output: str) -> Result:

@@ -110,3 +110,8 @@ def shown(path: Path) -> str:
     """A path as short as it can be for a reader in the current directory."""
     relative = os.path.relpath(path)
     return str(path) if relative.startswith("..") else relative
+
+
+def suites() -> list[Path]:
+    tops = ("test", "bindings")
+    return [path for top in tops for path in sorted(ROOT.glob(f"{top}/**/suite.py"))]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import traceback
 from pathlib import Path
-from typing import Any, Callable, Mapping
+from typing import Any, Callable, Mapping, Sequence
 
 from .job import Job
 from .machine import ROOT
@@ -37,6 +37,12 @@ def attempt(title: str, test: Callable[..., None], *arguments: Any) -> bool:
     return True
 
 
+def finish(passed: Sequence[bool]) -> int:
+    """Print the closing line, and return the exit status."""
+    print(f"1..{len(passed)}", flush=True)
+    return int(not all(passed))
+
+
 def run_tests(names: Mapping[str, Any]) -> int:
     """Run the functions called test_*, and return the exit status."""
     passed = []
@@ -47,4 +53,4 @@ def run_tests(names: Mapping[str, Any]) -> int:
                 title = name[len("test_") :].replace("_", " ")
                 passed.append(attempt(title, test, Path(folder).resolve()))
                 os.chdir(ROOT)
-    return int(not all(passed))
+    return finish(passed)

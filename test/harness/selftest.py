@@ -9,7 +9,7 @@ import textwrap
 import zlib
 from pathlib import Path
 
-from .machine import ROOT
+from .machine import BUILD, ROOT
 from .script import expect, run_tests
 
 
@@ -98,6 +98,46 @@ def test_run_fails_a_job_that_crashes_or_hangs_or_tests_nothing(folder):
     expect(run_suite(folder, body), 1, *reasons, "last words", "1 passed, 3 failed, 0 skipped")
 
 
+def test_run_fails_a_job_whose_closing_line_is_missing_or_wrong(folder):
+    body = """
+        yield Job("whole", sh("echo ok a; echo 'ok b # SKIP why'; echo 1..2"))
+        yield Job("half", sh("echo ok a; exit 0; echo ok b; echo 1..2"))
+        yield Job("short", sh("echo ok a; echo 1..2"))
+        yield Job("twice", sh("echo ok a; echo 1..1; echo 1..1"))
+    """
+    reasons = ['half: ended after "a"', "short: has 1 test lines", "twice: has 1 test lines"]
+    expect(run_suite(folder, body), 1, *reasons, "4 passed, 3 failed, 1 skipped")
+
+
+def test_run_fails_a_job_that_leaves_out_a_test_of_its_sources(folder):
+    for name, text in {
+        "a.py": "def test_it_runs(): ...\ndef test_in_python(): ...",
+        "a.jl": 'test("it $verb") do\nSOME && test("optional") do\ninclude("b.jl")',
+        "b.jl": '    test_arrays("$mode in Julia") do',
+        "a.F90": 'call report("it runs")\n  call run(mode//" in Fortran", body)',
+    }.items():
+        (folder / name).write_text(text)
+    body = """
+        from pathlib import Path
+        here = Path(__file__).parent
+        command = [*sh("echo 'ok it runs (host)'; echo 1..1"), here / "a.py", here / "a.jl"]
+        yield Job("early", command, sources=[here / "a.F90"])
+    """
+    lost = [f"never ran: {name}" for name in ("in python", "$mode in Julia", " in Fortran")]
+    expect(run_suite(folder, body), 1, *lost, "1 passed, 3 failed, 0 skipped")
+
+
+def test_run_fails_a_c_job_with_a_word_that_chooses_nothing(folder):
+    body = f"""
+        yield Job("unit", ["{BUILD}/test/abi_layout", "constants", "renamed"])
+        matrix = ["{BUILD}/test/matrix", "--share=0", "bcast"]
+        yield Job("name", [*matrix, "renamed"], mpi="openmpi", device="sim")
+        yield Job("cases", [*matrix, "--only=renamed"], mpi="openmpi", device="sim")
+    """
+    reasons = ["FAILED unit: renamed", "FAILED name: renamed", "FAILED cases: bcast"]
+    expect(run_suite(folder, body), 1, *reasons, "no case ran", "3 failed")
+
+
 def test_run_lets_a_check_judge_a_job(folder):
     body = """
         yield Job("good", sh("exit $N"), env={"N": 3}, check=lambda s, _: None if s == 3 else "no")
@@ -113,7 +153,7 @@ def test_run_skips_for_a_missing_dependency_except_in_ci(folder):
 
 
 def test_run_picks_jobs_by_pattern(folder):
-    body = 'yield Job("a/x", ["echo", "ok 1"]); yield Job("b/x", ["false"])'
+    body = 'yield Job("a/x", sh("echo ok 1; echo 1..1")); yield Job("b/x", ["false"])'
     expect(run_suite(folder, body, "a*x"), 0, "1 passed, 0 failed")
     expect(run_suite(folder, body, "c"), 1, "no job matches c")
 

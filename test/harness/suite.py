@@ -59,6 +59,7 @@ def slow_scripts():
 def jobs():
     yield from slow_scripts()
     yield script_job("harness/tools", "harness.selftest", requires=["openmpi"])
+    yield script_job("harness/orphans", "harness.orphans", requires=["openmpi", "mpich"])
     for mpi in MPIS:
         command = ["printenv", "GANGWAY_TEST_MPI"]
         yield Job(

@@ -17,4 +17,5 @@ program = "".join(f'static_assert({name} == {value}, "{name}");\n' for name, val
 command = ["c++", "-w", "-fsyntax-only", *sys.argv[2:], "-xc++", "-"]
 agree = constants and subprocess.run(command, input=program, text=True, check=False).returncode == 0
 print("ok" if agree else "not ok", "constants_have_the_real_values")
+print("1..1")
 sys.exit(not agree)

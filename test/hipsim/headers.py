@@ -55,7 +55,7 @@ PROGRAM = """
 #include <stdio.h>
 #include <string.h>
 
-static int wrong, all_wrong;
+static int wrong, all_wrong, reported;
 #define EXPECT(condition) (void)((condition) || (wrong = printf("# false: %%s\\n", #condition)))
 
 static void report(const char *name)
@@ -63,6 +63,7 @@ static void report(const char *name)
     printf("%%s %%s\\n", wrong ? "not ok" : "ok", name);
     all_wrong |= wrong;
     wrong = 0;
+    reported++;
 }
 
 static long attribute(hipDeviceAttribute_t id)
@@ -103,6 +104,7 @@ int main()
     EXPECT(hipIpcOpenMemHandle(&device, own, hipIpcMemLazyEnablePeerAccess) ==
            hipErrorInvalidContext);
     report("ipc_flag_is_that_of_this_version");
+    printf("1..%%d\\n", reported);
     return all_wrong != 0;
 }
 """

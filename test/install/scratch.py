@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from harness.machine import ROOT, cores, locate
-from harness.script import attempt, expect
+from harness.script import attempt, expect, finish
 from harness.stacks import STACKS
 
 from .user import PROGRAMS, User, contents
@@ -226,7 +226,7 @@ def main():
     scenario = {"tarball": from_tarball, "git": from_git, "conda": in_conda}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as home:
         passed = [attempt(*test) for test in scenario(User(Path(home).resolve()))]
-    return int(not all(passed))
+    return finish(passed)
 
 
 if __name__ == "__main__":

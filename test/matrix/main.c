@@ -54,13 +54,15 @@ static void run_operations(int argc, char **argv)
 {
     for (int row = 0; row < 2 * operation_count; row++) {
         matrix_case group = {.operation = &operations[row / 2], .in_place = row % 2};
-        if ((group.in_place && !case_has(&group, IN_PLACE)) ||
-            !check_is_chosen(case_group(&group), argc, argv))
+        if (group.in_place && !case_has(&group, IN_PLACE))
             continue;
         if ((case_has(&group, ONLY_STARTS) && strstr(only, "enqueued")) ||
             (group.operation->flow == RING && protocol_covered != ANY_PROTOCOL))
             continue;
+        if (!check_is_chosen(case_group(&group), argc, argv))
+            continue;
         check_begin(case_group(&group));
+        long cases_before = cases_run;
         bool in_pairs =
             share > 0 && may_be_served(&group, protocol_covered) &&
             (((uint64_t)row + seed) % share == 0 || strcmp(case_group(&group), "allreduce") == 0);
@@ -69,6 +71,7 @@ static void run_operations(int argc, char **argv)
         else
             cases_cover(group.operation, group.in_place, in_pairs, seed << 16 | (uint64_t)row,
                         run_case);
+        CHECKF(check_state.skipped || cases_run > cases_before, "no case ran");
         check_end();
     }
 }
@@ -117,16 +120,20 @@ int main(int argc, char **argv)
     sigaction(SIGSEGV, &(struct sigaction){.sa_handler = name_the_crash}, &earlier_handler);
     trials_start();
     for (int i = 1; i < name_count; i++)
-        if (strchr(argv[i], ','))
+        if (strchr(argv[i], ',') && check_is_chosen(argv[i], name_count, argv))
             replay(argv[i]);
     run_operations(name_count, argv);
     /* Last, because some are known only once the device has been used. */
     for (int i = 0; i < fact_count; i++)
         check_fact(facts[i]);
-    if (world_rank == 0 && gpu_count > 0 && !sim.version)
-        puts("ok late_streams # SKIP needs the controls of the simulated device");
+    if (gpu_count > 0 && !sim.version) {
+        check_begin("late_streams");
+        check_state.skipped = "needs the controls of the simulated device";
+        check_end();
+    }
     if (world_rank == 0)
         printf("# %ld cases\n", cases_run);
+    check_finish(name_count, argv);
     trials_stop();
     free((void *)facts);
     return world_stop();

@@ -43,7 +43,8 @@ def languages():
     yield job("c/pair", [BUILD / "test/unit_pair"], device="any", slow=True)
 
     fortran = BUILD / "test/fortran/all"
-    yield job("fortran", [fortran, "shared"], device="any", requires=[fortran])
+    sources = sorted(ROOT.glob("bindings/fortran/test/test_*.f90"))
+    yield job("fortran", [fortran, "shared"], device="any", requires=[fortran], sources=sources)
 
     yield julia("calls", "calls.jl", ranks=3, device="any")
     stand_in = {"JULIA_LOAD_PATH": f"{HERE / 'MPI'}:"}

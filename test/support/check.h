@@ -10,7 +10,8 @@
  *     }
  *
  * A failed check prints where and why, returns false and lets the test go on. Arguments of the
- * program choose the tests whose names contain one of them. A test that hangs fails by name.
+ * program choose the tests whose names contain one of them, and one that chooses none is a failure.
+ * A test that hangs fails by name.
  */
 #ifndef CHECK_H
 #define CHECK_H
@@ -46,7 +47,7 @@ typedef struct check_test {
 #define TEST(function) {#function, function}
 // clang-format on
 
-enum { CHECK_HANG_SECONDS = 60 };
+enum { CHECK_HANG_SECONDS = 60, CHECK_MAX_ARGUMENTS = 64 };
 
 struct check_state {
     int rank;                       /* only rank 0 reports */
@@ -56,6 +57,8 @@ struct check_state {
     const char *skipped;
     int failed_checks;
     int failed_tests;
+    int reported_tests;
+    bool has_chosen[CHECK_MAX_ARGUMENTS];
 };
 
 /* Weak, so that all files of a program share it with no library to link. */
@@ -135,6 +138,7 @@ static inline void check_end(void)
         failed = check_state.any_rank(failed);
     alarm(0);
     check_state.failed_tests += failed;
+    check_state.reported_tests++;
     if (check_state.rank != 0)
         return;
     if (!failed && check_state.skipped)
@@ -144,16 +148,17 @@ static inline void check_end(void)
     (void)fflush(stdout);
 }
 
+/** Ask only about a test that will then be reported. */
 static inline bool check_is_chosen(const char *name, int argc, char **argv)
 {
-    for (int i = 1; i < argc; i++)
+    bool chosen = argc < 2;
+    for (int i = 1; i < argc && i < CHECK_MAX_ARGUMENTS; i++)
         if (strstr(name, argv[i]))
-            return true;
-    return argc < 2;
+            chosen = check_state.has_chosen[i] = true;
+    return chosen;
 }
 
-/** Run the chosen tests, and return the program's exit status so far. */
-static inline int check_main(int argc, char **argv, const check_test *tests, int count)
+static inline void check_run(int argc, char **argv, const check_test *tests, int count)
 {
     for (int i = 0; i < count; i++) {
         if (!check_is_chosen(tests[i].name, argc, argv))
@@ -162,7 +167,28 @@ static inline int check_main(int argc, char **argv, const check_test *tests, int
         tests[i].run();
         check_end();
     }
+}
+
+/** After the last test: print the closing line, and return the program's exit status so far. */
+static inline int check_finish(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (i < CHECK_MAX_ARGUMENTS && check_state.has_chosen[i])
+            continue;
+        check_begin(argv[i]);
+        CHECKF(false, "%s chooses no test", argv[i]);
+        check_end();
+    }
+    if (check_state.rank == 0)
+        printf("1..%d\n", check_state.reported_tests);
+    (void)fflush(stdout);
     return check_state.failed_tests > 0;
+}
+
+static inline int check_main(int argc, char **argv, const check_test *tests, int count)
+{
+    check_run(argc, argv, tests, count);
+    return check_finish(argc, argv);
 }
 
 #endif

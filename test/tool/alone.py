@@ -196,7 +196,7 @@ def test_wrong_or_damaged_file_is_explained(_):
         (b"Warning: no IB\n" + good, "line 1: found `Warning: no IB`"),
         (good[: good.index(b"EPYC")], "cut off"),
         (good + good, "Extra data"),
-        (good.replace(b'"ranks":', b'"ranks"'),  "line 7: found `2,`: Expecting ':'"),
+        (good.replace(b'"ranks":', b'"ranks"'), "line 7: found `2,`: Expecting ':'"),
         (good.replace(b"EPYC", b"\xae"), "save the file as UTF-8"),
         (gzip.compress(good), "gunzip"),
         (b"[" * 100000, "nested too deeply"),

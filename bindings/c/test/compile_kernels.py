@@ -39,13 +39,15 @@ def code_for(architecture):
     return product(program, "Code")
 
 
-for architecture in (b"gfx90a", b"gfx942"):
+architectures = (b"gfx90a", b"gfx942")
+names = re.findall(rb"__global__ void\s+(?:__launch_bounds__\(\w+\)\s+)?(\w+)", source)
+for architecture in architectures:
     code = code_for(architecture)
     assert b"amdgcn-amd-amdhsa--" + architecture in code
-    names = re.findall(rb"__global__ void\s+(?:__launch_bounds__\(\w+\)\s+)?(\w+)", source)
     for fact in NO_SCRATCH:
         assert code.count(fact) == len(names), f"a kernel uses scratch memory: see {fact[:-1]}"
     for name in names:
         # HIP finds a kernel by its descriptor, the symbol NAME.kd.
         assert b"\0" + name + b".kd\0" in code, name
         print(f"ok {name.decode()} compiles for {architecture.decode()}")
+print(f"1..{len(architectures) * len(names)}")

@@ -1,9 +1,9 @@
-! Control of the simulated device. The rest works once `simulated` has returned true.
+! Control of the simulated device. The rest works within `run_simulated`.
 module simulator
     use support
     implicit none
     private
-    public :: simulated, hold, release, late_copy, counter
+    public :: run_simulated, hold, release, late_copy, counter
 
     interface
         type(c_ptr) function dlopen(name, flags) bind(c)
@@ -49,6 +49,19 @@ module simulator
     procedure(hold_function), pointer :: hold, release
 
 contains
+
+    !> Runs `body` in the memory of the simulated device, or skips it.
+    subroutine run_simulated(name, body)
+        character(len=*), intent(in) :: name
+        procedure(test) :: body
+        memory = GW_MEMORY_DEVICE
+        if (simulated()) then
+            call run(name, body)
+        else
+            call run(name, body, skip="needs the simulated device")
+        end if
+        memory = GW_MEMORY_HOST
+    end subroutine
 
     logical function simulated()
         integer(c_int), parameter :: LAZY_IF_LOADED = 5

@@ -15,7 +15,7 @@ module support
     character(len=*), parameter, private :: MEMORY_NAMES(GW_MEMORY_HOST:GW_MEMORY_POOL) = &
         [character(len=7) :: "host", "pinned", "managed", "device", "pool"]
     logical, private :: passed = .true., all_passed = .true.
-    integer, private :: checks = 0, block_count = 0
+    integer, private :: checks = 0, block_count = 0, reported = 0
     type(c_ptr), private :: blocks(64)
 
     abstract interface
@@ -37,6 +37,8 @@ contains
     end subroutine
 
     subroutine finish()
+        if (rank == 0) print "(a, i0)", "1..", reported
+        flush (output_unit)
         call gw_finalize()
         if (.not. all_passed) error stop 1
     end subroutine
@@ -61,9 +63,17 @@ contains
         errmsg = ""
     end subroutine
 
-    subroutine run(name, body)
+    !> `skip` is a reason not to run it, or is empty.
+    subroutine run(name, body, skip)
         character(len=*), intent(in) :: name
         procedure(test) :: body
+        character(len=*), intent(in), optional :: skip
+        if (present(skip)) then
+            if (skip /= "") then
+                call report(name//" # SKIP "//trim(skip))
+                return
+            end if
+        end if
         call body()
         call report(name)
     end subroutine
@@ -79,6 +89,7 @@ contains
         call gw_allreduce(GW_IN_PLACE, passed, GW_LAND, WORLD)
         if (rank == 0) print "(a)", trim(merge("ok    ", "not ok", passed))//" "//name
         flush (output_unit)
+        reported = reported + 1
         passed = .true.
         checks = 0
         block_count = 0

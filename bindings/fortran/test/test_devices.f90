@@ -10,15 +10,9 @@ contains
     subroutine device_tests()
         call run("gw_allocate gives a device array with the bounds asked for", allocation)
         call run("facts, settings and routes come back as text", facts)
-        if (simulated()) then
-            memory = GW_MEMORY_DEVICE
-            call run("a gather waits for a late fill, however the stream is given", late_fill)
-            call run("a receive waits for a late reader", late_reader)
-            call run("a call that names its stream leaves the others running", other_streams)
-            memory = GW_MEMORY_HOST
-        else if (rank == 0) then
-            print "(a)", "ok calls wait for their stream # SKIP needs the simulated device"
-        end if
+        call run_simulated("a gather waits for a late fill, however the stream is given", late_fill)
+        call run_simulated("a receive waits for a late reader", late_reader)
+        call run_simulated("a call that names its stream leaves the others running", other_streams)
     end subroutine
 
     subroutine allocation()

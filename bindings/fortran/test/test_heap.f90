@@ -17,13 +17,7 @@ contains
         call run_with_heaps("bad input to the heap is named", bad_input)
         call run("the address query and the context lead to a peer's copy", addresses)
         call run("a communicator uses the protocol that it was given", protocols)
-        if (simulated()) then
-            memory = GW_MEMORY_DEVICE
-            call run("one-sided calls are queued on their stream", queued)
-            memory = GW_MEMORY_HOST
-        else if (rank == 0) then
-            print "(a)", "ok one-sided calls are queued # SKIP needs the simulated device"
-        end if
+        call run_simulated("one-sided calls are queued on their stream", queued)
     end subroutine
 
     subroutine run_with_heaps(name, body)

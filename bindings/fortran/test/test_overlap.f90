@@ -9,26 +9,30 @@ module test_overlap
     integer, parameter :: NONBLOCKING = 1, STARTED = 2, ENQUEUED = 3
     character(len=*), parameter :: NAMES(3) = ["nonblocking", "started    ", "enqueued   "]
     integer :: mode
+    logical :: promised
 
 contains
 
     subroutine overlap_tests(exclusive)
         logical, intent(in) :: exclusive
-        if (.not. simulated()) then
-            if (rank == 0) print "(a)", "ok calls overlap work # SKIP needs the simulated device"
-            return
-        end if
-        call check(gw_enqueue_blocks() .neqv. exclusive)
-        call report("enqueued calls block unless gw_init was promised all MPI calls")
-        memory = GW_MEMORY_DEVICE
+        promised = exclusive
+        call run_simulated("enqueued calls block unless gw_init was promised all MPI calls", blocks)
         do mode = NONBLOCKING, ENQUEUED
-            call run(trim(NAMES(mode))//" exchange completes beside a busy stream", busy_neighbour)
-            call run(trim(NAMES(mode))//" exchanges are waited for in reverse", reverse_waits)
+            call run_simulated(trim(NAMES(mode))//" exchange completes beside a busy stream", &
+                               busy_neighbour)
+            call run_simulated(trim(NAMES(mode))//" exchanges are waited for in reverse", &
+                               reverse_waits)
         end do
-        call run("a halo step allocates nothing and leaves the device running", steady_state)
-        if (exclusive) call run("an enqueued call returns while its stream is busy", no_stall)
-        if (exclusive) call run("an any_thread operator is enqueued on a busy stream", any_thread)
-        memory = GW_MEMORY_HOST
+        call run_simulated("a halo step allocates nothing and leaves the device running", &
+                           steady_state)
+        if (exclusive) call run_simulated("an enqueued call returns while its stream is busy", &
+                                          no_stall)
+        if (exclusive) call run_simulated("an any_thread operator is enqueued on a busy stream", &
+                                          any_thread)
+    end subroutine
+
+    subroutine blocks()
+        call check(gw_enqueue_blocks() .neqv. promised)
     end subroutine
 
     !> Begins to send `a` to the right, reversed, and to receive `b` from the left.

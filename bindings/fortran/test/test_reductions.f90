@@ -17,13 +17,10 @@ module test_reductions
 contains
 
     subroutine reduction_tests()
-        logical :: native = HAS_16_BIT_REALS ! a constant would leave native_halves unused
+        character(len=32) :: reason = "the compiler has neither"
+        if (HAS_16_BIT_REALS) reason = ""
         call run_in_each_memory("16-bit storage is summed in f32 and rounded once", stored_halves)
-        if (native) then
-            call run("real(2) and real(3) are f16 and bf16", native_halves)
-        else if (rank == 0) then
-            print "(a)", "ok real(2) and real(3) are f16 and bf16 # SKIP the compiler has neither"
-        end if
+        call run("real(2) and real(3) are f16 and bf16", native_halves, skip=reason)
         call run_in_each_memory("minloc and maxloc choose the lowest index of a tie", locations)
         call run("each pair type has the layout that its constant names", pair_layouts)
         call run_in_each_memory("a reproducible sum adds in rank order", reproducible_sum)

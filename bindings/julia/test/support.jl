@@ -16,6 +16,9 @@ end
 
 const problems = String[]
 const failed = Ref(false)
+const reported = Ref(0)
+const unprinted = String[] # until Init tells which rank this is
+const world_rank = Ref(0) # kept for after Finalize
 
 macro check(condition)
     place = "$(basename(string(__source__.file))):$(__source__.line): $condition"
@@ -38,7 +41,18 @@ function expect_error(@nospecialize(f), fragment, call)
 end
 
 running() = Gangway.Initialized() && !Gangway.Finalized()
-report(line) = (running() && Gangway.Comm_rank(Gangway.COMM_WORLD) != 0) || print("$line\n")
+
+function print_lines()
+    running() && (world_rank[] = Gangway.Comm_rank(Gangway.COMM_WORLD))
+    world_rank[] == 0 && print(join(unprinted))
+    empty!(unprinted)
+end
+
+function report(line)
+    reported[] += 1
+    push!(unprinted, "$line\n")
+    Gangway.Initialized() && print_lines()
+end
 
 "Run one test on every rank. An exception ends the job, since other ranks may be waiting."
 function test(@nospecialize(body), name; skip = nothing)
@@ -76,6 +90,8 @@ function start(; options...)
 end
 
 function finish()
+    push!(unprinted, "1..$(reported[])\n")
+    print_lines()
     running() && Gangway.Finalize() # so that no rank's failure ends the others' output
     exit(Int(failed[]))
 end

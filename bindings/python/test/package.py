@@ -12,7 +12,7 @@ from pathlib import Path
 
 import gangway
 from gangway import _abi, _datatypes, _library, _ops
-from support import HEADER, PROTOTYPES
+from support import HEADER, PROTOTYPES, tests_in
 
 PACKAGE = Path(gangway.__file__).parent
 CC = os.environ.get("CC", "cc")
@@ -99,7 +99,8 @@ def test_the_library_is_found_or_the_remedy_is_given():
         assert "ImportError" in message and f"{root}/none" in message and "make install" in message
 
 
-for name, test in list(globals().items()):
-    if name.startswith("test_"):
-        test()
-        print("ok", name[len("test_") :].replace("_", " "))
+tests = tests_in(globals())
+for label, test in tests.items():
+    test()
+    print("ok", label)
+print(f"1..{len(tests)}")

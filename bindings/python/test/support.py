@@ -73,20 +73,31 @@ def raises(kind, text):
         raise AssertionError(f"no {kind.__name__} was raised")
 
 
+def tests_in(namespace):
+    return {
+        name[len("test_") :].replace("_", " "): test
+        for name, test in namespace.items()
+        if name.startswith("test_")
+    }
+
+
 def run(namespace):
     """Run the module's test_ functions on every rank. A failure ends the job: peers would hang."""
     from gangway import MPI
 
-    for name, test in list(namespace.items()):
-        if name.startswith("test_"):
-            label = name[len("test_") :].replace("_", " ")
-            try:
-                test()
-            except Exception:
-                traceback.print_exc()
-                sys.stdout.write(f"not ok {label}\n")
-                MPI.COMM_WORLD.Abort(1)
-            MPI.COMM_WORLD.Barrier()
-            if MPI.COMM_WORLD.rank == 0:
-                sys.stdout.write(f"ok {label}\n")
-                sys.stdout.flush()
+    def report(line):
+        MPI.COMM_WORLD.Barrier()
+        if MPI.COMM_WORLD.rank == 0:
+            sys.stdout.write(f"{line}\n")
+            sys.stdout.flush()
+
+    tests = tests_in(namespace)
+    for label, test in tests.items():
+        try:
+            test()
+        except Exception:
+            traceback.print_exc()
+            sys.stdout.write(f"not ok {label}\n")
+            MPI.COMM_WORLD.Abort(1)
+        report(f"ok {label}")
+    report(f"1..{len(tests)}")

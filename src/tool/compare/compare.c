@@ -44,7 +44,8 @@ int compare_main(char **arguments)
     if (above)
         snprintf(limit, sizeof limit, "%.17g", options_number("--fail-above", above, 1, 1000));
 
-    /* The flags keep out what modules have put on Python's path, and write nothing to the prefix. */
+    /* The flags keep out what modules have put on Python's path, and write nothing to the prefix.
+     */
     execlp("python3", "python3", "-ESB", find_script(), paths[0], paths[1], picture, limit,
            json ? "json" : "text", (char *)NULL);
     quit(EXIT_USAGE, "compare needs python3 (3.6 or later) on PATH: %s", strerror(errno));

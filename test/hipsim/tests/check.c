@@ -6,6 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The status of a test that has reached its end. 0 could come from any exit on the way. */
+enum { FINISHED = 99 };
+
 static struct test *tests, **end = &tests;
 
 void add_test(struct test *test)
@@ -40,8 +43,9 @@ static _Noreturn void run_child(const struct test *test, int output)
                                "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"};
     for (size_t i = 0; i < sizeof inherited / sizeof *inherited; i++)
         unsetenv(inherited[i]);
+    pid_t self = getpid();
     test->run();
-    _exit(0);
+    _exit(getpid() == self ? FINISHED : 0); /* a test may fork */
 }
 
 static bool run(const struct test *test)
@@ -66,8 +70,8 @@ static bool run(const struct test *test)
     while (wait(NULL) > 0)
         continue;
 
-    bool ended_well =
-        test->signal ? WIFSIGNALED(status) && WTERMSIG(status) == test->signal : status == 0;
+    bool ended_well = test->signal ? WIFSIGNALED(status) && WTERMSIG(status) == test->signal
+                                   : WIFEXITED(status) && WEXITSTATUS(status) == FINISHED;
     bool passed = ended_well && strstr(output, test->message);
     if (!passed)
         printf("%s# wait status %d\n", output, status);
@@ -78,9 +82,14 @@ static bool run(const struct test *test)
 int main(int argc, char **argv)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    CHECK(argc <= 2);
+    int count = 0;
     int failures = 0;
     for (const struct test *test = tests; test; test = test->next)
-        if (argc < 2 || strstr(test->name, argv[1]))
+        if (argc < 2 || strstr(test->name, argv[1])) {
             failures += !run(test);
+            count++;
+        }
+    printf("1..%d\n", count);
     return failures > 0;
 }

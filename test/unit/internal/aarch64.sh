@@ -11,5 +11,4 @@ env -u MAKEFLAGS make -s -j2 BUILD="$build" CC=aarch64-linux-gnu-gcc CFLAGS=-O0 
     FFI_CFLAGS="-I$libffi/headers/usr/include/aarch64-linux-gnu" \
     FFI_LIBS="$libffi/library/usr/lib/aarch64-linux-gnu/libffi.so.8" \
     "$build/lib/libgangway.so" "$build/test/internal/loops"
-echo "ok library_builds_for_aarch64"
 exec qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/test/internal/loops" portable

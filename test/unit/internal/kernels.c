@@ -132,7 +132,8 @@ int main(int argc, char **argv)
 {
     static const check_test first[] = {TEST(compiler_lies_beside_the_runtime)};
     static const check_test last[] = {TEST(bad_source_fails_with_the_compilers_words)};
-    if (check_main(0, NULL, first, LENGTH(first)))
+    check_run(0, NULL, first, LENGTH(first));
+    if (check_state.failed_tests > 0)
         return 1;
     for (int i = 0; i < LENGTH(targets); i++) {
         char name[128];

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from harness import BUILD, ROOT, Job, locate
+from harness.job import counted
 
 HERE = ROOT / "test/unit/internal"
 PROGRAMS = BUILD / "test/internal"
@@ -40,7 +41,7 @@ def reduces_device_memory_on_both_ranks(status, output):
 
 
 def compiles_once(status, output):
-    assert status == 0 and output.count("compiling gw_pack") == 1, output
+    assert not counted(status, output).failures and output.count("compiling gw_pack") == 1, output
 
 
 def jobs():

@@ -24,6 +24,7 @@ NEW_HOST = ["unshare", "--net", "--uts", "--mount"]
 
 def skip(reason):
     print(f"ok two_hosts # SKIP namespaces are not permitted here: {' '.join(reason.split())}")
+    print("1..1")
     sys.exit(0)
 
 
