@@ -596,6 +596,7 @@ gw_status gw_exscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm 
  * message.
  */
 
+/* The nonblocking forms, which ci/generate writes. */
 gw_status gw_isend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
                    gw_request *request);
 gw_status gw_irecv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
@@ -651,6 +652,7 @@ gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm
  * "enqueue.blocks" in gw_query.
  */
 
+/* The enqueued forms, which ci/generate writes. */
 gw_status gw_send_enqueue(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
                           gw_stream stream, gw_request *request);
 gw_status gw_recv_enqueue(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm,
@@ -699,6 +701,7 @@ gw_status gw_exscan_enqueue(const gw_view *send, const gw_view *recv, gw_op op, 
 
 /* These are local. They settle the checks, the routes and the scratch memory for every start. */
 
+/* The persistent forms, which ci/generate writes. */
 gw_status gw_send_init(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
                        gw_request *request);
 gw_status gw_recv_init(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm,

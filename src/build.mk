@@ -60,7 +60,8 @@ ALL += $(GANGWAY_LIB) $(HEADERS)
 # $1 is the family and $2 its wrapper. The module is linked by the plain compiler, without any MPI:
 # see src/mpi/module/link.c.
 define mpi_module
-$(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h include/gangway.h
+$(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h \
+                     src/mpi/collective.h include/gangway.h
 	@mkdir -p $$(@D)
 	$2 $$(CORE_FLAGS) -fvisibility=hidden -c $$< -o $$@
 

@@ -6,9 +6,7 @@ FFLAGS ?= -O2 -g
 
 FORTRAN_GLUE := $(wildcard $(FORTRAN)/glue/*.c)
 FORTRAN_TOPICS := $(basename $(notdir $(wildcard $(FORTRAN)/test/test_*.f90)))
-FORTRAN_CONSTANTS := $(BUILD)/gen/gangway_constants.inc
-FORTRAN_TRANSFERS := $(BUILD)/gen/gangway_transfers
-FORTRAN_HEADERS := $(wildcard $(FORTRAN)/glue/*.h) include/gangway.h $(FORTRAN_TRANSFERS).h
+FORTRAN_HEADERS := $(wildcard $(FORTRAN)/glue/*.h) include/gangway.h
 FORTRAN_EXAMPLES := heat2d diffusion3d alltoall
 
 # What differs by compiler; $1 is its command.
@@ -20,15 +18,6 @@ fortran_flags = $(FFLAGS) $(if $(call fortran_is_gnu,$1),$(fortran_gnu_warnings)
 fortran_cfi = $(strip $(if $(call fortran_is_gnu,$1),$(shell $1 -print-file-name=include), \
     $(dir $(realpath $(shell command -v $(firstword $1))))../include/flang))
 
-$(FORTRAN_CONSTANTS): include/gangway.h $(FORTRAN)/module/constants.awk
-	@mkdir -p $(@D)
-	awk -f $(FORTRAN)/module/constants.awk $< > $@
-
-$(addprefix $(FORTRAN_TRANSFERS).,inc c h): $(FORTRAN_TRANSFERS).%: \
-        $(FORTRAN)/module/transfers.awk $(FORTRAN)/module/transfers.txt
-	@mkdir -p $(@D)
-	awk -v output=$* -f $^ > $@
-
 # $1 is the compiler, $2 the folder for its products, $3 its objects' and $4 its flags.
 define fortran_rules
 $3/include/ISO_Fortran_binding.h:
@@ -36,18 +25,14 @@ $3/include/ISO_Fortran_binding.h:
 	cp $$(or $$(CFI_HEADER),$$(call fortran_cfi,$1)/$$(@F)) $$@
 
 $3/glue/%.o: $(FORTRAN)/glue/%.c $(FORTRAN_HEADERS) $3/include/ISO_Fortran_binding.h
-	$$(call fortran_glue,$3)
+	@mkdir -p $$(@D)
+	$$(CC) -std=c11 $$(CFLAGS) $$(WARNINGS) -fPIC -Iinclude -isystem $3/include -c $$< -o $$@
 
-$3/glue/transfers.o: $(FORTRAN_TRANSFERS).c $(FORTRAN_HEADERS) $3/include/ISO_Fortran_binding.h
-	$$(call fortran_glue,$3)
-
-$3/gangway.o: $(FORTRAN)/module/gangway.F90 $(wildcard $(FORTRAN)/module/*.inc) \
-              $(FORTRAN_CONSTANTS) $(FORTRAN_TRANSFERS).inc
+$3/gangway.o: $(FORTRAN)/module/gangway.F90 $(wildcard $(FORTRAN)/module/*.inc)
 	@mkdir -p $$(@D) $2/include
-	$1 $4 -fPIC -I$(FORTRAN)/module -I$(BUILD)/gen -J$2/include -c $$< -o $$@
+	$1 $4 -fPIC -I$(FORTRAN)/module -J$2/include -c $$< -o $$@
 
-$2/lib/libgangway_fortran.so: $3/gangway.o $(FORTRAN_GLUE:$(FORTRAN)/%.c=$3/%.o) \
-                              $3/glue/transfers.o $(GANGWAY_LIB)
+$2/lib/libgangway_fortran.so: $3/gangway.o $(FORTRAN_GLUE:$(FORTRAN)/%.c=$3/%.o) $(GANGWAY_LIB)
 	@mkdir -p $$(@D)
 	$1 $(LDFLAGS) -shared -Wl,-soname,$$(@F) $$(filter %.o,$$^) -L$(BUILD)/lib -lgangway \
 	    -Wl,-rpath,'$$$$ORIGIN$(if $(filter $(BUILD),$2),,/../../lib)' -o $$@
@@ -84,13 +69,6 @@ endef
 
 fortran_libraries = -L$1/lib -L$(BUILD)/lib -lgangway_fortran -lgangway \
     -Wl,-rpath,$(abspath $1/lib) -Wl,-rpath,$(abspath $(BUILD)/lib) -Wl,--disable-new-dtags
-
-# $1 is the folder of a compiler's objects.
-define fortran_glue
-@mkdir -p $(@D)
-$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -fPIC -Iinclude -I$(FORTRAN)/glue -I$(BUILD)/gen \
-    -isystem $1/include -c $< -o $@
-endef
 
 # $1 is a compiler with its flags, and $2 the folder of the module that it uses.
 define fortran_program

@@ -1,9 +1,7 @@
 """The Fortran module, with gfortran and with flang."""
 
-import os
 import re
 import struct
-import subprocess
 import sys
 import tempfile
 from array import array
@@ -96,18 +94,6 @@ def alltoall(compiler, mpi, ranks):
     return job(compiler, "examples/alltoall", mpi, ranks, check=check)
 
 
-def every_constant_is_in_the_module(status, output):
-    """The module's constants are generated; this asks the C compiler which ones there should be."""
-    assert status == 0
-    declared = {line.split()[3] for line in output.splitlines() if "::" in line}
-    header = subprocess.check_output(
-        [*os.environ.get("CC", "cc").split(), "-E", "-dD", ROOT / "include/gangway.h"], text=True
-    )
-    words = "".join(c if c.isalnum() or c == "_" else " " for c in header).split()
-    by_hand = {"GW_NULL", "GW_OPAQUE", "GW_STREAM_NONE", "GW_STREAM_ALL"}
-    assert declared == {word for word in words if word.startswith("GW_")} - by_hand
-
-
 def jobs():
     for compiler, mpi, ranks, threads in [
         ("gfortran", "openmpi", 3, "exclusive"),
@@ -148,12 +134,4 @@ def jobs():
         "fortran/kernels-with-real-hiprtc",
         [sys.executable, compile_kernels, hiprtc, HERE / "examples/kernels.hip"],
         requires=["hip6"],
-    )
-
-    constants = BUILD / "gen/gangway_constants.inc"
-    yield Job(
-        "fortran/constants",
-        ["cat", constants],
-        requires=[constants],
-        check=every_constant_is_in_the_module,
     )

@@ -135,18 +135,4 @@ ALWAYS_INLINE gw_status try_bare(const struct operation *collective, const struc
     return status;
 }
 
-/* The body of a blocking entry point. Only the second copy of the arguments is ever stored. */
-#define RETURN_BLOCKING(collective, envelope, ...)                                                 \
-    gw_status status = try_bare(collective, ARGUMENTS(__VA_ARGS__), stream, envelope);             \
-    return !UNLIKELY(status == NOT_BARE)                                                           \
-               ? RESULT(status)                                                                    \
-               : drive_blocking(__func__, ARGUMENTS(__VA_ARGS__), stream, envelope)
-
-#define ALL_MODES(name, parameters, ...)                                                           \
-    gw_status gw_##name(UNBRACKET parameters gw_comm comm, gw_stream stream)                       \
-    {                                                                                              \
-        RETURN_BLOCKING(&constant_##name, NULL, __VA_ARGS__);                                      \
-    }                                                                                              \
-    REQUEST_MODES(name, parameters, __VA_ARGS__)
-
 #endif

@@ -51,27 +51,4 @@ gw_status drive_open(const char *name, enum mode mode, const struct operation *o
 gw_status drive_described(struct request *fresh, gw_status described, gw_stream stream,
                           gw_request *request);
 
-/*
- * Define the entry points of an operation. `parameters` are those before `comm`, in brackets and
- * each with its comma. The rest initialises a `struct arguments` from them.
- */
-#define UNBRACKET(...) __VA_ARGS__
-#define ARGUMENTS(...) (&(struct arguments){.comm = comm, __VA_ARGS__})
-
-#define REQUEST_MODES(name, parameters, ...)                                                       \
-    gw_status gw_i##name(UNBRACKET parameters gw_comm comm, gw_stream stream, gw_request *request) \
-    {                                                                                              \
-        return drive_request(__func__, MODE_NONBLOCKING, ARGUMENTS(__VA_ARGS__), stream, request); \
-    }                                                                                              \
-    gw_status gw_##name##_enqueue(UNBRACKET parameters gw_comm comm, gw_stream stream,             \
-                                  gw_request *request)                                             \
-    {                                                                                              \
-        return drive_request(__func__, MODE_ENQUEUED, ARGUMENTS(__VA_ARGS__), stream, request);    \
-    }                                                                                              \
-    gw_status gw_##name##_init(UNBRACKET parameters gw_comm comm, gw_request *request)             \
-    {                                                                                              \
-        return drive_request(__func__, MODE_PERSISTENT, ARGUMENTS(__VA_ARGS__), GW_STREAM_NONE,    \
-                             request);                                                             \
-    }
-
 #endif

@@ -198,8 +198,11 @@ gw_status describe_exchange(struct call *call, const struct arguments *arguments
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
                            gw_comm comm, gw_request *plan)
 {
-    return drive_request(__func__, MODE_PERSISTENT,
-                         ARGUMENTS(.operation = &operation_exchange, .links = links,
-                                   .link_count = count, .link_size = link_size, .tag = tag),
-                         GW_STREAM_NONE, plan);
+    struct arguments arguments = {.operation = &operation_exchange,
+                                  .comm = comm,
+                                  .links = links,
+                                  .link_count = count,
+                                  .link_size = link_size,
+                                  .tag = tag};
+    return drive_request(__func__, MODE_PERSISTENT, &arguments, GW_STREAM_NONE, plan);
 }

@@ -1,4 +1,4 @@
-/* Entry points for point-to-point calls, and the checks on their arguments. */
+/* The checks on the arguments of point-to-point calls. */
 #include "api/aliasing.h"
 #include "api/bare.h"
 #include "api/view.h"
@@ -45,36 +45,4 @@ gw_status describe_messages(struct call *call, const struct arguments *arguments
     }
     call->in_place = call->sides[RECV].pieces.bytes > 0 && aliasing_in_place(call);
     return aliasing_check(call);
-}
-
-/* clang-format off */
-#define TO(its_tag)   [SEND] = {send, .addressed = true, .peer = dest, .tag = (its_tag)}
-#define FROM(its_tag) [RECV] = {recv, .addressed = true, .peer = source, .tag = (its_tag)}
-#define MESSAGES(...) .operation = &operation_messages, .sides = {__VA_ARGS__}
-
-#define SEND_PARAMETERS(tag) const gw_view *send, int32_t dest, int32_t tag,
-#define RECV_PARAMETERS(tag) const gw_view *recv, int32_t source, int32_t tag,
-
-REQUEST_MODES(send, (SEND_PARAMETERS(tag)), MESSAGES(TO(tag)))
-REQUEST_MODES(recv, (RECV_PARAMETERS(tag)), MESSAGES(FROM(tag)))
-REQUEST_MODES(sendrecv, (SEND_PARAMETERS(send_tag) RECV_PARAMETERS(recv_tag)),
-              MESSAGES(TO(send_tag), FROM(recv_tag)))
-/* clang-format on */
-
-gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream)
-{
-    RETURN_BLOCKING(NULL, NULL, MESSAGES(TO(tag)));
-}
-
-gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
-                  gw_envelope *envelope)
-{
-    RETURN_BLOCKING(NULL, envelope, MESSAGES(FROM(tag)));
-}
-
-gw_status gw_sendrecv(const gw_view *send, int32_t dest, int32_t send_tag, const gw_view *recv,
-                      int32_t source, int32_t recv_tag, gw_comm comm, gw_stream stream,
-                      gw_envelope *envelope)
-{
-    RETURN_BLOCKING(NULL, envelope, MESSAGES(TO(send_tag), FROM(recv_tag)));
 }

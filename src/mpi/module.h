@@ -13,6 +13,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "mpi/collective.h"
+
 #define MPI_MODULE_SYMBOL "gw_mpi_module"
 #define MPI_FENCED_BYTES  256
 #define MPI_TEXT          512
@@ -33,26 +35,6 @@ struct mpi_message {
     int32_t peer, tag;
     int64_t runs, stride; /* unless 0, the elements lie in that many runs, so many bytes apart */
 };
-
-enum collective {
-    COLLECTIVE_BARRIER,
-    COLLECTIVE_BCAST,
-    COLLECTIVE_GATHER,
-    COLLECTIVE_SCATTER,
-    COLLECTIVE_ALLGATHER,
-    COLLECTIVE_ALLTOALL,
-    COLLECTIVE_REDUCE,
-    COLLECTIVE_ALLREDUCE,
-    COLLECTIVE_REDUCE_SCATTER_BLOCK,
-    COLLECTIVE_SCAN,
-    COLLECTIVE_EXSCAN,
-    COLLECTIVE_GATHERV,
-    COLLECTIVE_SCATTERV,
-    COLLECTIVE_ALLGATHERV,
-    COLLECTIVE_ALLTOALLV,
-    COLLECTIVE_REDUCE_SCATTER
-};
-#define COLLECTIVE_KINDS (COLLECTIVE_REDUCE_SCATTER + 1)
 
 struct mpi_collective {
     enum collective kind;

@@ -42,7 +42,7 @@ TYPE = r"(?:integer|logical|real|complex|character|type)(?:\([^()]*\))?"
 
 
 def preprocess(*arguments):
-    folders = [header.INCLUDE, MODULE, GLUE, BUILD / "gen", BUILD / "obj/fortran/include"]
+    folders = [header.INCLUDE, MODULE, GLUE, BUILD / "obj/fortran/include"]
     command = [*header.CC, "-E", "-P", *(f"-I{folder}" for folder in folders), *arguments]
     return subprocess.check_output(command, text=True)
 
@@ -51,7 +51,7 @@ def preprocess(*arguments):
 def module():
     """As gfortran sees it, with one statement on each line."""
     text = preprocess("-traditional-cpp", "-nostdinc", "-x", "c", MODULE / "gangway.F90")
-    for file in (MODULE / "stat.inc", BUILD / "gen/gangway_constants.inc"):
+    for file in (MODULE / "stat.inc", MODULE / "constants.inc"):
         text = text.replace(f'include "{file.name}"', file.read_text())
     text = re.sub(r"&\s*", "", re.sub(r"!.*", "", text)).replace(";", "\n")
     return "\n".join(filter(None, map(str.strip, text.splitlines())))
@@ -59,7 +59,7 @@ def module():
 
 @lru_cache(maxsize=None)
 def glue():
-    return preprocess(*sorted(GLUE.glob("*.c")), BUILD / "gen/gangway_transfers.c")
+    return preprocess(*sorted(GLUE.glob("*.c")))
 
 
 def declarations(body):
@@ -152,7 +152,7 @@ def public():
 def test_interfaces_match_the_glue(_):
     declared, defined = (
         interfaces(),
-        {**definitions(), "gw_version": header.FUNCTIONS["gw_version"]},
+        {**definitions(), "gw_version": [header.shape(header.FUNCTIONS["gw_version"].result)]},
     )
     del declared["gwf_show_c_ptr"]  # the one that is written in Fortran
     report(
@@ -170,15 +170,13 @@ def test_every_function_is_reachable(_):
     assert_reaches_the_header([*re.findall(r"\bgw_\w+", imports), *interfaces()], LEFT_OUT)
 
 
-def test_types_and_constants_match_the_header(_):
+def test_types_match_the_header(_):
     layouts = {name: layout for name, layout, _ in types()}
     claims = [f"sizeof(gw_heap_context) == {ctypes.sizeof(layouts['gw_heap_context'])}"]
     for struct in ("gw_envelope", "gw_heap_context"):
         for field, _ in header.STRUCTS[struct]:
             place = getattr(layouts[struct], field)
             claims += field_facts(struct, field, place.offset, place.size)
-    for name in ("GW_STREAM_NONE", "GW_STREAM_ALL"):
-        claims.append(f"(intptr_t){name} == " + re.search(rf"{name} = (-?\d+)", module())[1])
     assert_in_c(claims)
     in_the_glue = {
         "gw_envelope": re.search(r"sizeof\(gw_envelope\) <= (\d+)", glue())[1],

@@ -1,55 +1,48 @@
 """gangway.h as data, and C's types reduced to what a caller in another language must match."""
 
 import os
-import re
 import subprocess
+import sys
 
 from harness import ROOT
 
+sys.path.insert(0, str(ROOT / "ci"))
+
+from generator.header import Header, fields, variables, without_comments
+
 CC = os.environ.get("CC", "cc").split()
 INCLUDE = ROOT / "include"
+HEADER = Header((INCLUDE / "gangway.h").read_text())
 
 
 def code_of(path):
-    return re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+    return without_comments(path.read_text())
 
 
-CODE = code_of(INCLUDE / "gangway.h")
-TYPEDEFS = {name: kind for kind, name in re.findall(r"^typedef (\w+ \**)(\w+);", CODE, re.M)}
-TYPEDEFS.update(dict.fromkeys(re.findall(r"^typedef \w+ \(\*(\w+)\)", CODE, re.M), "void *"))
-
-
-def shape(kind, typedefs=TYPEDEFS):
+def shape(variable):
     """A type without const, typedefs or spaces: `const gw_request *` gives `uint64_t*`."""
-    base = re.sub(r"\bconst\b|\*", " ", kind).strip()
-    return (shape(typedefs[base], typedefs) if base in typedefs else base) + "*" * kind.count("*")
+    return HEADER.plain(variable.base).replace(" ", "") + "*" * variable.stars
 
 
-def parameter_shapes(parameters, typedefs=TYPEDEFS):
+def parameter_shapes(parameters):
     if parameters.strip() == "void":
         return []
-    return [shape(re.sub(r"\w+\s*$", "", text), typedefs) for text in parameters.split(",")]
+    return [shape(variables(text)[0]) for text in parameters.split(",")]
+
+
+def field_shapes(declared):
+    """The name and the shape of each field. An array has the shape of its elements."""
+    return [(field.name, shape(field)) for field in declared]
 
 
 def struct_fields(body):
-    """The name and the shape of each field. An array has the shape of its elements."""
-    fields = []
-    for kind, names in re.findall(r"\s*([^;,]*[ *])(\w+(?:, \w+)*)(?:\[\w+\])?;", body):
-        fields += [(name, shape(kind)) for name in names.split(", ")]
-    return fields
+    return field_shapes(fields(body))
 
 
-# The result's shape, and then those of the parameters.
-FUNCTIONS = {
-    name: [shape(result), *parameter_shapes(parameters)]
-    for result, name, parameters in re.findall(
-        r"^(\w[\w ]*[ *])(gw_\w+)\((.*?)\);", CODE, re.M | re.S
-    )
-}
-STRUCTS = {
-    name: struct_fields(body)
-    for name, body in re.findall(r"^typedef struct (\w+) \{(.*?)\}", CODE, re.M | re.S)
-}
+CODE = code_of(INCLUDE / "gangway.h")
+TYPEDEFS = [*HEADER.typedefs, *HEADER.callbacks]
+FUNCTIONS = HEADER.functions
+STRUCTS = {name: field_shapes(declared) for name, declared in HEADER.structs.items()}
 
 
 def report(problems):

@@ -9,7 +9,7 @@ from harness import LAUNCH
 from harness.script import run_tests
 
 from . import names
-from .header import FUNCTIONS, STRUCTS, assert_in_c, assert_reaches_the_header, field_facts, report
+from .header import STRUCTS, assert_in_c, assert_reaches_the_header, field_facts
 
 LEFT_OUT = {
     "the GPU packages have them": """gw_malloc gw_free gw_copy gw_memory_query gw_stream_create
@@ -17,8 +17,6 @@ LEFT_OUT = {
     "an array describes itself": "gw_view_dense gw_view_slice",
     "each request follows the stream of its own arrays": "gw_startall",
 }
-# `@issue` has a branch for each mode, but a matched receive never takes these two.
-NEVER_TAKEN = {"gw_mrecv_init", "gw_mrecv_enqueue"}
 
 
 @lru_cache(maxsize=None)
@@ -38,24 +36,13 @@ def public():
     return names.parse(" ".join(words) for words in facts("name"))
 
 
-def test_calls_have_the_types_of_the_header(_):
-    report(
-        [
-            f"{name} is called as {shapes}, but declared as {FUNCTIONS.get(name)}"
-            for name, *shapes in facts("call")
-            if shapes != FUNCTIONS.get(name) and name not in NEVER_TAKEN
-        ]
-    )
-
-
 def test_every_function_is_reachable(_):
-    assert_reaches_the_header([name for name, *_ in facts("call")], LEFT_OUT)
+    assert_reaches_the_header([name for (name,) in facts("call")], LEFT_OUT)
 
 
-def test_structs_and_constants_match_the_header(_):
+def test_structs_match_the_header(_):
     sizes = dict(facts("struct"))
-    claims = [f"(int64_t){name} == {value}" for name, value in facts("constant")]
-    claims += [f"GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 >= {facts('oldest')[0][0]}"]
+    claims = []
     for struct, declared in STRUCTS.items():
         fields = [words[1:] for words in facts("field") if words[0] == struct]
         assert [kind for kind, *_ in fields] == [kind for _, kind in declared], struct

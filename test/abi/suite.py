@@ -59,6 +59,7 @@ def jobs():
         check=links_neither_mpi_nor_hip,
     )
     yield script_job("abi/sources", "abi.sources")
+    yield script_job("abi/generated", "abi.generated")
     stripped = LIBRARY.exists() and b".debug_info" not in LIBRARY.read_bytes()
     skip = "the library was built without -g" if stripped else None
     yield script_job("abi/abidiff", "abi.baseline", requires=["abidiff"], skip=skip)

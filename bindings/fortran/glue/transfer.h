@@ -1,20 +1,14 @@
 /*
- * One function, transfer_X, serves an operation in all its modes: it turns Fortran's arguments into
- * C's, and DRIVEs the call. The entry points around it are generated from module/transfers.txt.
- *
- * The blocking ones are compiled with their transfer_X, so that it can be inlined there. Its file
- * asks for them by defining DEFINE_ and the name of their section, before it includes this one.
+ * In transfers.c, one function, transfer_X, serves an operation in all its modes: it turns
+ * Fortran's arguments into C's, and DRIVEs the call.
  */
 #ifndef GWF_TRANSFER_H
 #define GWF_TRANSFER_H
 
 #include "call.h"
 
-#define FLAT_ENTRY __attribute__((flatten, visibility("default")))
-
-#pragma GCC visibility push(hidden)
-#include "gangway_transfers.h"
-#pragma GCC visibility pop
+/* A blocking entry point has its transfer_X inlined, where the other modes then fall away. */
+#define FLAT_ENTRY __attribute__((flatten))
 
 #define DRIVE_MODES(call, operation, blocking, ...)                                                \
     RUN(call, LIKELY((call)->mode == MODE_BLOCKING) ? (blocking)                                   \

@@ -4,7 +4,7 @@
 ! A Fortran wrapper in between would not do: gfortran 12 copies q%x and z%re for it, and flang 19
 ! can't compile one with an assumed-rank argument.
 !
-! Every interface is written out, those of transfers.txt by a generator, because gfortran 12 loses
+! Every interface is written out, those of transfers.inc by a generator, because gfortran 12 loses
 ! one that is given by procedure(other) after the first call in a file, and then passes no
 ! descriptors.
 !
@@ -73,7 +73,7 @@ module gangway
         integer(c_int64_t), private :: words(64) = 0
     end type
 
-    include "gangway_constants.inc"
+    include "constants.inc"
     type(gw_comm), parameter :: GW_COMM_NULL = gw_comm(0)
     type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
     type(gw_message), parameter :: GW_MESSAGE_NULL = gw_message(0)
@@ -82,7 +82,6 @@ module gangway
     ! As a parameter, it would be built afresh for each call.
     type(gw_view), protected :: GW_IN_PLACE = &
         gw_view(transfer("gw:place", c_char_"a", 8), spread(0_c_int8_t, 1, 243))
-    integer(c_intptr_t), parameter :: GW_STREAM_NONE = -1, GW_STREAM_ALL = -2
 
     interface operator(==)
         module procedure same_comm, same_request, same_message, same_op, same_heap
@@ -96,7 +95,7 @@ module gangway
 #include "runtime.inc"
 #include "memory.inc"
 #include "communicators.inc"
-#include "gangway_transfers.inc"
+#include "transfers.inc"
 #include "reductions.inc"
 #include "requests.inc"
 #include "plans.inc"

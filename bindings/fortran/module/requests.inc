@@ -1,4 +1,4 @@
-! Probes, matched receives, and completing requests. The other transfers are in transfers.txt.
+! Probes, matched receives, and completing requests. The other transfers are in transfers.inc.
 
 interface
     subroutine gw_probe(source, tag, comm, envelope, stat, errmsg) bind(c, name="gwf_probe")

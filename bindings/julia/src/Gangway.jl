@@ -17,6 +17,7 @@ using Libdl: Libdl
 using LinearAlgebra: Adjoint, Transpose
 using Serialization: Serialization
 
+include("abi.jl")
 include("library.jl")
 include("preferences.jl")
 include("environment.jl")

@@ -16,12 +16,12 @@ Its axes need not be those of `A`.
 storage(A::AbstractArray) = A
 
 @enum MemoryKind::Int32 begin
-    MEMORY_AUTO
-    MEMORY_HOST
-    MEMORY_PINNED
-    MEMORY_MANAGED
-    MEMORY_DEVICE
-    MEMORY_POOL
+    MEMORY_AUTO = GW_MEMORY_AUTO
+    MEMORY_HOST = GW_MEMORY_HOST
+    MEMORY_PINNED = GW_MEMORY_PINNED
+    MEMORY_MANAGED = GW_MEMORY_MANAGED
+    MEMORY_DEVICE = GW_MEMORY_DEVICE
+    MEMORY_POOL = GW_MEMORY_POOL
 end
 
 struct Region

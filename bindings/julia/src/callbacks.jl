@@ -84,10 +84,10 @@ end
     idle = @lock POOLS_LOCK isempty(pool) ? nothing : pop!(pool)
     idle === nothing || return idle
     callback = Callback(key, pool, F[], NULL, nothing, NO_CALLER, 0)
+    flags = op.iscommutative ? GW_OP_COMMUTATIVE : Int32(0)
     callback.handle = output(Handle) do made
-        @waiting gw_op_create(function_pointer(F, T)::Ptr{Cvoid},
-            pointer_from_objref(callback)::Ptr{Cvoid}, type_code(T)::Int64,
-            op.iscommutative::Int32, 0::UInt64, C_NULL::Ptr{Cvoid}, made::Ptr{Handle})
+        @waiting gw_op_create(function_pointer(F, T), pointer_from_objref(callback), type_code(T),
+            flags, 0, C_NULL, made)
     end
     return callback
 end

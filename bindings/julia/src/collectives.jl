@@ -2,7 +2,7 @@
 
 "Collective. Return when every rank has called it, and has finished any `stream` that it gave."
 @modes function Barrier(comm)
-    transfer((_, _, via) -> @issue(via, gw_barrier(comm::Comm)), mode, nothing, nothing, comm)
+    transfer((_, _, via) -> @issue(via, gw_barrier(comm)), mode, nothing, nothing, comm)
     return result(mode, nothing)
 end
 
@@ -31,8 +31,7 @@ Collective. Copy the root's `buffer` into that of every other rank.
 
 @inline function bcast!(mode, buffer, root, comm)
     data = incoming(native(buffer))
-    call(from, to, via) = @issue via gw_bcast(
-        (to == C_NULL ? from : to)::Ptr{View}, root::Int32, comm::Comm)
+    call(from, to, via) = @issue via gw_bcast(to == C_NULL ? from : to, root, comm)
     if isroot(root, comm)
         transfer(call, mode, data, nothing, comm)
     else
@@ -62,7 +61,7 @@ ranks may pass `nothing`. The root may pass `IN_PLACE` as `sendbuf`.
 @inline function gather!(mode, sendbuf, recvbuf, root, comm)
     send, recv = something(native(sendbuf), IN_PLACE), native(recvbuf)
     call(from, to, via) =
-        @issue via gw_gather(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm)
+        @issue via gw_gather(from, to, root, comm)
     if isroot(root, comm)
         own = own_block(outgoing, send)
         all = all_blocks(recv, own, comm)
@@ -101,8 +100,7 @@ Collective. `Gather!` for blocks of different lengths: the root's `recvbuf` is a
     all = blocks === nothing ? nothing : incoming(blocks.data)
     own = blocks !== nothing && send isa InPlace ? all : outgoing(send)
     transfer(mode, own, all, comm) do from, to, via
-        @issue via gw_gatherv(from::Ptr{View}, to::Ptr{View}, block_counts(blocks)::Ptr{Int64},
-            block_starts(blocks)::Ptr{Int64}, root::Int32, comm::Comm)
+        @issue via gw_gatherv(from, to, block_counts(blocks), block_starts(blocks), root, comm)
     end
     return result(mode, contents(recv))
 end
@@ -121,7 +119,7 @@ Collective. Deal out the blocks of the root's `sendbuf`, an array or `UBuffer`; 
 @inline function scatter!(mode, sendbuf, recvbuf, root, comm)
     recv = native(recvbuf)
     call(from, to, via) =
-        @issue via gw_scatter(from::Ptr{View}, to::Ptr{View}, root::Int32, comm::Comm)
+        @issue via gw_scatter(from, to, root, comm)
     if isroot(root, comm)
         own = own_block(incoming, recv)
         all = all_blocks(native(sendbuf), own, comm)
@@ -159,8 +157,7 @@ Collective. `Scatter!` for blocks of different lengths: the root's `sendbuf` is 
     all = blocks === nothing ? nothing : incoming(blocks.data)
     own = blocks !== nothing && recv isa InPlace ? all : incoming(recv)
     transfer(mode, all, own, comm) do from, to, via
-        @issue via gw_scatterv(from::Ptr{View}, block_counts(blocks)::Ptr{Int64},
-            block_starts(blocks)::Ptr{Int64}, to::Ptr{View}, root::Int32, comm::Comm)
+        @issue via gw_scatterv(from, block_counts(blocks), block_starts(blocks), to, root, comm)
     end
     return result(mode, contents(recv))
 end
@@ -178,7 +175,7 @@ already in its `recvbuf`.
     own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
     all = all_blocks(recv, own, comm)
     transfer(mode, or_in_place(own, all), all, comm) do from, to, via
-        @issue via gw_allgather(from::Ptr{View}, to::Ptr{View}, comm::Comm)
+        @issue via gw_allgather(from, to, comm)
     end
     return result(mode, contents(recv))
 end
@@ -199,8 +196,7 @@ Collective. `Allgather!` for blocks of different lengths.
     own, blocks = own_block(outgoing, native(sendbuf)), varying_blocks(native(recvbuf), comm)
     all = incoming(blocks.data)
     transfer(mode, or_in_place(own, all), all, comm) do from, to, via
-        @issue via gw_allgatherv(from::Ptr{View}, to::Ptr{View}, blocks.counts::Ptr{Int64},
-            blocks.displs::Ptr{Int64}, comm::Comm)
+        @issue via gw_allgatherv(from, to, blocks.counts, blocks.displs, comm)
     end
     return result(mode, blocks.data)
 end
@@ -219,7 +215,7 @@ Collective. Send block `r` of `sendbuf` to rank `r`, and receive its block into 
     all = all_blocks(recv, IN_PLACE, comm)
     sent = send isa InPlace ? all : all_blocks(send, IN_PLACE, comm)
     transfer(mode, sent, all, comm) do from, to, via
-        @issue via gw_alltoall(from::Ptr{View}, to::Ptr{View}, comm::Comm)
+        @issue via gw_alltoall(from, to, comm)
     end
     return result(mode, contents(recv))
 end
@@ -240,8 +236,7 @@ Collective. `Alltoall!` for blocks of different lengths.
     recv = varying_blocks(native(recvbuf), comm)
     send = varying_blocks(or_in_place(native(sendbuf), recv), comm)
     transfer(mode, incoming(send.data), incoming(recv.data), comm) do from, to, via
-        @issue via gw_alltoallv(from::Ptr{View}, send.counts::Ptr{Int64}, send.displs::Ptr{Int64},
-            to::Ptr{View}, recv.counts::Ptr{Int64}, recv.displs::Ptr{Int64}, comm::Comm)
+        @issue via gw_alltoallv(from, send.counts, send.displs, to, recv.counts, recv.displs, comm)
     end
     return result(mode, recv.data)
 end
@@ -262,7 +257,7 @@ views of a local array, that is a pencil transpose with no packing by hand.
     tos = vec(Any[incoming(native(data)) for data in recvs])
     froms = sends === recvs ? tos : vec(Any[outgoing(native(data)) for data in sends])
     transfer_lists(mode, froms, tos, comm) do from, to, via
-        @issue via gw_alltoallw(from::Ptr{View}, to::Ptr{View}, sizeof(View)::Int64, comm::Comm)
+        @issue via gw_alltoallw(from, to, sizeof(View), comm)
     end
     return result(mode, recvs)
 end

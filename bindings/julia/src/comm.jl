@@ -10,8 +10,8 @@ mutable struct Comm
 end
 
 const COMM_NULL = Comm(NULL, nothing)
-const COMM_WORLD = Comm(0x0100000000000001, nothing)
-const COMM_SELF = Comm(0x0100000000000002, nothing)
+const COMM_WORLD = Comm(GW_COMM_WORLD, nothing)
+const COMM_SELF = Comm(GW_COMM_SELF, nothing)
 
 Comm(comm::Comm) = comm
 Base.:(==)(a::Comm, b::Comm) = a.handle == b.handle
@@ -44,7 +44,6 @@ end
 
 # These are variables because MPIs disagree on them: the MPI extension sets them to MPI.jl's values,
 # so that ranks and tags can pass between the two packages.
-const GW_ANY_SOURCE, GW_PROC_NULL, GW_ANY_TAG = Int32(-1), Int32(-2), Int32(-1)
 ANY_SOURCE::Int32 = GW_ANY_SOURCE
 PROC_NULL::Int32 = GW_PROC_NULL
 ANY_TAG::Int32 = GW_ANY_TAG
@@ -69,19 +68,18 @@ lift_rank(rank::Int32) =
 lift_tag(tag::Int32) = tag == GW_ANY_TAG ? ANY_TAG : tag
 
 "This process's rank in `comm`, from 0."
-Comm_rank(comm) = Int(output(rank -> @call(gw_comm_rank(comm::Comm, rank::Ptr{Int32})), Int32))
+Comm_rank(comm) = Int(output(rank -> @call(gw_comm_rank(comm, rank)), Int32))
 
 "The number of ranks in `comm`."
-Comm_size(comm) = Int(output(size -> @call(gw_comm_size(comm::Comm, size::Ptr{Int32})), Int32))
+Comm_size(comm) = Int(output(size -> @call(gw_comm_size(comm, size)), Int32))
 
 "Collective. A communicator of the same ranks, whose messages stay apart from those of `comm`."
-Comm_dup(comm) = new_comm(copy -> @blocking gw_comm_dup(comm::Comm, copy::Ptr{Handle}))
+Comm_dup(comm) = new_comm(copy -> @blocking gw_comm_dup(comm, copy))
 
 "Collective. Group the ranks by `color`, ordered by `key`. A color of `nothing` gives `COMM_NULL`."
 function Comm_split(comm, color::Union{Integer,Nothing}, key::Integer)
     return new_comm() do part
-        @blocking gw_comm_split(
-            comm::Comm, something(color, UNDEFINED)::Int32, key::Int32, part::Ptr{Handle})
+        @blocking gw_comm_split(comm, something(color, UNDEFINED), key, part)
     end
 end
 
@@ -97,14 +95,15 @@ function Comm_split_type(comm, split_type, key::Integer; hints...)
     native(split_type) isa Union{SplitType,Nothing} ||
         throw(ArgumentError("the split type must be COMM_TYPE_SHARED or nothing, not $split_type"))
     node = new_comm() do made
-        @blocking gw_comm_split_node(comm::Comm, key::Int32, made::Ptr{Handle})
+        @blocking gw_comm_split_node(comm, key, made)
     end
     part = Comm_split(node, split_type === nothing ? nothing : 0, key)
     free(node)
     return part
 end
 
-const PROTOCOLS = (:auto, :rccl, :heap, :exchange, :mpi) # in the order of gangway.h
+const PROTOCOLS = (auto = GW_PROTOCOL_AUTO, rccl = GW_PROTOCOL_RCCL, heap = GW_PROTOCOL_HEAP,
+    exchange = GW_PROTOCOL_EXCHANGE, mpi = GW_PROTOCOL_MPI)
 
 """
     Comm_set_protocol(comm, protocol)
@@ -114,25 +113,29 @@ serves, or go back to `:auto`. It is set up now, for the task's GPU. If that fai
 the same error and nothing changes. Communicators made from `comm` don't inherit it.
 """
 function Comm_set_protocol(comm, protocol::Symbol)
-    number = findfirst(==(protocol), PROTOCOLS)
-    number === nothing &&
-        throw(ArgumentError("the protocol must be one of $PROTOCOLS, not :$protocol"))
+    haskey(PROTOCOLS, protocol) ||
+        throw(ArgumentError("the protocol must be one of $(keys(PROTOCOLS)), not :$protocol"))
     await_device()
     use_task_device()
-    @waiting gw_comm_set_protocol(comm::Comm, (number - 1)::Int32)
+    @waiting gw_comm_set_protocol(comm, PROTOCOLS[protocol])
 end
 
-@enum Comparison::Int32 IDENT CONGRUENT SIMILAR UNEQUAL
+@enum Comparison::Int32 begin
+    IDENT = GW_IDENT
+    CONGRUENT = GW_CONGRUENT
+    SIMILAR = GW_SIMILAR
+    UNEQUAL = GW_UNEQUAL
+end
 
 "How two communicators relate: `IDENT`, `CONGRUENT`, `SIMILAR` or `UNEQUAL`."
 function Comm_compare(a, b)
     return Comparison(output(Int32) do relation
-        @waiting gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})
+        @waiting gw_comm_compare(a, b, relation)
     end)
 end
 
 "The Fortran handle of `comm`, for other libraries. It is valid for as long as `comm` is."
-Comm_c2f(comm) = output(id -> @waiting(gw_comm_to_fortran(comm::Comm, id::Ptr{Int32})), Int32)
+Comm_c2f(comm) = output(id -> @waiting(gw_comm_to_fortran(comm, id)), Int32)
 
 """
     Comm_f2c(id; duplicate = false, host = nothing)
@@ -143,6 +146,6 @@ creator's to free; the result keeps `host` alive. To `duplicate` it is collectiv
 function Comm_f2c(id::Integer; duplicate::Bool = false, host = nothing)
     duplicate && await_kernels()
     return new_comm(host) do comm
-        @waiting gw_comm_from_fortran(id::Int32, duplicate::Int32, comm::Ptr{Handle})
+        @waiting gw_comm_from_fortran(id, duplicate ? GW_ADOPT_DUPLICATE : GW_ADOPT_SHARE, comm)
     end
 end

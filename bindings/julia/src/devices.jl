@@ -1,10 +1,10 @@
-const DEVICE_AUTO = Int32(-1)
+const DEVICE_AUTO = GW_DEVICE_AUTO
 
 "The number of GPUs; 0 where there is no GPU or no runtime for it."
-device_count() = Int(output(count -> @waiting(gw_device_count(count::Ptr{Int32})), Int32))
+device_count() = Int(output(count -> @waiting(gw_device_count(count)), Int32))
 
 "This process's rank on its node, from the launcher. It needs no `Init`."
-local_rank() = Int(output(rank -> @call(gw_local_rank(rank::Ptr{Int32})), Int32))
+local_rank() = Int(output(rank -> @call(gw_local_rank(rank)), Int32))
 
 """
     select_device([device]) -> device
@@ -13,8 +13,8 @@ Make a GPU current, for AMDGPU.jl or CUDA.jl too, and return its number, from 0.
 are dealt out by `local_rank()`. Call it before `Init`: some MPIs bind to the GPU that is current.
 """
 function select_device(device::Integer = DEVICE_AUTO)
-    @waiting gw_device_select(device::Int32)
-    selected = Int(output(current -> @call(gw_device_current(current::Ptr{Int32})), Int32))
+    @waiting gw_device_select(device)
+    selected = Int(output(current -> @call(gw_device_current(current)), Int32))
     run_hooks(HOOKS.device, selected)
     return selected
 end
@@ -34,13 +34,11 @@ function trim_scratch()
     @waiting gw_scratch_trim()
 end
 
-const Stream = Ptr{Cvoid}
-
 "As `stream=`: the data is ready, so wait for nothing."
-const STREAM_NONE = Stream(-1)
+const STREAM_NONE = GW_STREAM_NONE
 
 "As `stream=`: wait for all work on the device."
-const STREAM_ALL = Stream(-2)
+const STREAM_ALL = GW_STREAM_ALL
 
 "The `hipStream_t` of a stream object."
 stream_pointer(stream::Ptr) = Stream(stream)
@@ -69,7 +67,7 @@ thread, and the task may have come to this thread since it chose its own.
 function use_task_device()
     device = task_device()
     device === nothing && return DEVICE_AUTO
-    @waiting gw_device_select(device::Int32)
+    @waiting gw_device_select(device)
     return Int32(device)
 end
 
@@ -88,7 +86,7 @@ function await_stream(stream)
     event = event_for_hostcalls(stream)
     event === nothing || yield_until(() -> is_reached(event)::Bool; advance = false)
     try
-        GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream)::Stream)
+        GC.@preserve stream @waiting gw_stream_synchronize(stream_pointer(stream))
     catch err
         rethrow(with_cause(err, ()))
     end

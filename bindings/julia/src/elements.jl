@@ -4,17 +4,19 @@ const ValueAndIndex{V,I} = Union{Tuple{V,I},Pair{V,I},NamedTuple{<:Any,Tuple{V,I
 
 const OPAQUE, INTEGER, FLOAT, COMPLEX, BOOLEAN, INDEXED = 0x00, 0x01, 0x02, 0x04, 0x08, 0x10
 
-# Each row has a kind, and types whose numbers in gangway.h follow each other from the one given.
-for (kind, first_code, types) in (
-    (INTEGER, 1, (Int8, Int16, Int32, Int64, UInt8, UInt16, UInt32, UInt64)),
-    (FLOAT, 9, (Float32, Float64)),
-    (COMPLEX, 11, (ComplexF32, ComplexF64)),
-    (BOOLEAN, 13, (Bool,)),
-    (FLOAT, 14, (Float16,)),
-    (INDEXED, 16, [ValueAndIndex{V,I} for I in (Int32, Int64)
-                   for V in (Int32, Int64, Float32, Float64)]),
-), (i, T) in enumerate(types)
-    @eval element(::Type{<:$T}) = $((code = Int64(first_code + i - 1), kind))
+for (kind, codes) in (
+    INTEGER => (Int8 => GW_I8, Int16 => GW_I16, Int32 => GW_I32, Int64 => GW_I64,
+        UInt8 => GW_U8, UInt16 => GW_U16, UInt32 => GW_U32, UInt64 => GW_U64),
+    FLOAT => (Float16 => GW_F16, Float32 => GW_F32, Float64 => GW_F64),
+    COMPLEX => (ComplexF32 => GW_C32, ComplexF64 => GW_C64),
+    BOOLEAN => (Bool => GW_BOOL,),
+    INDEXED => (
+        ValueAndIndex{Int32,Int32} => GW_I32_I32, ValueAndIndex{Int32,Int64} => GW_I32_I64,
+        ValueAndIndex{Int64,Int32} => GW_I64_I32, ValueAndIndex{Int64,Int64} => GW_I64_I64,
+        ValueAndIndex{Float32,Int32} => GW_F32_I32, ValueAndIndex{Float32,Int64} => GW_F32_I64,
+        ValueAndIndex{Float64,Int32} => GW_F64_I32, ValueAndIndex{Float64,Int64} => GW_F64_I64),
+), (T, code) in codes
+    @eval element(::Type{<:$T}) = $((; code, kind))
 end
 
 # BFloat16 belongs to Core or to BFloat16s.jl, depending on their versions, so it is known by name.
@@ -23,7 +25,7 @@ isbfloat16(::Type{T}) where {T} =
 
 @inline function element(::Type{T}) where {T}
     sizeof(T) > 0 || not_plain(T)
-    isbfloat16(T) && return (code = Int64(15), kind = FLOAT)
+    isbfloat16(T) && return (code = GW_BF16, kind = FLOAT)
     return (code = -Int64(sizeof(T)), kind = OPAQUE)
 end
 

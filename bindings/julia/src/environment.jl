@@ -1,11 +1,16 @@
-@enum ThreadLevel::Int32 THREAD_SINGLE = 1 THREAD_FUNNELED THREAD_SERIALIZED THREAD_MULTIPLE
+@enum ThreadLevel::Int32 begin
+    THREAD_SINGLE = GW_THREAD_SINGLE
+    THREAD_FUNNELED = GW_THREAD_FUNNELED
+    THREAD_SERIALIZED = GW_THREAD_SERIALIZED
+    THREAD_MULTIPLE = GW_THREAD_MULTIPLE
+end
 
 ThreadLevel(level::ThreadLevel) = level
 function ThreadLevel(name::Symbol)
     names = (:single, :funneled, :serialized, :multiple)
     level = findfirst(==(name), names)
     level === nothing && throw(ArgumentError("the thread level must be one of $names, not :$name"))
-    return ThreadLevel(level)
+    return instances(ThreadLevel)[level]
 end
 
 struct InitOptions
@@ -14,9 +19,9 @@ struct InitOptions
     mpi_library::Ptr{UInt8}
 end
 
-@enum State::Int32 NEW RUNNING FINALIZED
+@enum State::Int32 NEW = GW_STATE_NEW RUNNING = GW_STATE_RUNNING FINALIZED = GW_STATE_FINALIZED
 
-state() = isloaded() ? output(state -> @call(gw_state(state::Ptr{State})), State) : NEW
+state() = isloaded() ? State(output(state -> @call(gw_state(state)), Int32)) : NEW
 
 "Whether `Init` has been called. It stays true after `Finalize`."
 Initialized() = state() != NEW
@@ -69,7 +74,7 @@ function start(level::ThreadLevel, finalize_atexit::Bool)
     mpi = preferred_mpi()
     GC.@preserve mpi begin
         options = InitOptions(sizeof(InitOptions), level, mpi === nothing ? C_NULL : pointer(mpi))
-        @waiting gw_init(Ref(options)::Ptr{InitOptions})
+        @waiting gw_init(Ref(options))
     end
     atexit(ExitHook(finalize_atexit, Comm_size(COMM_WORLD) > 1))
     run_hooks(HOOKS.started)
@@ -117,15 +122,15 @@ function Abort(comm, code::Integer)
     for stream in (stdout, stderr)
         isopen(stream) && flush(stream)
     end
-    @waiting gw_abort(comm::Comm, code::Int32)
+    @waiting gw_abort(comm, code)
 end
 
 "The `ThreadLevel` that MPI provides."
-Query_thread() = output(level -> @call(gw_thread_level(level::Ptr{ThreadLevel})), ThreadLevel)
+Query_thread() = ThreadLevel(output(level -> @call(gw_thread_level(level)), Int32))
 
 "The version of the C library, which may be later than this package's."
 function library_version()
-    number = @unchecked gw_version()::Int32
+    number = @unchecked gw_version()
     return VersionNumber(number ÷ 10000, number ÷ 100 % 100, number % 100)
 end
 
@@ -146,13 +151,13 @@ Override a setting: `configure(:route, :staged)` acts as `GANGWAY_ROUTE=staged`.
 """
 function configure(name::Union{AbstractString,Symbol}, value)
     text = value === nothing ? C_NULL : string(value)
-    @call gw_configure(string(name)::Cstring, text::Cstring)
+    @call gw_configure(string(name), text)
 end
 
 "A fact or a setting as text, such as `query(\"mpi.library\")` or `query(\"device.name\")`."
 function query(key::Union{AbstractString,Symbol})
     text = zeros(UInt8, 4096)
-    @waiting gw_query(string(key)::Cstring, length(text)::Int64, text::Ptr{UInt8})
+    @waiting gw_query(string(key), length(text), text)
     return GC.@preserve text unsafe_string(pointer(text))
 end
 
@@ -164,7 +169,7 @@ How the transfer that this thread started last moved its data: `:direct`, `:pack
 """
 function last_routes()
     send, recv = Ref{Int32}(), Ref{Int32}()
-    @call gw_route_last(send::Ptr{Int32}, recv::Ptr{Int32})
-    name(route) = Symbol(unsafe_string(@unchecked gw_route_name(route::Int32)::Cstring))
+    @call gw_route_last(send, recv)
+    name(route) = Symbol(unsafe_string(@unchecked gw_route_name(route)))
     return (send = name(send[]), recv = name(recv[]))
 end

@@ -65,7 +65,7 @@ function Heap_create(::Type{A}, bytes::Integer, comm) where {A}
     device = memory == MEMORY_HOST ? DEVICE_AUTO : use_task_device()
     created = with_room() do
         output(Handle) do heap
-            @waiting gw_heap_create(comm::Comm, memory::MemoryKind, bytes::Int64, heap::Ptr{Handle})
+            @waiting gw_heap_create(comm, memory, bytes, heap)
         end
     end
     return finalizer(free, Heap{A}(created, comm, device))
@@ -84,13 +84,12 @@ function Heap_allocate(heap::Heap{A}, ::Type{T}, shape::Tuple{Vararg{Integer}}) 
     dims = map(Int, shape)
     bytes = array_bytes(T, dims)
     check_device(heap)
-    base, buffer = Ref{Ptr{T}}(), Ref{Handle}()
+    base, buffer = Ref{Ptr{Cvoid}}(), Ref{Handle}()
     with_room() do
-        @blocking gw_heap_allocate(
-            heap::Heap, bytes::Int64, base::Ptr{Ptr{T}}, buffer::Ptr{Handle})
+        @blocking gw_heap_allocate(heap, bytes, base, buffer)
     end
     try
-        return heap_array(A, base[], dims, buffer[])
+        return heap_array(A, Ptr{T}(base[]), dims, buffer[])
     catch
         release(buffer[])
         rethrow()
@@ -133,8 +132,7 @@ on another node. The pointer is good for as long as `array` is alive.
 function Heap_address(array, heap::Heap; rank::Integer)
     data = incoming(array)
     found = GC.@preserve data output(Ptr{Cvoid}) do peer
-        @call gw_heap_address(heap::Heap, first_element(heap_view(data, "array"))::Ptr{Cvoid},
-            lower_rank(rank)::Int32, peer::Ptr{Ptr{Cvoid}})
+        @call gw_heap_address(heap, first_element(heap_view(data, "array")), lower_rank(rank), peer)
     end
     return found == C_NULL ? nothing : Ptr{eltype(data)}(found)
 end
@@ -161,7 +159,7 @@ end
 "The `HeapContext` of `heap`, which is valid while that or any of its arrays is alive."
 function Heap_context(heap::Heap)
     context = Ref(HeapContext(sizeof(HeapContext), 0, 0, 0, 0, 0, 0, 0, 0, 0))
-    @call gw_heap_get_context(heap::Heap, context::Ptr{HeapContext})
+    @call gw_heap_get_context(heap, context)
     return context[]
 end
 

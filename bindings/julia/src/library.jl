@@ -24,12 +24,11 @@ function Base.showerror(io::IO, err::GangwayError)
     return showerror(io, err.cause, err.backtrace)
 end
 
-const Handle = UInt64
-const NULL = Handle(0)
-const UNDEFINED = Int32(-3)
+const NULL = GW_NULL
+const UNDEFINED = GW_UNDEFINED
 
 const SONAME = "libgangway.so.1"
-const OLDEST_LIBRARY = 10000 # as gw_version counts
+const OLDEST_LIBRARY = GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 # as gw_version counts
 const LIBRARY = Ref(C_NULL)
 
 isloaded() = LIBRARY[] != C_NULL
@@ -91,14 +90,22 @@ function gc_safe_call(target::Symbol, result, types::Vector, values::Vector{Symb
     end
 end
 
-function foreign_call(call::Expr, result; waits::Bool = false)
+"The type of the result and those of the parameters, by the name of each function."
+const SIGNATURES = Dict(map(filter(line -> line isa Expr, PROTOTYPES.args)) do prototype
+    call, result = prototype.args
+    name, parameters... = call.args
+    return name => (result, [last(parameter.args) for parameter in parameters])
+end)
+
+function foreign_call(call::Expr; waits::Bool = false)
     name, arguments... = call.args
+    result, declared = SIGNATURES[name]
+    length(arguments) == length(declared) || error("$name takes $(length(declared)) arguments")
     target = gensym(name)
     kept = [gensym(:kept) for _ in arguments]
     values = [gensym(:value) for _ in arguments]
     types, keep, lower = [], Expr[], Expr[]
-    for (argument, object, value) in zip(arguments, kept, values)
-        given, type = argument.args
+    for (given, type, object, value) in zip(arguments, declared, kept, values)
         getter = type === :Comm ? :handle : type === :Heap ? :heap_handle : nothing
         push!(types, getter === nothing ? type : :Handle)
         push!(keep, :($object = $(getter === nothing ? :(Base.cconvert($type, $given)) : given)))
@@ -116,31 +123,32 @@ function foreign_call(call::Expr, result; waits::Bool = false)
     end)
 end
 
-"`@unchecked gw_name(argument::Type, ...)::Result` calls the library and returns its result."
+"`@unchecked gw_name(arguments...)` calls the library and returns its result."
 macro unchecked(call::Expr)
-    return foreign_call(call.args[1], call.args[2])
+    return foreign_call(call)
 end
 
 """
-    @call gw_name(argument::Type, ...)
+    @call gw_name(arguments...)
 
-Call a function of the library that never waits, and throw if it fails. An argument marked `::Comm`
-is any object that has a `handle`. It is passed as that, as a `::Heap` is, and kept alive meanwhile.
+Call a function of the library that never waits, and throw if it fails. Each argument is converted
+to its type in abi.jl. A `Comm` is any object that has a `handle`. It is passed as that, as a `Heap`
+is, and kept alive meanwhile.
 """
 macro call(call::Expr)
-    return :(check($(foreign_call(call, :Int32))))
+    return :(check($(foreign_call(call))))
 end
 
 "Like `@call`, for a function that can wait: other threads may collect garbage meanwhile."
 macro waiting(call::Expr)
-    return :(check($(foreign_call(call, :Int32; waits = true))))
+    return :(check($(foreign_call(call; waits = true))))
 end
 
-@inline check(code::Int32) = code == 0 ? nothing : fail(code)
+@inline check(code::Int32) = code == GW_OK ? nothing : fail(code)
 
 @noinline function fail(code::Int32)
-    message = unsafe_string(@unchecked gw_error_message()::Cstring)
-    status = unsafe_string(@unchecked gw_status_name(code::Int32)::Cstring)
+    message = unsafe_string(@unchecked gw_error_message())
+    status = unsafe_string(@unchecked gw_status_name(code))
     message = replace(message, r"\bgw_init\b" => "Init()", r"\bgw_finalize\b" => "Finalize()")
     throw(GangwayError(code, Symbol(status), message, nothing, []))
 end
@@ -154,7 +162,7 @@ end
 
 "Give up a handle. This is all that a finalizer does: it never blocks, communicates or throws."
 function release(handle::Handle)
-    handle == NULL || @unchecked gw_release(handle::Handle)::Int32
+    handle == NULL || @unchecked gw_release(handle)
     return nothing
 end
 

@@ -89,23 +89,25 @@ macro modes(definition::Expr)
 end
 
 """
-    @issue via gw_name(argument::Type, ...) [status_slot]
+    @issue via gw_name(arguments...) [status_slot]
 
 Like `@waiting`, for the form of `gw_name` that belongs to the mode `via`. It adds the arguments
 that differ: the stream, and the request or the status.
 """
 macro issue(via::Symbol, call::Expr, slot = nothing)
     name, arguments... = call.args
-    stream, request = :($via.stream::Stream), :($via.request::Ptr{Handle})
-    envelope = slot === nothing ? () : (:($slot::Ptr{Status}),)
-    form(entry, last...) =
-        foreign_call(:($entry($(arguments...), $(last...))), :Int32; waits = true)
-    started = Symbol(replace(string(name), "gw_" => "gw_i"))
-    return :(check(
-        $(esc(via)) isa Blocking ? $(form(name, stream, envelope...)) :
-        $(esc(via)) isa Nonblocking ? $(form(started, stream, request)) :
-        $(esc(via)) isa Persistent ? $(form(Symbol(name, :_init), request)) :
-        $(form(Symbol(name, :_enqueue), stream, request))))
+    stream, request = :($via.stream), :($via.request)
+    forms = [
+        (Nonblocking, Symbol(replace(string(name), "gw_" => "gw_i")), (stream, request)),
+        (Persistent, Symbol(name, :_init), (request,)),
+        (Enqueued, Symbol(name, :_enqueue), (stream, request))]
+    form(entry, last) = foreign_call(:($entry($(arguments...), $(last...))); waits = true)
+    chosen = form(name, slot === nothing ? (stream,) : (stream, slot))
+    for (mode, entry, last) in forms
+        haskey(SIGNATURES, entry) || continue # a matched receive has only two modes
+        chosen = :($(esc(via)) isa $mode ? $(form(entry, last)) : $chosen)
+    end
+    return :(check($chosen))
 end
 
 """

@@ -67,8 +67,7 @@ stream. Otherwise it is complete on return.
 """
 @inline function Put!(from, remote, heap::Heap; rank::Integer, stream = nothing)
     one_sided(outgoing(from), incoming(remote), heap, stream; gets = false) do here, there, after
-        @waiting gw_put(
-            here::Ptr{View}, there::Ptr{View}, lower_rank(rank)::Int32, heap::Heap, after::Stream)
+        @waiting gw_put(here, there, lower_rank(rank), heap, after)
     end
 end
 
@@ -79,8 +78,7 @@ Copy `rank`'s copy of `remote` into `local`. It is ordered as `Put!` is.
 """
 @inline function Get!(to, remote, heap::Heap; rank::Integer, stream = nothing)
     one_sided(incoming(to), incoming(remote), heap, stream; gets = true) do here, there, after
-        @waiting gw_get(
-            here::Ptr{View}, there::Ptr{View}, lower_rank(rank)::Int32, heap::Heap, after::Stream)
+        @waiting gw_get(here, there, lower_rank(rank), heap, after)
     end
     return contents(to)
 end
@@ -108,8 +106,7 @@ end
 end
 
 @inline put_signal(here, there, word, value, rank, heap, stream) =
-    @waiting gw_put_signal(here::Ptr{View}, there::Ptr{View}, word::Ptr{UInt64},
-        signal_value(value)::UInt64, lower_rank(rank)::Int32, heap::Heap, stream::Stream)
+    @waiting gw_put_signal(here, there, word, signal_value(value), lower_rank(rank), heap, stream)
 
 """
     Atomic_add!(word, value, heap; rank, stream)
@@ -118,8 +115,7 @@ Add `value` to `rank`'s copy of `word`, wrapping round. Like a signal, it follow
 """
 @inline function Atomic_add!(word, value::Integer, heap::Heap; rank::Integer, stream = nothing)
     with_word(incoming(word), heap, stream) do place, after
-        @waiting gw_atomic_add(place::Ptr{UInt64}, (value % Int64)::Int64, lower_rank(rank)::Int32,
-            heap::Heap, after::Stream)
+        @waiting gw_atomic_add(place, value % Int64, lower_rank(rank), heap, after)
     end
 end
 
@@ -131,8 +127,7 @@ waits instead of the host where it can, but the program must be free of deadlock
 """
 @inline function Signal_wait(word, value::Integer, heap::Heap; stream = nothing)
     with_word(incoming(word), heap, stream) do place, after
-        @waiting gw_signal_wait(
-            place::Ptr{UInt64}, signal_value(value)::UInt64, heap::Heap, after::Stream)
+        @waiting gw_signal_wait(place, signal_value(value), heap, after)
     end
 end
 
@@ -143,7 +138,7 @@ Make all that was written before it on the stream visible to peers before what i
 """
 function Heap_fence(heap::Heap; stream = nothing)
     with_word(nothing, heap, stream) do _, after
-        @waiting gw_heap_fence(heap::Heap, after::Stream)
+        @waiting gw_heap_fence(heap, after)
     end
 end
 
@@ -155,6 +150,6 @@ Collective. Later work on the stream sees what every rank wrote before its own c
 """
 function Heap_barrier(heap::Heap; stream = nothing)
     with_word(nothing, heap, stream) do _, after
-        @waiting gw_heap_barrier(heap::Heap, after::Stream)
+        @waiting gw_heap_barrier(heap, after)
     end
 end

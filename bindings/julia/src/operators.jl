@@ -22,8 +22,7 @@ struct UserOp{F,T} <: Op
     iscommutative::Bool
 end
 
-# In the order of their numbers in gangway.h, each with the kinds of element that it takes and the
-# functions that stand for it.
+# Each with the kinds of element that it takes, and the functions that stand for it.
 const OPERATORS = (
     SUM = (INTEGER | FLOAT | COMPLEX, +, Base.add_sum),
     PROD = (INTEGER | FLOAT | COMPLEX, *, Base.mul_prod),
@@ -32,6 +31,7 @@ const OPERATORS = (
     BAND = (INTEGER | BOOLEAN, &), BOR = (INTEGER | BOOLEAN, |), BXOR = (INTEGER | BOOLEAN, xor),
     MINLOC = (INDEXED,), MAXLOC = (INDEXED,))
 const OPERAND_KINDS = map(first, values(OPERATORS))
+const OPERATOR_HANDLES = map(name -> getglobal(@__MODULE__, Symbol(:GW_, name)), keys(OPERATORS))
 
 "The built-in operator that a function stands for, or `nothing`."
 builtin(_) = nothing
@@ -45,7 +45,7 @@ end
 
 Base.show(io::IO, op::BuiltinOp) = print(io, keys(OPERATORS)[op.number])
 
-op_handle(op::BuiltinOp) = 0x0400000000000000 + op.number % Handle
+op_handle(op::BuiltinOp) = OPERATOR_HANDLES[op.number]
 
 @inline fits(op::BuiltinOp, ::Type{T}) where {T} = OPERAND_KINDS[op.number] & element_kind(T) != 0
 

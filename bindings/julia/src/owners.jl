@@ -63,9 +63,8 @@ function wrap(region::Region, @nospecialize(reference), @nospecialize(keeper))
     token = add_owner(reference, keeper)
     try
         return output(Handle) do buffer
-            @waiting gw_buffer_wrap(region.base::Ptr{Cvoid}, region.bytes::Int64,
-                region.kind::MemoryKind, region.device::Int32, token::UInt64,
-                C_NULL::Ptr{Cvoid}, buffer::Ptr{Handle})
+            @waiting gw_buffer_wrap(region.base, region.bytes, region.kind, region.device, token,
+                C_NULL, buffer)
         end
     catch
         remove_owner(token)
@@ -79,7 +78,7 @@ end
 @noinline function drain_owners()
     token, count = Ref{UInt64}(), Ref{Int64}()
     while true
-        @call gw_owners_collect(1::Int64, token::Ptr{UInt64}, count::Ptr{Int64})
+        @call gw_owners_collect(1, token, count)
         count[] == 0 && return nothing
         remove_owner(token[])
     end

@@ -33,7 +33,7 @@ end
 @noinline function start_after(request::AbstractRequest, stream)
     watch_kernels(Nonblocking(stream, nothing), stream, nothing)
     GC.@preserve request stream begin
-        @waiting gw_start(request_handle(request)::Handle, stream_pointer(stream)::Stream)
+        @waiting gw_start(request_handle(request), stream_pointer(stream))
     end
 end
 
@@ -55,9 +55,8 @@ end
 @noinline function run_after(request::AbstractRequest, stream, slot)
     await_kernels(stream)
     try
-        GC.@preserve request stream @waiting gw_run(
-            request_handle(request)::Handle, stream_pointer(stream)::Stream,
-            something(slot, Ptr{Status}(0))::Ptr{Status})
+        GC.@preserve request stream @waiting gw_run(request_handle(request), stream_pointer(stream),
+            something(slot, Ptr{Status}(0)))
     catch err
         rethrow(with_cause(err, (request,)))
     end
@@ -84,8 +83,7 @@ end
 @noinline function enqueue_after(persistent::AbstractRequest, request, stream, holders, after)
     mode, keeper = Enqueued(stream, request), binding(persistent).keeper
     GC.@preserve persistent submit(mode, holders, keeper, after) do via
-        @waiting gw_enqueue(
-            request_handle(persistent)::Handle, via.stream::Stream, via.request::Ptr{Handle})
+        @waiting gw_enqueue(request_handle(persistent), via.stream, via.request)
     end
 end
 
@@ -106,8 +104,7 @@ function Rebind!(request::AbstractRequest, swaps::Vararg{Pair,N}) where {N}
             push!(views, lend(mode, incoming(native(new)), bound.keeper; receives = true))
         end
         from = pointer(views)
-        @waiting gw_rebind(request_handle(request)::Handle, N::Int64, from::Ptr{View},
-            (from + N * sizeof(View))::Ptr{View}, sizeof(View)::Int64)
+        @waiting gw_rebind(request_handle(request), N, from, from + N * sizeof(View), sizeof(View))
     end
     collect_owners()
     return request

@@ -57,14 +57,13 @@ function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::I
             RawLink(sizeof(RawLink), link.peer, view_at(from, i, link.send),
                 view_at(to, i, link.recv), link.sendtag, link.recvtag)
         end
-        @blocking gw_exchange_init(length(raw)::Int64, raw::Ptr{RawLink}, sizeof(RawLink)::Int64,
-            lower_tag(tag)::Int32, comm::Comm, via.request::Ptr{Handle})
+        @blocking gw_exchange_init(length(raw), raw, sizeof(RawLink), lower_tag(tag), comm,
+            via.request)
     end
     return request
 end
 
-const HALO_AXES = 3
-const HALO_CORNERS = 256
+const HALO_AXES = Int(GW_HALO_AXES)
 
 """
     HaloField(array; width, overlap, stagger, first_axis)
@@ -152,7 +151,7 @@ function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1,
     exchanged = unique(Int[g for g in axes])
     exchanged ⊆ 1:grid_axes ||
         throw(ArgumentError("axes is $axes, but the grid has axes 1 to $grid_axes"))
-    flags = sum(g -> 1 << (g - 1), exchanged; init = corners ? HALO_CORNERS : 0)
+    flags = sum(g -> 1 << (g - 1), exchanged; init = corners ? Int(GW_HALO_CORNERS) : 0)
 
     several = given isa Tuple || (given isa AbstractVector && !isbitstype(eltype(given)))
     fields = HaloField[HaloField(field) for field in (several ? given : (given,))]
@@ -161,8 +160,8 @@ function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1,
     transfer_lists(Persistent(nothing, request), arrays, arrays, grid) do _, views, via
         raw = RawField[raw_field(view_at(views, i, field), merge(defaults, field.options),
             exchanged, grid_axes) for (i, field) in enumerate(fields)]
-        @blocking gw_halo_init(length(raw)::Int64, raw::Ptr{RawField}, sizeof(RawField)::Int64,
-            flags::Int32, lower_tag(tag)::Int32, grid::Comm, via.request::Ptr{Handle})
+        @blocking gw_halo_init(length(raw), raw, sizeof(RawField), flags, lower_tag(tag), grid,
+            via.request)
     end
     return request
 end

@@ -8,8 +8,7 @@ Send an array, a `Ref`, a string or a plain value, and return when it may be cha
 
 @inline function send!(mode, data, dest, tag, comm)
     transfer(mode, outgoing(native(data)), nothing, comm) do view, _, via
-        @issue via gw_send(
-            view::Ptr{View}, lower_rank(dest)::Int32, lower_tag(tag)::Int32, comm::Comm)
+        @issue via gw_send(view, lower_rank(dest), lower_tag(tag), comm)
     end
     return result(mode, nothing)
 end
@@ -30,8 +29,7 @@ end
 @inline function recv!(mode, buffer, source, tag, comm, status::StatusArgument)
     recv, slot = native(buffer), status_slot(status)
     transfer(mode, nothing, incoming(recv), comm) do _, view, via
-        @issue via gw_recv(
-            view::Ptr{View}, lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm) slot
+        @issue via gw_recv(view, lower_rank(source), lower_tag(tag), comm) slot
     end
     return result(mode, with_status(status, slot, contents(recv)))
 end
@@ -73,8 +71,8 @@ end
     status::StatusArgument)
     recv, slot = native(recvbuf), status_slot(status)
     transfer(mode, outgoing(native(sendbuf)), incoming(recv), comm) do from, to, via
-        @issue via gw_sendrecv(from::Ptr{View}, lower_rank(dest)::Int32, lower_tag(sendtag)::Int32,
-            to::Ptr{View}, lower_rank(source)::Int32, lower_tag(recvtag)::Int32, comm::Comm) slot
+        @issue via gw_sendrecv(from, lower_rank(dest), lower_tag(sendtag), to, lower_rank(source),
+            lower_tag(recvtag), comm) slot
     end
     return result(mode, with_status(status, slot, contents(recv)))
 end

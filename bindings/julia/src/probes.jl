@@ -6,8 +6,7 @@ end
 
 function Probe(source::Integer, tag::Integer, comm, status::StatusArgument = Status)
     slot = status_slot(status)
-    @blocking gw_probe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
-        slot::Ptr{Status})
+    @blocking gw_probe(lower_rank(source), lower_tag(tag), comm, slot)
     return with_status(status, slot)
 end
 
@@ -19,8 +18,7 @@ end
 
 function Iprobe(source::Integer, tag::Integer, comm, status::StatusArgument)
     slot, found = status_slot(status), Ref{Int32}()
-    @waiting gw_iprobe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
-        found::Ptr{Int32}, slot::Ptr{Status})
+    @waiting gw_iprobe(lower_rank(source), lower_tag(tag), comm, found, slot)
     return with_status(status, slot, found[] != 0)
 end
 
@@ -61,8 +59,7 @@ end
 
 function Mprobe(source::Integer, tag::Integer, comm, status::StatusArgument)
     slot, message = status_slot(status), Message(comm)
-    @blocking gw_mprobe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
-        message::Ptr{Handle}, slot::Ptr{Status})
+    @blocking gw_mprobe(lower_rank(source), lower_tag(tag), comm, message, slot)
     return with_status(status, slot, message)
 end
 
@@ -74,8 +71,7 @@ end
 
 function Improbe(source::Integer, tag::Integer, comm, status::StatusArgument)
     slot, found, message = status_slot(status), Ref{Int32}(), Message(comm)
-    @waiting gw_improbe(lower_rank(source)::Int32, lower_tag(tag)::Int32, comm::Comm,
-        found::Ptr{Int32}, message::Ptr{Handle}, slot::Ptr{Status})
+    @waiting gw_improbe(lower_rank(source), lower_tag(tag), comm, found, message, slot)
     return with_status(status, slot, found[] != 0, message)
 end
 
@@ -94,7 +90,7 @@ Imrecv!(buffer, message::Message, request::AbstractRequest = Request(); stream =
 @inline function mrecv!(mode, buffer, message, status)
     recv, slot = native(buffer), status_slot(status)
     transfer(mode, nothing, incoming(recv), message.comm) do _, view, via
-        @issue via gw_mrecv(view::Ptr{View}, message::Ptr{Handle}) slot
+        @issue via gw_mrecv(view, message) slot
     end
     return result(mode, with_status(status, slot, contents(recv)))
 end

@@ -33,7 +33,7 @@ for (name, entry, extent) in (
             own, recv = own_block(outgoing, native(sendbuf)), native(recvbuf)
             all = incoming(recv)
             reduction(mode, or_in_place(own, all), all, op, comm) do from, to, by, via
-                @issue via $entry(from::Ptr{View}, to::Ptr{View}, by::Handle, comm::Comm)
+                @issue via $entry(from, to, by, comm)
             end
             return result(mode, contents(recv))
         end
@@ -65,7 +65,7 @@ end
 @inline function reduce!(mode, sendbuf, recvbuf, op, root, comm)
     send, recv = native(sendbuf), native(recvbuf)
     call(from, to, by, via) =
-        @issue via gw_reduce(from::Ptr{View}, to::Ptr{View}, by::Handle, root::Int32, comm::Comm)
+        @issue via gw_reduce(from, to, by, root, comm)
     if isroot(root, comm)
         all = incoming(recv)
         reduction(call, mode, or_in_place(own_block(outgoing, send), all), all, op, comm)
@@ -113,8 +113,7 @@ function reduce_scatter!(mode, sendbuf, recvbuf, op, comm)
     send, recv = native(sendbuf), native(recvbuf)
     all, counts = scattered_blocks(or_in_place(send, recv), comm)
     reduction(mode, all, send isa InPlace ? all : incoming(recv), op, comm) do from, to, by, via
-        @issue via gw_reduce_scatter(from::Ptr{View}, to::Ptr{View}, counts::Ptr{Int64},
-            by::Handle, comm::Comm)
+        @issue via gw_reduce_scatter(from, to, counts, by, comm)
     end
     return result(mode, contents(recv))
 end
@@ -134,8 +133,8 @@ bits on every rank, run, route and MPI. Floating-point sums and products, and Ju
 then be blocking. Communicators made from `comm` start with its mode.
 """
 Comm_set_reproducible(comm, enabled::Bool = true) =
-    @blocking gw_comm_set_reproducible(comm::Comm, enabled::Int32)
+    @blocking gw_comm_set_reproducible(comm, enabled)
 
 "Whether `comm` is in the mode that `Comm_set_reproducible` turns on."
 Comm_reproducible(comm) =
-    output(on -> @waiting(gw_comm_reproducible(comm::Comm, on::Ptr{Int32})), Int32) != 0
+    output(on -> @waiting(gw_comm_reproducible(comm, on)), Int32) != 0

@@ -136,36 +136,32 @@ returns true. The result tells whether the requests have been completed so.
 @inline function completed_by(test::F) where {F}
     has_hostcalls() || return false
     yield_until(test)
-    @waiting gw_wait(Ref(NULL)::Ptr{Handle}, C_NULL::Ptr{Status}) # reports failed enqueued calls
+    @waiting gw_wait(Ref(NULL), C_NULL) # reports failed enqueued calls
     return true
 end
 
 # The library's tests, which a wait also uses where it may not block.
 
 @inline test_one(handle, slot) = 0 != output(Int32) do done
-    @waiting gw_test(handle::Ptr{Handle}, done::Ptr{Int32}, slot::Ptr{Status})
+    @waiting gw_test(handle, done, slot)
 end
 
 @inline test_all(handles, slots) = 0 != output(Int32) do done
-    @waiting gw_testall(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
-        slots::Ptr{Status}, sizeof(Status)::Int64)
+    @waiting gw_testall(length(handles), handles, done, slots, sizeof(Status))
 end
 
 @inline test_any(handles, index, slot) = 0 != output(Int32) do done
-    @waiting gw_testany(length(handles)::Int64, handles::Ptr{Handle}, done::Ptr{Int32},
-        index::Ptr{Int64}, slot::Ptr{Status})
+    @waiting gw_testany(length(handles), handles, done, index, slot)
 end
 
 @inline function test_some(handles, completed, indices, slots)
-    @waiting gw_testsome(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
-        indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
+    @waiting gw_testsome(length(handles), handles, completed, indices, slots, sizeof(Status))
     return completed[] != 0
 end
 
 @inline function wait_some(handles, completed, indices, slots)
     completed_by(() -> test_some(handles, completed, indices, slots)) && return nothing
-    @waiting gw_waitsome(length(handles)::Int64, handles::Ptr{Handle}, completed::Ptr{Int64},
-        indices::Ptr{Int64}, slots::Ptr{Status}, sizeof(Status)::Int64)
+    @waiting gw_waitsome(length(handles), handles, completed, indices, slots, sizeof(Status))
 end
 
 "`Wait(request, [status])` returns when the transfer is complete."
@@ -173,7 +169,7 @@ function Wait(request::AbstractRequest, status::StatusArgument = nothing)
     slot = status_slot(status)
     with_handles(request) do handle
         completed_by(() -> test_one(handle, slot)) && return nothing
-        @waiting gw_wait(handle::Ptr{Handle}, slot::Ptr{Status})
+        @waiting gw_wait(handle, slot)
     end
     return with_status(status, slot)
 end
@@ -205,8 +201,7 @@ function Waitall(requests::Requests, statuses::StatusesArgument = nothing)
     slots = status_slot(statuses, length(requests))
     with_handles(requests) do handles
         completed_by(() -> test_all(handles, slots)) && return nothing
-        @waiting gw_waitall(
-            length(handles)::Int64, handles::Ptr{Handle}, slots::Ptr{Status}, sizeof(Status)::Int64)
+        @waiting gw_waitall(length(handles), handles, slots, sizeof(Status))
     end
     return with_status(statuses, slots)
 end
@@ -228,8 +223,7 @@ function Waitany(requests::Requests, status::StatusArgument = nothing)
     slot, index = status_slot(status), Ref{Int64}()
     with_handles(requests) do handles
         completed_by(() -> test_any(handles, index, slot)) && return nothing
-        @waiting gw_waitany(
-            length(handles)::Int64, handles::Ptr{Handle}, index::Ptr{Int64}, slot::Ptr{Status})
+        @waiting gw_waitany(length(handles), handles, index, slot)
     end
     return with_status(status, slot, lift_index(index[]))
 end
@@ -265,7 +259,7 @@ Testsome
 
 "Withdraw a transfer that has not begun. Complete it as usual, and ask `Test_cancelled`."
 Cancel!(request::AbstractRequest) =
-    GC.@preserve request @waiting gw_cancel(request_handle(request)::Handle)
+    GC.@preserve request @waiting gw_cancel(request_handle(request))
 
 "Advance all transfers as far as they go without waiting, those of dropped requests too."
 function progress()

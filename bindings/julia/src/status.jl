@@ -18,7 +18,7 @@ struct Status
 end
 
 const STATUS_ZERO = Status(sizeof(Status), 0, 0, 0, 0, 0, 0)
-const SUCCESS = Int32(0)
+const SUCCESS = GW_OK
 
 @inline function Base.getproperty(status::Status, name::Symbol)
     name in (:source, :MPI_SOURCE) && return lift_rank(getfield(status, :source))

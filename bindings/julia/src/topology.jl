@@ -3,7 +3,7 @@ int32s(values) = Int32[value for value in values]
 "A copy of `dims` with its zeros filled in, as evenly as can be, to make a grid of `ranks`."
 function Dims_create(ranks::Integer, dims)
     filled = vec(int32s(dims))
-    @call gw_dims_create(ranks::Int32, length(filled)::Int32, filled::Ptr{Int32})
+    @call gw_dims_create(ranks, length(filled), filled)
     return filled
 end
 
@@ -12,14 +12,13 @@ function Cart_create(comm, dims; periodic = map(_ -> false, dims), reorder = fal
     length(dims) == length(periodic) ||
         throw(ArgumentError("dims has $(length(dims)) axes but periodic has $(length(periodic))"))
     return new_comm() do cart
-        @blocking gw_cart_create(comm::Comm, length(dims)::Int32, int32s(dims)::Ptr{Int32},
-            int32s(periodic)::Ptr{Int32}, reorder::Int32, cart::Ptr{Handle})
+        @blocking gw_cart_create(comm, length(dims), int32s(dims), int32s(periodic), reorder, cart)
     end
 end
 
 "The number of axes of the grid."
 function Cartdim_get(comm)
-    axes = output(axes -> @waiting(gw_cart_axes(comm::Comm, axes::Ptr{Int32})), Int32)
+    axes = output(axes -> @waiting(gw_cart_axes(comm, axes)), Int32)
     axes == UNDEFINED &&
         throw(ArgumentError("the communicator is not Cartesian; make one with Cart_create"))
     return Int(axes)
@@ -29,38 +28,34 @@ end
 function Cart_get(comm)
     axes = Cartdim_get(comm)
     dims, periods, coords = ntuple(_ -> zeros(Int32, axes), 3)
-    @waiting gw_cart_get(
-        comm::Comm, axes::Int32, dims::Ptr{Int32}, periods::Ptr{Int32}, coords::Ptr{Int32})
+    @waiting gw_cart_get(comm, axes, dims, periods, coords)
     return dims, periods, coords
 end
 
 "The coordinates of `rank` in the grid, from 0."
 function Cart_coords(comm, rank::Integer = Comm_rank(comm))
     coords = zeros(Int32, Cartdim_get(comm))
-    @waiting gw_cart_coords(comm::Comm, rank::Int32, length(coords)::Int32, coords::Ptr{Int32})
+    @waiting gw_cart_coords(comm, rank, length(coords), coords)
     return Int.(coords)
 end
 
 "The rank at `coords`, which count from 0 and wrap round on periodic axes."
 function Cart_rank(comm, coords)
     return Int(output(Int32) do rank
-        @waiting gw_cart_rank(
-            comm::Comm, length(coords)::Int32, int32s(coords)::Ptr{Int32}, rank::Ptr{Int32})
+        @waiting gw_cart_rank(comm, length(coords), int32s(coords), rank)
     end)
 end
 
 "The ranks `(source, dest)` that lie `step` before and after this one along `axis`, from 0."
 function Cart_shift(comm, axis::Integer, step::Integer)
     source, dest = Ref{Int32}(), Ref{Int32}()
-    @waiting gw_cart_shift(
-        comm::Comm, axis::Int32, step::Int32, source::Ptr{Int32}, dest::Ptr{Int32})
+    @waiting gw_cart_shift(comm, axis, step, source, dest)
     return Int(lift_rank(source[])), Int(lift_rank(dest[]))
 end
 
 "Collective. Split the grid into sub-grids of the axes for which `keep` is true."
 function Cart_sub(comm, keep)
     return new_comm() do sub
-        @blocking gw_cart_sub(
-            comm::Comm, length(keep)::Int32, int32s(keep)::Ptr{Int32}, sub::Ptr{Handle})
+        @blocking gw_cart_sub(comm, length(keep), int32s(keep), sub)
     end
 end

@@ -1,6 +1,6 @@
 # The one way from arrays to the library's views. Each operation supplies only the call itself.
 
-const MAX_AXES = 8
+const MAX_AXES = Int(GW_MAX_AXES)
 
 "The library's `gw_view`."
 struct View

@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 import gangway
-from gangway import _abi, _datatypes, _library, _ops
-from support import HEADER, PROTOTYPES, tests_in
+from gangway import _abi, _arguments, _library
+from support import PROTOTYPES, tests_in
 
 PACKAGE = Path(gangway.__file__).parent
 CC = os.environ.get("CC", "cc")
@@ -42,21 +42,8 @@ def python(*arguments, **variables):
     return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
 
-def c_type(name):
-    short = {"int": "I", "uint": "U", "float": "F", "bfloat": "BF"}
-    name = {"complex64": "C32", "complex128": "C64", "bool": "BOOL"}.get(name, name)
-    return "GW_" + re.sub("[a-z]+", lambda word: short[word[0]], name)
-
-
-def test_constants_and_structs_match_the_header():
-    facts = ["gw_version() >= 100", "GW_THREAD_MULTIPLE - GW_THREAD_SINGLE == 3", "GW_UNEQUAL == 3"]
-    for name, value in vars(_abi).items():
-        if name.isupper() and type(value) is int and name != "VERSION":
-            facts.append(f"(int64_t)GW_{name} == {value}")
-    for part, number in zip(("MAJOR", "MINOR", "PATCH"), gangway.__version__.split(".")):
-        facts.append(f"GW_VERSION_{part} == {number}")
-    facts += [f"{c_type(name)} == {each._code}" for name, each in _datatypes.BY_NAME.items()]
-    facts += [f"GW_{op._name} == {_abi.SUM + i}" for i, op in enumerate(_ops._builtins)]
+def test_structs_match_the_header():
+    facts = ["gw_version() >= 100", "GW_THREAD_MULTIPLE - GW_THREAD_SINGLE == 3"]
     for name, struct in STRUCTS.items():
         facts.append(f"sizeof({name}) == {ctypes.sizeof(struct)}")
         for field, kind in struct._fields_:
@@ -65,9 +52,8 @@ def test_constants_and_structs_match_the_header():
     view = "gw_view view = {1, 2, 3, 4, (void *)5, 6, 7, 8, 9, {10}, {11}};"
     dump = "fwrite(&view, sizeof view, 1, stdout);"
     written = run_c([*(f"assert({fact});" for fact in facts), view, dump])
-    assert written == _abi.FLAT_VIEW.pack(*range(1, 12))
-    assert written == _abi.VIEW.pack(*range(1, 11), *[0] * 7, 11, *[0] * 7)
-    assert set(re.findall(r"GW_(ERR_\w+) =", HEADER)) <= set(vars(_abi))
+    assert written == _arguments.FLAT_VIEW.pack(*range(1, 12))
+    assert written == _arguments.VIEW.pack(*range(1, 11), *[0] * 7, 11, *[0] * 7)
 
 
 def test_every_function_that_is_called_is_declared():

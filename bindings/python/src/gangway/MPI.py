@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import _abi, _constants, _lifecycle
 from ._abi import (
+    CONGRUENT,
     ERR_BOUNDS,
     ERR_DEVICE,
     ERR_HANDLE,
@@ -19,8 +20,11 @@ from ._abi import (
     ERR_RANK,
     ERR_SETTING,
     ERR_STATE,
+    IDENT,
+    SIMILAR,
     STREAM_ALL,
     STREAM_NONE,
+    UNEQUAL,
     HeapContext,
 )
 from ._comm import COMM_NULL, COMM_SELF, COMM_WORLD, Cartcomm, Comm, Compute_dims
@@ -114,9 +118,8 @@ Exception = _Error
 INFO_NULL = None
 
 THREAD_SINGLE, THREAD_FUNNELED, THREAD_SERIALIZED, THREAD_MULTIPLE = range(4)
-IDENT, CONGRUENT, SIMILAR, UNEQUAL = range(4)
 
-SUCCESS = 0
+SUCCESS = _abi.OK
 ERR_ARG = _abi.ERR_ARGUMENT
 ERR_TRUNCATE = _abi.ERR_TRUNCATED
 ERR_UNSUPPORTED_OPERATION = _abi.ERR_UNSUPPORTED

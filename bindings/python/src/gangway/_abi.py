@@ -1,19 +1,11 @@
-"""The constants and structs of gangway.h, and the forms in which arguments cross to C.
+"""The constants and types of gangway.h. Written by ci/generate: don't edit."""
 
-The library's functions have no `argtypes`, which would convert each argument again in every call.
-ctypes then passes an int as an int32_t, so a wider one must be wrapped, and none is range-checked:
-hence `int32`, `int64` and `word`.
-"""
+from ctypes import CFUNCTYPE, Structure, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 
-from __future__ import annotations
-
-import operator
-import struct
-from ctypes import CFUNCTYPE, Array, Structure, c_int32, c_int64, c_uint32, c_uint64, c_void_p
-from typing import Iterable, SupportsIndex
-
-VERSION = 10000
-
+VERSION_MAJOR = 1
+VERSION_MINOR = 0
+VERSION_PATCH = 0
+OK = 0
 ERR_ARGUMENT = 1
 ERR_HANDLE = 2
 ERR_STATE = 3
@@ -29,54 +21,120 @@ ERR_DEVICE = 12
 ERR_MPI = 13
 ERR_SETTING = 14
 ERR_OPERATOR = 15
-
-NULL = 0
+NULL = 0x0000000000000000
 COMM_WORLD = 0x0100000000000001
 COMM_SELF = 0x0100000000000002
-SUM = 0x0400000000000001
-
+THREAD_DEFAULT = 0
 THREAD_SINGLE = 1
+THREAD_FUNNELED = 2
+THREAD_SERIALIZED = 3
+THREAD_MULTIPLE = 4
 STATE_NEW = 0
 STATE_RUNNING = 1
 STATE_FINALIZED = 2
-
 MEMORY_AUTO = 0
 MEMORY_HOST = 1
 MEMORY_PINNED = 2
 MEMORY_MANAGED = 3
 MEMORY_DEVICE = 4
+MEMORY_POOL = 5
 STREAM_NONE = -1
 STREAM_ALL = -2
 DEVICE_AUTO = -1
+I8 = 1
+I16 = 2
+I32 = 3
+I64 = 4
+U8 = 5
+U16 = 6
+U32 = 7
+U64 = 8
+F32 = 9
+F64 = 10
+C32 = 11
+C64 = 12
+BOOL = 13
+F16 = 14
+BF16 = 15
+I32_I32 = 16
+I64_I32 = 17
+F32_I32 = 18
+F64_I32 = 19
+I32_I64 = 20
+I64_I64 = 21
+F32_I64 = 22
+F64_I64 = 23
 MAX_AXES = 8
-
 ANY_SOURCE = -1
 PROC_NULL = -2
 ANY_TAG = -1
 UNDEFINED = -3
-
 PROTOCOL_AUTO = 0
 PROTOCOL_RCCL = 1
 PROTOCOL_HEAP = 2
 PROTOCOL_EXCHANGE = 3
 PROTOCOL_MPI = 4
+IDENT = 0
+CONGRUENT = 1
+SIMILAR = 2
+UNEQUAL = 3
 ADOPT_SHARE = 0
 ADOPT_DUPLICATE = 1
+SUM = 0x0400000000000001
+PROD = 0x0400000000000002
+MIN = 0x0400000000000003
+MAX = 0x0400000000000004
+LAND = 0x0400000000000005
+LOR = 0x0400000000000006
+LXOR = 0x0400000000000007
+BAND = 0x0400000000000008
+BOR = 0x0400000000000009
+BXOR = 0x040000000000000A
+MINLOC = 0x040000000000000B
+MAXLOC = 0x040000000000000C
 OP_COMMUTATIVE = 1
+OP_ANY_THREAD = 2
 HALO_AXES = 3
+HALO_X = 1
+HALO_Y = 2
+HALO_Z = 4
+HALO_XYZ = 7
 HALO_CORNERS = 256
 HALO_ROW_MAJOR = 512
+ROUTE_NONE = 0
+ROUTE_DIRECT = 1
+ROUTE_PACKED = 2
+ROUTE_STAGED = 3
 
-# A gw_view is only ever read by the library, so it is passed as bytes, which are quicker to make
-# than a Structure. The second form is the same struct with one axis.
-VIEW = struct.Struct("=IiqQQqiiq8q8q")
-FLAT_VIEW = struct.Struct("=IiqQQqiiqq56xq56x")
+# These return a string. The other functions return an int32_t.
+RETURN_TEXT = ["gw_error_message", "gw_status_name", "gw_route_name"]
 
+OwnerCallback = CFUNCTYPE(None, c_uint64)
 OpFunction = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_int64, c_void_p)
 
 
 class InitOptions(Structure):
-    _fields_ = (("size", c_uint32), ("thread_level", c_int32), ("mpi_library", c_void_p))
+    _fields_ = (
+        ("size", c_uint32),
+        ("thread_level", c_int32),
+        ("mpi_library", c_void_p),
+    )
+
+
+class View(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("axes", c_int32),
+        ("type", c_int64),
+        ("buffer", c_uint64),
+        ("base", c_void_p),
+        ("bytes", c_int64),
+        ("memory", c_int32),
+        ("device", c_int32),
+        ("offset", c_int64),
+        ("extent", c_int64 * MAX_AXES),
+        ("stride", c_int64 * MAX_AXES),
+    )
 
 
 class Envelope(Structure):
@@ -127,39 +185,3 @@ class HeapContext(Structure):
         ("scratch", c_void_p),
         ("scratch_bytes", c_int64),
     )
-
-
-def integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
-    """`value` as a plain int that fits in a signed C integer."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
-    if not -(1 << bits - 1) <= number < 1 << bits - 1:
-        raise OverflowError(f"{name} is {number}, which does not fit in {bits} bits")
-    return number
-
-
-def int32(value: SupportsIndex, name: str) -> int:
-    if type(value) is int and -0x3FFFFFFF < value < 0x3FFFFFFF:
-        return value
-    return integer(value, name, 32)
-
-
-def int32s(values: Iterable[SupportsIndex], name: str) -> Array[c_int32]:
-    numbers = [integer(value, f"each of {name}", 32) for value in values]
-    return (c_int32 * len(numbers))(*numbers)
-
-
-def int64s(values: Iterable[SupportsIndex], name: str) -> Array[c_int64]:
-    numbers = [integer(value, f"each of {name}") for value in values]
-    return (c_int64 * len(numbers))(*numbers)
-
-
-# These give ctypes' own form of an argument, which it passes on without looking at it again.
-int64 = c_int64.from_param
-word = c_uint64.from_param
-pointer = c_void_p.from_param
-
-NO_STREAM = pointer(STREAM_NONE)
-VIEW_SIZE = int64(VIEW.size)

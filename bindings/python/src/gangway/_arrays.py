@@ -6,7 +6,7 @@ import sys
 from ctypes import addressof, c_char, c_size_t, sizeof
 from typing import Any
 
-from . import _abi, _dlpack
+from . import _abi, _arguments, _dlpack
 from ._datatypes import of_dtype, of_format
 from ._heap_array import HeapArray
 from ._views import View
@@ -104,8 +104,8 @@ def view_of(array: object, receives: bool) -> View:
     return _of_buffer(array, receives)
 
 
-_pack_flat = _abi.FLAT_VIEW.pack
-_SIZE, _HOST = _abi.VIEW.size, _abi.MEMORY_HOST
+_pack_flat = _arguments.FLAT_VIEW.pack
+_SIZE, _HOST = _arguments.VIEW.size, _abi.MEMORY_HOST
 
 
 def plain(array: Any) -> bytes | None:

@@ -6,17 +6,14 @@ import importlib
 from ctypes import Array, byref, c_int32
 from typing import Any, Iterable, NoReturn, Sequence, TypeVar
 
-from . import _abi, _constants, _lifecycle, _plans
-from ._abi import int32, int32s
+from . import _abi, _arguments, _constants, _lifecycle, _plans
+from ._arguments import int32, int32s
 from ._communicator import check_info
 from ._constants import ANY_TAG, UNDEFINED, user_rank
-from ._enqueued import EnqueuedCalls
 from ._library import check, library, new_handle, output
 from ._modes import persistent
 from ._mpi4py import is_mpi4py
-from ._nonblocking import NonblockingCalls
 from ._objects import ObjectCalls
-from ._persistent import PersistentCalls
 from ._plans import HaloField, PerAxis
 from ._requests import Prequest
 from ._specs import BufSpec
@@ -40,7 +37,7 @@ def _wrap(kind: type[_C], handle: int) -> _C:
     return comm
 
 
-class Comm(ObjectCalls, NonblockingCalls, PersistentCalls, EnqueuedCalls):
+class Comm(ObjectCalls):
     """An intracommunicator.
 
     `Comm(comm)` shares one of mpi4py's, so that a send of either package can match a receive of the
@@ -72,7 +69,7 @@ class Comm(ObjectCalls, NonblockingCalls, PersistentCalls, EnqueuedCalls):
         """The communicator with this Fortran handle. Unless duplicated, it stays its maker's."""
         adoption = _abi.ADOPT_DUPLICATE if duplicate else _abi.ADOPT_SHARE
         handle = new_handle(lib.gw_comm_from_fortran, int32(arg, "the handle"), adoption)
-        is_grid = output(lib.gw_cart_axes, _abi.word(handle)) != _abi.UNDEFINED
+        is_grid = output(lib.gw_cart_axes, _arguments.word(handle)) != _abi.UNDEFINED
         return _wrap(Cartcomm if is_grid else Comm, handle)
 
     def to_mpi4py(self) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import _abi
+from . import _abi, _arguments
 from ._library import check, library, output
 from ._unique import Unique
 
@@ -22,7 +22,7 @@ class Communicator(Unique):
     _host: object  # the mpi4py communicator that this one shares
 
     def _become(self, handle: int) -> None:
-        self._handle, self._argument = handle, _abi.word(handle)
+        self._handle, self._argument = handle, _arguments.word(handle)
         self._rank = self._size = self._host = None
         self._exported = False
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import SupportsIndex
 
-from . import _abi
+from . import _abi, _arguments
 
 ANY_TAG = _abi.ANY_TAG  # the default of a `tag` argument, and a wildcard on every MPI
 UNDEFINED = -32766
@@ -45,7 +45,7 @@ def peer(rank: SupportsIndex, name: str) -> int:
     """A rank as the library takes it."""
     if type(rank) is int and 0 <= rank < 0x3FFFFFFF:
         return rank
-    return _abi.ANY_SOURCE if rank is ANY_SOURCE else _swapped(_abi.integer(rank, name, 32))
+    return _abi.ANY_SOURCE if rank is ANY_SOURCE else _swapped(_arguments.integer(rank, name, 32))
 
 
 def user_rank(rank: int) -> int:
@@ -57,7 +57,7 @@ def wanted_tag(tag: SupportsIndex, name: str) -> int:
     """A tag that may be the wildcard, as the library takes it."""
     if type(tag) is int and -1 <= tag < 0x3FFFFFFF:
         return tag
-    number = _abi.integer(tag, name, 32)
+    number = _arguments.integer(tag, name, 32)
     return _abi.ANY_TAG if number == values["ANY_TAG"] else number
 
 

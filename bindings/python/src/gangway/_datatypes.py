@@ -7,6 +7,7 @@ import sys
 from functools import lru_cache
 from typing import Any
 
+from . import _abi
 from ._mpi4py import is_mpi4py
 from ._unique import Unique
 
@@ -41,29 +42,29 @@ class Datatype(Unique):
         return self.size
 
 
-INT8_T = Datatype(1, "int8", 1, "i")
-INT16_T = Datatype(2, "int16", 2, "i")
-INT32_T = Datatype(3, "int32", 4, "i")
-INT64_T = Datatype(4, "int64", 8, "i")
-UINT8_T = Datatype(5, "uint8", 1, "u")
-UINT16_T = Datatype(6, "uint16", 2, "u")
-UINT32_T = Datatype(7, "uint32", 4, "u")
-UINT64_T = Datatype(8, "uint64", 8, "u")
-FLOAT = Datatype(9, "float32", 4, "f")
-DOUBLE = Datatype(10, "float64", 8, "f")
-C_FLOAT_COMPLEX = Datatype(11, "complex64", 8, "c")
-C_DOUBLE_COMPLEX = Datatype(12, "complex128", 16, "c")
-C_BOOL = Datatype(13, "bool", 1, "b")
-FLOAT16_T = Datatype(14, "float16", 2, "f")
-BFLOAT16_T = Datatype(15, "bfloat16", 2)
-TWOINT = Datatype(16, "int32_int32", 8)
-LONG_INT = Datatype(17, "int64_int32", 16)
-FLOAT_INT = Datatype(18, "float32_int32", 8)
-DOUBLE_INT = Datatype(19, "float64_int32", 16)
-INT_LONG = Datatype(20, "int32_int64", 16)
-TWOLONG = Datatype(21, "int64_int64", 16)
-FLOAT_LONG = Datatype(22, "float32_int64", 16)
-DOUBLE_LONG = Datatype(23, "float64_int64", 16)
+INT8_T = Datatype(_abi.I8, "int8", 1, "i")
+INT16_T = Datatype(_abi.I16, "int16", 2, "i")
+INT32_T = Datatype(_abi.I32, "int32", 4, "i")
+INT64_T = Datatype(_abi.I64, "int64", 8, "i")
+UINT8_T = Datatype(_abi.U8, "uint8", 1, "u")
+UINT16_T = Datatype(_abi.U16, "uint16", 2, "u")
+UINT32_T = Datatype(_abi.U32, "uint32", 4, "u")
+UINT64_T = Datatype(_abi.U64, "uint64", 8, "u")
+FLOAT = Datatype(_abi.F32, "float32", 4, "f")
+DOUBLE = Datatype(_abi.F64, "float64", 8, "f")
+C_FLOAT_COMPLEX = Datatype(_abi.C32, "complex64", 8, "c")
+C_DOUBLE_COMPLEX = Datatype(_abi.C64, "complex128", 16, "c")
+C_BOOL = Datatype(_abi.BOOL, "bool", 1, "b")
+FLOAT16_T = Datatype(_abi.F16, "float16", 2, "f")
+BFLOAT16_T = Datatype(_abi.BF16, "bfloat16", 2)
+TWOINT = Datatype(_abi.I32_I32, "int32_int32", 8)
+LONG_INT = Datatype(_abi.I64_I32, "int64_int32", 16)
+FLOAT_INT = Datatype(_abi.F32_I32, "float32_int32", 8)
+DOUBLE_INT = Datatype(_abi.F64_I32, "float64_int32", 16)
+INT_LONG = Datatype(_abi.I32_I64, "int32_int64", 16)
+TWOLONG = Datatype(_abi.I64_I64, "int64_int64", 16)
+FLOAT_LONG = Datatype(_abi.F32_I64, "float32_int64", 16)
+DOUBLE_LONG = Datatype(_abi.F64_I64, "float64_int64", 16)
 
 BY_NAME = {value.name: value for value in globals().values() if isinstance(value, Datatype)}
 

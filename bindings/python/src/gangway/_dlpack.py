@@ -23,7 +23,7 @@ from ctypes import (
 )
 from typing import Any
 
-from . import _abi
+from . import _abi, _arguments
 from ._datatypes import BY_NAME, Datatype, opaque, sized
 from ._library import check, library
 from ._owners import immortal
@@ -131,7 +131,7 @@ def _strides(array: Any, tensor: Tensor, shape: tuple[int, ...], size: int) -> t
 def _gpu_memory(address: int) -> int:
     """DLPack can't tell managed or pool memory from the rest on ROCm, so ask the runtime."""
     memory, device = c_int32(), c_int32()
-    check(library().gw_memory_query(_abi.pointer(address), byref(memory), byref(device)))
+    check(library().gw_memory_query(_arguments.pointer(address), byref(memory), byref(device)))
     if memory.value == _abi.MEMORY_HOST:
         raise BufferError(
             "the array is said to be on a GPU, but the GPU runtime that Gangway finds doesn't know "

@@ -6,8 +6,9 @@ from ctypes import byref, c_void_p, sizeof
 from math import prod
 from typing import Any, Literal, Sequence
 
-from . import _abi, _dlpack, _owners
-from ._abi import HeapContext, int64, integer, pointer
+from . import _abi, _arguments, _dlpack, _owners
+from ._abi import HeapContext
+from ._arguments import int64, integer, pointer
 from ._comm import Comm
 from ._constants import peer
 from ._datatypes import DOUBLE, INT64_T, UINT64_T, as_datatype
@@ -33,7 +34,7 @@ def _let_go() -> None:
 def _unsigned(value: int) -> object:
     if not 0 <= integer(value, "value", 65) < 1 << 64:
         raise OverflowError(f"value is {value}, but a word holds 0 to 2**64 - 1")
-    return _abi.word(int(value))
+    return _arguments.word(int(value))
 
 
 class Heap(Unique):
@@ -47,14 +48,14 @@ class Heap(Unique):
 
     def __init__(self, comm: Any, nbytes: int, memory: Literal["device", "host"] = "device"):
         """Collective. Make room for `nbytes` on each rank: on the current GPU, or on the host."""
-        self._argument = _abi.word(_abi.NULL)
+        self._argument = _arguments.word(_abi.NULL)
         if memory not in _MEMORIES:
             raise ValueError(f"memory is {memory!r}; it must be 'device' or 'host'")
         comm, size = Comm(comm), int64(integer(nbytes, "nbytes"))
         self._memory = _MEMORIES[memory]
         _let_go()
         made = new_handle(lib.gw_heap_create, comm._argument, self._memory, size)
-        self._argument = _abi.word(made)
+        self._argument = _arguments.word(made)
         self._device = _abi.DEVICE_AUTO if memory == "host" else output(lib.gw_device_current)
 
     def __del__(self, release: Any = lib.gw_release) -> None:
@@ -63,7 +64,7 @@ class Heap(Unique):
 
     def Free(self) -> None:
         """Release the heap. It is local, and the memory lasts as long as any allocation."""
-        argument, self._argument = self._argument, _abi.word(_abi.NULL)
+        argument, self._argument = self._argument, _arguments.word(_abi.NULL)
         _let_go()
         check(lib.gw_release(argument))
 

@@ -6,7 +6,7 @@ from ctypes import c_char
 from dataclasses import replace
 from typing import Any
 
-from . import _abi, _dlpack
+from . import _abi, _arguments, _dlpack
 from ._datatypes import Datatype
 from ._library import library
 from ._runtime import query
@@ -24,7 +24,7 @@ class Allocation:
     """Holds the buffer handle that keeps an allocation, and its heap's memory, alive."""
 
     def __init__(self, handle: int) -> None:
-        self.handle = _abi.word(handle)
+        self.handle = _arguments.word(handle)
         self.release = library().gw_release
 
     def __del__(self) -> None:
@@ -96,7 +96,7 @@ class HeapArray:
                 shape.append(len(chosen))
                 strides.append(stride * (chosen.step if len(chosen) > 1 else 1))
             else:
-                index = _abi.integer(item, "an index that is not a slice")
+                index = _arguments.integer(item, "an index that is not a slice")
                 if not -extent <= index < extent:
                     raise IndexError(f"index {index} is outside an axis of extent {extent}")
                 address += index % extent * stride

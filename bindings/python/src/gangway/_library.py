@@ -13,6 +13,7 @@ from typing import Any, Iterator
 from . import _abi
 
 SONAME = "libgangway.so.1"
+OLDEST_LIBRARY = _abi.VERSION_MAJOR * 10000 + _abi.VERSION_MINOR * 100
 
 
 def _candidates() -> Iterator[str]:
@@ -43,11 +44,11 @@ def library() -> ctypes.CDLL:
         except (OSError, AttributeError) as error:
             reasons.append(str(error))
             continue
-        if version < _abi.VERSION:
+        if version < OLDEST_LIBRARY:
             reasons.append(f"{path}: it is older than this package")
             continue
-        for text in (opened.gw_error_message, opened.gw_status_name, opened.gw_route_name):
-            text.restype = ctypes.c_char_p
+        for name in _abi.RETURN_TEXT:
+            getattr(opened, name).restype = ctypes.c_char_p
         return opened
     raise ImportError(
         "Gangway's C library can't be loaded:\n  " + "\n  ".join(reasons) + "\n"

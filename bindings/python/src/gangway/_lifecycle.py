@@ -12,7 +12,7 @@ from ctypes import byref, sizeof
 from types import TracebackType
 from typing import Any, NoReturn
 
-from . import _abi, _constants, _ops, _owners
+from . import _abi, _arguments, _constants, _ops, _owners
 from ._library import check, library, output
 from ._runtime import query, rc
 
@@ -28,7 +28,7 @@ def state() -> int:
 
 
 def start(level: int) -> None:
-    level = _abi.int32(level, "required")
+    level = _arguments.int32(level, "required")
     level = _STANDARD_LEVELS.get(level, level)
     if not 0 <= level < len(THREAD_LEVELS):
         raise ValueError(f"required is {level}, which is no MPI.THREAD_* level")
@@ -50,7 +50,7 @@ def abort(code: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(Exception):
             stream.flush()
-    lib.gw_abort(_abi.word(_abi.COMM_WORLD), code)
+    lib.gw_abort(_arguments.word(_abi.COMM_WORLD), code)
     os._exit(code)
 
 
@@ -76,7 +76,7 @@ class _Guard:
 
     def __init__(self) -> None:
         self.process = os.getpid()
-        self.has_peers = output(lib.gw_comm_size, _abi.word(_abi.COMM_WORLD)) > 1
+        self.has_peers = output(lib.gw_comm_size, _arguments.word(_abi.COMM_WORLD)) > 1
         self.exit_status = 0
         self.next_exception, sys.excepthook = sys.excepthook, self.on_exception
         self.next_in_thread, threading.excepthook = threading.excepthook, self.on_thread_exception

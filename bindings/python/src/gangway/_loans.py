@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Sequence
 
-from . import _abi, _owners
+from . import _abi, _arguments, _owners
 from ._arrays import numpy_address, plain_in
 from ._library import library
 from ._streams import Stream, stream_address
@@ -45,7 +45,7 @@ class Loans:
 
     def __exit__(self, *exception: object) -> None:
         for handle in self.handles:
-            lib.gw_release(_abi.word(handle))
+            lib.gw_release(_arguments.word(handle))
 
     def _note(self, view: View) -> View:
         # STREAM_ALL passes over ordinary host memory, and a buffer may be pinned or managed.
@@ -69,14 +69,16 @@ class Loans:
         return plain_in(self._wrap(array, low, size, _abi.MEMORY_HOST, _abi.DEVICE_AUTO), array)
 
     def _wrap(self, owner: object, low: int, size: int, memory: int, device: int) -> int:
-        region = _abi.pointer(low), _abi.int64(size), memory, device
+        region = _arguments.pointer(low), _arguments.int64(size), memory, device
         handle = _owners.own(owner, next(_owners.tokens), lib.gw_buffer_wrap, *region)
         self.handles.append(handle)
         return handle
 
     def after(self) -> object:
         """The stream of a call that the host waits for."""
-        return _abi.pointer(stream_after(self.views)[0] if self.stream is None else self.stream)
+        return _arguments.pointer(
+            stream_after(self.views)[0] if self.stream is None else self.stream
+        )
 
     def queue(self) -> tuple[int, bool]:
         """The stream of a call that later kernels should wait for, and whether they will."""

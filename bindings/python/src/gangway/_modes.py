@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Callable, Tuple
 
-from ._abi import NO_STREAM, STREAM_ALL
+from ._abi import STREAM_ALL
+from ._arguments import NO_STREAM
 from ._library import check
 from ._loans import Loans
 from ._requests import Prequest, Request, enqueue

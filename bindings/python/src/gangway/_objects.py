@@ -7,7 +7,7 @@ from array import array
 from itertools import accumulate
 from typing import Any, Sequence
 
-from ._blocking import BlockingCalls
+from ._calls import Calls
 from ._constants import ANY_SOURCE, ANY_TAG
 from ._probes import Probes
 from ._status import Status
@@ -22,7 +22,7 @@ def _load_each(data: bytearray, counts: Sequence[int]) -> list[Any]:
     return [pickle.loads(memoryview(data)[end - count : end]) for count, end in zip(counts, ends)]
 
 
-class ObjectCalls(BlockingCalls, Probes):
+class ObjectCalls(Calls, Probes):
     __slots__ = ()
 
     def send(self, obj: Any, dest: int, tag: int = 0) -> None:

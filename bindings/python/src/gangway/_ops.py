@@ -7,7 +7,7 @@ import traceback
 from ctypes import c_char
 from typing import Any, Callable
 
-from . import _abi, _owners
+from . import _abi, _arguments, _owners
 from ._datatypes import Datatype
 from ._library import library, operator_failure
 from ._mpi4py import is_mpi4py
@@ -102,9 +102,9 @@ class Op(Unique):
         if datatype not in self._handles:
             token = next(_owners.tokens)
             flags = _abi.OP_COMMUTATIVE if self._commute else 0
-            arguments = _COMBINE, _abi.pointer(token), _abi.int64(datatype._code), flags
+            arguments = _COMBINE, _arguments.pointer(token), _arguments.int64(datatype._code), flags
             made = _owners.own((self._function, datatype), token, lib.gw_op_create, *arguments)
-            self._handles[datatype] = _abi.word(made)
+            self._handles[datatype] = _arguments.word(made)
         return self._handles[datatype]
 
 
@@ -113,7 +113,7 @@ _builtins: list[Op] = []
 
 def _builtin(name: str) -> Op:
     op = Op()
-    op._name, op._builtin = name, _abi.word(_abi.SUM + len(_builtins))
+    op._name, op._builtin = name, _arguments.word(getattr(_abi, name))
     _builtins.append(op)
     return op
 

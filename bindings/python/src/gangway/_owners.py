@@ -10,7 +10,7 @@ import itertools
 from ctypes import byref, c_int64, c_uint64
 from typing import Any, TypeVar
 
-from ._abi import int64, word
+from ._arguments import int64, word
 from ._library import library, new_handle
 
 _T = TypeVar("_T")

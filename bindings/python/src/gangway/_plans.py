@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Iterable, NamedTuple, Sequence, Union
 
 from . import _abi
-from ._abi import int32, int64, integer
+from ._arguments import int32, int64, integer
 from ._communicator import Communicator
 from ._constants import peer, wanted_tag
 from ._modes import Pass

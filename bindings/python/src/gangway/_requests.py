@@ -5,8 +5,8 @@ from __future__ import annotations
 from ctypes import Array, byref, c_int32, c_int64, c_uint64, sizeof
 from typing import Any, Literal, Sequence
 
-from . import _abi, _owners, _specs
-from ._abi import NO_STREAM, VIEW_SIZE, int64, pointer
+from . import _abi, _arguments, _owners, _specs
+from ._arguments import NO_STREAM, VIEW_SIZE, int64, pointer
 from ._constants import UNDEFINED
 from ._library import check, failure, library
 from ._loans import Loans, stream_after
@@ -58,7 +58,7 @@ class Request(Unique):
     def Free(self) -> None:
         """Release the request. A transfer in flight still completes."""
         handle, self._handle.value = self._handle.value, _abi.NULL
-        _finish(lib.gw_release(_abi.word(handle)))
+        _finish(lib.gw_release(_arguments.word(handle)))
 
     def free(self) -> None:
         self.Free()
@@ -117,11 +117,11 @@ class Prequest(Request):
 
     def __init__(self) -> None:
         super().__init__()
-        self._argument = _abi.word(_abi.NULL)
+        self._argument = _arguments.word(_abi.NULL)
         self._on_gpu: list[View] = []
 
     def _settle(self, views: Sequence[View]) -> None:
-        self._argument = _abi.word(self._handle.value)
+        self._argument = _arguments.word(self._handle.value)
         self._on_gpu = [view for view in views if view.source is not None]
 
     def _after(self, stream: Stream | None) -> object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ctypes import byref, c_int32, create_string_buffer
 
-from . import _abi, _owners
+from . import _abi, _arguments, _owners
 from ._library import check, library, output
 from ._streams import Stream, stream_address
 
@@ -43,7 +43,7 @@ def select_device(device: int | None = None) -> int:
     By default the GPUs are dealt out by local rank. Call it before MPI starts, because some MPIs
     bind to the GPU that is current then.
     """
-    number = _abi.DEVICE_AUTO if device is None else _abi.int32(device, "device")
+    number = _abi.DEVICE_AUTO if device is None else _arguments.int32(device, "device")
     check(library().gw_device_select(number))
     return output(library().gw_device_current)
 
@@ -56,7 +56,7 @@ def configure(name: str, value: str | int | None) -> None:
 def query(key: str) -> str:
     """A fact or a setting as text, such as "mpi.library" or "device.name"."""
     text = create_string_buffer(4096)
-    check(library().gw_query(key.encode(), _abi.int64(len(text)), text))
+    check(library().gw_query(key.encode(), _arguments.int64(len(text)), text))
     return text.value.decode(errors="replace")
 
 
@@ -69,7 +69,7 @@ def last_routes() -> tuple[str, str]:
 
 def synchronize(stream: Stream = _abi.STREAM_ALL) -> None:
     """Wait for a stream, or for the current device, and raise if an enqueued call has failed."""
-    check(library().gw_stream_synchronize(_abi.pointer(stream_address(stream))))
+    check(library().gw_stream_synchronize(_arguments.pointer(stream_address(stream))))
     _owners.collect()
 
 

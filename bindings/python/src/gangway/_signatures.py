@@ -1,5 +1,8 @@
 """From mpi4py's arguments to the library's, once for all four modes of each operation.
 
+ci/generate makes an operation's methods from the function of its name here: they have its
+parameters after `use`, and the blocking one has its docstring.
+
 In place, the library takes the same view twice. A buffer that counts only at the root is not looked
 at on the other ranks.
 """
@@ -10,12 +13,12 @@ from ctypes import c_int64
 from typing import Sequence, Tuple
 
 from . import _specs
-from ._abi import VIEW_SIZE, int32
+from ._arguments import VIEW_SIZE, int32
 from ._communicator import Communicator
-from ._constants import peer, wanted_tag
+from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
 from ._library import library
 from ._modes import Pass, blocking
-from ._ops import Op, handle_of
+from ._ops import SUM, Op, handle_of
 from ._specs import BufSpec, is_in_place, simple
 from ._views import View
 
@@ -23,11 +26,13 @@ Arguments = Tuple[object, ...]
 READS, WRITES = False, True
 
 
-def send(comm: Communicator, use: Pass, buf: BufSpec, dest: int, tag: int) -> Arguments:
+def send(comm: Communicator, use: Pass, buf: BufSpec, dest: int, tag: int = 0) -> Arguments:
     return use(simple(buf, READS)), peer(dest, "dest"), int32(tag, "tag"), comm._argument
 
 
-def recv(comm: Communicator, use: Pass, buf: BufSpec, source: int, tag: int) -> Arguments:
+def recv(
+    comm: Communicator, use: Pass, buf: BufSpec, source: int = ANY_SOURCE, tag: int = ANY_TAG
+) -> Arguments:
     return use(simple(buf, WRITES)), peer(source, "source"), wanted_tag(tag, "tag"), comm._argument
 
 
@@ -36,10 +41,10 @@ def sendrecv(
     use: Pass,
     sendbuf: BufSpec,
     dest: int,
-    sendtag: int,
-    recvbuf: BufSpec,
-    source: int,
-    recvtag: int,
+    sendtag: int = 0,
+    recvbuf: BufSpec = None,
+    source: int = ANY_SOURCE,
+    recvtag: int = ANY_TAG,
 ) -> Arguments:
     target = use(simple(recvbuf, WRITES))
     origin = target if sendbuf is recvbuf else use(simple(sendbuf, READS))
@@ -57,7 +62,7 @@ def _rooted(comm: Communicator, root: int) -> tuple[bool, Arguments]:
     return comm.rank == root, (root, comm._argument)
 
 
-def bcast(comm: Communicator, use: Pass, buf: BufSpec, root: int) -> Arguments:
+def bcast(comm: Communicator, use: Pass, buf: BufSpec, root: int = 0) -> Arguments:
     at_root, rest = _rooted(comm, root)
     return use(simple(buf, not at_root)), *rest
 
@@ -82,7 +87,7 @@ def allgatherv(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec
 
 
 def gather(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0
 ) -> Arguments:
     at_root, rest = _rooted(comm, root)
     if at_root:
@@ -91,7 +96,7 @@ def gather(
 
 
 def gatherv(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0
 ) -> Arguments:
     at_root, rest = _rooted(comm, root)
     if at_root:
@@ -100,7 +105,7 @@ def gatherv(
 
 
 def scatter(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0
 ) -> Arguments:
     at_root, rest = _rooted(comm, root)
     if not at_root:
@@ -110,7 +115,7 @@ def scatter(
 
 
 def scatterv(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0
 ) -> Arguments:
     at_root, rest = _rooted(comm, root)
     if not at_root:
@@ -131,6 +136,7 @@ def alltoallv(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec)
 
 
 def alltoallw(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec) -> Arguments:
+    """Each buffer is a list with one array for each rank, all of one type."""
     origins = targets = b"".join(map(use, _specs.listed(recvbuf, WRITES, comm.size)))
     if not is_in_place(sendbuf):
         origins = b"".join(map(use, _specs.listed(sendbuf, READS, comm.size)))
@@ -138,17 +144,21 @@ def alltoallw(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec)
 
 
 def allreduce(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM
 ) -> Arguments:
-    """Also that of the scans."""
     result = simple(recvbuf, WRITES)
     target = use(result)
     origin = _or_in_place(use, sendbuf, READS, target)
     return origin, target, handle_of(op, result.datatype), comm._argument
 
 
+scan = allreduce
+exscan = allreduce
+"""Rank 0's `recvbuf` is left untouched."""
+
+
 def reduce(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op, root: int
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, root: int = 0
 ) -> Arguments:
     at_root, rest = _rooted(comm, root)
     if at_root:
@@ -158,7 +168,7 @@ def reduce(
 
 
 def reduce_scatter_block(
-    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM
 ) -> Arguments:
     result = simple(recvbuf, WRITES, comm.size if is_in_place(sendbuf) else 1)
     target = use(result)
@@ -177,9 +187,10 @@ def reduce_scatter(
     use: Pass,
     sendbuf: BufSpec,
     recvbuf: BufSpec,
-    recvcounts: Sequence[int] | None,
-    op: Op,
+    recvcounts: Sequence[int] | None = None,
+    op: Op = SUM,
 ) -> Arguments:
+    """Without `recvcounts`, the ranks first tell each other how long their `recvbuf` is."""
     result = simple(recvbuf, WRITES)
     target = use(result)
     origin = _or_in_place(use, sendbuf, READS, target)

@@ -6,7 +6,7 @@ from ctypes import Array, c_int64
 from typing import Any, Sequence
 
 from . import _arrays
-from ._abi import int64s, integer
+from ._arguments import int64s, integer
 from ._datatypes import BYTE, as_datatype, is_datatype
 from ._mpi4py import is_their_in_place
 from ._views import View

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Protocol
 
-from . import _abi
+from . import _abi, _arguments
 from ._datatypes import Datatype
 
 _PADDING = (0,) * _abi.MAX_AXES
@@ -130,8 +130,8 @@ class View:
             )
         low, size = view.span()
         padding = _PADDING[axes:]
-        return _abi.VIEW.pack(
-            _abi.VIEW.size,
+        return _arguments.VIEW.pack(
+            _arguments.VIEW.size,
             axes,
             view.datatype._code,
             buffer,

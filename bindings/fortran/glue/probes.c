@@ -1,36 +1,5 @@
-/* Transfers between two ranks, and probes. */
-#define DEFINE_POINT_TO_POINT
+/* Probes, and receiving what they have matched. */
 #include "array.h"
-#include "transfer.h"
-
-void transfer_send(Call *call, const Descriptor *send, int32_t dest, int32_t tag,
-                   const Descriptor *count)
-{
-    Array array;
-    const gw_view *view = array_counted(call, "send", send, count, &array);
-    DRIVE(call, send, view, dest, tag, call->comm);
-}
-
-void transfer_recv(Call *call, const Descriptor *recv, int32_t source, int32_t tag,
-                   gw_envelope *envelope, const Descriptor *count)
-{
-    Array array;
-    const gw_view *view = array_counted(call, "recv", recv, count, &array);
-    DRIVE_RECEIVING(call, recv, envelope, view, source, tag, call->comm);
-}
-
-void transfer_sendrecv(Call *call, const Descriptor *send, int32_t dest, int32_t send_tag,
-                       const Descriptor *recv, int32_t source, int32_t recv_tag,
-                       gw_envelope *envelope, const Descriptor *count, const Descriptor *recv_count)
-{
-    Array sent;
-    Array received;
-    const gw_view *from = array_counted(call, "send", send, count, &sent);
-    const gw_view *to =
-        array_counted(call, "recv", recv, recv_count ? recv_count : count, &received);
-    DRIVE_RECEIVING(call, sendrecv, envelope, array_same(&sent, &received) ? to : from, dest,
-                    send_tag, to, source, recv_tag, call->comm);
-}
 
 void gwf_probe(int32_t source, int32_t tag, const Descriptor *comm, gw_envelope *envelope, STAT)
 {
