@@ -19,8 +19,13 @@ static gw_status describe(struct call *call, const struct arguments *arguments)
     }
     if (operation_is_collective(call->operation))
         return describe_collective(call, arguments);
-    return call->operation == &operation_exchange ? describe_exchange(call, arguments)
-                                                  : describe_messages(call, arguments);
+    if (call->operation == &operation_exchange)
+        return describe_exchange(call, arguments);
+    struct arguments given = *arguments;
+    for (enum side side = SEND; side < SIDES && !given.matched; side++)
+        given.sides[side].addressed = given.operation->sides[side].shape != SHAPE_NONE;
+    call->operation = &operation_messages;
+    return describe_messages(call, &given);
 }
 
 static gw_status run(struct call *call, const struct arguments *arguments, gw_stream stream,
