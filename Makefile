@@ -57,8 +57,6 @@ all: $(ALL) ## Build the libraries, with a module for each MPI that is found; in
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
 
-# The Fortran source is installed even where no compiler was found for it.
-install: $(FORTRAN_CONSTANTS) $(addprefix $(FORTRAN_TRANSFERS).,inc c h)
 install: all ## Build, and install in PREFIX, or for a package in DESTDIR/PREFIX
 	@ci/packaging/install '$(BUILD)'
 
