@@ -31,6 +31,8 @@ class User:
             for name, value in {**STACKS[mpi].settings, **os.environ, "HOME": str(home)}.items()
             if not name.startswith(OURS) and name not in OUR_MAKE_SETTINGS
         }
+        # Else ccache writes in the home folder, whose contents the tests compare.
+        self.env["CCACHE_DISABLE"] = "1"
         libraries = self.env.get("LD_LIBRARY_PATH", "").split(":")
         self.env["LD_LIBRARY_PATH"] = ":".join(
             folder for folder in libraries if not list(Path(folder).glob("libgangway*"))
