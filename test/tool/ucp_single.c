@@ -3,6 +3,18 @@
 
 #include <stdio.h>
 
+int8_t ucp_config_read(const char *prefix, const char *file, void **config)
+{
+    (void)prefix, (void)file;
+    *config = NULL;
+    return 0;
+}
+
+void ucp_config_release(void *config)
+{
+    (void)config;
+}
+
 int8_t ucp_init_version(unsigned major, unsigned minor, const void *params, const void *config,
                         void **context)
 {
