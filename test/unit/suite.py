@@ -223,6 +223,7 @@ def reductions():
         ("mpich", 4, multiple),
         ("rocm", 3, {}),
         ("rocm-nocuda", 4, {"GANGWAY_PROGRESS": "exclusive"}),
+        ("rocm-ucx", 3, {}),
     ]:
         command = [PROGRAMS / "unit_reduce"]
         yield Job(f"unit/reduce/{mpi}", command, mpi=mpi, ranks=ranks, device="any", env=env)

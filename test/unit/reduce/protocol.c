@@ -24,6 +24,13 @@ static bool mpi_moves_gpu_memory(void)
     return gpu_count > 0 && strcmp(query("mpi.aware"), "yes") == 0;
 }
 
+/* Left to itself, Gangway stages large messages on ob1, where the exchange would gain nothing. */
+static void keep_large_messages_on_the_device(void)
+{
+    if (mpi_moves_gpu_memory() && strcmp(query("mpi.transport"), "ob1") == 0)
+        MUST(gw_configure("route", "direct"));
+}
+
 static void check_protocol(problem p, const char *expected)
 {
     MUST(attempt(&p));
@@ -35,7 +42,9 @@ UNIT(exchange_is_for_large_blocking_calls_that_gain_from_it)
     gw_memory on_gpu = gpu_count > 0 ? GW_MEMORY_DEVICE : GW_MEMORY_HOST;
     problem large = sum_of(GW_F32, LARGE, on_gpu);
     if (gpu_count > 0) {
+        keep_large_messages_on_the_device();
         check_protocol(large, mpi_moves_gpu_memory() ? "exchange" : "mpi");
+        MUST(gw_configure("route", NULL));
         check_protocol(sum_of(GW_F32, LARGE - 1, on_gpu), "mpi");
     }
     /* The heap protocol, which would be first for these, has no scan. */
@@ -64,6 +73,7 @@ UNIT(gpu_ranks_stay_on_the_device_while_others_pass_host_memory)
     NEED_SIM();
     if (!mpi_moves_gpu_memory())
         SKIP("this MPI can't move GPU memory");
+    keep_large_messages_on_the_device();
     for (reducer kind = 0; kind < REDUCERS; kind++) {
         /* One rank or several, and not always the first. */
         bool on_gpu = (kind + 1) >> world_rank & 1;
@@ -76,6 +86,7 @@ UNIT(gpu_ranks_stay_on_the_device_while_others_pass_host_memory)
         MUST(gw_route_last(&routes[0], &routes[1]));
         CHECK(routes[0] == GW_ROUTE_DIRECT && routes[1] <= GW_ROUTE_DIRECT);
     }
+    MUST(gw_configure("route", NULL));
 }
 
 /* MPICH 4.0 crashes in its own version of this, above 2 KiB. */
