@@ -352,11 +352,15 @@ enum {
 /**
  * Adopt an intracommunicator by its Fortran handle (MPI_Comm_c2f). Release the result as usual.
  * A shared communicator stays the host's to free, and using its handle after that is an error.
- * GW_COMM_WORLD and GW_COMM_SELF share MPI's.
+ * GW_COMM_WORLD and GW_COMM_SELF share MPI's. With the standard MPI ABI, the handle is the integer
+ * of MPI_Comm_toint.
  */
 gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm);
 
-/** The Fortran handle of `comm`, for the host's own MPI calls. It lives as long as `comm`. */
+/**
+ * The Fortran handle of `comm`, for the host's own MPI calls. It lives as long as `comm`. With the
+ * standard MPI ABI, it is the integer that MPI_Comm_fromint takes.
+ */
 gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle);
 
 /* Cartesian grids number their ranks as MPI does: the last axis varies fastest. */
