@@ -39,12 +39,12 @@ build_yaksa() {
 build_mpich() {
     local part
     export LD_LIBRARY_PATH=$prefix/mpi-only
+    # Unless --with-yaksa is a path, the two options after it are ignored.
     ./configure --with-hip=/usr --without-cuda --without-ze --with-device=ch4:ucx --with-ucx=/usr \
         --with-ch4-shmmods=posix,gpudirect --with-hwloc=/usr --with-pm=none --with-pmi=pmi1 \
-        --with-yaksa=yes --with-yaksa-include="$PWD/modules/yaksa/src/frontend/include" \
+        --with-yaksa="$prefix" --with-yaksa-include="$PWD/modules/yaksa/src/frontend/include" \
         --with-yaksa-lib="$prefix/mpi-only" --enable-fast=O0 --disable-ch4-netmod-inline \
-        --disable-ch4-shm-inline --disable-fortran --disable-cxx --disable-romio --disable-static \
-        --disable-dependency-tracking
+        --disable-fortran --disable-cxx --disable-romio --disable-static --disable-dependency-tracking
     for part in src/mpl src/pmi modules/json-c; do
         make -j"$(nproc)" -C "$part"
     done
