@@ -3,6 +3,8 @@
 #include "tool/findings.h"
 #include "tool/survey.h"
 
+#include <link.h>
+
 /* The library's messages start with the entry point, which means nothing to the reader here. */
 static const char *without_caller(const char *message)
 {
@@ -111,6 +113,12 @@ static void diagnose_devices(void)
         findings_add(NOTE, "simulated", "The device is simulated: this says nothing about a GPU.");
 }
 
+static int is_named(struct dl_phdr_info *library, size_t size, void *name)
+{
+    (void)size;
+    return strstr(library->dlpi_name, name) != NULL;
+}
+
 /* Returns whether it has explained why MPI takes no GPU memory. */
 static bool diagnose_ucx(const char *platform)
 {
@@ -119,16 +127,27 @@ static bool diagnose_ucx(const char *platform)
     if (survey.device_status != GW_OK ||
         words_find(survey_fact("ucx.memory"), platform, strlen(platform)) >= 0)
         return false;
-    const char *transports = getenv("UCX_TLS");
+    bool for_mpi = strstr(survey_fact("mpi.library"), "Open MPI") && getenv("MPI_UCX_TLS");
+    const char *variable = for_mpi ? "MPI_UCX_TLS" : "UCX_TLS";
+    const char *transports = getenv(variable);
+    char module[32] = "";
+    APPEND(module, "", "libuct_%s", platform);
     findings_add(WARNING, "ucx-without-gpu",
                  "UCX %s moves no %s memory (it has: %s), so GPU memory must be staged.",
                  survey_fact("ucx.version"), platform, survey_fact("ucx.memory"));
-    if (transports && (strstr(transports, platform) != NULL) == (*transports == '^') &&
-        strcmp(transports, "all") != 0)
-        findings_remedy("UCX_TLS=%s leaves out %s: allow it, or unset the variable.", transports,
+    bool left_out = transports && (strstr(transports, platform) != NULL) == (*transports == '^') &&
+                    strcmp(transports, "all") != 0;
+    if (left_out)
+        findings_remedy("%s=%s leaves out %s: allow it, or unset the variable.", variable,
+                        transports, platform);
+    /* UCX loads its modules whether or not their transports are allowed. */
+    if (!dl_iterate_phdr(is_named, module))
+        findings_remedy("UCX must be configured --with-%s, and find that runtime's libraries.",
                         platform);
-    findings_remedy("UCX must be configured --with-%s, and find that runtime's libraries.",
-                    platform);
+    else if (!left_out)
+        findings_remedy("UCX has %s_copy, but doesn't use it: %s must allow it, and `ucx_info -d` "
+                        "list it.",
+                        platform, variable);
     return true;
 }
 

@@ -77,7 +77,16 @@ def describes_ucx_and_the_devices(status, output):
     assert report["system"]["settings"]["GANGWAY_CHUNK"] == "1MiB"
     assert "shared-gpu" not in findings(report)
     if "rocm" not in facts["ucx.memory"]:
-        assert "UCX_TLS=self,sm leaves out rocm" in findings(report)["ucx-without-gpu"]["remedy"]
+        remedy = findings(report)["ucx-without-gpu"]["remedy"]
+        assert "UCX_TLS=self,sm leaves out rocm" in remedy and "--with-rocm" in remedy
+
+
+def advises_no_rebuild(start):
+    def verify(_, output):
+        remedy = findings(document(output))["ucx-without-gpu"]["remedy"]
+        assert remedy.startswith(start) and "--with-rocm" not in remedy, remedy
+
+    return verify
 
 
 def gives_routes_with_reasons(status, output):
@@ -122,6 +131,13 @@ def info_jobs():
         return job(f"info/{name}", "info --json", verify, mpi=mpi, **options)
 
     yield info("ucx", describes_ucx_and_the_devices, "ucx", HIPSIM_DEVICES=2, GANGWAY_CHUNK="1MiB")
+    for name, mpi, start, variables in [
+        ("for-mpi", "rocm-ucx", "MPI_UCX_TLS=self,sm leaves out", {"MPI_UCX_TLS": "self,sm"}),
+        ("misspelt", "rocm-ucx", "UCX has rocm_copy", {"UCX_TLS": "self,sm,rocm_kopy"}),
+        ("mpich", "mpich-hip", "UCX_TLS=sm,self ", {"UCX_TLS": "sm,self", "MPI_UCX_TLS": "all"}),
+    ]:
+        verify = advises_no_rebuild(start)
+        yield info(f"transports-off/{name}", verify, mpi, slow=mpi == "mpich-hip", **variables)
     shared = finds("shared-gpu", "Ranks 0 and 1", "0000:10:00.0", level="warning")
     yield info("routes", all_of(gives_routes_with_reasons, shared), "rocm-nocuda")
     yield by_local_rank("own-gpus", judges_sharing_by_address, "ROCR_VISIBLE_DEVICES=$rank")
