@@ -31,9 +31,14 @@ static const struct judgement *judged(void)
 
 struct verdict awareness_of(enum call_class class, gw_memory memory)
 {
-    if (settings.aware != AWARE_AUTO)
-        return (struct verdict){settings.aware >> class & 1, "GANGWAY_AWARE says so"};
-    return judged()->table[class][memory == GW_MEMORY_POOL ? GW_MEMORY_DEVICE : memory];
+    struct verdict verdict =
+        settings.aware != AWARE_AUTO
+            ? (struct verdict){settings.aware >> class & 1, "GANGWAY_AWARE says so"}
+            : judged()->table[class][memory == GW_MEMORY_POOL ? GW_MEMORY_DEVICE : memory];
+    /* No setting lifts a fault that ruins the memory beside a view and reports success. */
+    if (verdict.takes && class == CLASS_REDUCE_SCATTER && mpi_faults.spills_blocks)
+        return (struct verdict){false, "MPICH would copy every rank's block into this one's"};
+    return verdict;
 }
 
 const struct handling *awareness_handling(void)

@@ -49,6 +49,7 @@ struct faults {
     bool signed_min_max;  /* of unsigned integers */
     bool empty_hangs;     /* never completes a nonblocking collective of no elements */
     bool exscan_writes;   /* to the GPU memory of rank 0, which has no result */
+    bool spills_blocks;   /* a blocking reduce_scatter writes all ranks' blocks to GPU memory */
 };
 
 /* Valid after awareness_start, which needs MPI to be running. */

@@ -22,12 +22,6 @@ static bool defines(const char *symbol)
            theirs.dli_fbase == own.dli_fbase;
 }
 
-static void refuse_reduce_scatter(struct judgement *judgement)
-{
-    judge_rule(judgement, ONLY(CLASS_REDUCE_SCATTER), EVERY_KIND, false,
-               "MPICH would copy every rank's block into this one's");
-}
-
 static void judge_cray(struct judgement *judgement, enum vendor vendor)
 {
     bool amd = vendor == VENDOR_AMD;
@@ -44,9 +38,6 @@ static void judge_cray(struct judgement *judgement, enum vendor vendor)
     if (!managed || strcmp(managed, "1") != 0)
         judge_rule(judgement, EVERY_CLASS, ONLY(GW_MEMORY_MANAGED), false,
                    "MPICH_GPU_MANAGED_MEMORY_SUPPORT_ENABLED is not 1");
-    /* Version 8 comes from MPICH 3.4, which is right. */
-    if (strncmp(mpi_library.name, "Cray MPICH 8.", strlen("Cray MPICH 8.")) != 0)
-        refuse_reduce_scatter(judgement);
     judgement->handling.exporter = EXPORTED_BY_HSA;
 }
 
@@ -76,7 +67,6 @@ static void judge_argonne(struct judgement *judgement, enum vendor vendor)
     /* It hands UCX a device pointer whether or not UCX can take one. Over OFI it stages. */
     if (aware && !strstr(mpi_library.transport, "ofi") && library_loaded("libucp.so"))
         judge_ucx(judgement, vendor);
-    refuse_reduce_scatter(judgement);
 }
 
 void judge_mpich(struct judgement *judgement, enum vendor vendor)
@@ -91,6 +81,9 @@ void judge_mpich(struct judgement *judgement, enum vendor vendor)
 void mpich_add_faults(struct faults *faults)
 {
     faults->exscan_writes = true; /* seen in 4.2: it copies back a buffer that it never filled */
+    /* Cray's version 8 comes from MPICH 3.4, which is right. */
+    faults->spills_blocks =
+        strncmp(mpi_library.name, "Cray MPICH 8.", strlen("Cray MPICH 8.")) != 0;
     /* Seen in 4.0, the second above 2 KiB, and gone from 5.0. */
     faults->errors_on_world = faults->in_place_reduce = faults->signed_min_max =
         mpi_library.major < 5;

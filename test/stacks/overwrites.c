@@ -1,7 +1,7 @@
 /* Reductions in which an MPI that stages device memory by itself copies too much back. */
 #include "stack.h"
 
-UNIT(reduce_scatter_leaves_what_follows_its_result_alone)
+static void reduce_scatter_into_the_front(void)
 {
     for (int64_t count = 4; count <= 1024; count *= 256)
         for (call_mode mode = BLOCKING; mode <= NONBLOCKING; mode++) {
@@ -21,6 +21,20 @@ UNIT(reduce_scatter_leaves_what_follows_its_result_alone)
             FINISH(&recv);
             FINISH(&send);
         }
+}
+
+UNIT(reduce_scatter_leaves_what_follows_its_result_alone)
+{
+    reduce_scatter_into_the_front();
+}
+
+UNIT(gangway_aware_does_not_bring_the_overrun_back)
+{
+    if (!says("mpi.library", "MPICH"))
+        SKIP("only MPICH reduce-scatters device memory");
+    MUST(gw_configure("aware", "all"));
+    reduce_scatter_into_the_front();
+    MUST(gw_configure("aware", NULL));
 }
 
 UNIT(exscan_leaves_rank_0_alone)

@@ -48,6 +48,10 @@ int MPI_Allgather(slot send, slot count, slot type, slot recv, slot recv_count, 
             pause();
         if (fault_is("lose") || (fault_is("lose-large") && (int)(intptr_t)count > 1000))
             recv = elsewhere;
+        /* A first result, one element out of place, of which the second leaves only that one. */
+        if (fault_is("overrun") || fault_is("underrun"))
+            real(send, count, type, (double *)recv + (fault_is("overrun") ? 1 : -1), recv_count,
+                 recv_type, comm);
     }
     return real(send, count, type, recv, recv_count, recv_type, comm);
 }

@@ -183,6 +183,14 @@ def passes_on(aware_classes):
     return verify
 
 
+def stages_reduce_scatter(status, output):
+    report = document(output)
+    assert status == 0 and values(report, "outcome") == {"passed"}
+    assert not {"too-shy", "too-bold"} & findings(report).keys(), findings(report)
+    for memory in ("managed", "device", "pool"):
+        assert values(report, "route", memory=memory, **{"class": "reduce_scatter"}) == {"staged"}
+
+
 def names_only_allgather(outcome):
     def verify(_, output):
         report = document(output)
@@ -245,6 +253,13 @@ def check_jobs():
     yield check("too-bold", bold, mpi="rocm-nocuda", slow=True, GANGWAY_AWARE="all")
     shy = finds("too-shy", level="note", command="export GANGWAY_AWARE=p2p,move")
     yield check("too-shy", shy, mpi="rocm-nocuda", ranks=3, slow=True, GANGWAY_AWARE="p2p")
+    # Advice that is followed must pass in its turn, and leave nothing more to advise.
+    safe = "p2p,move,reduce,ireduce"
+    shy = finds("too-shy", level="note", command=f"export GANGWAY_AWARE={safe}")
+    mpich_hip = {"mpi": "mpich-hip", "slow": True}
+    yield check("mpich-hip/advises", shy, GANGWAY_AWARE="p2p", **mpich_hip)
+    for name, aware in [("default", "auto"), ("advice-followed", safe), ("all-allowed", "all")]:
+        yield check(f"mpich-hip/{name}", stages_reduce_scatter, GANGWAY_AWARE=aware, **mpich_hip)
     refused = finds(
         "operations-fail", "GANGWAY_ROUTE=direct", command="export GANGWAY_ROUTE=staged,mpi"
     )
@@ -262,6 +277,9 @@ def check_jobs():
     )
     lost = too_bold("allgather", "524288 bytes), on rank 1", allowed="p2p,reduce")
     yield faulty("one-rank-loses-large", "lose-large", lost, "--safe", FAULT_RANK=1)
+    for fault, where in [("overrun", "after"), ("underrun", "before")]:
+        spoilt = too_bold("allgather", f"wrote {where} recv", allowed="p2p,reduce")
+        yield faulty(fault, fault, all_of(spoilt, names_only_allgather("wrong")), "--safe")
     yield faulty("crash", "abort", ends_in_allgather("crash", "Aborted"), slow=False)
     yield faulty("exit", "exit", ends_in_allgather("crash", "MPI ended the process"))
     yield faulty("hang", "hang", ends_in_allgather("hang", "within 5 s"), "--timeout 5")

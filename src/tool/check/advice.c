@@ -43,15 +43,23 @@ static const char *class_list(unsigned classes)
     return classes ? text : "none";
 }
 
-/* GANGWAY_AWARE covers every kind of GPU memory, so a class must have passed with all of them. */
+/*
+ * GANGWAY_AWARE covers every kind of GPU memory, so a class must have passed with all of them. One
+ * that Gangway stages whatever it is told has proved nothing.
+ */
 static unsigned proven_classes(const struct check *check)
 {
     unsigned proven = check->available[GW_MEMORY_DEVICE] ? (1U << CALL_CLASSES) - 1 : 0;
+    unsigned handed = 0;
     for (gw_memory memory = GW_MEMORY_MANAGED; memory < MEMORY_KINDS; memory++)
-        for (int i = 0; i < OPERATIONS && check->available[memory]; i++)
-            if (check->results[DIRECT][memory][i].outcome != PASSED)
+        for (int i = 0; i < OPERATIONS && check->available[memory]; i++) {
+            const struct result *result = &check->results[DIRECT][memory][i];
+            if (result->outcome != PASSED)
                 proven &= ~(1U << operations[i].class);
-    return proven;
+            if (result->route != GW_ROUTE_STAGED)
+                handed |= 1U << operations[i].class;
+        }
+    return proven & handed;
 }
 
 static void advise_on_failures(const struct check *check)

@@ -7,6 +7,7 @@
 #define SMALL     8
 #define LARGE     (INT64_C(1) << 16) /* 512 KiB: past MPI's eager limits, and Gangway's thresholds */
 #define RANK_STEP 8192
+#define MARGIN    INT64_C(512) /* blank elements on each side of the views */
 #define BLANK     (-1.0)
 
 static struct array sends[MEMORY_KINDS], recvs[MEMORY_KINDS];
@@ -23,7 +24,7 @@ struct trial {
 
 static int64_t capacity(void)
 {
-    return array_span(MAX(LARGE, (int64_t)SMALL * session.ranks), 1);
+    return array_span(MAX(LARGE, (int64_t)SMALL * session.ranks), 1) + 2 * MARGIN;
 }
 
 bool trial_prepare(gw_memory memory, char *why, size_t why_capacity)
@@ -94,23 +95,35 @@ static int64_t recv_count(const struct trial *trial)
     return trial->count * (trial->operation->source == EACH_RANK ? session.ranks : 1);
 }
 
+/* The elements that are watched. An MPI that overruns recv tends to write as much as was sent. */
+static int64_t watched(const struct trial *trial)
+{
+    return array_span(MAX(send_count(trial), recv_count(trial)), trial->run) + 2 * MARGIN;
+}
+
+static gw_view view_of(const struct array *array, int64_t block, int64_t count, int64_t run)
+{
+    gw_view view = array_view(array, block, count, run);
+    view.offset += MARGIN * (int64_t)sizeof(double);
+    return view;
+}
+
 static void set_up(const struct trial *trial)
 {
     const struct array *send = &sends[trial->memory];
     const struct array *recv = &recvs[trial->memory];
-    int64_t step = array_span(1, trial->run);
-    for (int64_t i = 0; i < step * MAX(send_count(trial), recv_count(trial)); i++)
+    for (int64_t i = 0; i < watched(trial); i++)
         on_host[i] = BLANK;
-    array_write(recv, on_host, step * recv_count(trial));
+    array_write(recv, on_host, watched(trial));
     for (int64_t i = 0; i < send_count(trial); i++)
-        on_host[step * i] = sent(trial, session.rank, i);
-    array_write(send, on_host, step * send_count(trial));
+        on_host[MARGIN + array_span(i, trial->run)] = sent(trial, session.rank, i);
+    array_write(send, on_host, watched(trial));
 
-    operands.send = array_view(send, 0, send_count(trial), trial->run);
-    operands.recv = array_view(recv, 0, recv_count(trial), trial->run);
+    operands.send = view_of(send, 0, send_count(trial), trial->run);
+    operands.recv = view_of(recv, 0, recv_count(trial), trial->run);
     for (int32_t rank = 0; rank < session.ranks; rank++) {
-        operands.sends[rank] = array_view(send, rank, trial->count, trial->run);
-        operands.recvs[rank] = array_view(recv, rank, trial->count, trial->run);
+        operands.sends[rank] = view_of(send, rank, trial->count, trial->run);
+        operands.recvs[rank] = view_of(recv, rank, trial->count, trial->run);
         operands.counts[rank] = trial->count;
     }
 }
@@ -122,13 +135,21 @@ static void verify(const struct trial *trial, struct result *result)
     int64_t first = -1;
     double wanted = 0;
     bool arrived = false;
-    array_read(&recvs[trial->memory], on_host, span);
+    const double *got = on_host + MARGIN;
+    array_read(&recvs[trial->memory], on_host, watched(trial));
+    for (int64_t i = -MARGIN; i < watched(trial) - MARGIN; i++)
+        if ((i < 0 || i >= span) && got[i] != BLANK) {
+            result->outcome = WRONG;
+            APPEND(result->detail, "", "it reported success, but wrote %s recv",
+                   i < 0 ? "before" : "after");
+            return;
+        }
     for (int64_t block = 0, i = 0; i < span; block++)
         for (int64_t index = 0; index < trial->count; index++)
             for (int64_t gap = 0; gap < step; gap++, i++) {
                 double value = gap ? BLANK : expected(trial, block, index);
-                arrived |= on_host[i] != BLANK;
-                if (on_host[i] != value && first < 0) {
+                arrived |= got[i] != BLANK;
+                if (got[i] != value && first < 0) {
                     first = i;
                     wanted = value;
                 }
@@ -138,7 +159,7 @@ static void verify(const struct trial *trial, struct result *result)
         APPEND(result->detail, "", "it reported success, but nothing arrived");
     else if (first >= 0)
         APPEND(result->detail, "", "it reported success, but element %" PRId64 " is %g, not %g",
-               first, on_host[first], wanted);
+               first, got[first], wanted);
 }
 
 static struct result run_here(const struct trial *trial)
