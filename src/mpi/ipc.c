@@ -31,7 +31,7 @@ gw_status ipc_admit(const void *address, const char **objection)
     pthread_mutex_lock(&lock);
     gw_status status = allocation_examine(address, &facts);
     if (status == GW_OK && facts.first_seen)
-        ucx_forget(facts.base, facts.bytes);
+        ucx_announce(facts.base, facts.bytes);
     pthread_mutex_unlock(&lock);
     TRY(status);
     *objection = facts.reuses_address && handling->interposes_free

@@ -125,18 +125,42 @@ const struct ucx_facts *ucx_facts(void)
     return &found;
 }
 
-static void (*report_unmapping)(const void *address, size_t bytes);
+static struct hooks {
+    void (*unmapped)(const void *address, size_t bytes);
+    void (*enter)(void), (*leave)(void);
+    void (*dispatch)(int type, struct ucx_memory_event *event);
+} hooks;
+static bool has_hooks;
+static int unknown_type;
 
 static void find_memory_hooks(void)
 {
+    static const struct binding names[] = {
+        {"ucm_vm_munmap", offsetof(struct hooks, unmapped), false},
+        {"ucm_event_enter", offsetof(struct hooks, enter), false},
+        {"ucm_event_leave", offsetof(struct hooks, leave), false},
+        {"ucm_event_dispatch", offsetof(struct hooks, dispatch), false},
+    };
     void *library = open_loaded("libucm", "ucm_vm_munmap");
-    *(void **)&report_unmapping = library ? dlsym(library, "ucm_vm_munmap") : NULL;
+    void *services = open_loaded("libucs", "ucs_memory_type_names");
+    has_hooks = library && !library_bind(library, names, COUNT_OF(names), &hooks);
+    /* It follows the last real type, so its number grows with UCX's version. */
+    const char *const *types = services ? dlsym(services, "ucs_memory_type_names") : NULL;
+    unknown_type = UCX_MEMORY_ROCM_MANAGED + 1;
+    while (types && types[unknown_type] && strcmp(types[unknown_type], "unknown") != 0)
+        unknown_type++;
 }
 
-void ucx_forget(const void *address, int64_t bytes)
+void ucx_announce(const void *address, int64_t bytes)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_memory_hooks);
-    if (report_unmapping)
-        report_unmapping(address, (size_t)bytes);
+    if (!has_hooks)
+        return;
+    hooks.unmapped(address, (size_t)bytes);
+    /* As its hook on the allocator does. UCX then asks the runtime for the type and the device. */
+    struct ucx_memory_event event = {address, (size_t)bytes, unknown_type, UCX_NO_DEVICE, {0}};
+    hooks.enter();
+    hooks.dispatch(UCX_EVENT_ALLOCATED, &event);
+    hooks.leave();
 }

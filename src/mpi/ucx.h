@@ -21,9 +21,9 @@ struct ucx_facts {
 const struct ucx_facts *ucx_facts(void);
 
 /*
- * Make UCX drop what it has cached for a range of addresses. Its hooks see a hipFree, but may miss
- * the memory that a pool gives back.
+ * Tell UCX of a new allocation of device memory, which its hooks may have missed, as they may the
+ * end of the last one there. It would use the old IPC handle, or take the memory for the host's.
  */
-void ucx_forget(const void *address, int64_t bytes);
+void ucx_announce(const void *address, int64_t bytes);
 
 #endif

@@ -16,7 +16,9 @@ enum {
     UCX_MEMORY_CUDA = 1,
     UCX_MEMORY_CUDA_MANAGED = 2,
     UCX_MEMORY_ROCM = 3,
-    UCX_MEMORY_ROCM_MANAGED = 4
+    UCX_MEMORY_ROCM_MANAGED = 4,
+    UCX_EVENT_ALLOCATED = 1 << 20,
+    UCX_NO_DEVICE = UINT8_MAX
 };
 
 /* UCX touches only the fields in `field_mask`, but may copy the struct as it knows it. */
@@ -37,6 +39,14 @@ struct ucx_library_attributes {
     uint64_t field_mask;
     int max_thread_level;
     char rest[256];
+};
+
+struct ucx_memory_event {
+    const void *address;
+    size_t size;
+    int mem_type;
+    uint8_t device; /* only the newest versions have it */
+    char rest[64];
 };
 
 #endif

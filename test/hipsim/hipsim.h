@@ -121,6 +121,13 @@ int hipsim_allocation_at(const void *pointer, struct hipsim_allocation *out);
  */
 void hipsim_on_free(void (*callback)(void *pointer, size_t bytes));
 
+/**
+ * The same just after device memory is allocated, also in a pool that isn't virtual memory. Returns
+ * the callback that it replaces.
+ */
+typedef void hipsim_watcher(void *pointer, size_t bytes);
+hipsim_watcher *hipsim_on_allocate(hipsim_watcher *callback);
+
 struct hipsim_ipc_handle {
     char bytes[32];
 };

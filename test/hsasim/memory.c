@@ -22,15 +22,29 @@ hsa_status_t hsa_amd_pointer_info(const void *ptr, hsa_amd_pointer_info_t *info,
     return HSA_STATUS_SUCCESS;
 }
 
+/* The real hipMalloc and hipFree end in HSA's, which UCX hooks. Here either may be called first. */
+static _Thread_local bool allocating, freeing;
+
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
                                           uint32_t flags, void **ptr)
 {
     (void)memory_pool, (void)flags;
-    return from_hip(((int (*)(void **, size_t))hip_function("hipMalloc"))(ptr, size));
+    if (allocating)
+        return HSA_STATUS_SUCCESS;
+    allocating = true;
+    int error = ((int (*)(void **, size_t))hip_function("hipMalloc"))(ptr, size);
+    allocating = false;
+    return from_hip(error);
 }
 
-/* The real hipFree ends in HSA's free, which UCX hooks. Here either may be called first. */
-static _Thread_local bool freeing;
+static void pass_allocation_on(void *pointer, size_t bytes)
+{
+    if (allocating)
+        return;
+    allocating = true;
+    hsa_amd_memory_pool_allocate((hsa_amd_memory_pool_t){FIRST_GPU_AGENT}, bytes, 0, &pointer);
+    allocating = false;
+}
 
 hsa_status_t hsa_amd_memory_pool_free(void *ptr)
 {
@@ -52,8 +66,9 @@ static void pass_hip_free_on(void *pointer, size_t bytes)
     freeing = false;
 }
 
-__attribute__((constructor)) static void watch_hip_free(void)
+__attribute__((constructor)) static void watch_hip(void)
 {
+    hipsim_on_allocate(pass_allocation_on);
     hipsim_on_free(pass_hip_free_on);
 }
 

@@ -1,26 +1,5 @@
-/*
- * New memory at an address that MPI has seen. The old is freed as Julia and PyTorch do it, through
- * the runtime's own handle, so that no MPI's hook on hipFree sees it go.
- */
+/* New memory at an address that MPI has seen, and whose old memory it has not seen go. */
 #include "stack.h"
-
-#define HIP(name, ...) CHECK_EQ((__extension__(int (*)()) gpu_symbol(#name))(__VA_ARGS__), 0)
-
-static void free_unseen(array *a)
-{
-    void *pool = NULL;
-    barrier();
-    if (a->memory == GW_MEMORY_POOL) {
-        HIP(hipFreeAsync, a->data, NULL);
-        HIP(hipDeviceSynchronize);
-        HIP(hipDeviceGetDefaultMemPool, &pool, 0);
-        HIP(hipMemPoolTrimTo, pool, (size_t)0);
-    } else {
-        HIP(hipFree, a->data);
-    }
-    a->is_lent = true;
-    array_free(a);
-}
 
 /* Returns the address, which the next allocation gets. */
 static void *send_and_free(gw_memory memory, int64_t count)

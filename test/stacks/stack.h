@@ -25,4 +25,24 @@ static inline void check_routes_were(gw_route send, gw_route recv)
     CHECK_TEXT(gw_route_name(taken[1]), gw_route_name(recv));
 }
 
+#define HIP(name, ...) CHECK_EQ((__extension__(int (*)()) gpu_symbol(#name))(__VA_ARGS__), 0)
+
+/* As Julia and PyTorch do it, through the runtime's own handle, which goes round an MPI's hipFree.
+ */
+static inline void free_unseen(array *a)
+{
+    void *pool = NULL;
+    barrier();
+    if (a->memory == GW_MEMORY_POOL) {
+        HIP(hipFreeAsync, a->data, NULL);
+        HIP(hipDeviceSynchronize);
+        HIP(hipDeviceGetDefaultMemPool, &pool, 0);
+        HIP(hipMemPoolTrimTo, pool, (size_t)0);
+    } else {
+        HIP(hipFree, a->data);
+    }
+    a->is_lent = true;
+    array_free(a);
+}
+
 #endif

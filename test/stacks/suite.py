@@ -18,6 +18,14 @@ def behaviours(mpi, hip=5, name="", slow=False, **env):
     )
 
 
+def linked(name, mpi, tests, **env):
+    """A program that is linked with MPI, starts it, and calls it beside Gangway."""
+    mpich = mpi == "mpich-hip"
+    program = BUILD / f"test/unit_with_{'mpich' if mpich else 'openmpi'}"
+    command = [program, *(f"mixed/{test}" for test in tests)]
+    return Job(f"stacks/{mpi}/{name}", command, mpi, ranks=2, device="sim", env=env, slow=mpich)
+
+
 def judged(name, mpi, aware, reasons, slow=False, **env):
     """Some of the matrix must pass with only the classes in `aware` given GPU memory."""
     facts = [f"route.{call}.device:{reason}" for call, reason in reasons.items()]
@@ -84,6 +92,7 @@ def jobs():
     yield behaviours("rocm-ucx", 7, "-plain-pools", DEBUG_HIP_MEM_POOL_VMHEAP=0)
     yield behaviours("mpich-hip", slow=True)
     yield behaviours("mpich-hip", name="-over-ucx", slow=True, MPIR_CVAR_NOLOCAL=1)
+    yield linked("linked", "rocm-ucx", [""])
     yield from collectives()
     yield from transports()
     yield judged(

@@ -18,6 +18,7 @@
     X(stream_copy)                                                                                 \
     X(copy_now)                                                                                    \
     X(place_next_allocation)                                                                       \
+    X(on_allocate)                                                                                 \
     X(counter)                                                                                     \
     X(reset_counters)                                                                              \
     X(fail_call)                                                                                   \

@@ -33,7 +33,7 @@ static size_t range_count, range_capacity;
 
 static size_t in_use[MAX_DEVICES];
 static char *placement;
-static void (*on_free)(void *pointer, size_t bytes);
+static hipsim_watcher *on_allocate, *on_free;
 
 static size_t round_up(size_t value, size_t step)
 {
@@ -229,6 +229,15 @@ static void fill_with_garbage(const struct allocation *allocation)
     memset(allocation->window + allocation->span - tail, GARBAGE, tail);
 }
 
+static void announce(hipsim_watcher *callback, const struct allocation *allocation)
+{
+    if (!callback)
+        return;
+    pthread_mutex_unlock(&sim_mutex);
+    callback(allocation->address, allocation->bytes);
+    pthread_mutex_lock(&sim_mutex);
+}
+
 hipError_t memory_allocate(struct allocation model, struct allocation **allocation)
 {
     static uint32_t last_id;
@@ -257,6 +266,8 @@ hipError_t memory_allocate(struct allocation model, struct allocation **allocati
     if (!made->uncounted)
         count_memory(made->kind, (int64_t)made->bytes);
     helper_map(made);
+    if (memory_exportable(made))
+        announce(on_allocate, made);
     return hipSuccess;
 }
 
@@ -302,12 +313,8 @@ void memory_free_when_idle(struct allocation *allocation)
 {
     memory_release(allocation);
     queues_drain(allocation->device);
-    void (*callback)(void *, size_t) = on_free;
-    if (callback && allocation->kind == MEMORY_DEVICE) {
-        pthread_mutex_unlock(&sim_mutex);
-        callback(allocation->address, allocation->bytes);
-        pthread_mutex_lock(&sim_mutex);
-    }
+    if (allocation->kind == MEMORY_DEVICE)
+        announce(on_free, allocation);
     memory_retire(allocation);
 }
 
@@ -409,4 +416,12 @@ void hipsim_on_free(void (*callback)(void *pointer, size_t bytes))
 {
     LOCKED;
     on_free = callback;
+}
+
+hipsim_watcher *hipsim_on_allocate(hipsim_watcher *callback)
+{
+    LOCKED;
+    hipsim_watcher *previous = on_allocate;
+    on_allocate = callback;
+    return previous;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <ucm/api/ucm.h>
 #include <ucp/api/ucp.h>
+#include <ucs/sys/topo/base/topo.h>
 
 #include "check.h"
 #include "mpi/ucx.h"
@@ -20,6 +21,8 @@ static void constants_have_the_real_values(void)
     CHECK_EQ(UCX_MEMORY_CUDA_MANAGED, UCS_MEMORY_TYPE_CUDA_MANAGED);
     CHECK_EQ(UCX_MEMORY_ROCM, UCS_MEMORY_TYPE_ROCM);
     CHECK_EQ(UCX_MEMORY_ROCM_MANAGED, UCS_MEMORY_TYPE_ROCM_MANAGED);
+    CHECK_EQ(UCX_EVENT_ALLOCATED, UCM_EVENT_MEM_TYPE_ALLOC);
+    CHECK_EQ(UCX_NO_DEVICE, UCS_SYS_DEVICE_ID_UNKNOWN);
 }
 
 static void structs_have_the_real_layout(void)
@@ -40,6 +43,11 @@ static void structs_have_the_real_layout(void)
     FIELD(ucx_library_attributes, ucp_lib_attr, field_mask);
     FIELD(ucx_library_attributes, ucp_lib_attr, max_thread_level);
     CHECK(sizeof(struct ucx_library_attributes) >= sizeof(ucp_lib_attr_t));
+
+    CHECK_EQ(offsetof(struct ucx_memory_event, address), offsetof(ucm_event_t, mem_type.address));
+    CHECK_EQ(offsetof(struct ucx_memory_event, size), offsetof(ucm_event_t, mem_type.size));
+    CHECK_EQ(offsetof(struct ucx_memory_event, mem_type), offsetof(ucm_event_t, mem_type.mem_type));
+    CHECK(sizeof(struct ucx_memory_event) >= sizeof(ucm_event_t));
 }
 
 static void functions_have_the_real_signatures(void)
