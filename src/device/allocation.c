@@ -169,6 +169,15 @@ gw_status allocation_examine(const void *pointer, struct allocation_facts *facts
     return status;
 }
 
+bool allocation_may_reuse_address(const void *base, int64_t bytes)
+{
+    struct range range = {(uintptr_t)base, (uintptr_t)base + (size_t)bytes};
+    pthread_mutex_lock(&lock);
+    bool reuses = find(range) || was_freed(range);
+    pthread_mutex_unlock(&lock);
+    return reuses;
+}
+
 void allocation_forget(const void *base)
 {
     uint64_t id = 0;

@@ -29,6 +29,9 @@ struct allocation_facts {
 /* For device or pool memory of any device. One that is known costs one query and a look-up. */
 gw_status allocation_examine(const void *pointer, struct allocation_facts *facts);
 
+/* For a new allocation, without examining it: false only if `reuses_address` would be. */
+bool allocation_may_reuse_address(const void *base, int64_t bytes);
+
 /* The allocation at `base` is about to be freed in MPI's sight, so its address stays fit for use.
  */
 void allocation_forget(const void *base);

@@ -1,14 +1,24 @@
 #include "device/scratch.h"
 
+#include "base/settings.h"
+#include "device/allocation.h"
 #include "device/device.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Sizes are powers of two up to 2^FINE_FROM; beyond it, four to each doubling waste less. */
 enum { SMALLEST = 8, FINE_FROM = 26, LARGEST = 48, STEPS = 4 };
 enum { CLASSES = FINE_FROM - SMALLEST + STEPS * (LARGEST - FINE_FROM) + 1 };
-enum { HOST_POOL, PINNED_POOL, FIRST_DEVICE_POOL, POOLS = FIRST_DEVICE_POOL + MAX_DEVICES };
+enum { HOST_POOL, PINNED_POOL, FIRST_DEVICE_POOL };
+
+/* Each device has a second pool, whose slabs lie where no memory is known to have been freed. */
+enum {
+    FIRST_VETTED_POOL = FIRST_DEVICE_POOL + MAX_DEVICES,
+    POOLS = FIRST_VETTED_POOL + MAX_DEVICES
+};
+enum { MOST_SET_ASIDE = 8 };
 
 /*
  * Slabs double in size, up to a limit. A block keeps its whole slab from being trimmed, so small
@@ -32,6 +42,7 @@ static struct pool {
     struct slab *slabs; /* the newest first */
 } pools[POOLS];
 static int64_t allocated, most_allocated;
+static atomic_bool vets;
 
 static int64_t class_bytes(int32_t size_class)
 {
@@ -81,7 +92,8 @@ static int64_t cut_from_any(int32_t pool, struct scratch *block)
     return MAX(bytes / block->bytes, 1) * block->bytes;
 }
 
-static gw_status cut_from_new(int32_t pool, int64_t bytes, struct scratch *block)
+/* Leaves `block` uncut if the slab is unfit for `pool`, and goes to the device's other one. */
+static gw_status add_slab(int32_t pool, int64_t bytes, struct scratch *block)
 {
     void *data = NULL;
     struct slab *slab = malloc(sizeof *slab);
@@ -96,13 +108,31 @@ static gw_status cut_from_new(int32_t pool, int64_t bytes, struct scratch *block
         free(slab);
         return status;
     }
+    bool unfit = pool >= FIRST_VETTED_POOL && allocation_may_reuse_address(data, bytes);
+    pool -= unfit ? MAX_DEVICES : 0;
     pthread_mutex_lock(&lock);
     *slab = (struct slab){data, bytes, bytes, slab_limit(block), 0, pool, pools[pool].slabs};
     pools[pool].slabs = slab;
     allocated += bytes;
     most_allocated = MAX(most_allocated, allocated);
-    cut(slab, block);
+    if (!unfit)
+        cut(slab, block);
     pthread_mutex_unlock(&lock);
+    return GW_OK;
+}
+
+/* An unfit slab is kept, or the next would get its address. They grow, to get past a large hole. */
+static gw_status cut_from_new(int32_t pool, int64_t bytes, struct scratch *block)
+{
+    for (int set_aside = 0; !block->slab; set_aside++) {
+        if (set_aside == MOST_SET_ASIDE)
+            return fail(GW_ERR_UNSUPPORTED,
+                        "MPI may still have the IPC handles of freed memory at all %d addresses "
+                        "that were tried; unset GANGWAY_ROUTE to have the call staged",
+                        set_aside);
+        TRY(add_slab(pool, bytes, block));
+        bytes *= 2 * bytes <= SLAB_OF_LARGE_BLOCKS ? 2 : 1;
+    }
     return GW_OK;
 }
 
@@ -129,8 +159,10 @@ gw_status scratch_take(gw_memory memory, int32_t device, int64_t bytes, struct s
 {
     if (bytes > class_bytes(CLASSES - 1))
         return fail(GW_ERR_NO_MEMORY, "can't allocate %" PRId64 " bytes of scratch memory", bytes);
+    bool vetted = vets && (settings.route == GW_ROUTE_DIRECT || settings.route == GW_ROUTE_PACKED);
     int32_t pool = memory == GW_MEMORY_HOST     ? HOST_POOL
                    : memory == GW_MEMORY_PINNED ? PINNED_POOL
+                   : vetted                     ? FIRST_VETTED_POOL + device
                                                 : FIRST_DEVICE_POOL + device;
     int32_t size_class = 0;
     while (class_bytes(size_class) < bytes)
@@ -144,6 +176,22 @@ gw_status scratch_take(gw_memory memory, int32_t device, int64_t bytes, struct s
     }
     pthread_mutex_unlock(&lock);
     return *block ? GW_OK : create(pool, size_class, block);
+}
+
+void scratch_vet_addresses(void)
+{
+    vets = true;
+}
+
+bool scratch_is_unvetted(const void *base)
+{
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (int32_t pool = FIRST_DEVICE_POOL; pool < FIRST_VETTED_POOL; pool++)
+        for (const struct slab *slab = pools[pool].slabs; slab; slab = slab->next)
+            found |= slab->data == base;
+    pthread_mutex_unlock(&lock);
+    return found;
 }
 
 void scratch_give(struct scratch **chain)

@@ -21,6 +21,15 @@ struct scratch {
 /* A block of at least `bytes`. For device memory, `device` must be current. */
 gw_status scratch_take(gw_memory memory, int32_t device, int64_t bytes, struct scratch **block);
 
+/*
+ * From now on, while a route is forced that can't be staged, cut device blocks only from slabs that
+ * lie where no memory is known to have been freed.
+ */
+void scratch_vet_addresses(void);
+
+/* Whether the device allocation at `base` is a slab, and not one of those. */
+bool scratch_is_unvetted(const void *base);
+
 /* Hand back the chain at `*chain`, if any, and clear the pointer. Never frees. */
 void scratch_give(struct scratch **chain);
 

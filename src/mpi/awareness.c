@@ -1,6 +1,7 @@
 #include "mpi/awareness.h"
 
 #include "device/device.h"
+#include "device/scratch.h"
 #include "mpi/judge.h"
 #include "mpi/library.h"
 
@@ -19,6 +20,8 @@ static void judge(void)
     int32_t count = 0;
     enum vendor vendor = device_find(true, &count) == GW_OK && gpu ? gpu->vendor : VENDOR_AMD;
     (is_open_mpi() ? judge_open_mpi : judge_mpich)(&judgement, vendor);
+    if (judgement.handling.keeps_handles)
+        scratch_vet_addresses();
 }
 
 /* Not at start-up: asking UCX is slow, and a program without GPU arrays never needs it. */

@@ -31,7 +31,7 @@ struct handling {
     enum { EXPORTED_BY_NOBODY, EXPORTED_BY_HSA, EXPORTED_BY_RUNTIME } exporter;
     /* It caches handles by address, and drops one only when its own hipFree or cudaFree is called.
      */
-    bool interposes_free;
+    bool keeps_handles;
     /* Unless null: why a call of more than `bounces_above` bytes is quicker if Gangway stages it.
      */
     const char *bounces;

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "device/allocation.h"
 #include "device/device.h"
+#include "device/scratch.h"
 #include "mpi/awareness.h"
 #include "mpi/ucx.h"
 
@@ -34,9 +35,15 @@ gw_status ipc_admit(const void *address, const char **objection)
         ucx_announce(facts.base, facts.bytes);
     pthread_mutex_unlock(&lock);
     TRY(status);
-    *objection = facts.reuses_address && handling->interposes_free
-                     ? "MPI may still have the IPC handle of freed memory at this address"
-                     : why_not_exported(&facts);
+    /*
+     * Gangway isn't shown what the program sends by itself, so scratch is trusted only on a forced
+     * route. To clear its address with MPI's own hipFree would wait for the whole device, held
+     * streams and all, and in some versions hangs.
+     */
+    bool stale =
+        handling->keeps_handles && (facts.reuses_address || scratch_is_unvetted(facts.base));
+    *objection = stale ? "MPI may still have the IPC handle of freed memory at this address"
+                       : why_not_exported(&facts);
     return GW_OK;
 }
 

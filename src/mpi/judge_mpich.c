@@ -69,11 +69,20 @@ static void judge_argonne(struct judgement *judgement, enum vendor vendor)
         judge_ucx(judgement, vendor);
 }
 
+/* Up to 4.3.0. The variable is a number in 4.1 and a word from 4.2, and MPICH refuses the other. */
+static bool keeps_handles(enum vendor vendor)
+{
+    const char *cache = getenv("MPIR_CVAR_CH4_IPC_GPU_HANDLE_CACHE");
+    if (cache && (strcmp(cache, "disabled") == 0 || strcmp(cache, "0") == 0))
+        return false;
+    return defines(vendor == VENDOR_AMD ? "hipFree" : "cudaFree");
+}
+
 void judge_mpich(struct judgement *judgement, enum vendor vendor)
 {
     judgement->handling = (struct handling){
         .exporter = EXPORTED_BY_RUNTIME,
-        .interposes_free = defines(vendor == VENDOR_AMD ? "hipFree" : "cudaFree"), /* up to 4.3.0 */
+        .keeps_handles = keeps_handles(vendor),
     };
     (mpi_library.implementation == CRAY_MPICH ? judge_cray : judge_argonne)(judgement, vendor);
 }

@@ -158,6 +158,19 @@ static int routes_without_mpi(const trial *t, const step_run *run, int side)
     return runs_on_gpu(t) && run->route != STAGED ? unstaged_routes(t, run, side) : VIA_HOST;
 }
 
+/* MPICH 4.2 keeps the IPC handles of freed memory, so it gets device scratch only by force. */
+static bool may_be_denied_scratch(const trial *t, const step_run *run)
+{
+    if (!strstr(query("mpi.library"), "MPICH 4.2"))
+        return false;
+    bool needs_scratch = t->protocol == BY_EXCHANGE;
+    for (int side = 0; side < SIDES; side++)
+        needs_scratch |= run->step->starts[side] && t->mine->sides[side].counts_here &&
+                         memory_is_on_gpu(t->mine->sides[side].memory) &&
+                         unstaged_routes(t, run, side) & AS_A_COPY;
+    return needs_scratch;
+}
+
 static int allowed_routes(const trial *t, const step_run *run, int side)
 {
     if (!t->mine->sides[side].counts_here || t->plan.unit == 0)
@@ -168,7 +181,8 @@ static int allowed_routes(const trial *t, const step_run *run, int side)
     if (memory_is_on_gpu(t->mine->sides[side].memory) &&
         (run->route == STAGED || mode_is_enqueued(run->driver.mode)))
         return routes | VIA_HOST;
-    if ((mpi_takes(t, side) != YES || may_be_bounced(t)) && run->route == AUTO)
+    if (run->route == AUTO &&
+        (mpi_takes(t, side) != YES || may_be_bounced(t) || may_be_denied_scratch(t, run)))
         routes |= VIA_HOST;
     if (mpi_takes(t, side) != NO)
         routes |= unstaged_routes(t, run, side);

@@ -28,9 +28,11 @@ static void send_from_a_reused_address(gw_memory memory)
         swap_with_peer(&fresh, &recv, NULL);
         CHECK_HOLDS(&recv, -from_rank(PEER));
     }
-    bool copied = says("mpi.library", "MPICH") ||
-                  (memory == GW_MEMORY_POOL && !says("route.p2p.pool", "direct"));
-    check_routes_were(copied ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT, GW_ROUTE_DIRECT);
+    bool copied = memory == GW_MEMORY_POOL && !says("route.p2p.pool", "direct");
+    if (says("mpi.library", "MPICH"))
+        check_routes_were(GW_ROUTE_STAGED, GW_ROUTE_STAGED);
+    else
+        check_routes_were(copied ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT, GW_ROUTE_DIRECT);
     MUST(gw_configure("route", NULL));
     array_free(&recv);
     FINISH(&fresh);
@@ -46,8 +48,9 @@ UNIT(device_memory_is_freed_and_a_new_array_gets_the_address)
     send_from_a_reused_address(GW_MEMORY_DEVICE);
 }
 
-UNIT(gangways_scratch_gets_the_address)
+static void pack_at_a_reused_address(const char *route)
 {
+    MUST(gw_configure("route", route));
     array strided = numbers_in(GW_MEMORY_DEVICE, STEPPED, LARGE, -from_rank(world_rank));
     array recv = numbers_in(GW_MEMORY_DEVICE, CONTIGUOUS, LARGE, 0);
     swap_with_peer(&strided, &recv, NULL); /* loads the kernel */
@@ -57,8 +60,22 @@ UNIT(gangways_scratch_gets_the_address)
         fill_now(&recv, 0);
         swap_with_peer(&strided, &recv, NULL);
         CHECK_HOLDS(&recv, -from_rank(PEER));
+        if (route)
+            check_routes_were(GW_ROUTE_PACKED, *route == 'd' ? GW_ROUTE_DIRECT : GW_ROUTE_PACKED);
     }
+    MUST(gw_configure("route", NULL));
     array_free(&recv);
     FINISH(&strided);
     MUST(gw_scratch_trim());
+}
+
+UNIT(gangways_scratch_gets_the_address)
+{
+    pack_at_a_reused_address(NULL);
+}
+
+UNIT(a_forced_route_is_kept_when_scratch_gets_the_address)
+{
+    pack_at_a_reused_address("direct");
+    pack_at_a_reused_address("packed");
 }

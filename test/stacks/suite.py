@@ -93,6 +93,10 @@ def jobs():
     yield behaviours("mpich-hip", slow=True)
     yield behaviours("mpich-hip", name="-over-ucx", slow=True, MPIR_CVAR_NOLOCAL=1)
     yield linked("linked", "rocm-ucx", [""])
+    yield linked("linked", "mpich-hip", ["scratch"])
+    yield linked("linked-over-ucx", "mpich-hip", [""], MPIR_CVAR_NOLOCAL=1)
+    uncached = {"MPIR_CVAR_CH4_IPC_GPU_HANDLE_CACHE": "disabled"}
+    yield linked("linked-uncached", "mpich-hip", ["scratch", "array"], **uncached)
     yield from collectives()
     yield from transports()
     yield judged(
