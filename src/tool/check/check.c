@@ -44,7 +44,8 @@ static void try(enum way way, gw_memory memory, int index)
     current.class = operations[index].class;
     current.result = result;
     *result =
-        trial_run(&operations[index], memory, comms[way], ways[way].name, way != DIRECT, verbose);
+        trial_run(&operations[index], memory, comms[way], ways[way].name, way == DIRECT, verbose);
+    MUST(gw_configure("route", ways[way].route));
     current.result = NULL;
 }
 

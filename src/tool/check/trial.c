@@ -206,7 +206,7 @@ static struct result agree(const char *name, struct result own)
 }
 
 struct result trial_run(const struct operation *operation, gw_memory memory, gw_comm comm,
-                        const char *route, bool strided, bool verbose)
+                        const char *route, bool direct, bool verbose)
 {
     static int64_t trials;
     bool blocks = operation->sends_to_each || operation->source == EACH_RANK;
@@ -214,7 +214,7 @@ struct result trial_run(const struct operation *operation, gw_memory memory, gw_
     struct result result = {.outcome = PASSED};
     gw_route small_route = GW_ROUTE_NONE;
     operands.comm = comm;
-    for (int i = 0; i < 2 + strided && result.outcome == PASSED; i++) {
+    for (int i = 0; i < (direct ? 2 : 3) && result.outcome == PASSED; i++) {
         struct trial trial = {operation, memory, i == 1 ? large : SMALL, i == 2, ++trials};
         char name[128] = "";
         APPEND(name, "", "%s with %s memory (%s, %" PRId64 " %sbytes)", operation->name,
@@ -223,6 +223,9 @@ struct result trial_run(const struct operation *operation, gw_memory memory, gw_
         guard_step("%s", name);
         if (verbose && session.rank == 0)
             fprintf(stderr, "trying %s\n", name);
+        /* Or Gangway would stage it where that is quicker, and MPI would never be tried. */
+        if (direct && i == 1 && small_route != GW_ROUTE_STAGED)
+            MUST(gw_configure("route", "direct,mpi"));
         result = agree(name, run_here(&trial));
         small_route = i == 0 ? result.route : small_route;
     }

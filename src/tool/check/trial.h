@@ -19,9 +19,10 @@ void trial_finish(void);
 
 /*
  * Collective, with the same result on all ranks. Tries a small and a large size, since MPIs treat
- * them differently, and then if asked a strided view. `route` is only for naming the steps.
+ * them differently, and then a strided view. With `direct` there is no strided one, and it may
+ * leave GANGWAY_ROUTE forced. `route` is only for naming the steps.
  */
 struct result trial_run(const struct operation *operation, gw_memory memory, gw_comm comm,
-                        const char *route, bool strided, bool verbose);
+                        const char *route, bool direct, bool verbose);
 
 #endif
