@@ -9,7 +9,8 @@ $(BUILD)/obj/src/reduce/closure.o: CORE_FLAGS += $(FFI_CFLAGS)
 CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthread \
              -fno-semantic-interposition -fno-plt $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
-CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,api base device engine heap layout mpi reduce)))
+CORE_FOLDERS   := api base call device driver heap layout mpi object onesided pipeline plan protocol reduce
+CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,$(CORE_FOLDERS))))
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 CORE_SOURCES   := $(filter-out src/reduce/loops_avx%,$(CORE_SOURCES))
 endif

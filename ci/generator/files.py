@@ -21,7 +21,7 @@ def generate(root: Path, operations: Sequence[Operation]) -> dict[str, str]:
     return {
         HEADER: header_text,
         "src/api/operations.c": c.entry_points(operations),
-        "src/engine/operations.def": c.rows(operations),
+        "src/call/operations.def": c.rows(operations),
         "src/mpi/collective.h": c.kinds(operations),
         "src/libgangway.map": c.version_map(header, operations),
         "bindings/fortran/module/constants.inc": fortran.constants(header),

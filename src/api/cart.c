@@ -1,6 +1,6 @@
 /* Entry points for Cartesian grids. */
 #include "api/comm.h"
-#include "engine/cartesian.h"
+#include "object/cartesian.h"
 
 #include <string.h>
 
@@ -25,31 +25,27 @@ static gw_status count_ranks(int32_t axes, const int32_t *dims, int32_t least, i
     return GW_OK;
 }
 
-static gw_status fill_dims(int32_t ranks, int32_t axes, int32_t *dims)
+gw_status gw_dims_create(int32_t ranks, int32_t axes, int32_t *dims)
 {
     int64_t fixed = 0;
     int32_t open = 0;
     int32_t factors[GRID_AXES] = {0};
     if (ranks < 1)
-        return fail(GW_ERR_ARGUMENT, "ranks is %d; it must be at least 1", ranks);
-    TRY(check_axes(axes, dims, "dims"));
-    TRY(count_ranks(axes, dims, 0, &fixed));
+        return RESULT(fail(GW_ERR_ARGUMENT, "ranks is %d; it must be at least 1", ranks));
+    ENTRY_TRY(check_axes(axes, dims, "dims"));
+    ENTRY_TRY(count_ranks(axes, dims, 0, &fixed));
     for (int32_t axis = 0; axis < axes; axis++)
         open += dims[axis] == 0;
     if (ranks % fixed != 0 || (open == 0 && fixed != ranks))
-        return fail(GW_ERR_ARGUMENT,
-                    "the dims that are given multiply to %" PRId64 ", which can't make %d ranks",
-                    fixed, ranks);
+        return RESULT(fail(GW_ERR_ARGUMENT,
+                           "the dims that are given multiply to %" PRId64
+                           ", which can't make %d ranks",
+                           fixed, ranks));
     grid_factor((int32_t)(ranks / fixed), open, factors);
     for (int32_t axis = 0, next = 0; axis < axes; axis++)
         if (dims[axis] == 0)
             dims[axis] = factors[next++];
     return GW_OK;
-}
-
-gw_status gw_dims_create(int32_t ranks, int32_t axes, int32_t *dims)
-{
-    return RESULT(fill_dims(ranks, axes, dims));
 }
 
 /* Fortran's .true. may be -1, and MPICH compares flags with 1. */

@@ -1,20 +1,20 @@
 /* Entry points for communicators. */
 #include "api/comm.h"
 
-#include "engine/blocking.h"
-#include "engine/protocol.h"
+#include "driver/waiting.h"
+#include "protocol/choose.h"
 
 gw_status comm_enter(gw_comm handle, struct communicator **communicator)
 {
     TRY(life_check());
     TRY(communicator_acquire(handle, communicator));
-    communicator_shield(*communicator);
+    communicator_begin_mpi(*communicator);
     return GW_OK;
 }
 
 void comm_leave(struct communicator *communicator)
 {
-    communicator_unshield(communicator);
+    communicator_end_mpi(communicator);
     communicator_drop(communicator);
 }
 
@@ -23,7 +23,7 @@ gw_status comm_prepare(const struct communicator *on, gw_comm *result)
     if (!result)
         return fail(GW_ERR_ARGUMENT, "the pointer for the new communicator is null");
     *result = GW_NULL;
-    blocking_flush(on);
+    waiting_flush(on);
     communicators_sweep();
     return GW_OK;
 }
@@ -98,12 +98,12 @@ gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node)
 static gw_status set_reproducible(struct communicator *communicator, bool wanted)
 {
     int64_t votes[] = {wanted, !wanted};
-    blocking_flush(communicator);
+    waiting_flush(communicator);
     TRY(group_agree(communicator_group(communicator), votes, COUNT_OF(votes)));
     if (votes[0] && votes[1])
         return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");
     communicator->reproducible = wanted;
-    communicator->bare_below = 0;
+    communicator->mpi_below = 0;
     return GW_OK;
 }
 
@@ -128,7 +128,7 @@ static gw_status set_protocol(struct communicator *on, gw_protocol protocol)
 {
     if (protocol < GW_PROTOCOL_AUTO || protocol > GW_PROTOCOL_MPI)
         return fail(GW_ERR_ARGUMENT, "protocol is %d, which is no GW_PROTOCOL_* value", protocol);
-    blocking_flush(on);
+    waiting_flush(on);
     return protocol_set(on, protocol);
 }
 
@@ -152,27 +152,23 @@ gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation)
     RETURN_ON(a, compare(on, b, relation));
 }
 
-static gw_status adopt(int32_t handle, int32_t adoption, gw_comm *comm)
-{
-    TRY(life_check());
-    NEED(comm);
-    *comm = GW_NULL;
-    if (adoption != GW_ADOPT_SHARE && adoption != GW_ADOPT_DUPLICATE)
-        return fail(GW_ERR_ARGUMENT,
-                    "adoption is %d; it must be GW_ADOPT_SHARE or GW_ADOPT_DUPLICATE", adoption);
-    if (adoption == GW_ADOPT_SHARE)
-        return communicator_import(handle, comm);
-
-    gw_comm shared = GW_NULL;
-    TRY(communicator_import(handle, &shared));
-    gw_status status = gw_comm_dup(shared, comm);
-    gw_release(shared);
-    return status;
-}
-
 gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm)
 {
-    return RESULT(adopt(handle, adoption, comm));
+    ENTRY_TRY(life_check());
+    ENTRY_NEED(comm);
+    *comm = GW_NULL;
+    if (adoption != GW_ADOPT_SHARE && adoption != GW_ADOPT_DUPLICATE)
+        return RESULT(fail(GW_ERR_ARGUMENT,
+                           "adoption is %d; it must be GW_ADOPT_SHARE or GW_ADOPT_DUPLICATE",
+                           adoption));
+    if (adoption == GW_ADOPT_SHARE)
+        return RESULT(communicator_import(handle, comm));
+
+    gw_comm shared = GW_NULL;
+    ENTRY_TRY(communicator_import(handle, &shared));
+    gw_status status = gw_comm_dup(shared, comm);
+    gw_release(shared);
+    return RESULT(status);
 }
 
 static gw_status export(struct communicator *on, int32_t *handle)

@@ -3,7 +3,7 @@
 #define GW_API_COMM_H
 
 #include "api/api.h"
-#include "engine/communicator.h"
+#include "object/communicator.h"
 
 /*
  * The body of an entry point that works on one communicator: evaluate `work`, in which `on` is the

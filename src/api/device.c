@@ -3,61 +3,41 @@
 #include "api/api.h"
 #include "base/launcher.h"
 #include "device/capture.h"
-#include "engine/deferred.h"
-#include "engine/progress.h"
-#include "engine/threads.h"
+#include "driver/deferred.h"
+#include "driver/progress.h"
+#include "object/threads.h"
 
 #include <string.h>
 
-static gw_status count_devices(int32_t *count)
-{
-    NEED(count);
-    return device_find(true, count);
-}
-
 gw_status gw_device_count(int32_t *count)
 {
-    return RESULT(count_devices(count));
-}
-
-static gw_status select_device(int32_t device)
-{
-    int32_t count = 0;
-    TRY(device_require());
-    TRY(device_find(true, &count));
-    if (device == GW_DEVICE_AUTO)
-        device = launcher_detect().local_rank % count;
-    TRY(device_check(device));
-    return gpu->set_device(device);
+    ENTRY_NEED(count);
+    return RESULT(device_find(true, count));
 }
 
 gw_status gw_device_select(int32_t device)
 {
-    return RESULT(select_device(device));
-}
-
-static gw_status current_device(int32_t *device)
-{
-    NEED(device);
-    TRY(device_require());
-    return gpu->get_device(device);
+    int32_t count = 0;
+    ENTRY_TRY(device_require());
+    ENTRY_TRY(device_find(true, &count));
+    if (device == GW_DEVICE_AUTO)
+        device = launcher_detect().local_rank % count;
+    ENTRY_TRY(device_check(device));
+    return RESULT(gpu->set_device(device));
 }
 
 gw_status gw_device_current(int32_t *device)
 {
-    return RESULT(current_device(device));
-}
-
-static gw_status local_rank(int32_t *rank)
-{
-    NEED(rank);
-    *rank = launcher_detect().local_rank;
-    return GW_OK;
+    ENTRY_NEED(device);
+    ENTRY_TRY(device_require());
+    return RESULT(gpu->get_device(device));
 }
 
 gw_status gw_local_rank(int32_t *rank)
 {
-    return RESULT(local_rank(rank));
+    ENTRY_NEED(rank);
+    *rank = launcher_detect().local_rank;
+    return GW_OK;
 }
 
 static gw_status check_kind(gw_memory memory)
@@ -68,30 +48,20 @@ static gw_status check_kind(gw_memory memory)
     return GW_OK;
 }
 
-static gw_status allocate(gw_memory memory, int64_t bytes, void **pointer)
-{
-    NEED(pointer);
-    *pointer = NULL;
-    TRY(check_kind(memory));
-    TRY(api_check_length("bytes", bytes));
-    /* An empty array still gets an address, which Fortran needs and which tells its kind. */
-    return device_allocate(memory, MAX(bytes, 1), pointer);
-}
-
 gw_status gw_malloc(gw_memory memory, int64_t bytes, void **pointer)
 {
-    return RESULT(allocate(memory, bytes, pointer));
-}
-
-static gw_status release(gw_memory memory, void *pointer)
-{
-    TRY(check_kind(memory));
-    return pointer ? device_free(memory, pointer) : GW_OK;
+    ENTRY_NEED(pointer);
+    *pointer = NULL;
+    ENTRY_TRY(check_kind(memory));
+    ENTRY_TRY(argument_check_length("bytes", bytes));
+    /* An empty array still gets an address, which Fortran needs and which tells its kind. */
+    return RESULT(device_allocate(memory, MAX(bytes, 1), pointer));
 }
 
 gw_status gw_free(gw_memory memory, void *pointer)
 {
-    return RESULT(release(memory, pointer));
+    ENTRY_TRY(check_kind(memory));
+    return RESULT(pointer ? device_free(memory, pointer) : GW_OK);
 }
 
 /* Without a runtime in the process, nothing can have been queued. */
@@ -111,7 +81,7 @@ static gw_status synchronize(gw_stream stream)
 gw_status gw_stream_synchronize(gw_stream stream)
 {
     WATCH(__func__);
-    watch_step(NULL, "waiting for its stream");
+    watch_step("waiting for its stream");
     gw_status status = synchronize(stream);
     /* So that the enqueued calls that have just ended give back their scratch before the next. */
     progress_reap(GW_DEVICE_AUTO);
@@ -122,7 +92,7 @@ gw_status gw_stream_synchronize(gw_stream stream)
 
 static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)
 {
-    TRY(api_check_length("bytes", bytes));
+    TRY(argument_check_length("bytes", bytes));
     if (bytes == 0)
         return GW_OK;
     NEED(to);
@@ -149,44 +119,29 @@ static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream strea
 gw_status gw_copy(void *to, const void *from, int64_t bytes, gw_stream stream)
 {
     WATCH(__func__);
-    watch_step(NULL, "waiting for its stream");
+    watch_step("waiting for its stream");
     return RESULT(copy(to, from, bytes, stream));
-}
-
-static gw_status create_stream(gw_stream *stream)
-{
-    NEED(stream);
-    TRY(device_require());
-    return gpu->stream_create(false, stream);
 }
 
 gw_status gw_stream_create(gw_stream *stream)
 {
-    return RESULT(create_stream(stream));
-}
-
-static gw_status destroy_stream(gw_stream stream)
-{
-    if (!stream || stream == GW_STREAM_NONE || stream == GW_STREAM_ALL)
-        return GW_OK;
-    TRY(device_require());
-    return gpu->stream_destroy(stream);
+    ENTRY_NEED(stream);
+    ENTRY_TRY(device_require());
+    return RESULT(gpu->stream_create(false, stream));
 }
 
 gw_status gw_stream_destroy(gw_stream stream)
 {
-    return RESULT(destroy_stream(stream));
-}
-
-static gw_status query_memory(const void *pointer, gw_memory *memory, int32_t *device)
-{
-    NEED(memory);
-    NEED(device);
-    *memory = GW_MEMORY_AUTO;
-    return device_locate(pointer, memory, device);
+    if (!stream || stream == GW_STREAM_NONE || stream == GW_STREAM_ALL)
+        return GW_OK;
+    ENTRY_TRY(device_require());
+    return RESULT(gpu->stream_destroy(stream));
 }
 
 gw_status gw_memory_query(const void *pointer, gw_memory *memory, int32_t *device)
 {
-    return RESULT(query_memory(pointer, memory, device));
+    ENTRY_NEED(memory);
+    ENTRY_NEED(device);
+    *memory = GW_MEMORY_AUTO;
+    return RESULT(device_locate(pointer, memory, device));
 }

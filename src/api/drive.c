@@ -1,15 +1,15 @@
 #include "api/drive.h"
 
 #include "api/api.h"
-#include "api/view.h"
-#include "engine/blocking.h"
-#include "engine/compare.h"
-#include "engine/progress.h"
+#include "call/views.h"
+#include "driver/blocking.h"
+#include "driver/compare.h"
+#include "driver/start.h"
 
-static gw_status describe(struct call *call, const struct arguments *arguments)
+ALWAYS_INLINE gw_status describe(struct call *call, const struct arguments *arguments)
 {
     TRY(life_check());
-    if (arguments->matched) {
+    if (UNLIKELY(arguments->matched)) {
         handle_retain(&arguments->matched->slot);
         communicator_retain(arguments->matched->comm);
         call->matched = arguments->matched;
@@ -17,67 +17,52 @@ static gw_status describe(struct call *call, const struct arguments *arguments)
     } else {
         TRY(communicator_acquire(arguments->comm, &call->comm));
     }
-    if (operation_is_collective(call->operation))
-        return describe_collective(call, arguments);
-    if (call->operation == &operation_exchange)
-        return describe_exchange(call, arguments);
-    struct arguments given = *arguments;
-    for (enum side side = SEND; side < SIDES && !given.matched; side++)
-        given.sides[side].addressed = given.operation->sides[side].shape != SHAPE_NONE;
-    call->operation = &operation_messages;
-    return describe_messages(call, &given);
+    return operation_is_collective(call->operation) ? describe_collective(call, arguments)
+                                                    : describe_messages(call, arguments);
 }
 
-static gw_status run(struct call *call, const struct arguments *arguments, gw_stream stream,
-                     gw_envelope *envelope)
+static inline gw_status run(struct transfer *transfer, const struct arguments *arguments,
+                            gw_stream stream, gw_envelope *envelope)
 {
-    TRY(compare_if_asked(call, true, describe(call, arguments)));
-    if (operation_is_collective(call->operation))
-        return blocking_collective(call, stream);
-    gw_envelope received;
-    TRY(api_check_envelope(envelope, 0));
-    gw_status status = blocking_messages(call, stream, &received);
-    api_write_envelope(envelope, 0, &received);
-    return status;
+    TRY(compare_if_asked(&transfer->call, true, describe(&transfer->call, arguments)));
+    TRY(argument_check_envelope(envelope, 0));
+    return blocking_run(transfer, stream, envelope);
 }
 
 gw_status drive_blocking(const char *name, const struct arguments *arguments, gw_stream stream,
                          gw_envelope *envelope)
 {
     WATCH(name);
-    struct call call;
-    call_open(&call, name, arguments->operation);
-    gw_status status = run(&call, arguments, stream, envelope);
-    call_close(&call);
-    return api_result(name, status);
+    struct transfer transfer;
+    int64_t room[ROOM_ON_STACK];
+    call_open(&transfer.call, name, arguments->operation, room, COUNT_OF(room));
+    gw_status status = run(&transfer, arguments, stream, envelope);
+    call_close(&transfer.call);
+    return status_within(name, status);
 }
 
-gw_status drive_open(const char *name, enum mode mode, const struct operation *operation,
-                     gw_request *request, struct request **fresh)
+ALWAYS_INLINE gw_status open_request(const char *name, enum mode mode,
+                                     const struct operation *operation, gw_request *request,
+                                     struct request **fresh)
 {
     if (request)
         *request = GW_NULL;
     else if (mode != MODE_ENQUEUED)
         return fail(GW_ERR_ARGUMENT, "request is null");
-    TRY(handle_reserve(&request_table, (void **)fresh));
-    request_open(*fresh, mode, name, operation);
-    return GW_OK;
+    return request_open(mode, name, operation, fresh);
 }
 
-static gw_status launch(struct request *request, gw_stream stream)
-{
-    TRY(request_settle(request));
-    return request->mode == MODE_PERSISTENT ? GW_OK : progress_start(request, stream);
-}
-
-gw_status drive_described(struct request *fresh, gw_status described, gw_stream stream,
-                          gw_request *request)
+/* `described` is how the description of its call went. */
+ALWAYS_INLINE gw_status launch(struct request *fresh, gw_status described, struct request *original,
+                               gw_stream stream, gw_request *request)
 {
     gw_request handle = handle_publish(&fresh->slot);
-    fresh->owner = request ? handle : GW_NULL;
-    gw_status status = described == GW_OK ? launch(fresh, stream) : described;
-    if (status != GW_OK)
-        request_close(fresh);
+    transfer_open(&fresh->transfer);
+    gw_status status = described;
+    if (status == GW_OK)
+        status = start_fresh(fresh, original, request ? handle : GW_NULL, stream);
+    if (status != GW_OK && fresh->mode != MODE_PERSISTENT)
+        request_finish(fresh);
     if (status == GW_OK && request)
         *request = handle;
     else
@@ -90,15 +75,42 @@ gw_status drive_request(const char *name, enum mode mode, const struct arguments
 {
     WATCH(name);
     struct request *fresh = NULL;
-    gw_status status = drive_open(name, mode, arguments->operation, request, &fresh);
-    if (status == GW_OK) {
-        status = describe(&fresh->call, arguments);
-        if (status == GW_OK)
-            status = views_require_buffers(&fresh->call);
-        /* A persistent request is compared when it starts, which after a failure is never. */
-        if (mode != MODE_PERSISTENT || status != GW_OK)
-            status = compare_if_asked(&fresh->call, false, status);
-        status = drive_described(fresh, status, stream, request);
-    }
-    return api_result(name, status);
+    TRY(status_within(name, open_request(name, mode, arguments->operation, request, &fresh)));
+    struct call *call = &fresh->transfer.call;
+    gw_status status = describe(call, arguments);
+    if (status == GW_OK)
+        status = views_require_buffers(call);
+    /* A persistent request is compared when it starts, which after a failure is never. */
+    if (mode != MODE_PERSISTENT || status != GW_OK)
+        status = compare_if_asked(call, false, status);
+    return status_within(name, launch(fresh, status, NULL, stream, request));
+}
+
+gw_status drive_plan(gw_comm comm, gw_status (*describe_plan)(struct call *call, const void *given),
+                     const void *given, const char *name, gw_request *plan)
+{
+    WATCH(name);
+    struct request *fresh = NULL;
+    TRY(open_request(name, MODE_PERSISTENT, &operation_exchange, plan, &fresh));
+    struct call *call = &fresh->transfer.call;
+    gw_status status = life_check();
+    if (status == GW_OK)
+        status = communicator_acquire(comm, &call->comm);
+    if (status == GW_OK)
+        status = describe_plan(call, given);
+    return launch(fresh, status, NULL, GW_STREAM_NONE, plan);
+}
+
+gw_status drive_copy(const char *name, const struct call *call, struct request *original,
+                     gw_stream stream, gw_request *request)
+{
+    struct request *fresh = NULL;
+    TRY(open_request(name, MODE_ENQUEUED, call->operation, request, &fresh));
+    struct call *copy = &fresh->transfer.call;
+    call_borrow(copy, call, fresh->room, COUNT_OF(fresh->room));
+    copy->name = name;
+    if (original)
+        call_forget_protocol(copy);
+    return launch(fresh, compare_if_asked(copy, false, call_detach(copy)), original, stream,
+                  request);
 }

@@ -1,6 +1,8 @@
 /* Entry points that make a symmetric heap, allocate in it, and describe it. */
 #include "api/heap.h"
 
+#include "onesided/heaps.h"
+
 #include <string.h>
 
 /* More than any address space holds, and far from overflowing. */
@@ -14,7 +16,7 @@ static gw_status check_creation(gw_memory memory, int64_t bytes, const gw_heap *
                     memory);
     if (bytes > LARGEST_HEAP)
         return fail(GW_ERR_NO_MEMORY, "no machine has %" PRId64 " bytes", bytes);
-    return api_check_length("bytes", bytes);
+    return argument_check_length("bytes", bytes);
 }
 
 static gw_status create(gw_comm comm, gw_memory memory, int64_t bytes, gw_heap *heap)
@@ -42,7 +44,7 @@ static gw_status check_allocation(int64_t bytes, void **base, gw_buffer *buffer)
     NEED(buffer);
     *base = NULL;
     *buffer = GW_NULL;
-    return api_check_length("bytes", bytes);
+    return argument_check_length("bytes", bytes);
 }
 
 gw_status gw_heap_allocate(gw_heap heap, int64_t bytes, void **base, gw_buffer *buffer)
@@ -91,7 +93,7 @@ static gw_status get_context(const struct symmetric *on, gw_heap_context *contex
 {
     NEED(context);
     uint32_t size = context->size;
-    TRY(api_check_size("context", NULL, size, sizeof *context, sizeof *context));
+    TRY(argument_check_size("context", NULL, size, sizeof *context, sizeof *context));
     memset(context, 0, size);
     *context = on->heap->context;
     context->size = size;

@@ -3,7 +3,7 @@
 #define GW_API_HEAP_H
 
 #include "api/api.h"
-#include "engine/symmetric.h"
+#include "object/symmetric.h"
 
 /* The body of an entry point: evaluate `work`, in which `on` is the heap of `handle`. */
 #define RETURN_ON_HEAP(handle, work)                                                               \

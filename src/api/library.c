@@ -1,10 +1,11 @@
 /* Entry points for the library as a whole: its life, errors, handles, settings and facts. */
 #include "api/api.h"
+#include "api/life.h"
 #include "base/log.h"
 #include "device/table.h"
-#include "engine/progress.h"
-#include "engine/symmetric.h"
+#include "driver/request.h"
 #include "mpi/ucx.h"
+#include "onesided/heaps.h"
 
 #include <unistd.h>
 
@@ -23,7 +24,7 @@ const char *gw_status_name(gw_status status)
     return status_name(status);
 }
 
-static gw_status release(gw_handle handle)
+gw_status gw_release(gw_handle handle)
 {
     static struct handle_table *const tables[HANDLE_KINDS] = {
         [HANDLE_COMM] = &communicator_table, [HANDLE_BUFFER] = &buffer_table,
@@ -35,30 +36,21 @@ static gw_status release(gw_handle handle)
         operator_of(handle) != OP_NONE)
         return GW_OK;
     if (kind >= HANDLE_KINDS || !tables[kind])
-        return fail(GW_ERR_HANDLE, "0x%016" PRIx64 " is not a handle", handle);
-    return handle_close(tables[kind], handle);
-}
-
-gw_status gw_release(gw_handle handle)
-{
-    return RESULT(release(handle));
-}
-
-static gw_status init(const gw_init_options *options)
-{
-    if (!options)
-        return life_start(GW_THREAD_DEFAULT, NULL);
-    TRY(api_check_size("options", options, options->size, sizeof *options, sizeof *options));
-    if (options->thread_level < GW_THREAD_DEFAULT || options->thread_level > GW_THREAD_MULTIPLE)
-        return fail(GW_ERR_ARGUMENT, "thread_level is %d, which is no GW_THREAD_* level",
-                    options->thread_level);
-    const char *path = options->mpi_library;
-    return life_start(options->thread_level, path && *path ? path : NULL);
+        return RESULT(fail(GW_ERR_HANDLE, "0x%016" PRIx64 " is not a handle", handle));
+    return RESULT(handle_close(tables[kind], handle));
 }
 
 gw_status gw_init(const gw_init_options *options)
 {
-    return RESULT(init(options));
+    if (!options)
+        return RESULT(life_start(GW_THREAD_DEFAULT, NULL));
+    ENTRY_TRY(
+        argument_check_size("options", options, options->size, sizeof *options, sizeof *options));
+    if (options->thread_level < GW_THREAD_DEFAULT || options->thread_level > GW_THREAD_MULTIPLE)
+        return RESULT(fail(GW_ERR_ARGUMENT, "thread_level is %d, which is no GW_THREAD_* level",
+                           options->thread_level));
+    const char *path = options->mpi_library;
+    return RESULT(life_start(options->thread_level, path && *path ? path : NULL));
 }
 
 gw_status gw_finalize(void)
@@ -66,29 +58,19 @@ gw_status gw_finalize(void)
     return RESULT(life_stop());
 }
 
-static gw_status read_state(int32_t *state)
-{
-    NEED(state);
-    *state = life_state;
-    return GW_OK;
-}
-
 gw_status gw_state(int32_t *state)
 {
-    return RESULT(read_state(state));
-}
-
-static gw_status thread_level(int32_t *level)
-{
-    TRY(life_check());
-    NEED(level);
-    *level = mpi_library.facts.thread_level;
+    ENTRY_NEED(state);
+    *state = life_state;
     return GW_OK;
 }
 
 gw_status gw_thread_level(int32_t *level)
 {
-    return RESULT(thread_level(level));
+    ENTRY_TRY(life_check());
+    ENTRY_NEED(level);
+    *level = mpi_library.facts.thread_level;
+    return GW_OK;
 }
 
 /* A bad handle is no reason to keep a failing job alive, and the whole job ends in any case. */
@@ -107,29 +89,19 @@ gw_status gw_prepare_environment(void)
     return GW_OK;
 }
 
-static gw_status configure(const char *name, const char *value)
-{
-    NEED(name);
-    return settings_override(name, value);
-}
-
 gw_status gw_configure(const char *name, const char *value)
 {
-    return RESULT(configure(name, value));
-}
-
-static gw_status last_routes(gw_route *send, gw_route *recv)
-{
-    NEED(send);
-    NEED(recv);
-    *send = route_last(SEND);
-    *recv = route_last(RECV);
-    return GW_OK;
+    ENTRY_NEED(name);
+    return RESULT(settings_override(name, value));
 }
 
 gw_status gw_route_last(gw_route *send, gw_route *recv)
 {
-    return RESULT(last_routes(send, recv));
+    ENTRY_NEED(send);
+    ENTRY_NEED(recv);
+    *send = last_choice.routes[SEND];
+    *recv = last_choice.routes[RECV];
+    return GW_OK;
 }
 
 const char *gw_route_name(gw_route route)

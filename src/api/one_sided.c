@@ -1,10 +1,10 @@
 /* Entry points for puts, gets, signals and barriers on a symmetric heap. */
-#include "api/aliasing.h"
 #include "api/drive.h"
 #include "api/heap.h"
-#include "api/view.h"
-#include "engine/blocking.h"
-#include "engine/signal.h"
+#include "call/aliasing.h"
+#include "call/views.h"
+#include "driver/blocking.h"
+#include "onesided/signal.h"
 
 struct copy {
     const char *name;
@@ -58,13 +58,12 @@ static void move_to_peer(const struct heap *heap, int32_t peer, struct layout *l
 static gw_status describe_copy(struct call *call, struct symmetric *on, struct copy copy)
 {
     enum side local_side = copy.remote_side == SEND ? RECV : SEND;
-    struct operand *remote = call->sides[copy.remote_side].operands;
     communicator_retain(on->comm);
     call->comm = on->comm;
-    call->protocol = GW_PROTOCOL_HEAP;
     call->device = on->heap->device;
     TRY(view_resolve_one(call, local_side, copy.local, "local"));
     TRY(view_resolve_one(call, copy.remote_side, copy.remote, "remote"));
+    struct operand *remote = call->sides[copy.remote_side].operands;
     TRY(check_copy(on, call->sides[local_side].operands, remote));
     if (copy.peer == GW_PROC_NULL || remote->layout.bytes == 0)
         return GW_OK;
@@ -83,20 +82,16 @@ static gw_status describe_copy(struct call *call, struct symmetric *on, struct c
 /* The heap's memory needs no handle: freeing it, or using its room again, waits for the device. */
 static gw_status queue_copy(const struct call *call, enum side local_side, gw_stream stream)
 {
-    struct request *fresh = NULL;
     if (!call->sides[local_side].operands->buffer)
-        return api_result("local", views_require_buffers(call));
-    TRY(drive_open(call->name, MODE_ENQUEUED, &operation_copy, NULL, &fresh));
-    gw_status status = call_copy(&fresh->call, call);
-    fresh->call.protocol = call->protocol;
-    fresh->call.posted_whole = fresh->call.on_gpu = true;
-    return drive_described(fresh, status, stream, NULL);
+        return status_within("local", views_require_buffers(call));
+    return drive_copy(call->name, call, NULL, stream, NULL);
 }
 
 /* If the host has waited for `*stream`, that becomes GW_STREAM_NONE. */
-static gw_status run_copy(struct call *call, struct symmetric *on, struct copy copy,
+static gw_status run_copy(struct transfer *transfer, struct symmetric *on, struct copy copy,
                           gw_stream *stream)
 {
+    struct call *call = &transfer->call;
     TRY(describe_copy(call, on, copy));
     if (call->sides[SEND].pieces.bytes == 0)
         return GW_OK;
@@ -105,31 +100,30 @@ static gw_status run_copy(struct call *call, struct symmetric *on, struct copy c
         return queue_copy(call, copy.remote_side == SEND ? RECV : SEND, *stream);
     gw_stream given = *stream;
     *stream = GW_STREAM_NONE;
-    return blocking_messages(call, given, &(gw_envelope){0});
+    return blocking_run(transfer, given, NULL);
 }
 
-static gw_status transfer(struct symmetric *on, struct copy copy, int32_t rank, gw_stream *stream)
+static gw_status move(struct symmetric *on, struct copy copy, int32_t rank, gw_stream *stream)
 {
-    struct call call;
+    struct transfer transfer;
+    int64_t room[ROOM_ON_STACK];
     TRY(find_peer(on, rank, &copy.peer));
-    call_open(&call, copy.name, &operation_copy);
-    gw_status status = run_copy(&call, on, copy, stream);
-    call_close(&call);
+    call_open(&transfer.call, copy.name, &operation_copy, room, COUNT_OF(room));
+    gw_status status = run_copy(&transfer, on, copy, stream);
+    call_close(&transfer.call);
     return status;
 }
 
 gw_status gw_put(const gw_view *local, const gw_view *remote, int32_t rank, gw_heap heap,
                  gw_stream stream)
 {
-    RETURN_ON_HEAP(heap,
-                   transfer(on, (struct copy){__func__, RECV, local, remote, 0}, rank, &stream));
+    RETURN_ON_HEAP(heap, move(on, (struct copy){__func__, RECV, local, remote, 0}, rank, &stream));
 }
 
 gw_status gw_get(const gw_view *local, const gw_view *remote, int32_t rank, gw_heap heap,
                  gw_stream stream)
 {
-    RETURN_ON_HEAP(heap,
-                   transfer(on, (struct copy){__func__, SEND, local, remote, 0}, rank, &stream));
+    RETURN_ON_HEAP(heap, move(on, (struct copy){__func__, SEND, local, remote, 0}, rank, &stream));
 }
 
 static gw_status check_word(const struct symmetric *on, const uint64_t *word)
@@ -148,7 +142,7 @@ static gw_status put_and_signal(struct symmetric *on, struct copy copy, enum sig
     TRY(check_word(on, word));
     TRY(find_peer(on, rank, &peer));
     if (copy.local || copy.remote)
-        TRY(transfer(on, copy, rank, &stream));
+        TRY(move(on, copy, rank, &stream));
     return peer == GW_PROC_NULL ? GW_OK : signal_send(on, signal, word, value, peer, stream);
 }
 

@@ -1,6 +1,6 @@
 /* The entry point that makes a user operator. */
 #include "api/comm.h"
-#include "engine/user_operator.h"
+#include "object/user_operator.h"
 
 /* MPI takes a datatype's size as an int, and an element travels with a header. */
 #define LARGEST_ELEMENT (1 << 30)

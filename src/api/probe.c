@@ -1,7 +1,7 @@
 /* Entry points that look for a message, and that receive one which a probe has taken. */
 #include "api/api.h"
 #include "api/drive.h"
-#include "engine/blocking.h"
+#include "driver/blocking.h"
 
 struct question {
     int32_t source, tag;
@@ -22,7 +22,7 @@ static gw_status look(struct call *call, struct question question, int32_t *foun
         TRY(blocking_probe(call, question.wait, &present, taken ? &taken->native : NULL,
                            &outcome.envelope));
     *found = present;
-    api_write_envelope(envelope, 0, &outcome.envelope);
+    argument_write_envelope(envelope, 0, &outcome.envelope);
     if (taken && present) {
         communicator_retain(call->comm);
         taken->comm = call->comm;
@@ -39,7 +39,7 @@ static gw_status probe(const char *name, struct question question, int32_t *foun
     TRY(life_check());
     NEED(found);
     *found = false;
-    TRY(api_check_envelope(envelope, 0));
+    TRY(argument_check_envelope(envelope, 0));
     if (question.take) {
         NEED(message);
         *message = GW_NULL;
@@ -49,7 +49,8 @@ static gw_status probe(const char *name, struct question question, int32_t *foun
 
     WATCH_IF(question.wait ? watch_is_on() : settings.timeout != 0, name, question.wait);
     struct call call;
-    call_open(&call, name, &operation_messages);
+    int64_t room[ROOM_FOR_MESSAGE];
+    call_open(&call, name, &operation_recv, room, COUNT_OF(room));
     gw_status status = look(&call, question, found, taken, envelope);
     call_close(&call);
     if (settings.timeout && status == GW_OK && !*found)
@@ -61,11 +62,7 @@ static gw_status probe(const char *name, struct question question, int32_t *foun
     return status;
 }
 
-#define QUESTION(wait, take)                                                                       \
-    __func__, (struct question)                                                                    \
-    {                                                                                              \
-        source, tag, comm, wait, take                                                              \
-    }
+#define QUESTION(wait, take) __func__, ((struct question){source, tag, comm, wait, take})
 
 gw_status gw_probe(int32_t source, int32_t tag, gw_comm comm, gw_envelope *envelope)
 {
@@ -90,20 +87,16 @@ gw_status gw_improbe(int32_t source, int32_t tag, gw_comm comm, int32_t *found, 
     return RESULT(probe(QUESTION(false, true), found, message, envelope));
 }
 
-static gw_status acquire(const gw_message *message, struct matched **matched)
-{
-    NEED(message);
-    return handle_acquire(&matched_table, *message, "message", (void **)matched);
-}
-
 static gw_status receive(const char *name, enum mode mode, const gw_view *recv, gw_message *message,
                          gw_stream stream, gw_envelope *envelope, gw_request *request)
 {
     struct matched *matched = NULL;
-    TRY(api_result(name, acquire(message, &matched)));
-    struct arguments arguments = {.operation = &operation_messages, .matched = matched};
-    arguments.sides[RECV] = (struct side_arguments){
-        recv, .addressed = true, .peer = matched->envelope.source, .tag = matched->envelope.tag};
+    TRY(status_within(
+        name, message ? handle_acquire(&matched_table, *message, "message", (void **)&matched)
+                      : fail(GW_ERR_ARGUMENT, "message is null")));
+    struct arguments arguments = {.operation = &operation_recv, .matched = matched};
+    arguments.sides[RECV] = (struct side_arguments){recv, .peer = matched->envelope.source,
+                                                    .tag = matched->envelope.tag};
     gw_status status = mode == MODE_BLOCKING
                            ? drive_blocking(name, &arguments, stream, envelope)
                            : drive_request(name, mode, &arguments, stream, request);

@@ -4,13 +4,14 @@
 #include "base/library.h"
 #include "base/words.h"
 #include "device/device.h"
-#include "engine/hold.h"
-#include "engine/protocol.h"
-#include "engine/threads.h"
+#include "driver/progress_thread.h"
 #include "layout/pack.h"
 #include "mpi/awareness.h"
 #include "mpi/library.h"
 #include "mpi/ucx.h"
+#include "object/threads.h"
+#include "pipeline/hold.h"
+#include "pipeline/route.h"
 #include "reduce/loops.h"
 
 #include <stdio.h>
@@ -21,72 +22,17 @@ struct answer {
 };
 
 #define ANSWER(...) (snprintf(answer->text, sizeof answer->text, __VA_ARGS__), GW_OK)
+#define TEXT(text)  ANSWER("%s", or_none(text))
 
-static gw_status library(struct answer *answer)
+static const char *or_none(const char *text)
 {
-    return ANSWER("%s", mpi_library.name);
-}
-
-static gw_status family(struct answer *answer)
-{
-    return ANSWER("%s", mpi_family_name(mpi_library.family));
-}
-
-static gw_status transport(struct answer *answer)
-{
-    return ANSWER("%s", mpi_library.transport);
-}
-
-static gw_status overruns(struct answer *answer)
-{
-    return ANSWER("%s", mpi_faults.overruns ? "yes" : "no");
-}
-
-static gw_status aware(struct answer *answer)
-{
-    return ANSWER("%s", awareness_of(CLASS_P2P, GW_MEMORY_DEVICE).takes ? "yes" : "no");
+    return text && *text ? text : "none";
 }
 
 static gw_status paths(struct providers found, struct answer *answer)
 {
     return found.count > 1 ? ANSWER("%s, %s", found.paths[0], found.paths[1])
                            : ANSWER("%s", found.count ? found.paths[0] : "none");
-}
-
-static gw_status mpi_path(struct answer *answer)
-{
-    return paths(library_providers("libmpi", "PMPI_Init"), answer);
-}
-
-static gw_status launcher(struct answer *answer)
-{
-    const char *name = launcher_detect().name;
-    return ANSWER("%s", name ? name : "none");
-}
-
-static gw_status or_none(const char *text, struct answer *answer)
-{
-    return ANSWER("%s", *text ? text : "none");
-}
-
-static gw_status ucx_version(struct answer *answer)
-{
-    return or_none(ucx_facts()->version, answer);
-}
-
-static gw_status ucx_memory(struct answer *answer)
-{
-    return or_none(ucx_facts()->memory, answer);
-}
-
-static gw_status ucx_devices(struct answer *answer)
-{
-    return or_none(ucx_facts()->devices, answer);
-}
-
-static gw_status ucx_threads(struct answer *answer)
-{
-    return ANSWER("%s", ucx_facts()->threads);
 }
 
 static gw_status runtime_path(struct answer *answer)
@@ -108,29 +54,9 @@ static gw_status runtime(struct answer *answer)
 static gw_status describe_device(struct device_description *description)
 {
     int32_t device = 0;
+    TRY(device_require());
     TRY(gpu->get_device(&device));
     return gpu->describe(device, description);
-}
-
-static gw_status device_name(struct answer *answer)
-{
-    struct device_description description;
-    TRY(describe_device(&description));
-    return ANSWER("%s", description.name);
-}
-
-static gw_status architecture(struct answer *answer)
-{
-    struct device_description description;
-    TRY(describe_device(&description));
-    return ANSWER("%s", description.architecture);
-}
-
-static gw_status address(struct answer *answer)
-{
-    struct device_description description;
-    TRY(describe_device(&description));
-    return ANSWER("%s", description.address);
 }
 
 static gw_status kernels(struct answer *answer)
@@ -146,40 +72,15 @@ static gw_status enqueue_blocks(struct answer *answer)
     int32_t device = 0;
     TRY(threads.may_progress ? device_find(true, &count) : GW_OK);
     TRY(count > 0 ? gpu->get_device(&device) : GW_OK);
-    return ANSWER("%s", count > 0 && hold_possible(device) ? "no" : "yes");
-}
-
-static gw_status protocol(struct answer *answer)
-{
-    return ANSWER("%s", protocol_name(route_last_protocol()));
-}
-
-static gw_status host_loops(struct answer *answer)
-{
-    return ANSWER("%s", loops_best()->name);
-}
-
-static gw_status scratch_bytes(struct answer *answer)
-{
-    return ANSWER("%" PRId64, scratch_usage().bytes);
-}
-
-static gw_status scratch_peak(struct answer *answer)
-{
-    return ANSWER("%" PRId64, scratch_usage().peak);
-}
-
-static gw_status setting_names(struct answer *answer)
-{
-    settings_names(answer->text, sizeof answer->text);
-    return GW_OK;
+    return ANSWER("%s",
+                  count > 0 && progress_thread_start() && hold_possible(device) ? "no" : "yes");
 }
 
 static gw_status unknown_settings(struct answer *answer)
 {
     char strays[MESSAGE_CAPACITY];
     settings_strays(strays, sizeof strays);
-    return or_none(strays, answer);
+    return TEXT(strays);
 }
 
 /* `key` is what follows "route." in "route.CLASS.MEMORY". */
@@ -192,6 +93,13 @@ static gw_status route(const char *key, struct answer *answer)
             TRY(life_check());
             struct route usual;
             bool allowed = route_usual(class, memory, &usual);
+            const struct handling *handling =
+                route_wire_on_gpu(&usual) ? awareness_handling() : NULL;
+            if (handling && handling->bounces && settings.route == ROUTE_AUTO &&
+                memory != GW_MEMORY_MANAGED)
+                return ANSWER("%s: %s; above %" PRId64 " KiB it is staged, since %s",
+                              route_name(usual.kind), usual.reason, handling->bounces_above >> 10,
+                              handling->bounces);
             return ANSWER("%s: %s", allowed ? route_name(usual.kind) : "refused", usual.reason);
         }
     return fail(GW_ERR_ARGUMENT,
@@ -200,65 +108,57 @@ static gw_status route(const char *key, struct answer *answer)
                 key, CALL_CLASS_WORDS);
 }
 
-static const struct {
-    const char *key;
-    gw_status (*needs)(void);
-    gw_status (*find)(struct answer *);
-} facts[] = {
-    {"mpi.library", life_check, library},
-    {"mpi.family", life_check, family},
-    {"mpi.transport", life_check, transport},
-    {"mpi.aware", life_check, aware},
-    {"mpi.overruns", life_check, overruns},
-    {"mpi.path", NULL, mpi_path},
-    {"launcher", NULL, launcher},
-    {"ucx.version", life_check, ucx_version},
-    {"ucx.memory", life_check, ucx_memory},
-    {"ucx.devices", life_check, ucx_devices},
-    {"ucx.threads", life_check, ucx_threads},
-    {"device.runtime", NULL, runtime},
-    {"device.path", NULL, runtime_path},
-    {"device.architecture", device_require, architecture},
-    {"device.address", device_require, address},
-    {"device.name", device_require, device_name},
-    {"device.kernels", device_require, kernels},
-    {"enqueue.blocks", life_check, enqueue_blocks},
-    {"protocol", NULL, protocol},
-    {"host.simd", NULL, host_loops},
-    {"scratch.bytes", NULL, scratch_bytes},
-    {"scratch.peak", NULL, scratch_peak},
-    {"settings", NULL, setting_names},
-    {"settings.unknown", NULL, unknown_settings},
-};
-
-static gw_status query(const char *key, int64_t capacity, char *text)
-{
-    NEED(key);
-    NEED(text);
-    if (capacity < 1)
-        return fail(GW_ERR_ARGUMENT, "capacity is %" PRId64 "; it must be at least 1", capacity);
-
-    struct answer answer;
-    const char *value = NULL;
-    for (size_t i = 0; i < COUNT_OF(facts) && !value; i++)
-        if (strcmp(key, facts[i].key) == 0) {
-            TRY(facts[i].needs ? facts[i].needs() : GW_OK);
-            TRY(facts[i].find(&answer));
-            value = answer.text;
-        }
-    if (strncmp(key, "route.", strlen("route.")) == 0) {
-        TRY(route(key + strlen("route."), &answer));
-        value = answer.text;
+#define FACT(name, needs, value)                                                                   \
+    if (strcmp(key, name) == 0) {                                                                  \
+        TRY(needs);                                                                                \
+        return value;                                                                              \
     }
-    if (!value && life_state == GW_STATE_NEW)
-        TRY(settings_load());
-    if (!value && !(value = settings_text(key)))
-        return fail(GW_ERR_ARGUMENT, "there is no fact or setting \"%s\"", key);
-    snprintf(text, (size_t)capacity, "%s", value);
-    return GW_OK;
+
+static gw_status find(const char *key, struct answer *answer)
+{
+    struct device_description device;
+    FACT("mpi.library", life_check(), TEXT(mpi_library.name))
+    FACT("mpi.family", life_check(), TEXT(mpi_family_name(mpi_library.family)))
+    FACT("mpi.transport", life_check(), TEXT(mpi_library.transport))
+    FACT("mpi.aware", life_check(),
+         TEXT(awareness_of(CLASS_P2P, GW_MEMORY_DEVICE).takes ? "yes" : "no"))
+    FACT("mpi.overruns", life_check(), TEXT(mpi_faults.overruns ? "yes" : "no"))
+    FACT("mpi.path", GW_OK, paths(library_providers("libmpi", "PMPI_Init"), answer))
+    FACT("launcher", GW_OK, TEXT(launcher_detect().name))
+    FACT("ucx.version", life_check(), TEXT(ucx_facts()->version))
+    FACT("ucx.memory", life_check(), TEXT(ucx_facts()->memory))
+    FACT("ucx.devices", life_check(), TEXT(ucx_facts()->devices))
+    FACT("ucx.threads", life_check(), TEXT(ucx_facts()->threads))
+    FACT("device.runtime", GW_OK, runtime(answer))
+    FACT("device.path", GW_OK, runtime_path(answer))
+    FACT("device.architecture", describe_device(&device), TEXT(device.architecture))
+    FACT("device.address", describe_device(&device), TEXT(device.address))
+    FACT("device.name", describe_device(&device), TEXT(device.name))
+    FACT("device.kernels", device_require(), kernels(answer))
+    FACT("enqueue.blocks", life_check(), enqueue_blocks(answer))
+    FACT("protocol", GW_OK, TEXT(last_choice.protocol ? last_choice.protocol->name : "mpi"))
+    FACT("host.simd", GW_OK, TEXT(loops_best()->name))
+    FACT("scratch.bytes", GW_OK, ANSWER("%" PRId64, scratch_usage().bytes))
+    FACT("scratch.peak", GW_OK, ANSWER("%" PRId64, scratch_usage().peak))
+    FACT("settings", GW_OK, (settings_names(answer->text, sizeof answer->text), GW_OK))
+    FACT("settings.unknown", GW_OK, unknown_settings(answer))
+    if (strncmp(key, "route.", strlen("route.")) == 0)
+        return route(key + strlen("route."), answer);
+    TRY(life_state == GW_STATE_NEW ? settings_load() : GW_OK);
+    const char *setting = settings_text(key);
+    return setting ? ANSWER("%s", setting)
+                   : fail(GW_ERR_ARGUMENT, "there is no fact or setting \"%s\"", key);
 }
 
 gw_status gw_query(const char *key, int64_t capacity, char *text)
 {
-    return RESULT(query(key, capacity, text));
+    ENTRY_NEED(key);
+    ENTRY_NEED(text);
+    if (capacity < 1)
+        return RESULT(
+            fail(GW_ERR_ARGUMENT, "capacity is %" PRId64 "; it must be at least 1", capacity));
+    struct answer answer;
+    ENTRY_TRY(find(key, &answer));
+    snprintf(text, (size_t)capacity, "%s", answer.text);
+    return GW_OK;
 }

@@ -1,9 +1,11 @@
 /* Entry points that complete requests. All eight are one loop, with a goal and a patience. */
 #include "api/api.h"
-#include "engine/deferred.h"
-#include "engine/progress.h"
+#include "call/summary.h"
+#include "driver/deferred.h"
+#include "driver/waiting.h"
 
-#define AHEAD 2 /* requests that are on their way into the cache */
+#define CROWD 256 /* more requests than this may not be in the cache */
+#define AHEAD 2   /* so this many are on their way there */
 
 enum goal { ANY, SOME, ALL };
 
@@ -19,76 +21,88 @@ struct batch {
     struct outcome failure;
 };
 
-static gw_status acquire(const struct batch *batch, int64_t i, struct request **request)
+static gw_status refuse(const struct batch *batch, int64_t i)
 {
-    gw_status status =
-        handle_acquire(&request_table, batch->requests[i], "request", (void **)request);
-    if (status != GW_OK && batch->count > 1)
+    handle_refuse(HANDLE_REQUEST, batch->requests[i], "request");
+    if (batch->count > 1)
         status_add_context("requests[%" PRId64 "]", i);
-    return status;
+    return GW_ERR_HANDLE;
 }
 
-static gw_status check(struct batch *batch)
+ALWAYS_INLINE gw_status check(struct batch *batch)
 {
     TRY(life_check());
-    TRY(api_check_length("count", batch->count));
+    TRY(argument_check_length("count", batch->count));
     if (!batch->requests && batch->count > 0)
         return fail(GW_ERR_ARGUMENT, "%s is null", batch->count == 1 ? "request" : "requests");
-    TRY(api_check_envelope(batch->envelopes, batch->envelope_size));
+    TRY(argument_check_envelope(batch->envelopes, batch->envelope_size));
     for (int64_t i = 0; i < batch->count; i++) {
-        struct request *request = NULL;
-        if (batch->requests[i] == GW_NULL)
-            continue;
-        TRY(acquire(batch, i, &request));
-        batch->active += request->active;
-        handle_drop(&request->slot);
+        const struct request *request = handle_peek(&request_table, batch->requests[i]);
+        if (request)
+            batch->active += request->active;
+        else if (batch->requests[i] != GW_NULL)
+            return refuse(batch, i);
     }
     return GW_OK;
 }
 
-static void write_envelope(const struct batch *batch, int64_t at, const gw_envelope *value)
+static inline void write_envelope(const struct batch *batch, int64_t at, const gw_envelope *value)
 {
     if (batch->envelopes)
-        api_write_envelope((gw_envelope *)((char *)batch->envelopes + at * batch->envelope_size),
-                           batch->envelope_size, value);
+        argument_write_envelope(
+            (gw_envelope *)((char *)batch->envelopes + at * batch->envelope_size),
+            batch->envelope_size, value);
 }
 
-static void report(struct batch *batch, int64_t i, struct request *request)
+NEVER_INLINE void report_failure(struct batch *batch, int64_t i, struct request *request)
+{
+    gw_status status = outcome_close(&request->transfer.outcome);
+    status_add_context("%s", request->transfer.call.name);
+    if (batch->count > 1)
+        status_add_context("requests[%" PRId64 "]", i);
+    outcome_fail(&batch->failure, status);
+    if (request->mode == MODE_ENQUEUED)
+        deferred_forget(batch->requests[i]);
+}
+
+/* Report a request that is done, and give up the caller's reference to it. */
+static inline void report(struct batch *batch, int64_t i, struct request *request)
 {
     if (batch->indices)
         batch->indices[batch->completed] = i;
-    write_envelope(batch, batch->indices ? batch->completed : i, &request->outcome.envelope);
+    write_envelope(batch, batch->indices ? batch->completed : i,
+                   &request->transfer.outcome.envelope);
     batch->completed++;
-    gw_status status = outcome_raise(&request->outcome);
-    if (status != GW_OK) {
-        status_add_context("%s", request->name);
-        if (batch->count > 1)
-            status_add_context("requests[%" PRId64 "]", i);
-        outcome_fail(&batch->failure, status);
-        if (request->mode == MODE_ENQUEUED)
-            deferred_forget(batch->requests[i]);
-    }
+    if (outcome_failed(&request->transfer.outcome))
+        report_failure(batch, i, request);
     if (request->mode == MODE_PERSISTENT) {
-        outcome_close(&request->outcome);
-        request->active = false;
-        return;
+        atomic_store_explicit(&request->active, false, memory_order_release);
+        handle_drop(&request->slot);
+    } else {
+        handle_close_and_drop(&request->slot);
+        batch->requests[i] = GW_NULL;
     }
-    handle_close(&request_table, batch->requests[i]);
-    batch->requests[i] = GW_NULL;
 }
 
-/* Test request i. With `take`, report and release it if it is done. */
-static gw_status visit(struct batch *batch, int64_t i, bool take, bool *done)
+/*
+ * Test request i. With `take`, report it if it is done. Where all must be, that is due in any case,
+ * and so the test may block.
+ */
+ALWAYS_INLINE gw_status visit(struct batch *batch, int64_t i, bool take, bool *done)
 {
-    struct request *request = NULL;
-    if (i + AHEAD < batch->count)
+    struct request *request = handle_update(&request_table, batch->requests[i], 1);
+    if (!request && batch->requests[i] != GW_NULL)
+        return refuse(batch, i);
+    if (UNLIKELY(batch->count > CROWD) && i + AHEAD < batch->count)
         handle_prefetch(&request_table, batch->requests[i + AHEAD]);
-    TRY(acquire(batch, i, &request));
-    bool active = request->active;
-    *done = !active || progress_test(request);
-    if (active && *done && take)
+    bool active = request && request->active;
+    *done = !active || request->done || progress_test(request, take && !batch->indices);
+    if (take && !active && !batch->indices)
+        write_envelope(batch, i, &EMPTY_ENVELOPE);
+    if (take && active && *done)
         report(batch, i, request);
-    handle_drop(&request->slot);
+    else if (request)
+        handle_drop(&request->slot);
     return GW_OK;
 }
 
@@ -96,20 +110,17 @@ static gw_status take_some(struct batch *batch, int64_t most)
 {
     bool done = false;
     for (int64_t i = 0; i < batch->count && batch->completed < most; i++)
-        if (batch->requests[i] != GW_NULL)
-            TRY(visit(batch, i, true, &done));
+        TRY(visit(batch, i, true, &done));
     return GW_OK;
 }
 
 /* Test every request from `*first` on, and move that past those at the front that are done. */
-static gw_status test_all(struct batch *batch, int64_t *first)
+ALWAYS_INLINE gw_status test_all(struct batch *batch, int64_t *first, bool take)
 {
     for (int64_t i = *first; i < batch->count; i++) {
         bool done = true;
-        if (batch->requests[i] != GW_NULL)
-            TRY(visit(batch, i, false, &done));
-        if (done && i == *first)
-            ++*first;
+        TRY(visit(batch, i, take && i == *first, &done));
+        *first += done && i == *first;
     }
     return GW_OK;
 }
@@ -120,36 +131,36 @@ struct told {
 };
 
 /* Name the first request that is not done, from `index` on, whenever that or its step changes. */
-static void tell_watch(const struct batch *batch, int64_t index, struct told *told)
+NEVER_INLINE void tell_watch(const struct batch *batch, int64_t index, struct told *told)
 {
-    for (bool found = false; !found && index < batch->count; index++) {
-        struct request *request = handle_try(&request_table, batch->requests[index]);
-        if (!request)
+    LOCK_REQUESTS;
+    for (; index < batch->count; index++) {
+        const struct request *request = handle_peek(&request_table, batch->requests[index]);
+        if (!request || request->done)
             continue;
-        engine_lock();
-        found = request->step != STEP_DONE;
-        if (found && (told->index != index || told->step != request->step)) {
-            *told = (struct told){index, request->step};
-            watch_step(&request->call, request_step_name(request));
-        }
-        engine_unlock();
-        handle_drop(&request->slot);
+        if (told->index != index || told->step != request->transfer.step)
+            watch_call(&request->transfer.call, transfer_step_name(&request->transfer));
+        *told = (struct told){index, request->transfer.step};
+        return;
     }
 }
 
-static gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *reached)
+ALWAYS_INLINE gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *reached)
 {
     TRY(check(batch));
     int64_t first = 0;
-    unsigned turns = 0;
-    struct told told = {-1, STEP_DONE};
-    do {
-        progress_idle(&turns);
+    struct told told = {-1, STEP_IDLE};
+    if (!progress_is_quiet())
+        progress_chores();
+    for (unsigned polls = 0;; waiting_idle(&polls)) {
         if (UNLIKELY(settings.timeout))
             tell_watch(batch, first, &told);
-        TRY(goal == ALL ? test_all(batch, &first) : take_some(batch, goal == ANY ? 1 : INT64_MAX));
+        TRY(goal == ALL ? test_all(batch, &first, wait)
+                        : take_some(batch, goal == ANY ? 1 : INT64_MAX));
         *reached = goal == ALL ? first == batch->count : batch->completed > 0 || batch->active == 0;
-    } while (wait && !*reached);
+        if (*reached || !wait)
+            break;
+    }
     if (UNLIKELY(settings.timeout) && !*reached)
         watch_in_vain();
     else if (UNLIKELY(settings.timeout) && batch->active == 0)
@@ -157,23 +168,17 @@ static gw_status pursue(struct batch *batch, enum goal goal, bool wait, bool *re
 
     if (goal == ANY && batch->completed == 0)
         write_envelope(batch, 0, &EMPTY_ENVELOPE);
-    if (goal != ALL || !*reached)
-        return GW_OK;
-    for (int64_t i = 0; i < batch->count; i++)
-        write_envelope(batch, i, &EMPTY_ENVELOPE);
-    return take_some(batch, INT64_MAX);
+    return goal == ALL && *reached && !wait ? take_some(batch, INT64_MAX) : GW_OK;
 }
 
-static gw_status complete(struct batch *batch, enum goal goal, bool wait, int32_t *done)
+ALWAYS_INLINE gw_status complete(struct batch *batch, enum goal goal, bool wait, int32_t *done)
 {
     bool reached = false;
     NEED(done);
     if (outcome_note(&batch->failure, pursue(batch, goal, wait, &reached)) && wait)
         outcome_note(&batch->failure, deferred_raise(true));
     *done = reached;
-    gw_status status = outcome_raise(&batch->failure);
-    outcome_close(&batch->failure);
-    return status;
+    return outcome_close(&batch->failure);
 }
 
 static gw_status complete_any(int64_t count, gw_request *requests, bool wait, int32_t *done,
@@ -184,7 +189,8 @@ static gw_status complete_any(int64_t count, gw_request *requests, bool wait, in
     return complete(&(struct batch){count, requests, envelope, .indices = index}, ANY, wait, done);
 }
 
-static gw_status complete_several(struct batch *batch, enum goal goal, bool wait, int32_t *done)
+ALWAYS_INLINE gw_status complete_several(struct batch *batch, enum goal goal, bool wait,
+                                         int32_t *done)
 {
     if (batch->envelopes && batch->envelope_size == 0)
         return fail(GW_ERR_ARGUMENT, "envelope_size is 0; set it to sizeof(gw_envelope)");
@@ -206,7 +212,8 @@ static gw_status complete_some(int64_t count, gw_request *requests, bool wait, i
 gw_status gw_wait(gw_request *request, gw_envelope *envelope)
 {
     WATCH(__func__);
-    return RESULT(complete_any(1, request, true, &(int32_t){0}, &(int64_t){0}, envelope));
+    return RESULT(
+        complete(&(struct batch){1, request, .envelopes = envelope}, ALL, true, &(int32_t){0}));
 }
 
 gw_status gw_test(gw_request *request, int32_t *done, gw_envelope *envelope)
@@ -260,29 +267,22 @@ gw_status gw_testall(int64_t count, gw_request *requests, int32_t *done, gw_enve
     return RESULT(complete_several(&batch, ALL, false, done));
 }
 
-static gw_status cancel(gw_request handle)
-{
-    struct request *request = NULL;
-    TRY(life_check());
-    if (handle == GW_NULL)
-        return GW_OK;
-    TRY(handle_acquire(&request_table, handle, "request", (void **)&request));
-    progress_cancel(request);
-    handle_drop(&request->slot);
-    return GW_OK;
-}
-
 gw_status gw_cancel(gw_request request)
 {
-    return RESULT(cancel(request));
+    struct request *acquired = NULL;
+    ENTRY_TRY(life_check());
+    if (request == GW_NULL)
+        return GW_OK;
+    ENTRY_TRY(handle_acquire(&request_table, request, "request", (void **)&acquired));
+    progress_cancel(acquired);
+    handle_drop(&acquired->slot);
+    return GW_OK;
 }
 
 gw_status gw_progress(void)
 {
-    gw_status status = life_check();
-    if (status == GW_OK) {
-        progress_all();
-        matched_sweep();
-    }
-    return RESULT(status);
+    ENTRY_TRY(life_check());
+    progress_all();
+    matched_sweep();
+    return GW_OK;
 }

@@ -4,8 +4,6 @@
 
 #define INDEX_LIMIT (UINT32_C(1) << HANDLE_INDEX_BITS)
 #define PAGE_SLOTS  (UINT32_C(1) << HANDLE_PAGE_BITS)
-#define OPEN        (UINT64_C(1) << 31)
-#define REFERENCES  (OPEN - 1)
 
 static const char *const nouns[HANDLE_KINDS] = {
     [HANDLE_COMM] = "a communicator", [HANDLE_BUFFER] = "a buffer",
@@ -13,15 +11,9 @@ static const char *const nouns[HANDLE_KINDS] = {
     [HANDLE_MESSAGE] = "a message",   [HANDLE_HEAP] = "a heap",
 };
 
-static struct slot *slot_at(struct handle_table *table, uint32_t index)
+NEVER_INLINE void prefetch(struct handle_table *table, uint32_t index)
 {
-    char *page = atomic_load_explicit(&table->pages[index / PAGE_SLOTS], memory_order_acquire);
-    return page ? (struct slot *)(page + index % PAGE_SLOTS * table->object_size) : NULL;
-}
-
-static void prefetch(struct handle_table *table, uint32_t index)
-{
-    const char *object = (const char *)slot_at(table, index);
+    const char *object = (const char *)handle_slot(table, index);
     for (size_t at = 0; object && at < table->object_size; at += CACHE_LINE)
         __builtin_prefetch(object + at);
 }
@@ -41,19 +33,18 @@ static struct slot *pop_free(struct handle_table *table)
 {
     uint64_t head = atomic_load(&table->free_list);
     while ((uint32_t)head != 0) {
-        struct slot *slot = slot_at(table, (uint32_t)head - 1);
+        struct slot *slot = handle_slot(table, (uint32_t)head - 1);
         uint32_t next = atomic_load_explicit(&slot->next_free, memory_order_relaxed);
         if (!atomic_compare_exchange_weak(&table->free_list, &head, list_head(head, next)))
             continue;
-        /* Thousands of requests outgrow the cache. */
-        if (next != 0)
+        if (UNLIKELY(next > PAGE_SLOTS)) /* thousands of requests outgrow the cache */
             prefetch(table, next - 1);
         return slot;
     }
     return NULL;
 }
 
-static gw_status grow(struct handle_table *table, struct slot **slot)
+NEVER_INLINE gw_status grow(struct handle_table *table, struct slot **slot)
 {
     uint32_t index = atomic_load(&table->used);
     do {
@@ -62,7 +53,7 @@ static gw_status grow(struct handle_table *table, struct slot **slot)
                         nouns[table->kind], INDEX_LIMIT);
     } while (!atomic_compare_exchange_weak(&table->used, &index, index + 1));
 
-    while (!(*slot = slot_at(table, index))) {
+    while (!(*slot = handle_slot(table, index))) {
         char *page = calloc(PAGE_SLOTS, table->object_size);
         char *none = NULL;
         if (!page)
@@ -77,18 +68,14 @@ static gw_status grow(struct handle_table *table, struct slot **slot)
 
 gw_status handle_reserve(struct handle_table *table, void **object)
 {
-    struct slot *slot = pop_free(table);
-    if (!slot)
-        TRY(grow(table, &slot));
-    *object = slot;
-    return GW_OK;
+    return (*object = pop_free(table)) ? GW_OK : grow(table, (struct slot **)object);
 }
 
 gw_handle handle_publish(struct slot *slot)
 {
     uint64_t previous = atomic_load_explicit(&slot->word, memory_order_relaxed) >> 32;
     uint64_t generation = previous == UINT32_MAX ? 1 : previous + 1;
-    atomic_store_explicit(&slot->word, generation << 32 | OPEN | 1, memory_order_release);
+    atomic_store_explicit(&slot->word, generation << 32 | HANDLE_OPEN | 1, memory_order_release);
     return (uint64_t)slot->table->kind << 56 | generation << HANDLE_INDEX_BITS | slot->index;
 }
 
@@ -114,51 +101,9 @@ gw_status handle_refuse(enum handle_kind kind, gw_handle handle, const char *arg
                 argument, handle, nouns[kind]);
 }
 
-/* Add `change` to the word of the slot that `handle` names, if the handle is live. */
-static struct slot *update(struct handle_table *table, gw_handle handle, uint64_t change)
-{
-    if (handle_kind(handle) != table->kind)
-        return NULL;
-    struct slot *slot = slot_at(table, handle % INDEX_LIMIT);
-    if (!slot)
-        return NULL;
-    uint64_t live = (uint64_t)(uint32_t)(handle >> HANDLE_INDEX_BITS) << 32 | OPEN;
-    uint64_t word = atomic_load(&slot->word);
-    while ((word & ~REFERENCES) == live)
-        if (atomic_compare_exchange_weak(&slot->word, &word, word + change))
-            return slot;
-    return NULL;
-}
-
-gw_status handle_acquire(struct handle_table *table, gw_handle handle, const char *argument,
-                         void **object)
-{
-    *object = update(table, handle, 1);
-    if (*object)
-        return GW_OK;
-    handle_refuse(table->kind, handle, argument);
-    return GW_ERR_HANDLE;
-}
-
-void *handle_try(struct handle_table *table, gw_handle handle)
-{
-    return update(table, handle, 1);
-}
-
-bool handle_is_live(struct handle_table *table, gw_handle handle)
-{
-    return update(table, handle, 0) != NULL;
-}
-
-void handle_drop(struct slot *slot)
-{
-    if ((atomic_fetch_sub(&slot->word, 1) & REFERENCES) == 1)
-        slot->table->expire(slot);
-}
-
 gw_status handle_close(struct handle_table *table, gw_handle handle)
 {
-    struct slot *slot = update(table, handle, -OPEN);
+    struct slot *slot = handle_update(table, handle, -HANDLE_OPEN);
     if (!slot)
         return handle_refuse(table->kind, handle, "the argument");
     handle_drop(slot);

@@ -23,6 +23,8 @@ enum handle_kind {
 
 #define HANDLE_INDEX_BITS 24
 #define HANDLE_PAGE_BITS  10
+#define HANDLE_OPEN       (UINT64_C(1) << 31)
+#define HANDLE_REFERENCES (HANDLE_OPEN - 1)
 
 /* The first member of every object in a table. */
 struct slot {
@@ -60,13 +62,53 @@ gw_status handle_reserve(struct handle_table *table, void **object);
 gw_handle handle_publish(struct slot *slot);
 void handle_recycle(struct slot *slot);
 
-/* Check `handle` and take a reference. `argument` names it in the error message. */
-gw_status handle_acquire(struct handle_table *table, gw_handle handle, const char *argument,
-                         void **object);
-void handle_drop(struct slot *slot);
+/* Fail with a message that says why `handle` is not a live one of this kind. */
+__attribute__((cold)) gw_status handle_refuse(enum handle_kind kind, gw_handle handle,
+                                              const char *argument);
 
-/* The same without a message: the object, or null. */
-void *handle_try(struct handle_table *table, gw_handle handle);
+static inline struct slot *handle_slot(struct handle_table *table, uint32_t index)
+{
+    char *page =
+        atomic_load_explicit(&table->pages[index >> HANDLE_PAGE_BITS], memory_order_acquire);
+    size_t place = index % (1U << HANDLE_PAGE_BITS);
+    return page ? (struct slot *)(page + place * table->object_size) : NULL;
+}
+
+/* Add `change` to the word of the slot that `handle` names. Returns null if it is not live. */
+ALWAYS_INLINE void *handle_update(struct handle_table *table, gw_handle handle, uint64_t change)
+{
+    struct slot *slot = handle_slot(table, handle % (1U << HANDLE_INDEX_BITS));
+    if (UNLIKELY(!slot || handle_kind(handle) != table->kind))
+        return NULL;
+    uint64_t live = (uint64_t)(uint32_t)(handle >> HANDLE_INDEX_BITS) << 32 | HANDLE_OPEN;
+    uint64_t word = slot->word;
+    while ((word & ~HANDLE_REFERENCES) == live)
+        if (change == 0 || atomic_compare_exchange_weak(&slot->word, &word, word + change))
+            return slot;
+    return NULL;
+}
+
+/* Check `handle` and take a reference. `argument` names it in the error message. */
+ALWAYS_INLINE gw_status handle_acquire(struct handle_table *table, gw_handle handle,
+                                       const char *argument, void **object)
+{
+    if ((*object = handle_update(table, handle, 1)))
+        return GW_OK;
+    handle_refuse(table->kind, handle, argument);
+    return GW_ERR_HANDLE;
+}
+
+/* The object, or null, with no reference: it may be released meanwhile, but stays readable. */
+static inline void *handle_peek(struct handle_table *table, gw_handle handle)
+{
+    return handle_update(table, handle, 0);
+}
+
+static inline void handle_drop(struct slot *slot)
+{
+    if ((atomic_fetch_sub(&slot->word, 1) & HANDLE_REFERENCES) == 1)
+        slot->table->expire(slot);
+}
 
 /* Start to bring the object of `handle`, which may be anything, into the cache. */
 void handle_prefetch(struct handle_table *table, gw_handle handle);
@@ -77,12 +119,19 @@ static inline void handle_retain(struct slot *slot)
     atomic_fetch_add(&slot->word, 1);
 }
 
-bool handle_is_live(struct handle_table *table, gw_handle handle);
+/* handle_close and handle_drop in one step, for a caller that has a reference. */
+static inline void handle_close_and_drop(struct slot *slot)
+{
+    uint64_t word = slot->word;
+    uint64_t left = 0;
+    do
+        left = word - (word & HANDLE_OPEN ? HANDLE_OPEN + 2 : 1);
+    while (!atomic_compare_exchange_weak(&slot->word, &word, left));
+    if ((left & HANDLE_REFERENCES) == 0)
+        slot->table->expire(slot);
+}
 
 /* Make `handle` stale, and drop the user's reference. */
 gw_status handle_close(struct handle_table *table, gw_handle handle);
-
-/* Fail with a message that says why `handle` is not a live one of this kind. */
-gw_status handle_refuse(enum handle_kind kind, gw_handle handle, const char *argument);
 
 #endif

@@ -64,8 +64,7 @@ static int read_epoch(struct dl_phdr_info *info, size_t size, void *epoch)
     return 1;
 }
 
-/* The last library in the loader's list when it was marked. It is kept loaded, so it can be read.
- */
+/* The last library in the loader's list when it was marked. It is kept loaded, to be read. */
 static _Atomic(const struct link_map *) end;
 static uint64_t epoch_at_end;
 

@@ -14,6 +14,7 @@
 #define COUNT_OF(array)     (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b)           ((a) < (b) ? (a) : (b))
 #define MAX(a, b)           ((a) > (b) ? (a) : (b))
+#define NEVER_INLINE        static __attribute__((noinline))
 #define ALWAYS_INLINE       static inline __attribute__((always_inline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(n, m)   __attribute__((format(printf, n, m)))
@@ -38,6 +39,14 @@ __attribute__((cold)) PRINTF_LIKE(1, 2) void status_set_message(const char *form
 
 /* Put "context: " before this thread's message. */
 __attribute__((cold)) PRINTF_LIKE(1, 2) void status_add_context(const char *format, ...);
+
+/* The same, if `status` is a failure. Returns that. */
+static inline gw_status status_within(const char *context, gw_status status)
+{
+    if (UNLIKELY(status != GW_OK))
+        status_add_context("%s", context);
+    return status;
+}
 
 const char *status_message(void);
 const char *status_name(gw_status status);

@@ -32,8 +32,7 @@ gw_status allocation_examine(const void *pointer, struct allocation_facts *facts
 /* For a new allocation, without examining it: false only if `reuses_address` would be. */
 bool allocation_may_reuse_address(const void *base, int64_t bytes);
 
-/* The allocation at `base` is about to be freed in MPI's sight, so its address stays fit for use.
- */
+/* The allocation at `base` is about to be freed in MPI's sight, so its address stays usable. */
 void allocation_forget(const void *base);
 
 #endif

@@ -123,6 +123,15 @@ static gw_status stream_synchronize(gw_stream stream)
     return CUDA(cuStreamSynchronize, stream);
 }
 
+/* The manual doesn't say that asking the null stream covers the streams that it waits for. */
+static gw_status stream_is_idle(gw_stream stream, bool *idle)
+{
+    SPARE_CAPTURES;
+    int code = stream_native(stream) ? CUDA_CODE(cuStreamQuery(stream)) : CUDA_NOT_READY;
+    *idle = code == CUDA_OK;
+    return code == CUDA_NOT_READY ? GW_OK : cuda_check("cuStreamQuery", code);
+}
+
 static gw_status is_captured(gw_stream stream, bool *captured)
 {
     int state = 0;
@@ -351,6 +360,7 @@ static struct runtime table = {
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .stream_is_idle = stream_is_idle,
     .is_captured = is_captured,
     .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,

@@ -7,16 +7,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define HOST_ALIGNMENT 64
 
-const struct runtime *gpu;
+_Atomic bool device_threads_need_context;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic int32_t known_count; /* once it is not 0, `gpu` is final */
 static bool pageable;               /* and so is this */
-static free_function *(*_Atomic find_free)(void);
 
 static struct {
     _Atomic(gw_stream) stream;
@@ -41,6 +39,7 @@ static gw_status find(bool load, int32_t *count)
         if (known_count == 0 && (status = choice_search(load, &gpu, &found)) == GW_OK) {
             pageable = any_reaches_pageable(found);
             known_count = MIN(found, MAX_DEVICES);
+            device_threads_need_context = found > 0 && gpu->adopt;
         }
         pthread_mutex_unlock(&lock);
     }
@@ -105,22 +104,10 @@ gw_status device_locate(const void *pointer, gw_memory *memory, int32_t *device)
     return actual == GW_MEMORY_PINNED ? gpu->get_device(device) : GW_OK;
 }
 
-gw_status device_enter(int32_t device, int32_t *previous)
-{
-    *previous = GW_DEVICE_AUTO;
-    return device == GW_DEVICE_AUTO ? GW_OK : gpu->enter(device, previous);
-}
-
-void device_leave(int32_t previous)
-{
-    if (previous != GW_DEVICE_AUTO)
-        gpu->leave(previous);
-}
-
-void device_adopt(void)
+void device_give_context(void)
 {
     static _Thread_local bool adopted;
-    if (known_count > 0 && gpu->adopt && !adopted)
+    if (!adopted)
         adopted = gpu->adopt();
 }
 
@@ -129,23 +116,6 @@ void device_spare_captures(void)
     static _Thread_local bool spares;
     if (known_count > 0 && !spares)
         spares = capture_relax() != CAPTURE_UNCHANGED;
-}
-
-gw_status device_reaches(const char *address,
-                         gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
-                         bool *reaches)
-{
-    int32_t own = 0;
-    TRY(gpu->get_device(&own));
-    *reaches = false;
-    for (int32_t device = 0; device < known_count && !*reaches; device++) {
-        struct device_description description;
-        TRY(gpu->describe(device, &description));
-        *reaches = strcmp(description.address, address) == 0;
-        if (*reaches && device != own)
-            TRY(is_peer(own, device, reaches));
-    }
-    return GW_OK;
 }
 
 gw_status device_allocate(gw_memory memory, int64_t bytes, void **pointer)
@@ -173,17 +143,6 @@ gw_status device_free(gw_memory memory, void *pointer)
     if (memory_on_gpu(memory) && device_interposed_free())
         allocation_forget(pointer);
     return gpu->free(memory, pointer);
-}
-
-void device_offer_frees(free_function *(*finder)(void))
-{
-    find_free = finder;
-}
-
-free_function *device_interposed_free(void)
-{
-    free_function *(*finder)(void) = find_free;
-    return finder ? finder() : NULL;
 }
 
 gw_status device_own_stream(int32_t device, gw_stream *stream)

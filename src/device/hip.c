@@ -30,10 +30,8 @@ static void forget_error(void)
     hip.hipGetLastError();
 }
 
-static gw_status check(const char *function, int code)
+NEVER_INLINE gw_status failure(const char *function, int code)
 {
-    if (code == HIP_OK)
-        return GW_OK;
     forget_error();
     if (code >= CAPTURE_FIRST_ERROR && code <= CAPTURE_LAST_ERROR)
         return capture_failure(function);
@@ -41,6 +39,11 @@ static gw_status check(const char *function, int code)
                        : code == HIP_NO_DEVICE   ? GW_ERR_NO_DEVICE
                                                  : GW_ERR_DEVICE;
     return fail(status, "%s failed: %s (%d)", function, hip.hipGetErrorString(code), code);
+}
+
+static inline gw_status check(const char *function, int code)
+{
+    return code == HIP_OK ? GW_OK : failure(function, code);
 }
 
 #define HIP(function, ...) check(#function, hip.function(__VA_ARGS__))
@@ -216,6 +219,18 @@ static gw_status stream_synchronize(gw_stream stream)
 {
     SPARE_CAPTURES;
     return HIP(hipStreamSynchronize, stream_native(stream));
+}
+
+static gw_status stream_is_idle(gw_stream stream, bool *idle)
+{
+    SPARE_CAPTURES;
+    int code = hip.hipStreamQuery(stream_native(stream));
+    *idle = code == HIP_OK;
+    if (code != HIP_NOT_READY)
+        return check("hipStreamQuery", code);
+    if (dialect->stores_not_ready)
+        forget_error();
+    return GW_OK;
 }
 
 static gw_status is_captured(gw_stream stream, bool *captured)
@@ -451,6 +466,7 @@ static struct runtime table = {
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
+    .stream_is_idle = stream_is_idle,
     .is_captured = is_captured,
     .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,

@@ -58,8 +58,7 @@ struct runtime {
     /* Change device for a while. `previous` is set only if there is something for `leave` to do. */
     gw_status (*enter)(int32_t device, int32_t *previous);
     void (*leave)(int32_t previous);
-    /* If set, a thread may have no device. Give it one that is in use, and say if it has one now.
-     */
+    /* If set, a thread may have no device. Give it one that is in use, and say if it has one. */
     bool (*adopt)(void);
     /* If set, whether anyone uses a device. Until then, waiting for one would bring it into use. */
     bool (*in_use)(void);
@@ -90,6 +89,8 @@ struct runtime {
     gw_status (*stream_create)(bool urgent, gw_stream *stream);
     gw_status (*stream_destroy)(gw_stream stream);
     gw_status (*stream_synchronize)(gw_stream stream);
+    /* Whether all its work is known to have run. */
+    gw_status (*stream_is_idle)(gw_stream stream, bool *idle);
 
     /* For capture.h. The second says whether it worked. */
     gw_status (*is_captured)(gw_stream stream, bool *captured);
@@ -115,6 +116,46 @@ struct runtime {
     gw_status (*launch)(void *function, struct launch_shape shape, void **arguments,
                         gw_stream stream);
 };
+
+/* Valid once device_find has found a runtime, or device_require has succeeded. */
+extern const struct runtime *gpu;
+
+/*
+ * Make `device` current on this thread; GW_DEVICE_AUTO changes nothing. Pass `previous` to
+ * device_leave, also after a failure, on the same thread and innermost first.
+ */
+static inline gw_status device_enter(int32_t device, int32_t *previous)
+{
+    *previous = GW_DEVICE_AUTO;
+    return device == GW_DEVICE_AUTO ? GW_OK : gpu->enter(device, previous);
+}
+
+static inline void device_leave(int32_t previous)
+{
+    if (previous != GW_DEVICE_AUTO)
+        gpu->leave(previous);
+}
+
+/* Set `status` to the result of `work`, evaluated while `device` is current. */
+#define ON_DEVICE(status, device, work)                                                            \
+    do {                                                                                           \
+        int32_t previous_ = 0;                                                                     \
+        if (((status) = device_enter(device, &previous_)) == GW_OK)                                \
+            (status) = (work);                                                                     \
+        device_leave(previous_);                                                                   \
+    } while (0)
+
+/* A runtime's `reaches`, given how it tells that two distinct devices are peers. */
+gw_status device_reaches(const char *address,
+                         gw_status (*is_peer)(int32_t device, int32_t other, bool *peer),
+                         bool *reaches);
+
+/* A library may put its own hipFree or cudaFree before the runtime's, which dlsym goes round. */
+typedef int free_function(void *pointer);
+
+/* At each free of GPU memory, ask `finder` for such a function that is fit to be called. */
+void device_offer_frees(free_function *(*finder)(void));
+free_function *device_interposed_free(void);
 
 /*
  * Find the runtime that is in the process, or if there is none and `load` is set, one that is

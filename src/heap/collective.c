@@ -16,15 +16,15 @@ static void copy_on_host(const struct copy_job *job)
     }
 }
 
-static gw_status launch(const struct heap *scratch, const struct heap_turn *turn,
-                        const struct heap_turn *other, const long *use_other, gw_stream stream)
+static gw_status launch(const struct heap *scratch, const struct heap_phase *phase,
+                        const struct heap_phase *other, const long *use_other, gw_stream stream)
 {
-    if (turn->fold.count > 0 || other->fold.count > 0)
-        TRY(fold_device_either(&turn->fold, &other->fold, use_other, scratch->device, stream));
-    const struct copy_job *jobs = turn->copies.items;
+    if (phase->fold.count > 0 || other->fold.count > 0)
+        TRY(fold_device_either(&phase->fold, &other->fold, use_other, scratch->device, stream));
+    const struct copy_job *jobs = phase->copies.items;
     bool collects = jobs[GATHER].from != NULL;
     if (!collects || jobs[PUBLISH].count == 0)
-        return heap_launch_copies(scratch, &turn->copies, &other->copies, use_other, stream);
+        return heap_launch_copies(scratch, &phase->copies, &other->copies, use_other, stream);
     const struct copy_jobs none = {0};
     TRY(heap_launch_copies(scratch, &(struct copy_jobs){{jobs[GATHER]}}, &none, use_other, stream));
     return heap_launch_copies(scratch, &(struct copy_jobs){{jobs[PUBLISH]}}, &none, use_other,
@@ -32,14 +32,14 @@ static gw_status launch(const struct heap *scratch, const struct heap_turn *turn
 }
 
 static gw_status take(const struct heap *scratch, const struct heap_call *call,
-                      const struct heap_turn *turn, gw_stream stream)
+                      const struct heap_phase *phase, gw_stream stream)
 {
     if (scratch->memory != GW_MEMORY_HOST)
-        return device_finish(launch(scratch, turn, turn, NULL, stream), stream);
-    if (turn->fold.count > 0)
-        fold_host(&turn->fold, call->type);
+        return device_finish(launch(scratch, phase, phase, NULL, stream), stream);
+    if (phase->fold.count > 0)
+        fold_host(&phase->fold, call->type);
     for (int i = 0; i < TURN_COPIES; i++)
-        copy_on_host(&turn->copies.items[i]);
+        copy_on_host(&phase->copies.items[i]);
     return GW_OK;
 }
 
@@ -72,18 +72,18 @@ static gw_status meet_after(gw_status own, struct heap *scratch, const struct pa
 gw_status heap_collective(struct heap *scratch, const struct heap_call *call,
                           const struct patience *patience)
 {
-    struct heap_turn turn;
+    struct heap_phase phase;
     if (meet_in_place(scratch, call, patience)) {
-        schedule_in_place(call, &turn);
-        return meet_after(take(scratch, call, &turn, patience->stream), scratch, patience);
+        schedule_in_place(call, &phase);
+        return meet_after(take(scratch, call, &phase, patience->stream), scratch, patience);
     }
     gw_status status = GW_OK;
     int64_t end = call->length > 0 ? schedule_end(call, scratch) : -1;
     for (int64_t t = -1; t < end; t++) {
         if (t >= 0)
             TRY(meet_after(status, scratch, patience));
-        schedule_turn(call, scratch, t, &turn);
-        status = take(scratch, call, &turn, patience->stream);
+        schedule_phase(call, scratch, t, &phase);
+        status = take(scratch, call, &phase, patience->stream);
     }
     return status;
 }
@@ -102,14 +102,14 @@ gw_status heap_collective_queue(struct heap *scratch, const struct heap_call *ca
     schedule_key(call, scratch->context.rank, key);
     TRY(heap_barrier(scratch, key, patience));
     for (int64_t t = -1, end = schedule_end(call, scratch); t < end; t++) {
-        struct heap_turn turn;
-        struct heap_turn other = {0};
+        struct heap_phase phase;
+        struct heap_phase other = {0};
         if (t >= 0)
             TRY(heap_barrier(scratch, NULL, patience));
         else if (call->home)
             schedule_in_place(call, &other);
-        schedule_turn(call, scratch, t, &turn);
-        TRY(launch(scratch, &turn, &other, in_place, patience->stream));
+        schedule_phase(call, scratch, t, &phase);
+        TRY(launch(scratch, &phase, &other, in_place, patience->stream));
     }
     return GW_OK;
 }

@@ -142,12 +142,12 @@ static void collect(const struct round *r, struct copy_job *job)
     job->total = r->bytes;
 }
 
-static void work(const struct round *r, struct heap_turn *turn)
+static void work(const struct round *r, struct heap_phase *phase)
 {
     if (r->call->op == OP_NONE)
-        gather(r, turn->copies.items);
+        gather(r, phase->copies.items);
     else
-        fold(r, &turn->fold);
+        fold(r, &phase->fold);
 }
 
 /* Round `index` through scratch. It has no bytes if there is no such round. */
@@ -172,29 +172,29 @@ int64_t schedule_end(const struct heap_call *call, const struct heap *scratch)
     return (call->length + width - 1) / width + (call->kind == COLLECTIVE_ALLREDUCE);
 }
 
-void schedule_turn(const struct heap_call *call, const struct heap *scratch, int64_t t,
-                   struct heap_turn *turn)
+void schedule_phase(const struct heap_call *call, const struct heap *scratch, int64_t t,
+                    struct heap_phase *phase)
 {
     int64_t width = 0;
     struct round last = round_at(call, scratch, t - 1, &width);
     struct round current = round_at(call, scratch, t, &width);
     struct round next = round_at(call, scratch, t + 1, &width);
-    *turn = (struct heap_turn){0};
+    *phase = (struct heap_phase){0};
     if (last.bytes > 0 && call->kind == COLLECTIVE_ALLREDUCE)
-        collect(&last, &turn->copies.items[GATHER]);
+        collect(&last, &phase->copies.items[GATHER]);
     if (current.bytes > 0)
-        work(&current, turn);
+        work(&current, phase);
     if (next.bytes > 0)
-        publish(&next, &turn->copies.items[PUBLISH]);
+        publish(&next, &phase->copies.items[PUBLISH]);
 }
 
-void schedule_in_place(const struct heap_call *call, struct heap_turn *turn)
+void schedule_in_place(const struct heap_call *call, struct heap_phase *phase)
 {
     const gw_heap_context *home = &call->home->context;
     int64_t spread = spread_at_home(call, home->rank);
-    *turn = (struct heap_turn){0};
+    *phase = (struct heap_phase){0};
     work(&(struct round){call, home->rank, home->ranks, 0, call->length, home->peers,
                          offset_at_home(call, call->send) - home->rank * spread, call->length,
                          spread, NULL},
-         turn);
+         phase);
 }

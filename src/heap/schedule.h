@@ -1,8 +1,8 @@
 /*
- * A collective within a node, as turns of copies and folds with a barrier after each.
+ * A collective within a node, as phases of copies and folds with a barrier after each.
  *
  * A rank reads what it needs straight from its peers. If every rank's operands are at the same
- * place in one heap, it reads those, in one turn. Otherwise the data goes through scratch in
+ * place in one heap, it reads those, in one phase. Otherwise the data goes through scratch in
  * rounds, which use its two halves alternately. Turn t then does three things at once:
  *
  *     publish round t + 1 | gather or fold round t | collect an allreduce's results of round t - 1
@@ -27,23 +27,22 @@ struct heap_call {
     int64_t home_number;     /* which is the same on all ranks */
 };
 
-/* A turn's copies. Collecting takes the place of gathering, and must end before publishing. */
+/* A phase's copies. Collecting takes the place of gathering, and must end before publishing. */
 enum { GATHER, KEEP_OWN, PUBLISH };
 
-struct heap_turn {
+struct heap_phase {
     struct copy_jobs copies;
     struct fold_job fold; /* its count may be 0 */
 };
 
-/* What must be equal on all ranks for them to work in place. Its first word is -1 without a home.
- */
+/* What must be equal on all ranks for them to work in place. Without a home, it starts with -1. */
 void schedule_key(const struct heap_call *call, int32_t rank, int64_t key[HEAP_KEY_WORDS]);
 
-/* The turns through `scratch` run from -1 to one before this. */
+/* The phases through `scratch` run from -1 to one before this. */
 int64_t schedule_end(const struct heap_call *call, const struct heap *scratch);
-void schedule_turn(const struct heap_call *call, const struct heap *scratch, int64_t t,
-                   struct heap_turn *turn);
+void schedule_phase(const struct heap_call *call, const struct heap *scratch, int64_t t,
+                    struct heap_phase *phase);
 
-void schedule_in_place(const struct heap_call *call, struct heap_turn *turn);
+void schedule_in_place(const struct heap_call *call, struct heap_phase *phase);
 
 #endif

@@ -22,18 +22,18 @@ gw_status heap_signal(const struct heap *heap, enum signal signal, uint64_t *wor
     return GW_OK;
 }
 
-static void wait_on_host(const uint64_t *word, uint64_t value, void (*idle)(unsigned *turns))
+static void wait_on_host(const uint64_t *word, uint64_t value, void (*idle)(unsigned *polls))
 {
-    for (unsigned turns = 0; __atomic_load_n(word, __ATOMIC_ACQUIRE) < value;)
-        idle(&turns);
+    for (unsigned polls = 0; __atomic_load_n(word, __ATOMIC_ACQUIRE) < value;)
+        idle(&polls);
 }
 
 static gw_status poll_into(uint64_t *seen, const struct heap *heap, const uint64_t *word,
-                           uint64_t value, void (*idle)(unsigned *turns))
+                           uint64_t value, void (*idle)(unsigned *polls))
 {
     gw_stream stream = NULL;
     TRY(device_own_stream(heap->device, &stream));
-    for (unsigned turns = 0;; idle(&turns)) {
+    for (unsigned polls = 0;; idle(&polls)) {
         TRY(device_finish(gpu->copy(seen, word, sizeof *seen, stream), stream));
         if (*seen >= value)
             return GW_OK;
@@ -63,7 +63,7 @@ static struct heap_post *post_of(const struct heap *heap, int32_t rank)
     return &((struct heap_header *)heap->host.peers[rank])->posts[heap->meetings % 2];
 }
 
-void heap_meet(struct heap *heap, int64_t *values, int32_t count, void (*idle)(unsigned *turns))
+void heap_meet(struct heap *heap, int64_t *values, int32_t count, void (*idle)(unsigned *polls))
 {
     uint64_t epoch = ++heap->meetings;
     struct heap_post *own = post_of(heap, heap->host.rank);

@@ -1,5 +1,4 @@
-/* Synchronising through words in a heap: signals, waits and barriers, on the host or on a stream.
- */
+/* Synchronising through words in a heap: signals, waits and barriers, on the host or a stream. */
 #ifndef GW_HEAP_WORDS_H
 #define GW_HEAP_WORDS_H
 
@@ -7,7 +6,7 @@
 
 /* How to wait. Work on a device heap is queued on `stream`, and its device must be current. */
 struct patience {
-    void (*idle)(unsigned *turns); /* one turn of a loop on the host; `turns` starts at 0 */
+    void (*idle)(unsigned *polls); /* one poll of a loop on the host; `polls` starts at 0 */
     gw_stream stream;
     bool may_spin; /* a kernel may do the waiting, and hold the stream; else the host polls */
 };
@@ -26,7 +25,7 @@ gw_status heap_wait(const struct heap *heap, const uint64_t *word, uint64_t valu
  * A barrier among the node's hosts, in either kind of heap. On the way, each of up to HEAP_VALUES
  * `values` is replaced by its largest over the ranks.
  */
-void heap_meet(struct heap *heap, int64_t *values, int32_t count, void (*idle)(unsigned *turns));
+void heap_meet(struct heap *heap, int64_t *values, int32_t count, void (*idle)(unsigned *polls));
 
 /*
  * A barrier among the streams of a device heap, which must run in the order of the calls. With a

@@ -46,7 +46,7 @@ static gw_status check_bounds(const gw_view *view, int64_t element, const struct
 }
 
 /* Axes are only dropped or merged, never reordered: their order is the order on the wire. */
-static void merge_axes(const gw_view *view, struct layout *layout)
+static void merge_axes(const gw_view *view, struct axis *axes, struct layout *layout)
 {
     for (int32_t axis = 0; axis < view->axes; axis++) {
         int64_t extent = view->extent[axis];
@@ -58,55 +58,58 @@ static void merge_axes(const gw_view *view, struct layout *layout)
         if (last < 0 && stride == layout->run) {
             layout->run *= extent;
         } else if (last >= 0 &&
-                   !__builtin_mul_overflow(layout->extent[last], layout->stride[last], &beyond) &&
+                   !__builtin_mul_overflow(axes[last].extent, axes[last].stride, &beyond) &&
                    stride == beyond) {
-            layout->extent[last] *= extent;
+            axes[last].extent *= extent;
         } else {
-            layout->extent[layout->axes] = extent;
-            layout->stride[layout->axes++] = stride;
+            axes[layout->axes++] = (struct axis){extent, stride};
         }
     }
 }
 
 gw_status layout_make(const gw_view *view, int64_t element, const struct region *region,
-                      struct layout *layout)
+                      struct axis room[GW_MAX_AXES], struct layout *layout)
 {
-    TRY(layout_check_axes(view->axes));
-    TRY(count_bytes(view, element, &layout->bytes));
-    layout->base = region->base;
-    layout->memory = region->memory;
-    layout->device = region->device;
-    layout->axes = 0;
-    if (layout->bytes == 0) {
-        layout->origin = layout->low = layout->high = region->base;
-        layout->run = 0;
+    if (layout_make_run(view, element, region, layout))
         return GW_OK;
-    }
+    TRY(layout_check_axes(view->axes));
+    *layout = (struct layout){region->base,
+                              region->base,
+                              .low = region->base,
+                              .high = region->base,
+                              .memory = (int16_t)region->memory,
+                              .device = (int16_t)region->device};
+    TRY(count_bytes(view, element, &layout->bytes));
+    if (layout->bytes == 0)
+        return GW_OK;
     TRY(check_bounds(view, element, region, layout));
     layout->run = element;
-    merge_axes(view, layout);
+    merge_axes(view, room, layout);
+    layout->axis = layout->axes > 0 ? room : NULL;
     return GW_OK;
 }
 
 bool layout_same_shape(const struct layout *a, const struct layout *b)
 {
-    return a->run == b->run && a->axes == b->axes &&
-           memcmp(a->extent, b->extent, (size_t)a->axes * sizeof *a->extent) == 0;
+    bool same = a->run == b->run && a->axes == b->axes;
+    for (int32_t axis = 0; same && axis < a->axes; axis++)
+        same = a->axis[axis].extent == b->axis[axis].extent;
+    return same;
 }
 
-bool layout_equal(const struct layout *a, const struct layout *b)
+bool layout_congruent(const struct layout *a, const struct layout *b)
 {
-    return a->origin == b->origin && layout_same_shape(a, b) &&
-           memcmp(a->stride, b->stride, (size_t)a->axes * sizeof *a->stride) == 0;
+    return a->run == b->run && a->axes == b->axes &&
+           (a->axes == 0 || memcmp(a->axis, b->axis, (size_t)a->axes * sizeof *a->axis) == 0);
 }
 
 char *layout_seek(const struct layout *layout, int64_t run, int64_t index[GW_MAX_AXES])
 {
     char *address = layout->origin;
     for (int32_t axis = 0; axis < layout->axes; axis++) {
-        index[axis] = run ? run % layout->extent[axis] : 0;
-        run = run ? run / layout->extent[axis] : 0;
-        address += index[axis] * layout->stride[axis];
+        index[axis] = run ? run % layout->axis[axis].extent : 0;
+        run = run ? run / layout->axis[axis].extent : 0;
+        address += index[axis] * layout->axis[axis].stride;
     }
     return address;
 }

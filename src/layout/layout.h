@@ -12,17 +12,19 @@ struct region {
     int32_t device;
 };
 
+struct axis {
+    int64_t extent, stride;
+};
+
 struct layout {
     char *base;    /* of the region */
     char *origin;  /* of the first run */
     int64_t bytes; /* of all runs together */
     int64_t run;
     char *low, *high; /* every byte lies in [low, high) */
-    gw_memory memory;
-    int32_t device;
-    int32_t axes; /* 0 if contiguous. No extent is 1, and no two axes could be one */
-    int64_t extent[GW_MAX_AXES];
-    int64_t stride[GW_MAX_AXES];
+    const struct axis *axis;
+    int32_t axes;           /* 0 if contiguous. No extent is 1, and no two axes could be one */
+    int16_t memory, device; /* of the region */
 };
 
 static inline gw_status layout_check_axes(int32_t axes)
@@ -32,15 +34,57 @@ static inline gw_status layout_check_axes(int32_t axes)
     return GW_OK;
 }
 
-/* Check `view`, whose elements have `element` bytes, against `region`. */
+/* Check `view`, whose elements have `element` bytes, against `region`. Its axes go into `room`. */
 gw_status layout_make(const gw_view *view, int64_t element, const struct region *region,
-                      struct layout *layout);
+                      struct axis room[GW_MAX_AXES], struct layout *layout);
 
-/* Whether both name the same bytes in the same order. */
-bool layout_equal(const struct layout *a, const struct layout *b);
+/* The layout of `bytes` that lie together from `offset` on, within `region`. */
+static inline struct layout layout_of_run(const struct region *region, int64_t offset,
+                                          int64_t bytes)
+{
+    char *origin = region->base + offset;
+    return (struct layout){region->base,
+                           origin,
+                           bytes,
+                           bytes,
+                           origin,
+                           origin + bytes,
+                           NULL,
+                           0,
+                           (int16_t)region->memory,
+                           (int16_t)region->device};
+}
+
+/* The first thing that layout_make tries. False unless `view` is one dense axis within `region`. */
+ALWAYS_INLINE bool layout_make_run(const gw_view *view, int64_t element,
+                                   const struct region *region, struct layout *layout)
+{
+    int64_t bytes = 0;
+    if (UNLIKELY(view->axes != 1 || view->stride[0] != element ||
+                 __builtin_mul_overflow(view->extent[0], element, &bytes) || bytes <= 0 ||
+                 view->offset < 0 || bytes > region->bytes - view->offset))
+        return false;
+    *layout = layout_of_run(region, view->offset, bytes);
+    return true;
+}
 
 /* Whether their runs have the same length and extents, wherever they lie. */
 bool layout_same_shape(const struct layout *a, const struct layout *b);
+
+/* The same, and the same strides: one is the other, moved. */
+bool layout_congruent(const struct layout *a, const struct layout *b);
+
+/* Whether both name the same bytes in the same order. */
+static inline bool layout_equal(const struct layout *a, const struct layout *b)
+{
+    return a->origin == b->origin && layout_congruent(a, b);
+}
+
+/* Whether no byte of one lies between two of the other. */
+static inline bool layouts_lie_apart(const struct layout *a, const struct layout *b)
+{
+    return (uintptr_t)a->high <= (uintptr_t)b->low || (uintptr_t)b->high <= (uintptr_t)a->low;
+}
 
 /* The address of run number `run`, and its index on each axis. */
 char *layout_seek(const struct layout *layout, int64_t run, int64_t index[GW_MAX_AXES]);

@@ -86,16 +86,15 @@ static bool solve(struct equation *equation, int64_t low, int64_t high)
 
 bool layouts_overlap(const struct layout *a, const struct layout *b)
 {
-    if (a->bytes == 0 || b->bytes == 0 || (uintptr_t)a->high <= (uintptr_t)b->low ||
-        (uintptr_t)b->high <= (uintptr_t)a->low)
+    if (a->bytes == 0 || b->bytes == 0 || layouts_lie_apart(a, b))
         return false;
 
     /* Count a's runs up from its lowest byte, and b's down from its highest. */
     struct equation equation = {0};
     for (int32_t axis = 0; axis < a->axes; axis++)
-        add_term(&equation, llabs(a->stride[axis]), a->extent[axis] - 1);
+        add_term(&equation, llabs(a->axis[axis].stride), a->axis[axis].extent - 1);
     for (int32_t axis = 0; axis < b->axes; axis++)
-        add_term(&equation, llabs(b->stride[axis]), b->extent[axis] - 1);
+        add_term(&equation, llabs(b->axis[axis].stride), b->axis[axis].extent - 1);
     int64_t distance = (int64_t)((uintptr_t)b->high - 1 - (uintptr_t)a->low);
     return solve(&equation, distance - (a->run - 1) - (b->run - 1), distance);
 }
@@ -104,11 +103,11 @@ bool layouts_overlap(const struct layout *a, const struct layout *b)
 static bool nested(const struct layout *layout)
 {
     for (int32_t axis = 0; axis < layout->axes; axis++) {
-        int64_t step = llabs(layout->stride[axis]);
+        int64_t step = llabs(layout->axis[axis].stride);
         int64_t covered = layout->run;
         for (int32_t other = 0; other < layout->axes; other++)
-            if (other != axis && llabs(layout->stride[other]) <= step)
-                covered += llabs(layout->stride[other]) * (layout->extent[other] - 1);
+            if (other != axis && llabs(layout->axis[other].stride) <= step)
+                covered += llabs(layout->axis[other].stride) * (layout->axis[other].extent - 1);
         if (step < covered)
             return false;
     }
@@ -128,11 +127,12 @@ bool layout_overlaps_itself(const struct layout *layout)
      */
     for (int32_t last = 0; last < layout->axes; last++) {
         struct equation equation = {0};
-        int64_t target = -llabs(layout->stride[last]);
-        add_term(&equation, llabs(layout->stride[last]), layout->extent[last] - 2);
+        int64_t target = -llabs(layout->axis[last].stride);
+        add_term(&equation, llabs(layout->axis[last].stride), layout->axis[last].extent - 2);
         for (int32_t axis = 0; axis < last; axis++) {
-            add_term(&equation, llabs(layout->stride[axis]), 2 * (layout->extent[axis] - 1));
-            target += llabs(layout->stride[axis]) * (layout->extent[axis] - 1);
+            add_term(&equation, llabs(layout->axis[axis].stride),
+                     2 * (layout->axis[axis].extent - 1));
+            target += llabs(layout->axis[axis].stride) * (layout->axis[axis].extent - 1);
         }
         if (solve(&equation, target - (layout->run - 1), target + (layout->run - 1)))
             return true;

@@ -27,7 +27,15 @@ struct pieces {
 bool pieces_next(const struct pieces *pieces, bool on_gpu, int32_t *cursor, struct piece *piece);
 
 /* The address of the pieces if they lie in memory just as they do on the wire, or null. */
-char *pieces_contiguous(const struct pieces *pieces);
+char *pieces_lie_as_on_wire(const struct pieces *pieces);
+
+static inline char *pieces_contiguous(const struct pieces *pieces)
+{
+    const struct piece *only = pieces->items;
+    if (pieces->count != 1 || only->bytes == 0)
+        return pieces_lie_as_on_wire(pieces);
+    return only->layout->axes == 0 ? only->layout->origin + only->first : NULL;
+}
 
 /* Move the pieces that are in host or pinned memory. */
 void pack_host(const struct pieces *pieces, char *wire, enum direction direction);

@@ -36,11 +36,12 @@ static int64_t rows_across(const struct walk *walk)
 {
     const struct layout *layout = walk->layout;
     if (layout->axes < 2 || walk->into != 0 || walk->index[0] != 0 ||
-        !can_follow(layout->stride[1], layout->run))
+        !can_follow(layout->axis[1].stride, layout->run))
         return 0;
-    int64_t rows =
-        MIN(layout->extent[1] - walk->index[1], walk->left / (layout->run * layout->extent[0]));
-    return rows > layout->extent[0] || !can_follow(layout->stride[0], layout->run) ? rows : 0;
+    int64_t rows = MIN(layout->axis[1].extent - walk->index[1],
+                       walk->left / (layout->run * layout->axis[0].extent));
+    return rows > layout->axis[0].extent || !can_follow(layout->axis[0].stride, layout->run) ? rows
+                                                                                             : 0;
 }
 
 gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
@@ -58,10 +59,10 @@ gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction d
             TRY(copy_row(&row, wire, row.width, direction, stream));
             continue;
         }
-        int64_t pitch = layout->run * layout->extent[0];
-        for (int64_t i = 0; i < layout->extent[0]; i++) {
-            row = (struct row){walk.address + i * layout->stride[0], walk.at + i * layout->run,
-                               layout->run, rows, layout->stride[1]};
+        int64_t pitch = layout->run * layout->axis[0].extent;
+        for (int64_t i = 0; i < layout->axis[0].extent; i++) {
+            row = (struct row){walk.address + i * layout->axis[0].stride, walk.at + i * layout->run,
+                               layout->run, rows, layout->axis[1].stride};
             TRY(copy_row(&row, wire, pitch, direction, stream));
         }
         walk.at += rows * pitch;

@@ -1,8 +1,7 @@
 #include "device/kernel.h"
 #include "layout/pack_table.h"
 
-/* Every block fetches a limit from the host. A large GPU runs this many at once, so they overlap.
- */
+/* Every block fetches a limit from the host. A large GPU overlaps this many. */
 #define LIMITED_BLOCKS 1024
 
 static const char source[] = {

@@ -127,9 +127,7 @@ static bool may_have_twin(const struct piece *piece)
  */
 static bool are_twins(const struct layout *a, const struct layout *b)
 {
-    return a->low < b->high && b->low < a->high && a->origin != b->origin &&
-           layout_same_shape(a, b) &&
-           memcmp(a->stride, b->stride, (size_t)a->axes * sizeof *a->stride) == 0;
+    return a->low < b->high && b->low < a->high && a->origin != b->origin && layout_congruent(a, b);
 }
 
 void pack_host(const struct pieces *pieces, char *wire, enum direction direction)

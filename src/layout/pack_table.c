@@ -25,7 +25,7 @@ static char *describe(const struct piece *piece, const char *wire, struct segmen
     uint64_t bits = WIDEST_WORD | (uintptr_t)layout->origin | (uintptr_t)(wire + piece->at) |
                     (uint64_t)(layout->run | piece->first | piece->bytes);
     for (int32_t axis = 0; axis < layout->axes; axis++)
-        bits |= (uint64_t)layout->stride[axis];
+        bits |= (uint64_t)layout->axis[axis].stride;
     int shift = __builtin_ctzll(bits);
     *segment = (struct segment){.origin = layout->origin,
                                 .at = piece->at,
@@ -37,10 +37,11 @@ static char *describe(const struct piece *piece, const char *wire, struct segmen
 
     struct segment_axis *axes = (struct segment_axis *)(segment + 1);
     for (int32_t axis = 0; axis < layout->axes; axis++) {
-        uint64_t extent = (uint64_t)(axis > 0 ? layout->extent[axis - 1] : layout->run >> shift);
-        uint64_t stride = (uint64_t)(axis > 0 ? layout->stride[axis - 1] : segment->word);
+        uint64_t extent =
+            (uint64_t)(axis > 0 ? layout->axis[axis - 1].extent : layout->run >> shift);
+        uint64_t stride = (uint64_t)(axis > 0 ? layout->axis[axis - 1].stride : segment->word);
         axes[axis].divisor = extent;
-        axes[axis].jump = (uint64_t)layout->stride[axis] - extent * stride;
+        axes[axis].jump = (uint64_t)layout->axis[axis].stride - extent * stride;
         if (!segment->wide)
             invert(&axes[axis]);
     }

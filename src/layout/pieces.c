@@ -19,7 +19,7 @@ bool pieces_next(const struct pieces *pieces, bool on_gpu, int32_t *cursor, stru
     return piece->bytes > 0;
 }
 
-char *pieces_contiguous(const struct pieces *pieces)
+char *pieces_lie_as_on_wire(const struct pieces *pieces)
 {
     const struct piece *head = NULL;
     for (int32_t i = 0; i < pieces->count; i++) {

@@ -34,18 +34,17 @@ static inline void walk_step(struct walk *walk, int32_t axis, int64_t steps)
 {
     const struct layout *layout = walk->layout;
     for (; axis < layout->axes; axis++, steps = 1) {
-        if (walk->index[axis] + steps < layout->extent[axis]) {
+        if (walk->index[axis] + steps < layout->axis[axis].extent) {
             walk->index[axis] += steps;
-            walk->address += steps * layout->stride[axis];
+            walk->address += steps * layout->axis[axis].stride;
             return;
         }
-        walk->address -= walk->index[axis] * layout->stride[axis];
+        walk->address -= walk->index[axis] * layout->axis[axis].stride;
         walk->index[axis] = 0;
     }
 }
 
-/* The next row: the rest of the first axis, or a part of one run where the piece cuts through it.
- */
+/* The next row: the rest of the first axis, or part of a run where the piece cuts through it. */
 static inline bool walk_next(struct walk *walk, struct row *row)
 {
     const struct layout *layout = walk->layout;
@@ -54,8 +53,8 @@ static inline bool walk_next(struct walk *walk, struct row *row)
     *row = (struct row){walk->address + walk->into, walk->at,
                         MIN(layout->run - walk->into, walk->left), 1, 0};
     if (row->width == layout->run && layout->axes > 0) {
-        row->stride = layout->stride[0];
-        row->runs = layout->extent[0] - walk->index[0];
+        row->stride = layout->axis[0].stride;
+        row->runs = layout->axis[0].extent - walk->index[0];
         if (row->runs * row->width > walk->left)
             row->runs = walk->left / row->width;
     }

@@ -29,11 +29,9 @@ struct verdict awareness_of(enum call_class class, gw_memory memory);
 struct handling {
     /* Who exports it for a peer to map. HSA can also export what OpenMP allocated. */
     enum { EXPORTED_BY_NOBODY, EXPORTED_BY_HSA, EXPORTED_BY_RUNTIME } exporter;
-    /* It caches handles by address, and drops one only when its own hipFree or cudaFree is called.
-     */
+    /* It caches handles by address, and drops one only in its own hipFree or cudaFree. */
     bool keeps_handles;
-    /* Unless null: why a call of more than `bounces_above` bytes is quicker if Gangway stages it.
-     */
+    /* Unless null: why a call of more than `bounces_above` bytes is quicker when staged. */
     const char *bounces;
     int64_t bounces_above;
 };

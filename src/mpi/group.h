@@ -1,5 +1,4 @@
-/* The small collectives with which ranks settle things among themselves. MPI's errors must return.
- */
+/* The small collectives with which ranks settle things. MPI's errors must return. */
 #ifndef GW_MPI_GROUP_H
 #define GW_MPI_GROUP_H
 

@@ -9,6 +9,8 @@
 
 #include <pthread.h>
 
+#define STALE "MPI may still have the IPC handle of freed memory at this address"
+
 static const char *why_not_exported(const struct allocation_facts *facts)
 {
     const struct handling *handling = awareness_handling();
@@ -42,9 +44,15 @@ gw_status ipc_admit(const void *address, const char **objection)
      */
     bool stale =
         handling->keeps_handles && (facts.reuses_address || scratch_is_unvetted(facts.base));
-    *objection = stale ? "MPI may still have the IPC handle of freed memory at this address"
-                       : why_not_exported(&facts);
+    *objection = stale ? STALE : why_not_exported(&facts);
     return GW_OK;
+}
+
+const char *ipc_objection_to_scratch(void)
+{
+    return settings.route == ROUTE_AUTO && awareness_handling()->keeps_handles
+               ? "MPI may still have the IPC handle of freed memory where scratch would lie"
+               : NULL;
 }
 
 static struct allocation_facts pools = {.exportable = true};

@@ -16,4 +16,7 @@ gw_status ipc_admit(const void *address, const char **objection);
 /* The objection that a new allocation of pool memory meets, or null. It may wait for the device. */
 const char *ipc_objection_to_pools(void);
 
+/* What it would say of device scratch, if that is known beforehand; else null. */
+const char *ipc_objection_to_scratch(void);
+
 #endif

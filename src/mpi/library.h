@@ -34,8 +34,7 @@ void mpi_identify_maker(const struct mpi_module *module);
 
 const char *mpi_family_name(int64_t family);
 
-/* Whether Cray's GPU transport library is asked for by the environment, and whether it is loaded.
- */
+/* Whether Cray's GPU transport library is asked for by the environment, and is loaded. */
 bool mpi_cray_gpu_wanted(void);
 bool mpi_cray_gpu_loaded(void);
 

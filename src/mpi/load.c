@@ -15,9 +15,6 @@
 #define GLOBALLY (RTLD_NOW | RTLD_GLOBAL)
 #define LOADED   (RTLD_LAZY | RTLD_NOLOAD)
 
-const struct mpi_module *mpi;
-struct mpi_library mpi_library;
-
 static const char *const families[] = {
     [FAMILY_OPENMPI] = "openmpi",
     [FAMILY_MPICH] = "mpich",
@@ -92,8 +89,7 @@ static gw_status open_part(const char *part, int64_t family, int mode, void **li
     return GW_OK;
 }
 
-/* The launcher's family if it has one, else either. Last the standard ABI, which any MPI may have.
- */
+/* The launcher's family if it has one, else either. Last the standard ABI, which any may have. */
 static gw_status load_any(void)
 {
     void *library = NULL;
@@ -163,8 +159,7 @@ static gw_status find_library(const char *wanted, const char **path)
     }
     if (present.count == 0)
         return fail(GW_ERR_MPI, "the library that was loaded is no MPI: it has no PMPI_Init");
-    /* One ABI may be a layer over another. Had the host loaded the inner one, that would be first.
-     */
+    /* One ABI may be a layer over another. Had the host loaded the inner one, it would lead. */
     if (present.count > 1 && !links(present.paths[0], present.paths[1]))
         return fail(GW_ERR_MPI,
                     "two MPI libraries are in the process, %s and %s; build every package against "

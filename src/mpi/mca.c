@@ -27,8 +27,7 @@ struct mtl_component {
     bool accelerator_support;
 };
 
-/* In 5.0, coll/cuda crashes unless coll/basic, at 10, lies below it. At 11 it is still outranked.
- */
+/* In 5.0, coll/cuda crashes unless coll/basic, at 10, lies below it. At 11 it is outranked. */
 void mca_prepare_environment(void)
 {
     static const char name[] = "OMPI_MCA_coll_cuda_priority";

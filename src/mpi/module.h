@@ -49,14 +49,6 @@ struct mpi_collective {
     int32_t root;
 };
 
-/* Compilers clear a struct of this size with a string instruction, which is slow to start. */
-static inline void mpi_collective_clear(struct mpi_collective *call)
-{
-    call->large = false;
-    call->send_counts = call->send_starts = call->recv_counts = call->recv_starts = NULL;
-    call->datatype = call->op = 0;
-}
-
 struct mpi_module {
     uint32_t size; /* with `version`, catches a module from another build */
     int32_t version;
@@ -99,20 +91,15 @@ struct mpi_module {
     /* Receives `*matched` if that is given, else whatever fits the message's peer and tag. */
     int (*irecv)(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
                  mpi_handle *request);
-    /*
-     * Send, receive or both, and wait. Either message may be null, and neither exceeds INT_MAX.
-     * With `matched` it only receives that, and leaves `envelope` alone.
-     */
-    int (*exchange)(const struct mpi_message *send, const struct mpi_message *recv, mpi_handle comm,
-                    const mpi_handle *matched, gw_envelope *envelope);
-    /* The same for a receive of up to MPI_FENCED_BYTES, which not even Open MPI can overrun. */
-    int (*exchange_fenced)(const struct mpi_message *send, const struct mpi_message *recv,
-                           int64_t bytes, mpi_handle comm, gw_envelope *envelope);
+    /* Receive up to `bytes`, at most MPI_FENCED_BYTES, so that not even Open MPI can overrun. */
+    int (*recv_fenced)(const struct mpi_message *message, int64_t bytes, mpi_handle comm,
+                       gw_envelope *envelope);
     /* Takes the message out of the queue if `matched` is given. */
     int (*probe)(int32_t source, int32_t tag, mpi_handle comm, bool wait, bool *found,
                  mpi_handle *matched, gw_envelope *envelope);
-    /* Sets the request to `null_request` once it is complete. `envelope` may be null. */
-    int (*complete)(mpi_handle *request, bool wait, gw_envelope *envelope);
+    /* Sets the request to `null_request` once it is complete. `envelope` may be null.
+     * MPI is asked whether it was cancelled only if `may_be_cancelled`. */
+    int (*complete)(mpi_handle *request, bool wait, bool may_be_cancelled, gw_envelope *envelope);
     int (*cancel)(mpi_handle request);
 
     /* Nonblocking if `request` is given. Only one that just moves data may exceed INT_MAX. */

@@ -6,15 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-gw_status mpi_failure(int code)
-{
-    char text[MPI_TEXT];
-    gw_status status = mpi->explain(code, text);
-    for (char *end = text; (end = strchr(end, '\n'));) /* MPICH gives a whole stack */
-        *end = ' ';
-    return fail(status, "%s reports: %s", mpi_library.name, text);
-}
-
 /* A launcher goes with an MPI's maker, whichever ABI the library has. */
 static int64_t makers_family(void)
 {

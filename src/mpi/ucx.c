@@ -17,8 +17,7 @@ void ucx_prepare_environment(void)
     /* Julia's collector and the JVM run on SIGSEGV, and raise their own errors from the others. */
     setenv("UCX_ERROR_SIGNALS", "", 0);
     setenv("UCX_DEBUG_SIGNO", "0", 0);
-    /* The cache is fed by hooks that miss what was allocated before UCX loaded, or through dlsym.
-     */
+    /* The cache is fed by hooks that miss what was allocated before UCX loaded, or by dlsym. */
     setenv("UCX_MEMTYPE_CACHE", "no", 0);
 }
 

@@ -1,5 +1,4 @@
-/* One fold: the same slice of every rank's data, combined in rank order. Compiled as C and as HIP.
- */
+/* One fold: the same slice of every rank's data, combined in rank order. Both C and HIP. */
 #ifndef GW_REDUCE_FOLD_JOB_H
 #define GW_REDUCE_FOLD_JOB_H
 

@@ -15,8 +15,7 @@ struct framing {
     int64_t stride;  /* bytes of a frame */
 };
 
-/* Frames that suit blocks of up to `bytes`. Few sizes ever come up, as each needs an MPI datatype.
- */
+/* Frames that suit blocks of up to `bytes`. Sizes are few, as each needs an MPI datatype. */
 struct framing frame_choose(int64_t element, int64_t bytes);
 
 /* Put `bytes` of elements into frames. Returns the end of the last. */

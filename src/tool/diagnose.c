@@ -162,11 +162,18 @@ static void diagnose_mpi(void)
         findings_remedy("Configure UCX with --enable-mt, or ask for less and give Gangway its "
                         "progress thread with GANGWAY_PROGRESS=exclusive.");
     }
-    if (diagnose_ucx(platform) || survey.device_status != GW_OK || is("mpi.aware", "yes"))
+    if (diagnose_ucx(platform) || survey.device_status != GW_OK)
         return;
     char reason[FACT_TEXT];
     session_route(P2P, GW_MEMORY_DEVICE, reason);
-    if (strstr(reason, "GANGWAY_"))
+    const char *when_staged = strstr(reason, "; above ");
+    if (when_staged) {
+        findings_add(NOTE, "large-is-staged", "GPU memory goes to MPI only in small calls:%s.",
+                     when_staged + 1);
+        findings_remedy("For large ones to go direct, use a UCX that was configured --with-%s.",
+                        platform);
+    }
+    if (is("mpi.aware", "yes") || strstr(reason, "GANGWAY_"))
         return;
     findings_add(WARNING, "not-gpu-aware",
                  "MPI gets no GPU memory, so it is staged through the host: %s.", reason);

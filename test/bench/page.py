@@ -9,7 +9,7 @@ from typing import Iterable
 from . import machine, model, plot
 from .figures import figure, is_missed
 from .report import duration, target_text
-from .rows import BLOCKS, DUEL_COUNTS, DUELS, OPERATIONS, ROWS, Row, spelt
+from .rows import BLOCKS, COUNTED_CALLS, DUEL_COUNTS, DUELS, OPERATIONS, ROWS, Row, spelt
 from .workers import Run, runs_on
 
 
@@ -64,6 +64,15 @@ def expert(run: Run) -> str:
 
     heading = ["Work", "The expert's code", "Copies", "Launches", "Host waits", "MPI's HIP copies"]
     return table(heading, (line(*duel[:3]) for duel in DUELS))
+
+
+def instructions(run: Run) -> str:
+    def both(call: str) -> list[str]:
+        rows = [row for row in rows_of("instructions") if f"/{call}/" in row.name]
+        return [f"{cell(row, run)}, {run.samples[row.name].note}" for row in rows]
+
+    lines = ([work, *both(call)] for call, work in COUNTED_CALLS.items())
+    return table(["Of 8 bytes", "Host array", "Device array"], lines)
 
 
 def timed_sections(runs: list[Run]) -> dict[str, str]:
@@ -124,6 +133,8 @@ def rewrite(page: Path, runs: list[Run], rows: list[Row]) -> None:
         sections["counts"] = counts(runs_of("counts"))
     if runs_of("expert"):
         sections["expert"] = expert(*runs_of("expert"))
+    if runs_of("instructions"):
+        sections["instructions"] = instructions(*runs_of("instructions"))
 
     text = page.read_text(encoding="utf-8")
     for name, content in sections.items():

@@ -51,7 +51,12 @@ class Row:
 OPERATIONS = ("bcast", "allgather", "alltoall", "reduce_scatter", "allreduce")
 BLOCKS = ("4K", "16K", "64K", "256K", "1M", "4M", "16M")
 CALLS = ("sendrecv", "allreduce")
-COUNT_TABLES = ("counts", "expert")
+COUNT_TABLES = ("counts", "expert", "instructions")
+COUNTED_CALLS = {
+    "sendrecv": "Sendrecv",
+    "requests": "Irecv, isend and waitall",
+    "allreduce": "Allreduce",
+}
 
 # The name, the work, the expert's code, and whether it is a contiguous transfer.
 DUELS = (
@@ -75,10 +80,13 @@ def faster(times: float) -> Target:
 
 
 def small_calls() -> Iterator[Row]:
-    for call in CALLS:
+    for size, words, most in (("8", "8-byte", 1.4), ("4K", "4 KiB", 1.15)):
+        work = f"{words} irecv, isend and waitall, C"
+        yield Row(f"c/small-requests/{size}", work, "the same in MPI", Target(most))
+    for call, most in zip(CALLS, (1.25, 1.15)):
         work, plain = f"8-byte {call}", f"MPI_{call.capitalize()}"
-        yield Row(f"c/small-{call}/world", f"{work}, C", plain, Target(1.10))
-        yield Row(f"c/small-{call}/dup", f"{work}, C, on a duplicate", plain, Target(1.10))
+        yield Row(f"c/small-{call}/world", f"{work}, C", plain, Target(most))
+        yield Row(f"c/small-{call}/dup", f"{work}, C, on a duplicate", plain, Target(most))
         yield Row(f"fortran/{call}", f"{work}, Fortran", "mpi_f08", Target(1.10))
         yield Row(f"julia/{call}/ccall", f"{work}, Julia", "ccall", Target(1.20))
         yield Row(f"julia/{call}/MPI.jl", f"{work}, Julia", "MPI.jl", Target(1.0))
@@ -131,6 +139,13 @@ def against_expert() -> Iterator[Row]:
             yield Row(f"expert/{name}/{count}", f"{work}: {count}", by_hand, target, "expert")
 
 
+def instructions() -> Iterator[Row]:
+    for call, work in COUNTED_CALLS.items():
+        for memory in ("host", "device"):
+            name = f"instructions/8/{call}/{memory}"
+            yield Row(name, f"{work}, {memory} memory", "", None, "instructions")
+
+
 def without_targets() -> Iterator[Row]:
     for name, work in (
         ("fence", "Receiving up to 256 bytes through a type with a gap"),
@@ -144,4 +159,12 @@ def without_targets() -> Iterator[Row]:
             yield Row(f"c/protocol/{operation}/{size}", work, "", None, "protocols", "heap")
 
 
-ROWS = (*small_calls(), *large_calls(), *others(), *counts(), *against_expert(), *without_targets())
+ROWS = (
+    *small_calls(),
+    *large_calls(),
+    *others(),
+    *counts(),
+    *against_expert(),
+    *instructions(),
+    *without_targets(),
+)

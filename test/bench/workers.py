@@ -17,10 +17,13 @@ import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Sequence
 
 from harness import BUILD, LAUNCH, locate, missing
 
 from .figures import Samples
+from .instructions import own_instructions, under_callgrind
 from .rows import Row
 
 HERE = Path(__file__).resolve().parent
@@ -36,7 +39,8 @@ MPIS = {
 }
 EXPERTS_MPI = "rocm-ucx"
 USUAL_MPIS = ("openmpi", "openmpi5", "mpich", EXPERTS_MPI)
-ON_DEVICE = ("device", "expert")
+ON_EXPERTS_MPI = ("expert", "instructions")
+ON_DEVICE = ("device", *ON_EXPERTS_MPI)
 
 
 class WorkerError(Exception):
@@ -83,8 +87,8 @@ class Run:
 
 
 def runs_on(row: Row, mpi: str) -> bool:
-    """The expert's code is written for one stack, which is here for nothing else."""
-    return (row.worker == "expert") == (mpi == EXPERTS_MPI)
+    """The stack on which device arrays go direct is here only for counts."""
+    return (row.worker in ON_EXPERTS_MPI) == (mpi == EXPERTS_MPI)
 
 
 def family(mpi: str) -> str:
@@ -107,7 +111,8 @@ def program(worker: str, mpi: str) -> tuple[list[str | Path], list[str | Path]]:
     built = (
         BUILD / "test" / "bench" / f"{'device' if worker in ON_DEVICE else worker}-{family(mpi)}"
     )
-    return [built], [built, *([BUILD / "sim" / "hip5"] if worker in ON_DEVICE else [])]
+    needs: list[str | Path] = [built, *([BUILD / "sim" / "hip5"] if worker in ON_DEVICE else [])]
+    return [built], [*needs, "valgrind"] if worker == "instructions" else needs
 
 
 def reason_to_skip(row: Row, mpi: str) -> str | None:
@@ -120,7 +125,9 @@ def reason_to_skip(row: Row, mpi: str) -> str | None:
     return missing(folder / "Project.toml")
 
 
-def launch(worker: str, mpi: str, arguments: list[str], seconds: float) -> str:
+def launch(
+    worker: str, mpi: str, arguments: list[str], seconds: float, tool: Sequence[str] = ()
+) -> str:
     # The first run of Julia may have to precompile.
     limit = f"{300 + 4 * seconds:.0f}"
     if worker in ON_DEVICE:
@@ -136,7 +143,7 @@ def launch(worker: str, mpi: str, arguments: list[str], seconds: float) -> str:
         "PYTHONPATH": ":".join(filter(None, [*paths, os.environ.get("PYTHONPATH")])),
     }
     done = subprocess.run(
-        [sys.executable, *prefix, *program(worker, mpi)[0], *arguments],
+        [sys.executable, *prefix, *tool, *program(worker, mpi)[0], *arguments],
         env=env,
         stdin=subprocess.DEVNULL,
         capture_output=True,
@@ -158,12 +165,23 @@ def measure_start_up(run: Run, name: str, effort: Effort) -> None:
         sides.reverse()
 
 
+def count_instructions(run: Run, names: list[str]) -> None:
+    with TemporaryDirectory() as folder:
+        run.read(launch("instructions", run.mpi, ["0", *names], 0, under_callgrind(Path(folder))))
+        for number, name in enumerate(names, 1):
+            counts = run.samples[name].counts
+            total = own_instructions(Path(folder, f"0.{number}").read_text(encoding="utf-8"))
+            counts["gangway"] = round(total / counts["calls"])
+
+
 def measure(run: Run, worker: str, rows: list[Row], effort: Effort) -> None:
     for row in rows:
         run.samples[row.name].skipped = reason_to_skip(row, run.mpi) or ""
     names = [row.name for row in rows if not run.samples[row.name].skipped]
     if names and worker == "start-up":
         measure_start_up(run, *names, effort)
+    elif names and worker == "instructions":
+        count_instructions(run, names)
     elif names:
         launches = 1 if worker in ON_DEVICE else effort.launches
         seconds = effort.seconds / launches

@@ -14,7 +14,7 @@
 #define STAGED   .route = GW_ROUTE_STAGED, .setting = "route", .value = "staged"
 #define AWARE    .needs_aware_mpi = true
 #define PEERS    .needs_peers = true
-#define BARE     .borrows = true
+#define BORROWS  .borrows = true
 #define CHUNKED  .setting = "chunk", .value = "128"
 #define EXCHANGE .protocol = GW_PROTOCOL_EXCHANGE
 #define HEAP     .protocol = GW_PROTOCOL_HEAP
@@ -27,11 +27,11 @@
  */
 // clang-format off
 const scenario scenarios[] = {
-    {"bare/short",          &a_sendrecv,      ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BARE},
-    {"bare/long",           &a_sendrecv,      ONCE,       HOST,   CONTIGUOUS, 96, DIRECT, BARE},
-    {"bare/one-way",        &a_send_and_recv, ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BARE, PEERS},
-    {"bare/allreduce",      &an_allreduce,    ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BARE},
-    {"bare/user-operator",  &a_user_sum,      ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BARE},
+    {"borrowed/short",       &a_sendrecv,      ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BORROWS},
+    {"borrowed/long",        &a_sendrecv,      ONCE,       HOST,   CONTIGUOUS, 96, DIRECT, BORROWS},
+    {"borrowed/one-way",     &a_send_and_recv, ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BORROWS, PEERS},
+    {"borrowed/allreduce",   &an_allreduce,    ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BORROWS},
+    {"borrowed/user-operator", &a_user_sum,      ONCE,       HOST,   CONTIGUOUS, 24, DIRECT, BORROWS},
 
     {"messages/host",       &a_sendrecv,      ALL_MODES,  HOST,   CONTIGUOUS, 96, DIRECT},
     {"messages/host-view",  &a_sendrecv,      ALL_MODES,  HOST,   BLOCK,      96, PACKED},
@@ -81,7 +81,7 @@ const scenario scenarios[] = {
     {"making/device-heap",  &a_heap,          ONCE,       DEVICE, CONTIGUOUS, 1,  SET_UP},
     {"making/heap-protocol", &a_protocol,     ONCE,       DEVICE, CONTIGUOUS, 1,  HEAP, SET_UP},
     {"making/rccl",         &a_protocol,      ONCE,       DEVICE, CONTIGUOUS, 1,  RCCL, SET_UP},
-    {"making/heap-unasked", &a_first_allreduce, ONCE,     HOST,   CONTIGUOUS, 8192, SET_UP, BARE, PEERS},
+    {"making/heap-unasked", &a_first_allreduce, ONCE,     HOST,   CONTIGUOUS, 8192, SET_UP, BORROWS, PEERS},
 };
 // clang-format on
 

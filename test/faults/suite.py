@@ -58,22 +58,22 @@ def kill(scenario, mode, mpi, slow=True):
 
 def jobs():
     yield sweep("one-rank", "mpich", 1, 7, **THREAD)
-    yield sweep("aware", "rocm", 2, 5, ["bare/", "/matched", *NEED_AWARE_MPI])
+    yield sweep("aware", "rocm", 2, 5, ["borrowed/", "/matched", *NEED_AWARE_MPI])
     yield sweep("peers", "openmpi", 2, 6, ["heap/turns", "heap/in-place", "making/rccl"])
     yield sweep("two-ranks", "openmpi", 2, 6, slow=True, **THREAD)
     yield sweep("threadless", "rocm", 1, 5)
     yield sweep("cuda", "mpich", 1, "cuda", slow=True, **THREAD)
 
     yield cold("life", "mpich", ["start-up", "shutdown"])
-    yield cold("operators", "mpich", ["bare/user-operator", "own-operator,blocking."])
+    yield cold("operators", "mpich", ["borrowed/user-operator", "own-operator,blocking."])
     yield cold("kernels", "mpich", ["messages/staged,enqueued.", "making/heap-protocol"])
-    yield cold("openmpi", "openmpi", ["bare/short"], OMPI_MCA_pml="ob1")
+    yield cold("openmpi", "openmpi", ["borrowed/short"], OMPI_MCA_pml="ob1")
 
     yield kill("messages/staged", "enqueued", "mpich", slow=False)
     yield kill("heap/host", "blocking", "mpich", slow=False)
     yield kill("heap/device", "enqueued", "mpich", slow=False)
     for scenario, mode, mpi in [
-        ("bare/short", "blocking", "mpich"),
+        ("borrowed/short", "blocking", "mpich"),
         ("messages/host-view", "nonblocking", "mpich"),
         ("messages/staged", "blocking", "ucx"),
         ("messages/direct", "blocking", "rocm"),

@@ -7,7 +7,7 @@ FUZZ_CC    ?= $(call locate,FUZZ_CC)
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 fuzz_objects = $(patsubst %,$(FUZZ)/obj/%.o,$1)
-$(FUZZ)/views:    $(call fuzz_objects,src/api/view src/layout/layout src/layout/overlap \
+$(FUZZ)/views:    $(call fuzz_objects,src/call/views src/layout/layout src/layout/overlap \
                                       test/properties/verdict test/support/layouts)
 $(FUZZ)/handles:  $(call fuzz_objects,src/base/handle)
 $(FUZZ)/settings: $(call fuzz_objects,src/base/settings src/base/words)

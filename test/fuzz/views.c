@@ -1,7 +1,6 @@
-/* The checks on a pair of views, the short path's reading of them, and slicing. */
+/* The checks on a pair of views, and slicing. */
+#include "call/views.h"
 #include "../properties/verdict.h"
-#include "api/bare.h"
-#include "api/view.h"
 #include "fuzz.h"
 
 /* With no more elements than this, the search for an overlap never gives up. */
@@ -27,21 +26,19 @@ static gw_view take_view(input *in)
     return view;
 }
 
-static bool resolve(const gw_view *view, struct layout *layout)
+static bool resolve(const gw_view *view, struct layout *layout, struct axis axes[GW_MAX_AXES])
 {
     struct call call;
-    struct stretch stretch;
-    bool unsure = false;
-    call_open(&call, "", &operation_messages);
+    call_open(&call, "", &operation_exchange, NULL, 0);
     gw_status status = view_resolve_one(&call, SEND, view, "send");
     REQUIRE(faults_allow(view_faults(view), status));
-    if (status == GW_OK)
+    if (status == GW_OK) {
         *layout = call.sides[SEND].operands->layout;
+        for (int32_t i = 0; i < layout->axes; i++)
+            axes[i] = layout->axis[i];
+        layout->axis = axes;
+    }
     call_close(&call);
-
-    if (read_stretch(view, &stretch, &unsure))
-        REQUIRE(status == GW_OK && layout->axes == 0 && stretch.data == layout->origin &&
-                stretch.bytes == layout->bytes);
     return status == GW_OK;
 }
 
@@ -77,7 +74,7 @@ static void check_slice(const gw_view *whole, input *in)
     int64_t first = take_number(in);
     int64_t count = take_number(in);
     int64_t step = take_number(in);
-    gw_status status = gw_view_slice(&part, axis, first, count, step);
+    gw_status status = view_slice(&part, axis, first, count, step);
     if (status != GW_OK)
         REQUIRE(memcmp(&part, whole, sizeof part) == 0);
     if (view_faults(whole) || view_count(whole) == 0)
@@ -98,10 +95,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     input in = {data, size};
     gw_view views[2];
     struct layout layouts[2];
+    struct axis axes[2][GW_MAX_AXES];
     int valid = 0;
     for (int i = 0; i < 2; i++) {
         views[i] = take_view(&in);
-        if (resolve(&views[i], &layouts[i])) {
+        if (resolve(&views[i], &layouts[i], axes[i])) {
             check_element(&views[i], &layouts[i], (uint64_t)take_number(&in));
             valid++;
         }

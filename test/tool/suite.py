@@ -140,6 +140,7 @@ def info_jobs():
         yield info(f"transports-off/{name}", verify, mpi, slow=mpi == "mpich-hip", **variables)
     shared = finds("shared-gpu", "Ranks 0 and 1", "0000:10:00.0", level="warning")
     yield info("routes", all_of(gives_routes_with_reasons, shared), "rocm-nocuda")
+    yield info("ob1", finds("large-is-staged", "above 32 KiB", "UCX", level="note"), "rocm-nocuda")
     yield by_local_rank("own-gpus", judges_sharing_by_address, "ROCR_VISIBLE_DEVICES=$rank")
     lacking = finds("some-without-gpu", "1 of 2", "rank 1")
     yield by_local_rank("one-lacks-a-gpu", lacking, "HIPSIM_DEVICES=$((1 - rank))")

@@ -62,16 +62,10 @@ static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MP
     return MPI_ERR_INTERN;
 }
 
-static MPI_Datatype datatype_of(const struct mpi_collective *c)
-{
-    return c->datatype ? (MPI_Datatype)c->datatype : native_type(c->type);
-}
-
-static __attribute__((noinline)) int run(const struct mpi_collective *c, mpi_handle comm,
-                                         mpi_handle *request)
+static int collective(const struct mpi_collective *c, mpi_handle comm, mpi_handle *request)
 {
     MPI_Request native = MPI_REQUEST_NULL;
-    MPI_Datatype type = datatype_of(c);
+    MPI_Datatype type = c->datatype ? (MPI_Datatype)c->datatype : native_type(c->type);
     bool as_one = c->count > INT_MAX && !c->large;
     if (as_one)
         TRY_MPI(large_type(c->count, type, &type));
@@ -83,15 +77,6 @@ static __attribute__((noinline)) int run(const struct mpi_collective *c, mpi_han
     return code;
 }
 
-/* Solvers wait on small allreduces at every step, so that case goes to MPI without a stack frame.
- */
-static int collective(const struct mpi_collective *c, mpi_handle comm, mpi_handle *request)
-{
-    if (c->kind != COLLECTIVE_ALLREDUCE || request || c->count > INT_MAX)
-        return run(c, comm, request);
-    return MPI_Allreduce(c->in_place ? MPI_IN_PLACE : c->send, c->recv, (int)c->count,
-                         datatype_of(c), (MPI_Op)c->op, COMM(comm));
-}
 /* NOLINTEND(bugprone-narrowing-conversions,clang-analyzer-optin.mpi.MPI-Checker) */
 
 static mpi_handle builtin_op(gw_op op)

@@ -20,12 +20,11 @@ static int native_tag(int32_t tag)
                : MPI_Irecv##suffix(m->data, count, type, native_source(m->peer),                   \
                                    native_tag(m->tag), comm, request))
 
-static int post(bool sending, const struct mpi_message *m, MPI_Comm comm, MPI_Message *matched,
-                MPI_Request *request)
+/* One that needs a large count, or a datatype. */
+NEVER_INLINE int post_unusual(bool sending, const struct mpi_message *m, MPI_Comm comm,
+                              MPI_Message *matched, MPI_Request *request)
 {
     MPI_Datatype type = native_type(m->type);
-    if (m->runs == 0 && m->count <= INT_MAX)
-        return POST(, (int)m->count, type);
 #if MPI_VERSION >= 4
     if (m->runs == 0 && LARGE_COUNTS)
         return POST(_c, m->count, type);
@@ -36,6 +35,14 @@ static int post(bool sending, const struct mpi_message *m, MPI_Comm comm, MPI_Me
     if (!kept)
         MPI_Type_free(&type);
     return code;
+}
+
+ALWAYS_INLINE int post(bool sending, const struct mpi_message *m, MPI_Comm comm,
+                       MPI_Message *matched, MPI_Request *request)
+{
+    if (UNLIKELY(m->runs > 0 || m->count > INT_MAX))
+        return post_unusual(sending, m, comm, matched, request);
+    return POST(, (int)m->count, native_type(m->type));
 }
 
 static int isend(const struct mpi_message *message, mpi_handle comm, mpi_handle *request)
@@ -78,25 +85,6 @@ static void read_status(const MPI_Status *status, gw_envelope *envelope)
     envelope->bytes = bytes_of(status);
 }
 
-static int exchange(const struct mpi_message *s, const struct mpi_message *r, mpi_handle comm,
-                    const mpi_handle *matched, gw_envelope *envelope)
-{
-    if (!r)
-        return MPI_Send(s->data, (int)s->count, native_type(s->type), s->peer, s->tag, COMM(comm));
-    MPI_Datatype type = native_type(r->type);
-    if (matched)
-        return MPI_Mrecv(r->data, (int)r->count, type, &(MPI_Message){(MPI_Message)*matched},
-                         MPI_STATUS_IGNORE);
-    MPI_Status status = {0};
-    int source = native_source(r->peer);
-    int tag = native_tag(r->tag);
-    int code = s ? MPI_Sendrecv(s->data, (int)s->count, native_type(s->type), s->peer, s->tag,
-                                r->data, (int)r->count, type, source, tag, COMM(comm), &status)
-                 : MPI_Recv(r->data, (int)r->count, type, source, tag, COMM(comm), &status);
-    read_status(&status, envelope);
-    return code;
-}
-
 /*
  * Open MPI overruns a receive only by fetching a message straight into contiguous memory. So this
  * type has a gap, before one last byte. That costs less than half of what a matched probe does.
@@ -114,29 +102,24 @@ static int make_fence(void)
     return MPI_SUCCESS;
 }
 
-static int exchange_fenced(const struct mpi_message *s, const struct mpi_message *r, int64_t bytes,
-                           mpi_handle comm, gw_envelope *envelope)
+static int recv_fenced(const struct mpi_message *message, int64_t bytes, mpi_handle comm,
+                       gw_envelope *envelope)
 {
     char inbox[MPI_FENCED_BYTES + 2];
-    MPI_Request sending = MPI_REQUEST_NULL;
     MPI_Status status = {0};
     if (!fence)
         TRY_MPI(make_fence());
-    if (s)
-        TRY_MPI(MPI_Isend(s->data, (int)s->count, native_type(s->type), s->peer, s->tag, COMM(comm),
-                          &sending));
-    int code =
-        MPI_Recv(inbox, 1, fence, native_source(r->peer), native_tag(r->tag), COMM(comm), &status);
-    int sent = s ? MPI_Wait(&sending, MPI_STATUS_IGNORE) : MPI_SUCCESS;
+    int code = MPI_Recv(inbox, 1, fence, native_source(message->peer), native_tag(message->tag),
+                        COMM(comm), &status);
     read_status(&status, envelope);
     TRY_MPI(code);
     if (envelope->bytes > bytes)
         return MPI_ERR_TRUNCATE;
-    memcpy(r->data, inbox, (size_t)envelope->bytes);
-    return sent;
+    memcpy(message->data, inbox, (size_t)envelope->bytes);
+    return MPI_SUCCESS;
 }
 
-static int complete(mpi_handle *request, bool wait, gw_envelope *envelope)
+static int complete(mpi_handle *request, bool wait, bool may_be_cancelled, gw_envelope *envelope)
 {
     MPI_Request native = (MPI_Request)*request;
     MPI_Status status = {0};
@@ -146,12 +129,12 @@ static int complete(mpi_handle *request, bool wait, gw_envelope *envelope)
     if (code == MPI_SUCCESS && !done)
         return code;
     *request = (mpi_handle)MPI_REQUEST_NULL;
-    if (envelope) {
+    if (may_be_cancelled)
         MPI_Test_cancelled(&status, &cancelled);
-        envelope->cancelled = cancelled;
-        if (!cancelled)
-            read_status(&status, envelope);
-    }
+    if (envelope && cancelled)
+        envelope->cancelled = true;
+    else if (envelope)
+        read_status(&status, envelope);
     return code;
 }
 /* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
@@ -189,8 +172,7 @@ void export_messages(struct mpi_module *module)
 {
     module->isend = isend;
     module->irecv = irecv;
-    module->exchange = exchange;
-    module->exchange_fenced = exchange_fenced;
+    module->recv_fenced = recv_fenced;
     module->probe = probe;
     module->complete = complete;
     module->cancel = cancel;

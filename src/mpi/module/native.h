@@ -2,6 +2,7 @@
 #ifndef GW_MPI_MODULE_NATIVE_H
 #define GW_MPI_MODULE_NATIVE_H
 
+#include "base/status.h"
 #include "mpi/module.h"
 
 #include <limits.h>

@@ -32,6 +32,12 @@ gw_view host_vector(void *base, gw_type type, int64_t count)
     return view;
 }
 
+gw_view with_buffer(gw_view view)
+{
+    MUST(gw_buffer_wrap(view.base, view.bytes, view.memory, GW_DEVICE_AUTO, 0, NULL, &view.buffer));
+    return view;
+}
+
 void write_to(const gw_view *vector)
 {
     volatile char *bytes = vector->base;
@@ -56,17 +62,23 @@ vectors vectors_at(double *send, double *recv, int64_t bytes)
                      .count = count,
                      .send_view = host_vector(send, GW_F64, count),
                      .recv_view = host_vector(recv, GW_F64, count),
+                     .stream = GW_STREAM_NONE,
                      .comm = GW_COMM_WORLD,
                      .mpi_comm = MPI_COMM_WORLD};
 }
 
 vectors vectors_new(int64_t bytes)
 {
-    return vectors_at(zeroed_pages(bytes), zeroed_pages(bytes), bytes);
+    vectors v = vectors_at(zeroed_pages(bytes), zeroed_pages(bytes), bytes);
+    v.send_view = with_buffer(v.send_view);
+    v.recv_view = with_buffer(v.recv_view);
+    return v;
 }
 
 void vectors_free(vectors *v)
 {
+    MUST(gw_release(v->send_view.buffer));
+    MUST(gw_release(v->recv_view.buffer));
     free(v->send);
     free(v->recv);
 }
@@ -106,8 +118,7 @@ bool holds_sum(void *work)
 void sendrecv_by_gangway(void *work)
 {
     vectors *v = work;
-    MUST(
-        gw_sendrecv(&v->send_view, peer, 0, &v->recv_view, peer, 0, v->comm, GW_STREAM_NONE, NULL));
+    MUST(gw_sendrecv(&v->send_view, peer, 0, &v->recv_view, peer, 0, v->comm, v->stream, NULL));
 }
 
 void sendrecv_by_mpi(void *work)
@@ -117,10 +128,29 @@ void sendrecv_by_mpi(void *work)
                  v->mpi_comm, MPI_STATUS_IGNORE);
 }
 
+void requests_by_gangway(void *work)
+{
+    vectors *v = work;
+    gw_request requests[2];
+    MUST(gw_irecv(&v->recv_view, peer, 0, v->comm, v->stream, &requests[0]));
+    MUST(gw_isend(&v->send_view, peer, 0, v->comm, v->stream, &requests[1]));
+    MUST(gw_waitall(2, requests, NULL, 0));
+}
+
+void requests_by_mpi(void *work)
+{
+    vectors *v = work;
+    MPI_Request requests[2];
+    MPI_Status *volatile ignore = MPI_STATUSES_IGNORE; /* which GCC takes for too short an array */
+    MPI_Irecv(v->recv, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, &requests[0]);
+    MPI_Isend(v->send, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, &requests[1]);
+    MPI_Waitall(2, requests, ignore);
+}
+
 void allreduce_by_gangway(void *work)
 {
     vectors *v = work;
-    MUST(gw_allreduce(&v->send_view, &v->recv_view, GW_SUM, v->comm, GW_STREAM_NONE));
+    MUST(gw_allreduce(&v->send_view, &v->recv_view, GW_SUM, v->comm, v->stream));
 }
 
 void allreduce_by_mpi(void *work)

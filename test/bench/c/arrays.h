@@ -21,6 +21,9 @@ void *zeroed_pages(int64_t bytes);
 /* A vector that says that it is in host memory. */
 gw_view host_vector(void *base, gw_type type, int64_t count);
 
+/* The same view, with a buffer handle, as the bindings and every request have. */
+gw_view with_buffer(gw_view view);
+
 /* What a program does between calls, as far as the caches can tell. Nothing changes. */
 void write_to(const gw_view *vector);
 void read_from(const gw_view *vector);
@@ -30,11 +33,12 @@ typedef struct vectors {
     double *send, *recv;
     int count;
     gw_view send_view, recv_view;
+    gw_stream stream;
     gw_comm comm;
     MPI_Comm mpi_comm;
 } vectors;
 
-/* On the world communicator, with this rank's data in `send`. */
+/* On the world communicator, with this rank's data in `send`. New ones have buffer handles. */
 vectors vectors_at(double *send, double *recv, int64_t bytes);
 vectors vectors_new(int64_t bytes);
 void vectors_free(vectors *v);
@@ -46,6 +50,8 @@ bool holds_peers_data(void *work);
 bool holds_sum(void *work);
 void sendrecv_by_gangway(void *work);
 void sendrecv_by_mpi(void *work);
+void requests_by_gangway(void *work);
+void requests_by_mpi(void *work);
 void allreduce_by_gangway(void *work);
 void allreduce_by_mpi(void *work);
 

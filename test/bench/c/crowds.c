@@ -55,7 +55,7 @@ static void buffers_by_mpi(void *work)
 }
 
 /* All the receives are in flight before the first send. */
-static void requests_by_gangway(void *work)
+static void crowded_by_gangway(void *work)
 {
     crowd *c = work;
     gw_view send = host_vector(c->v.send, GW_F64, 1);
@@ -71,7 +71,7 @@ static void requests_by_gangway(void *work)
     MUST(gw_release(recv.buffer));
 }
 
-static void requests_by_mpi(void *work)
+static void crowded_by_mpi(void *work)
 {
     crowd *c = work;
     for (int i = 0; i < c->v.count; i++)
@@ -108,5 +108,5 @@ void row_buffers(const char *count)
 
 void row_requests(const char *count)
 {
-    compare(parse_size(count), requests_by_gangway, requests_by_mpi);
+    compare(parse_size(count), crowded_by_gangway, crowded_by_mpi);
 }

@@ -5,6 +5,7 @@
 #define FAMILIES(X)                                                                                \
     X("small-sendrecv", small_sendrecv)                                                            \
     X("small-allreduce", small_allreduce)                                                          \
+    X("small-requests", small_requests)                                                            \
     X("contiguous", contiguous)                                                                    \
     X("guard", guard)                                                                              \
     X("strided", strided)                                                                          \

@@ -41,6 +41,15 @@ void row_small_allreduce(const char *communicator)
                                              {"mpi", allreduce_by_mpi, NULL, 0}}});
 }
 
+void row_small_requests(const char *size)
+{
+    vectors v = vectors_new(parse_size(size));
+    measure(&(contest){spoil_vectors,
+                       holds_peers_data,
+                       {{"gangway", requests_by_gangway, &v, 0}, {"mpi", requests_by_mpi, &v, 0}}});
+    vectors_free(&v);
+}
+
 void row_contiguous(const char *size)
 {
     vectors v = vectors_new(parse_size(size));

@@ -4,6 +4,7 @@
 const family families[] = {
     {"/transfer/", row_device_transfer},
     {"/staging/", row_device_staging},
+    {"/8/", row_instructions},
     {"/sendrecv/", row_sendrecv},
     {"/irecv-isend/", row_irecv_isend},
     {"/alltoall/", row_alltoall},

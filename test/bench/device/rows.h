@@ -1,9 +1,10 @@
-/* The rows device/FAMILY/ARGUMENT and expert/FAMILY/COUNT. */
+/* The rows device/FAMILY/ARGUMENT, instructions/8/CALL/MEMORY and expert/FAMILY/COUNT. */
 #ifndef BENCH_DEVICE_ROWS_H
 #define BENCH_DEVICE_ROWS_H
 
 void row_device_transfer(const char *what);
 void row_device_staging(const char *size);
+void row_instructions(const char *which);
 
 void row_sendrecv(const char *what);
 void row_irecv_isend(const char *what);

@@ -32,8 +32,9 @@ static struct layout layout_of(const struct sample *sample)
 static gw_status make_within(const struct sample *sample, int64_t bytes)
 {
     struct layout layout;
+    struct axis axes[GW_MAX_AXES];
     struct region region = {buffer, bytes, GW_MEMORY_HOST, 0};
-    return layout_make(&sample->view, sample->element, &region, &layout);
+    return layout_make(&sample->view, sample->element, &region, axes, &layout);
 }
 
 static void layouts_name_the_views_bytes_in_order(void)
@@ -56,9 +57,9 @@ static void no_axis_is_left_that_could_be_merged(void)
         struct sample sample = sample_any();
         struct layout layout = layout_of(&sample);
         int64_t continuing = layout.run;
-        for (int32_t axis = 0; axis < layout.axes; axis++) {
-            CHECK(layout.extent[axis] > 1 && layout.stride[axis] != continuing);
-            continuing = layout.stride[axis] * layout.extent[axis];
+        for (const struct axis *axis = layout.axis; axis < layout.axis + layout.axes; axis++) {
+            CHECK(axis->extent > 1 && axis->stride != continuing);
+            continuing = axis->stride * axis->extent;
         }
     }
 }

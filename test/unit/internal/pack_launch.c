@@ -53,7 +53,7 @@ static void add(struct list *list, struct layout layout)
     layout.memory = GW_MEMORY_DEVICE;
     layout.bytes = layout.run;
     for (int axis = 0; axis < layout.axes; axis++)
-        layout.bytes *= layout.extent[axis];
+        layout.bytes *= layout.axis[axis].extent;
     list->layouts[i] = layout;
     list->items[i] = (struct piece){&list->layouts[i], 0, layout.bytes, list->pieces.bytes};
     list->pieces.items = list->items;
@@ -65,12 +65,11 @@ static void look_at_halo(int64_t side, int64_t words[NEIGHBOURS], int64_t blocks
 {
     static struct list list;
     struct table_user table = {0};
+    const struct axis face[] = {{side, 24}, {side, 24 * (side + 2)}};
     list.pieces = (struct pieces){0};
     for (int i = 0; i < NEIGHBOURS; i++) {
         int axes = i % 4 == 0 && i < 24 ? 2 : i % 2 && i < 24 ? 1 : 0;
-        add(&list,
-            (struct layout){
-                .run = 8, .axes = axes, .extent = {side, side}, .stride = {24, 24 * (side + 2)}});
+        add(&list, (struct layout){.run = 8, .axes = axes, .axis = face});
         words[i] = list.items[i].bytes / 8;
     }
     only_look = true;
@@ -109,13 +108,12 @@ static char *array, *wire;
 static const struct pieces *many_from(int start)
 {
     static struct list list;
+    static const struct axis every_other = {RUNS, 2};
     list.pieces = (struct pieces){0};
     for (int64_t i = 0; i < MANY; i++)
-        add(&list, (struct layout){.origin = array + start + 2 * i * RUNS,
-                                   .run = 1,
-                                   .axes = 1,
-                                   .extent = {RUNS},
-                                   .stride = {2}});
+        add(&list,
+            (struct layout){
+                .origin = array + start + 2 * i * RUNS, .run = 1, .axes = 1, .axis = &every_other});
     return &list.pieces;
 }
 

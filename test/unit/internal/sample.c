@@ -138,7 +138,10 @@ struct layout sample_layout(const struct sample *sample, char *base, gw_memory m
 {
     struct region region = {base, SAMPLE_ROOM, memory, 0};
     struct layout layout = {0};
-    gw_status status = layout_make(&sample->view, sample->element, &region, &layout);
+    static struct axis axes[SAMPLE_LAYOUTS][GW_MAX_AXES];
+    static size_t made;
+    gw_status status = layout_make(&sample->view, sample->element, &region,
+                                   axes[made++ % SAMPLE_LAYOUTS], &layout);
     CHECKF(status == GW_OK, "%s", status_message());
     return layout;
 }

@@ -35,7 +35,10 @@ int64_t sample_bytes(const struct sample *sample);
 /** Where in the buffer the byte lies that travels at `position`. */
 int64_t sample_offset(const struct sample *sample, int64_t position);
 
-/** The layout of a sample that fits in SAMPLE_ROOM bytes at `base`. */
+enum { SAMPLE_LAYOUTS = 1024 };
+
+/** The layout of a sample that fits in SAMPLE_ROOM bytes at `base`. The last SAMPLE_LAYOUTS hold.
+ */
 struct layout sample_layout(const struct sample *sample, char *base, gw_memory memory);
 
 #endif

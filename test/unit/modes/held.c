@@ -41,9 +41,11 @@ UNIT(host_does_not_wait_for_managed_memory)
     for (call_mode mode = NONBLOCKING; in_mode(mode); mode++) {
         array a = numbers_in(GW_MEMORY_MANAGED, CONTIGUOUS, 600, from_rank(world_rank));
         driver d = new_driver(mode, stream);
+        sim.stream_hold(stream);
         sim.reset_counters();
         MUST(drive_swap(&d, &a, &a, 0));
         CHECK_EQ(sim.counter("host_waits"), 0);
+        sim.stream_release(stream);
         MUST(driver_wait(&d));
         driver_release(&d);
         FINISH_WITH(&a, from_rank(PEER));

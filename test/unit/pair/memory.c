@@ -111,6 +111,8 @@ UNIT(steady_state_allocates_nothing_and_never_waits_for_the_device)
     for (int round = 0; round < 1000; round++) {
         array send = numbers_in(usual_memory, STEPPED, 100, round);
         array recv = blank(STEPPED, 100);
+        if (round == 0) /* an idle stream would take fewer events than a later round may */
+            fill_late(&send, round, stream, LATE_MS);
         sim.reset_counters();
         gw_request requests[2] = {start_recv(&recv, 0, stream), start_send(&send, 0, stream)};
         MUST(gw_waitall(2, requests, NULL, 0));

@@ -1,0 +1,97 @@
+#include "api/life.h"
+
+#include "base/library.h"
+#include "base/log.h"
+#include "device/table.h"
+#include "driver/deferred.h"
+#include "driver/drain.h"
+#include "driver/progress_thread.h"
+#include "driver/waiting.h"
+#include "driver/watchdog.h"
+#include "mpi/linked_runtime.h"
+#include "object/state.h"
+#include "object/symmetric.h"
+#include "object/threads.h"
+#include "onesided/heaps.h"
+#include "protocol/protocols.h"
+#include "protocol/reduction.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool owns_mpi;
+
+static void stop(void)
+{
+    if (life_state != GW_STATE_RUNNING)
+        return;
+    WATCH("MPI_Finalize");
+    watch_step("waiting for requests, or for the other ranks");
+    progress_thread_stop();
+    drain(owns_mpi);
+    matched_sweep();
+    life_state = GW_STATE_FINALIZED;
+    symmetric_sweep();
+    communicators_stop();
+    heaps_sweep(true);
+    user_operators_sweep();
+    reductions_stop();
+    tables_sweep();
+    scratch_trim();
+}
+
+static void host_is_finalizing(void)
+{
+    stop();
+    protocol_leave_rccl();
+    owns_mpi = false;
+}
+
+static gw_status start(int32_t thread_level, const char *mpi_path)
+{
+    struct communicator *world = NULL;
+    TRY(settings_load());
+    WATCH("gw_init");
+    watch_step("starting MPI");
+    TRY(mpi_load(mpi_path));
+    linked_runtime_prepare();
+    TRY(mpi_start(thread_level, &owns_mpi));
+    awareness_start();
+    threads_configure();
+    waiting = (struct waiting){waiting_idle, waiting_spin, waiting_allows_spin};
+    TRY(communicators_start((struct host_hooks){host_is_finalizing, waiting_post_all}));
+    TRY(communicator_acquire(GW_COMM_WORLD, &world));
+    log_set_rank(world->rank);
+    LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,
+        mpi_library.transport, world->size);
+    library_mark_end();
+    life_state = GW_STATE_RUNNING;
+    return GW_OK;
+}
+
+gw_status life_start(int32_t thread_level, const char *mpi_path)
+{
+    pthread_mutex_lock(&lock);
+    gw_status status = life_state == GW_STATE_RUNNING ? GW_OK : start(thread_level, mpi_path);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+gw_status life_stop(void)
+{
+    if (life_state == GW_STATE_NEW)
+        return life_check();
+    WATCH("gw_finalize");
+    pthread_mutex_lock(&lock);
+    stop();
+    while (deferred_count() > 1 && deferred_raise(false) != GW_OK)
+        log_line("warning: %s", status_message());
+    gw_status status = deferred_raise(false);
+    if (owns_mpi)
+        protocol_leave_rccl();
+    if (owns_mpi && mpi->finalize() != 0)
+        status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);
+    owns_mpi = false;
+    pthread_mutex_unlock(&lock);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* The blocking driver: carry a call through the pipeline, and return when it is complete. */
+#ifndef GW_DRIVER_BLOCKING_H
+#define GW_DRIVER_BLOCKING_H
+
+#include "pipeline/transfer.h"
+
+/* Open, run and close the transfer of a described call. `envelope` is checked, or null. */
+gw_status blocking_run(struct transfer *transfer, gw_stream stream, gw_envelope *envelope);
+
+/* Just wait for `stream`, as a call with views on `device`, or GW_DEVICE_AUTO for none, would. */
+gw_status blocking_follow(int32_t device, gw_stream stream);
+
+/* Look for the message that `call` would receive, and take it if `matched` is given. */
+gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_handle *matched,
+                         gw_envelope *envelope);
+
+#endif

@@ -1,0 +1,153 @@
+#include "driver/start.h"
+
+#include "call/summary.h"
+#include "driver/bell.h"
+#include "driver/progress_thread.h"
+#include "driver/waiting.h"
+#include "pipeline/workspace.h"
+#include "protocol/choose.h"
+
+#include <pthread.h>
+
+/* What may have to be waited for, and so comes before the order of starts is fixed. */
+NEVER_INLINE gw_status arm(struct request *request, gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
+    const struct request_extras *extras = request->extras;
+    TRY(protocol_check_request(&transfer->call));
+    if (extras)
+        TRY(sequence_follow(
+            &(extras->original ? extras->original->extras : extras)->series.sequence,
+            transfer->device, stream));
+    if (call_needs_host_thread(&transfer->call)) {
+        /* No stream may be held either, since no thread would be there to release it. */
+        for (unsigned polls = 0; !hold_forbid();)
+            waiting_idle(&polls);
+        bell_bar();
+        request->bars = true;
+    }
+    transfer->may_hold = request->mode == MODE_ENQUEUED && progress_thread_start();
+    if (transfer_runs_on_stream(transfer))
+        threads.shared = true; /* with whoever synchronises a stream: see progress_reap */
+    return GW_OK;
+}
+
+ALWAYS_INLINE gw_status begin(struct request *request, gw_stream stream)
+{
+    struct request_extras *extras = request->extras;
+    TRY(transfer_start(&request->transfer, stream,
+                       extras && extras->original ? &extras->original->extras->series : NULL));
+    if (extras && watch_is_on())
+        extras->range = roctx_start(request->transfer.call.name);
+    atomic_store_explicit(&request->done, false, memory_order_relaxed);
+    progress_add(request);
+    return GW_OK;
+}
+
+/*
+ * Requests must be listed in the order in which they enter the GPU's queues, or one could be held
+ * back by another that is stuck behind it. LOCK_REQUESTS won't do: beginning may wait.
+ */
+NEVER_INLINE gw_status begin_among_threads(struct request *request, gw_stream stream)
+{
+    static pthread_mutex_t order = PTHREAD_MUTEX_INITIALIZER;
+    bool ordered = !transfer_runs_on_stream(&request->transfer);
+    if (ordered)
+        pthread_mutex_lock(&order);
+    gw_status status = begin(request, stream);
+    if (ordered)
+        pthread_mutex_unlock(&order);
+    if (status == GW_OK && progress_thread_start())
+        bell_ring();
+    return status;
+}
+
+/* An enqueued call that can't hold its stream keeps the stream's order by running to its end. */
+static void run_to_end(struct request *request)
+{
+    watch_step("waiting for the call to end, since it can't hold its stream");
+    for (unsigned polls = 0; !progress_test(request, false);)
+        waiting_idle(&polls);
+}
+
+ALWAYS_INLINE gw_status start(struct request *request, gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
+    watch_call(&transfer->call, "starting");
+    TRY(transfer_resolve_stream(transfer, &stream));
+    if (request->extras || operation_is_collective(transfer->call.operation))
+        TRY(arm(request, stream));
+    TRY(threads.shared ? begin_among_threads(request, stream) : begin(request, stream));
+    if (request->mode == MODE_ENQUEUED && !transfer->in_order)
+        run_to_end(request);
+    return GW_OK;
+}
+
+gw_status start_again(struct request *request, gw_stream stream)
+{
+    outcome_open(&request->transfer.outcome, &request->transfer.call);
+    gw_status status = start(request, stream);
+    if (status != GW_OK)
+        request_finish(request);
+    return status;
+}
+
+gw_status start_prepare(struct request *request)
+{
+    struct transfer *transfer = &request->transfer;
+    gw_status status = GW_OK;
+    transfer->device = transfer->call.device;
+    TRY(workspace_reroute(transfer));
+    ON_DEVICE(status, transfer->device, workspace_prepare(transfer));
+    return status;
+}
+
+static gw_status add_extras(struct request *request, struct request *original, gw_request owner)
+{
+    struct call *call = &request->transfer.call;
+    TRY(call_array(call, 1, sizeof *request->extras, (void **)&request->extras));
+    *request->extras = (struct request_extras){.original = original,
+                                               .owner = owner,
+                                               .asked = original ? original->extras->asked
+                                                                 : protocol_asked(call->comm)};
+    if (original)
+        handle_retain(&original->slot);
+    return GW_OK;
+}
+
+static gw_status choose_for_collective(struct request *request)
+{
+    struct call *call = &request->transfer.call;
+    bool enqueued = request->mode == MODE_ENQUEUED;
+    gw_protocol now = protocol_asked(call->comm);
+    gw_protocol *asked = request->extras ? &request->extras->asked : &now;
+    if (protocol_needs_set_up(call, *asked, enqueued)) {
+        waiting_flush(call->comm);
+        TRY(protocol_set_up(call, asked));
+    }
+    return protocol_choose_for_request(call, *asked, enqueued);
+}
+
+gw_status start_fresh(struct request *request, struct request *original, gw_request owner,
+                      gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
+    struct call *call = &transfer->call;
+    call->posted_whole = true;
+    if (request->mode != MODE_NONBLOCKING || watch_is_on())
+        TRY(add_extras(request, original, owner));
+    if (operation_is_collective(call->operation))
+        TRY(choose_for_collective(request));
+    else
+        call->protocol = protocol_usual(call);
+    if (request->mode == MODE_PERSISTENT) {
+        TRY(protocol_check_request(call));
+        TRY(start_prepare(request));
+        routes_report(call, transfer->routes);
+        return GW_OK;
+    }
+    if (request->mode == MODE_ENQUEUED && !transfer_runs_on_stream(transfer))
+        transfer->must_stage = "MPI's own GPU copies could wait behind the held stream";
+    TRY(transfer_route(transfer));
+    return start(request, stream);
+}

@@ -1,9 +1,0 @@
-/* What an MPI that links the GPU runtime needs of those who use both. */
-#ifndef GW_ENGINE_LINKED_RUNTIME_H
-#define GW_ENGINE_LINKED_RUNTIME_H
-
-/* Between mpi_load and mpi_start: start HIP if MPI is about to, and show MPI our frees from now on.
- */
-void linked_runtime_prepare(void);
-
-#endif

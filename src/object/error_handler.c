@@ -1,0 +1,27 @@
+/* Swapping the host's error handler for one that returns, while Gangway is in MPI. */
+#include "object/communicator.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void communicator_count_users(struct communicator *communicator, int32_t change)
+{
+    bool shared = mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
+    if (shared)
+        pthread_mutex_lock(&lock);
+    int32_t before = communicator->users;
+    bool freed = atomic_load_explicit(&communicator->freed, memory_order_relaxed);
+    /* A communicator may have become visible while a call was running on it. */
+    if (before + change >= 0 && !(before == 0 && freed))
+        communicator->users += change;
+    if (before == 0 && communicator->users == 1) {
+        communicator->host_handler = 0;
+        mpi->errors_catch(communicator->native, &communicator->host_handler);
+    } else if (before == 1 && communicator->users == 0 && communicator->host_handler) {
+        mpi->errors_restore(freed ? mpi_library.facts.null_comm : communicator->native,
+                            communicator->host_handler);
+    }
+    if (shared)
+        pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,147 @@
+#include "pipeline/workspace.h"
+
+#include "mpi/ipc.h"
+
+gw_status workspace_need(struct transfer *transfer)
+{
+    if (transfer->workspace)
+        return GW_OK;
+    TRY(call_array(&transfer->call, 1, sizeof *transfer->workspace, (void **)&transfer->workspace));
+    *transfer->workspace = (struct workspace){0};
+    return GW_OK;
+}
+
+/*
+ * One block needs no packing to be staged, unless it is managed. To HIP 7 that would be a copy
+ * within the host, which makes the caller wait for the stream even if the stream is held.
+ */
+static bool stages_in_one_copy(const struct pieces *pieces)
+{
+    struct piece piece;
+    return pieces_contiguous(pieces) && pieces_next(pieces, true, &(int32_t){0}, &piece) &&
+           piece.layout->memory != GW_MEMORY_MANAGED;
+}
+
+/* Scratch is taken once, and serves every later chunk, none of which is larger. */
+static gw_status find_wire(struct transfer *transfer, enum side side)
+{
+    const struct call *call = &transfer->call;
+    const struct pieces *pieces = &call->sides[side].pieces;
+    struct workspace_side *own = &transfer->workspace->sides[side];
+    struct route *route = &transfer->routes[side];
+    const struct route *other = &transfer->routes[side == SEND ? RECV : SEND];
+    if (!route_uses_scratch(route))
+        return GW_OK;
+    if (side == RECV && workspace_shares_wire(call)) {
+        route->wire = other->wire;
+        return GW_OK;
+    }
+    bool given = call->operation == &operation_copy && (side == RECV || !route_uses_scratch(other));
+    bool on_gpu = route_wire_on_gpu(route);
+    if (!own->host && !given && !on_gpu)
+        TRY(scratch_take(route->on_gpu || call->on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST,
+                         GW_DEVICE_AUTO, pieces->bytes, &own->host));
+    if (!own->device && route->on_gpu && (on_gpu ? !given : !stages_in_one_copy(pieces)))
+        TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, pieces->bytes, &own->device));
+    route->wire = given ? other->wire : (on_gpu ? own->device : own->host)->data;
+    return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;
+}
+
+static gw_status take(struct transfer *transfer)
+{
+    const struct protocol *protocol = transfer->call.protocol;
+    TRY(find_wire(transfer, SEND));
+    TRY(find_wire(transfer, RECV));
+    return protocol->prepare ? protocol->prepare(transfer) : GW_OK;
+}
+
+/* Freeing idle blocks waits for the whole device, so it is the last resort. */
+static gw_status take_or_trim(struct transfer *transfer)
+{
+    gw_status status = take(transfer);
+    if (status != GW_ERR_NO_MEMORY || holds_exist())
+        return status;
+    tables_sweep();
+    return scratch_trim() == GW_OK ? take(transfer) : status;
+}
+
+/* Why MPI may not have the device scratch that it is to be given, or null. */
+static gw_status admit(const struct transfer *transfer, const char **objection)
+{
+    const struct workspace *workspace = transfer->workspace;
+    if (transfer->call.on_gpu || transfer->device == GW_DEVICE_AUTO)
+        return GW_OK;
+    for (enum side side = SEND; side < SIDES && !*objection; side++)
+        if (transfer->routes[side].kind == GW_ROUTE_PACKED && workspace->sides[side].device)
+            TRY(ipc_admit(transfer->routes[side].wire, objection));
+    if (workspace->work && route_wire_on_gpu(&transfer->routes[SEND]) && !*objection)
+        TRY(ipc_admit(workspace->work->data, objection));
+    return GW_OK;
+}
+
+gw_status workspace_prepare(struct transfer *transfer)
+{
+    const char *objection = NULL;
+    if (!transfer_needs_scratch(transfer))
+        return GW_OK;
+    TRY(workspace_need(transfer));
+    TRY(take_or_trim(transfer));
+    TRY(admit(transfer, &objection));
+    if (!objection)
+        return GW_OK;
+    transfer->must_stage = objection;
+    TRY(workspace_reroute(transfer));
+    return take_or_trim(transfer);
+}
+
+gw_status workspace_share(struct transfer *transfer, struct series *series)
+{
+    struct workspace *workspace = transfer->workspace;
+    workspace->borrows = true;
+    for (enum side side = SEND; side < SIDES; side++) {
+        workspace->sides[side].host = series->host[side];
+        workspace->sides[side].device = series->device[side];
+    }
+    gw_status status = workspace_prepare(transfer);
+    for (enum side side = SEND; side < SIDES; side++) {
+        series->host[side] = workspace->sides[side].host;
+        series->device[side] = workspace->sides[side].device;
+    }
+    return status;
+}
+
+void series_close(struct series *series)
+{
+    for (enum side side = SEND; side < SIDES; side++) {
+        scratch_give(&series->host[side]);
+        scratch_give(&series->device[side]);
+    }
+    sequence_close(&series->sequence);
+}
+
+/*
+ * In the reverse order of taking, so that the next call gets the same block for each side. A
+ * receive into lines that the peer has just read is slow, and only packing can hide that.
+ */
+void workspace_give_back(struct transfer *transfer)
+{
+    struct workspace *workspace = transfer->workspace;
+    if (!workspace)
+        return;
+    scratch_give(&workspace->work);
+    for (int side = SIDES - 1; side >= 0; side--) {
+        struct workspace_side *own = &workspace->sides[side];
+        if (workspace->borrows)
+            own->host = own->device = NULL;
+        scratch_give(&own->host);
+        scratch_give(&own->device);
+        table_release(&own->table);
+    }
+    scratch_give(&workspace->hold);
+}
+
+gw_status workspace_reroute(struct transfer *transfer)
+{
+    workspace_give_back(transfer);
+    return transfer_route(transfer);
+}

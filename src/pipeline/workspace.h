@@ -1,0 +1,34 @@
+/* The scratch of a transfer: taking what its routes and its protocol need, and giving it back. */
+#ifndef GW_PIPELINE_WORKSPACE_H
+#define GW_PIPELINE_WORKSPACE_H
+
+#include "pipeline/transfer.h"
+
+/* Give the transfer an empty workspace, unless it has one. */
+gw_status workspace_need(struct transfer *transfer);
+
+/*
+ * Take the scratch and load the kernel, unless that has been done. No later step allocates. The
+ * transfer's device must be current. It may find that the transfer has to be staged after all.
+ */
+gw_status workspace_prepare(struct transfer *transfer);
+
+/* The same, with the scratch of `series`. */
+gw_status workspace_share(struct transfer *transfer, struct series *series);
+void series_close(struct series *series);
+
+void workspace_give_back(struct transfer *transfer);
+
+/* Give it back and choose the routes again, because the views or `must_stage` have changed. */
+gw_status workspace_reroute(struct transfer *transfer);
+
+/*
+ * A reduction in place has one wire. It must reach MPI as MPI_IN_PLACE whatever this rank's route,
+ * because Open MPI chooses its algorithm by that.
+ */
+static inline bool workspace_shares_wire(const struct call *call)
+{
+    return call->in_place && call->op != OP_NONE && !route_needs_two_wires(call);
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* The mpi protocol: MPI's own collective, on the wires or on a converted copy of them. */
+#include "pipeline/workspace.h"
+#include "protocol/conversion.h"
+#include "protocol/reduction.h"
+
+#include <limits.h>
+
+#define SLICE (INT64_C(1) << 30)
+
+static bool has_blocks(const struct transfer *transfer, enum side side)
+{
+    return transfer->call.operation->sides[side].shape >= SHAPE_VARIED &&
+           transfer->call.sides[side].pieces.count > 0;
+}
+
+/* The largest count or displacement that MPI will have to work with, in bytes. */
+static int64_t reach(const struct transfer *transfer)
+{
+    int64_t bytes = operation_reduces(transfer->call.operation)
+                        ? transfer->call.sides[SEND].pieces.bytes
+                        : transfer->call.block;
+    for (enum side side = SEND; side < SIDES; side++)
+        for (int32_t r = 0; has_blocks(transfer, side) && r < transfer->call.comm->size; r++)
+            bytes = MAX(bytes, block_start(transfer, side, r) +
+                                   transfer->call.sides[side].pieces.items[r].bytes);
+    return bytes;
+}
+
+static gw_status list_blocks(struct transfer *transfer, enum side side, struct unit unit,
+                             bool large, const void **counts, const void **starts)
+{
+    struct call *call = &transfer->call;
+    TRY(workspace_need(transfer));
+    struct workspace_side *own = &transfer->workspace->sides[side];
+    int64_t ranks = call->comm->size;
+    if (!own->blocks)
+        TRY(call_array(call, 2 * ranks, sizeof(int64_t), &own->blocks));
+    int64_t *wide = own->blocks;
+    int *narrow = own->blocks;
+    for (int32_t r = 0; r < ranks; r++) {
+        int64_t count = unit_count(unit, call->sides[side].pieces.items[r].bytes);
+        int64_t start = unit_count(unit, block_start(transfer, side, r));
+        if (large) {
+            wide[r] = count;
+            wide[ranks + r] = start;
+        } else {
+            narrow[r] = (int)count;
+            narrow[ranks + r] = (int)start;
+        }
+    }
+    *counts = own->blocks;
+    *starts = large ? (void *)(wide + ranks) : (void *)(narrow + ranks);
+    return GW_OK;
+}
+
+NEVER_INLINE gw_status describe_blocks(struct transfer *transfer, struct unit unit,
+                                       struct mpi_collective *native)
+{
+    int64_t units = unit_count(unit, reach(transfer));
+    native->large = units > INT_MAX;
+    if (native->large && !mpi_library.facts.large_counts)
+        return fail(GW_ERR_UNSUPPORTED,
+                    "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
+                    "2^31 - 1; use several calls, or a blocking one with equal blocks",
+                    unit.on_wire == type_bytes(transfer->call.type) ? "element" : "byte", units,
+                    mpi_library.name);
+    if (has_blocks(transfer, SEND))
+        TRY(list_blocks(transfer, SEND, unit, native->large, &native->send_counts,
+                        &native->send_starts));
+    if (has_blocks(transfer, RECV))
+        TRY(list_blocks(transfer, RECV, unit, native->large, &native->recv_counts,
+                        &native->recv_starts));
+    /* On one rank, MPICH 4.0's allgatherv may ignore the displacement. */
+    if (native->kind == COLLECTIVE_ALLGATHERV && transfer->call.comm->size == 1) {
+        static const int64_t zero;
+        native->recv = (char *)native->recv + block_start(transfer, RECV, 0);
+        native->recv_starts = &zero;
+    }
+    return GW_OK;
+}
+
+/* MPI can't reduce a datatype that stands for many elements, so a huge reduction goes in slices. */
+NEVER_INLINE gw_status post_slices(struct transfer *transfer, struct unit unit,
+                                   struct mpi_collective *native)
+{
+    struct call *call = &transfer->call;
+    int64_t left = native->count;
+    int64_t slice = call->operation->class == CLASS_REDUCE && left > INT_MAX ? SLICE : left;
+    int32_t slices = slice < left ? (int32_t)((left + slice - 1) / slice) : 1;
+    if (left == 0 && mpi_faults.empty_hangs && call->operation != &operation_barrier &&
+        operation_shape(call->operation) <= SHAPE_EQUAL)
+        return GW_OK;
+    TRY(workspace_need(transfer));
+    struct workspace *own = transfer->workspace;
+    if (!own->posted)
+        TRY(call_array(call, slices, sizeof *own->posted, (void **)&own->posted));
+
+    int64_t step = slice * unit.in_mpi;
+    for (own->posted_count = 0; own->posted_count < slices; own->posted_count++) {
+        native->count = MIN(slice, left);
+        TRY(mpi_check(
+            mpi->collective(native, call->comm->native, &own->posted[own->posted_count])));
+        left -= slice;
+        native->send = native->send && left > 0 ? (char *)native->send + step : NULL;
+        native->recv = native->recv && left > 0 ? (char *)native->recv + step : NULL;
+    }
+    return GW_OK;
+}
+
+/* Run a blocking call to its end, or post a request. */
+ALWAYS_INLINE gw_status run(struct transfer *transfer, struct unit unit, char *send, char *recv,
+                            bool in_place)
+{
+    const struct call *call = &transfer->call;
+    struct communicator *comm = call->comm;
+    struct mpi_collective native;
+    LOCK_MPI;
+    TRY(communicator_check_alive(comm));
+    native.kind = call->operation->kind;
+    native.send = send;
+    native.recv = recv;
+    native.in_place = in_place;
+    native.large = false;
+    native.count = unit_count(unit, call->block);
+    native.send_counts = native.send_starts = native.recv_counts = native.recv_starts = NULL;
+    native.type = call->type;
+    native.datatype = native.op = 0;
+    native.root = call->root;
+    if (call->op != OP_NONE)
+        TRY(reduction_describe(call, unit.in_mpi, &native));
+    if (operation_shape(call->operation) >= SHAPE_VARIED ||
+        call->operation->class == CLASS_REDUCE_SCATTER)
+        TRY(describe_blocks(transfer, unit, &native));
+
+    bool seen_by_host = call->posted_whole || comm->inner == comm->native;
+    if (seen_by_host)
+        communicator_begin_mpi(comm);
+    gw_status status = call->posted_whole
+                           ? post_slices(transfer, unit, &native)
+                           : collective_check(mpi->collective(&native, comm->inner, NULL));
+    if (seen_by_host)
+        communicator_end_mpi(comm);
+    return status;
+}
+
+/* Where the two sides have wires of their own, they don't alias: the call is an ordinary one. */
+static gw_status post(struct transfer *transfer)
+{
+    const struct call *call = &transfer->call;
+    const struct route *send = &transfer->routes[SEND];
+    const struct route *recv = &transfer->routes[RECV];
+    int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
+    return run(transfer, (struct unit){unit, unit}, wire_if_any(transfer, SEND),
+               wire_if_any(transfer, RECV),
+               call->in_place && (send->wire == recv->wire || (send->kind == GW_ROUTE_DIRECT &&
+                                                               recv->kind == GW_ROUTE_DIRECT)));
+}
+
+static bool complete(struct transfer *transfer, bool wait)
+{
+    struct workspace *own = transfer->workspace;
+    if (!own || own->posted_count == 0)
+        return true;
+    communicator_begin_completion(transfer->call.comm);
+    for (; own->posted_count > 0; own->posted_count--) {
+        mpi_handle *request = &own->posted[own->posted_count - 1];
+        int code = mpi->complete(request, wait, false, NULL);
+        if (*request != mpi_library.facts.null_request)
+            break;
+        outcome_note(&transfer->outcome, collective_check(code));
+    }
+    communicator_end_completion(transfer->call.comm);
+    return own->posted_count == 0;
+}
+
+const struct protocol protocol_mpi = {
+    .name = "mpi",
+    .needs_host = reduction_needs_host,
+    .mpi_reduces = true,
+    .post = post,
+    .complete = complete,
+};
+
+static gw_status post_converted(struct transfer *transfer)
+{
+    char *send = transfer->workspace->work->data;
+    char *recv = wire_if_any(transfer, RECV) ? conversion_result(transfer) : NULL;
+    conversion_encode(transfer);
+    return run(transfer, conversion_unit(&transfer->call), send, recv, send == recv);
+}
+
+static bool complete_converted(struct transfer *transfer, bool wait)
+{
+    bool done = complete(transfer, wait);
+    if (done && !outcome_failed(&transfer->outcome))
+        outcome_note(&transfer->outcome, conversion_decode(transfer));
+    return done;
+}
+
+const struct protocol protocol_mpi_converted = {
+    .name = "mpi",
+    .needs_host = reduction_needs_host,
+    .mpi_reduces = true,
+    .converts = true,
+    .prepare = conversion_prepare,
+    .post = post_converted,
+    .complete = complete_converted,
+};
