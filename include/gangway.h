@@ -22,7 +22,7 @@ extern "C" {
 #endif
 
 #define GW_VERSION_MAJOR 1
-#define GW_VERSION_MINOR 0
+#define GW_VERSION_MINOR 1
 #define GW_VERSION_PATCH 0
 
 /** The version of the library that is loaded, as major * 10000 + minor * 100 + patch. */
@@ -389,6 +389,37 @@ gw_status gw_cart_shift(gw_comm cart, int32_t axis, int32_t step, int32_t *sourc
 /** Collective. Splits the grid into sub-grids of the axes whose `keep` is not 0. */
 gw_status gw_cart_sub(gw_comm cart, int32_t axes, const int32_t *keep, gw_comm *sub);
 
+enum { GW_CART = 1, GW_DIST_GRAPH = 2 };
+
+/** GW_CART, GW_DIST_GRAPH or GW_UNDEFINED. A duplicate keeps the topology. Since 1.1. */
+gw_status gw_topo_test(gw_comm comm, int32_t *topology);
+
+/**
+ * Collective. Make a distributed graph, in which this rank receives from `sources` and sends to
+ * `dests`. Both ends must list an edge, equally often; it may be repeated, or join a rank to
+ * itself.
+ *
+ * Weights are hints for `reorder`, and are not negative. For a graph without them, every rank
+ * passes null for both arrays. With them, one of the two may be null if its degree is 0. Since 1.1.
+ */
+gw_status gw_dist_graph_create_adjacent(gw_comm comm, int32_t indegree, const int32_t *sources,
+                                        const int32_t *source_weights, int32_t outdegree,
+                                        const int32_t *dests, const int32_t *dest_weights,
+                                        int32_t reorder, gw_comm *graph);
+
+/**
+ * This rank's edges. Both calls also take a Cartesian grid, whose sources and dests are the same:
+ * for each axis in turn the rank before and the rank after, with GW_PROC_NULL off the edge.
+ *
+ * The second writes up to `max_sources` and `max_dests` values to each array that is not null. It
+ * leaves the weights alone if the graph has none. Since 1.1.
+ */
+gw_status gw_dist_graph_neighbors_count(gw_comm graph, int32_t *indegree, int32_t *outdegree,
+                                        int32_t *weighted);
+gw_status gw_dist_graph_neighbors(gw_comm graph, int32_t max_sources, int32_t *sources,
+                                  int32_t *source_weights, int32_t max_dests, int32_t *dests,
+                                  int32_t *dest_weights);
+
 /* ---- Point to point ------------------------------------------------------------------------- */
 
 /*
@@ -409,6 +440,9 @@ typedef struct gw_envelope {
 } gw_envelope;
 
 gw_status gw_send(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream);
+
+/** A synchronous send: it completes only once the receive that takes it has begun. Since 1.1. */
+gw_status gw_ssend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream);
 
 /**
  * A short message leaves the rest of `recv` untouched. A long one is GW_ERR_TRUNCATED: it is lost,
@@ -525,6 +559,28 @@ gw_status gw_alltoallv(const gw_view *send, const int64_t *send_counts, const in
  */
 gw_status gw_alltoallw(const gw_view *sends, const gw_view *recvs, int64_t view_size, gw_comm comm,
                        gw_stream stream);
+
+/**
+ * The neighbourhood collectives, on a Cartesian grid or a distributed graph. They are like those
+ * above, but `recv` has a block for each source and `send`, in an all-to-all, one for each dest, in
+ * the order of gw_dist_graph_neighbors. Counts and starts have as many values. The block of a
+ * GW_PROC_NULL has its place in the view, and is left untouched. A side without neighbours ignores
+ * its counts and the length of its view. None works in place.
+ *
+ * On a grid, what a rank sends forwards along an axis arrives in the block for the rank before, and
+ * the reverse, even if the axis has only one or two ranks. In a graph, repeated edges are matched
+ * in the order in which each end lists them. Since 1.1.
+ */
+gw_status gw_neighbor_allgather(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                gw_stream stream);
+gw_status gw_neighbor_allgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                                 const int64_t *starts, gw_comm comm, gw_stream stream);
+gw_status gw_neighbor_alltoall(const gw_view *send, const gw_view *recv, gw_comm comm,
+                               gw_stream stream);
+gw_status gw_neighbor_alltoallv(const gw_view *send, const int64_t *send_counts,
+                                const int64_t *send_starts, const gw_view *recv,
+                                const int64_t *recv_counts, const int64_t *recv_starts,
+                                gw_comm comm, gw_stream stream);
 
 /*
  * An operator that doesn't fit the type is GW_ERR_MISMATCH. Integers wrap round. Min and max give
@@ -643,6 +699,20 @@ gw_status gw_iscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm c
                    gw_stream stream, gw_request *request);
 gw_status gw_iexscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
                      gw_stream stream, gw_request *request);
+/* Since 1.1. */
+gw_status gw_issend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
+                    gw_request *request);
+gw_status gw_ineighbor_alltoallv(const gw_view *send, const int64_t *send_counts,
+                                 const int64_t *send_starts, const gw_view *recv,
+                                 const int64_t *recv_counts, const int64_t *recv_starts,
+                                 gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_ineighbor_alltoall(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                gw_stream stream, gw_request *request);
+gw_status gw_ineighbor_allgather(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                 gw_stream stream, gw_request *request);
+gw_status gw_ineighbor_allgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+                                  const int64_t *starts, gw_comm comm, gw_stream stream,
+                                  gw_request *request);
 
 /* ---- Enqueued calls ------------------------------------------------------------------------- */
 
@@ -700,6 +770,20 @@ gw_status gw_scan_enqueue(const gw_view *send, const gw_view *recv, gw_op op, gw
                           gw_stream stream, gw_request *request);
 gw_status gw_exscan_enqueue(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
                             gw_stream stream, gw_request *request);
+/* Since 1.1. */
+gw_status gw_ssend_enqueue(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+                           gw_stream stream, gw_request *request);
+gw_status gw_neighbor_alltoallv_enqueue(const gw_view *send, const int64_t *send_counts,
+                                        const int64_t *send_starts, const gw_view *recv,
+                                        const int64_t *recv_counts, const int64_t *recv_starts,
+                                        gw_comm comm, gw_stream stream, gw_request *request);
+gw_status gw_neighbor_alltoall_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                       gw_stream stream, gw_request *request);
+gw_status gw_neighbor_allgather_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                        gw_stream stream, gw_request *request);
+gw_status gw_neighbor_allgatherv_enqueue(const gw_view *send, const gw_view *recv,
+                                         const int64_t *counts, const int64_t *starts, gw_comm comm,
+                                         gw_stream stream, gw_request *request);
 
 /* ---- Persistent calls ----------------------------------------------------------------------- */
 
@@ -744,6 +828,20 @@ gw_status gw_scan_init(const gw_view *send, const gw_view *recv, gw_op op, gw_co
                        gw_request *request);
 gw_status gw_exscan_init(const gw_view *send, const gw_view *recv, gw_op op, gw_comm comm,
                          gw_request *request);
+/* Since 1.1. */
+gw_status gw_ssend_init(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+                        gw_request *request);
+gw_status gw_neighbor_alltoallv_init(const gw_view *send, const int64_t *send_counts,
+                                     const int64_t *send_starts, const gw_view *recv,
+                                     const int64_t *recv_counts, const int64_t *recv_starts,
+                                     gw_comm comm, gw_request *request);
+gw_status gw_neighbor_alltoall_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                    gw_request *request);
+gw_status gw_neighbor_allgather_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+                                     gw_request *request);
+gw_status gw_neighbor_allgatherv_init(const gw_view *send, const gw_view *recv,
+                                      const int64_t *counts, const int64_t *starts, gw_comm comm,
+                                      gw_request *request);
 
 /** Run an inactive persistent request as a nonblocking call. Wait for it before starting it again.
  */

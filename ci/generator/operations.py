@@ -12,6 +12,8 @@ P2P, MOVE, REDUCE, REDUCE_SCATTER = "P2P", "MOVE", "REDUCE", "REDUCE_SCATTER"
 OPERATIONS = [
     #   name             class   send             recv             arguments
     Op("send",           P2P,    ONE,             NONE,            "send dest tag"),
+    Op("ssend",          P2P,    ONE,             NONE,            "send dest tag",
+       since="1.1", synchronous=True),
     Op("recv",           P2P,    NONE,            ONE,             "recv source tag"),
     Op("sendrecv",       P2P,    ONE,             ONE,
        "send dest send_tag recv source recv_tag"),
@@ -31,6 +33,15 @@ OPERATIONS = [
        "send send_counts? send_starts? recv recv_counts recv_starts?"),
     Op("alltoallw",      MOVE,   LIST,            LIST,            "sends recvs view_size",
        travels_as="alltoallv"),
+
+    Op("neighbor_alltoallv",  MOVE, VARIED,       VARIED,
+       "send send_counts send_starts? recv recv_counts recv_starts?", since="1.1", neighbours=True),
+    Op("neighbor_alltoall",   MOVE, EQUAL,        EQUAL,           "send recv",
+       since="1.1", neighbours=True, travels_as="neighbor_alltoallv"),
+    Op("neighbor_allgather",  MOVE, ONE,          EQUAL,           "send recv",
+       since="1.1", neighbours=True, travels_as="neighbor_alltoallv"),
+    Op("neighbor_allgatherv", MOVE, ONE,          VARIED,          "send recv counts starts?",
+       since="1.1", neighbours=True, travels_as="neighbor_alltoallv"),
 
     Op("reduce",         REDUCE, ONE,             at_root(ONE),    "send recv? op root"),
     Op("allreduce",      REDUCE, ONE,             ONE,             "send recv op"),

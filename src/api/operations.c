@@ -16,6 +16,20 @@ gw_status gw_send_init(const gw_view *send, int32_t dest, int32_t tag, gw_comm c
     gw_request *request)
 { return drive_request(__func__, MODE_PERSISTENT, SEND_ARGUMENTS, GW_STREAM_NONE, request); }
 
+#define SSEND_ARGUMENTS &(struct arguments){.comm = comm, \
+    .operation = &operation_ssend, .sides[SEND] = {.view = send, .peer = dest, .tag = tag}}
+gw_status gw_ssend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream)
+{ return drive_blocking(__func__, SSEND_ARGUMENTS, stream, NULL); }
+gw_status gw_issend(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm, gw_stream stream,
+    gw_request *request)
+{ return drive_request(__func__, MODE_NONBLOCKING, SSEND_ARGUMENTS, stream, request); }
+gw_status gw_ssend_enqueue(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+    gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_ENQUEUED, SSEND_ARGUMENTS, stream, request); }
+gw_status gw_ssend_init(const gw_view *send, int32_t dest, int32_t tag, gw_comm comm,
+    gw_request *request)
+{ return drive_request(__func__, MODE_PERSISTENT, SSEND_ARGUMENTS, GW_STREAM_NONE, request); }
+
 #define RECV_ARGUMENTS &(struct arguments){.comm = comm, \
     .operation = &operation_recv, .sides[RECV] = {.view = recv, .peer = source, .tag = tag}}
 gw_status gw_recv(const gw_view *recv, int32_t source, int32_t tag, gw_comm comm, gw_stream stream,
@@ -221,6 +235,81 @@ gw_status gw_alltoallw_enqueue(const gw_view *sends, const gw_view *recvs, int64
 gw_status gw_alltoallw_init(const gw_view *sends, const gw_view *recvs, int64_t view_size,
     gw_comm comm, gw_request *request)
 { return drive_request(__func__, MODE_PERSISTENT, ALLTOALLW_ARGUMENTS, GW_STREAM_NONE, request); }
+
+#define NEIGHBOR_ALLTOALLV_ARGUMENTS &(struct arguments){.comm = comm, \
+    .operation = &operation_neighbor_alltoallv, \
+    .sides[SEND] = {.view = send, .counts = send_counts, .starts = send_starts}, \
+    .sides[RECV] = {.view = recv, .counts = recv_counts, .starts = recv_starts}}
+gw_status gw_neighbor_alltoallv(const gw_view *send, const int64_t *send_counts,
+    const int64_t *send_starts, const gw_view *recv, const int64_t *recv_counts,
+    const int64_t *recv_starts, gw_comm comm, gw_stream stream)
+{ return drive_blocking(__func__, NEIGHBOR_ALLTOALLV_ARGUMENTS, stream, NULL); }
+gw_status gw_ineighbor_alltoallv(const gw_view *send, const int64_t *send_counts,
+    const int64_t *send_starts, const gw_view *recv, const int64_t *recv_counts,
+    const int64_t *recv_starts, gw_comm comm, gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_NONBLOCKING, NEIGHBOR_ALLTOALLV_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_alltoallv_enqueue(const gw_view *send, const int64_t *send_counts,
+    const int64_t *send_starts, const gw_view *recv, const int64_t *recv_counts,
+    const int64_t *recv_starts, gw_comm comm, gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_ENQUEUED, NEIGHBOR_ALLTOALLV_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_alltoallv_init(const gw_view *send, const int64_t *send_counts,
+    const int64_t *send_starts, const gw_view *recv, const int64_t *recv_counts,
+    const int64_t *recv_starts, gw_comm comm, gw_request *request)
+{ return drive_request(__func__, MODE_PERSISTENT, NEIGHBOR_ALLTOALLV_ARGUMENTS, GW_STREAM_NONE,
+    request); }
+
+#define NEIGHBOR_ALLTOALL_ARGUMENTS &(struct arguments){.comm = comm, \
+    .operation = &operation_neighbor_alltoall, .sides[SEND] = {.view = send}, \
+    .sides[RECV] = {.view = recv}}
+gw_status gw_neighbor_alltoall(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream)
+{ return drive_blocking(__func__, NEIGHBOR_ALLTOALL_ARGUMENTS, stream, NULL); }
+gw_status gw_ineighbor_alltoall(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_NONBLOCKING, NEIGHBOR_ALLTOALL_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_alltoall_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_ENQUEUED, NEIGHBOR_ALLTOALL_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_alltoall_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_request *request)
+{ return drive_request(__func__, MODE_PERSISTENT, NEIGHBOR_ALLTOALL_ARGUMENTS, GW_STREAM_NONE,
+    request); }
+
+#define NEIGHBOR_ALLGATHER_ARGUMENTS &(struct arguments){.comm = comm, \
+    .operation = &operation_neighbor_allgather, .sides[SEND] = {.view = send}, \
+    .sides[RECV] = {.view = recv}}
+gw_status gw_neighbor_allgather(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream)
+{ return drive_blocking(__func__, NEIGHBOR_ALLGATHER_ARGUMENTS, stream, NULL); }
+gw_status gw_ineighbor_allgather(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_NONBLOCKING, NEIGHBOR_ALLGATHER_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_allgather_enqueue(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_ENQUEUED, NEIGHBOR_ALLGATHER_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_allgather_init(const gw_view *send, const gw_view *recv, gw_comm comm,
+    gw_request *request)
+{ return drive_request(__func__, MODE_PERSISTENT, NEIGHBOR_ALLGATHER_ARGUMENTS, GW_STREAM_NONE,
+    request); }
+
+#define NEIGHBOR_ALLGATHERV_ARGUMENTS &(struct arguments){.comm = comm, \
+    .operation = &operation_neighbor_allgatherv, .sides[SEND] = {.view = send}, \
+    .sides[RECV] = {.view = recv, .counts = counts, .starts = starts}}
+gw_status gw_neighbor_allgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+    const int64_t *starts, gw_comm comm, gw_stream stream)
+{ return drive_blocking(__func__, NEIGHBOR_ALLGATHERV_ARGUMENTS, stream, NULL); }
+gw_status gw_ineighbor_allgatherv(const gw_view *send, const gw_view *recv, const int64_t *counts,
+    const int64_t *starts, gw_comm comm, gw_stream stream, gw_request *request)
+{ return drive_request(__func__, MODE_NONBLOCKING, NEIGHBOR_ALLGATHERV_ARGUMENTS, stream,
+    request); }
+gw_status gw_neighbor_allgatherv_enqueue(const gw_view *send, const gw_view *recv,
+    const int64_t *counts, const int64_t *starts, gw_comm comm, gw_stream stream,
+    gw_request *request)
+{ return drive_request(__func__, MODE_ENQUEUED, NEIGHBOR_ALLGATHERV_ARGUMENTS, stream, request); }
+gw_status gw_neighbor_allgatherv_init(const gw_view *send, const gw_view *recv,
+    const int64_t *counts, const int64_t *starts, gw_comm comm, gw_request *request)
+{ return drive_request(__func__, MODE_PERSISTENT, NEIGHBOR_ALLGATHERV_ARGUMENTS, GW_STREAM_NONE,
+    request); }
 
 #define REDUCE_ARGUMENTS &(struct arguments){.comm = comm, \
     .operation = &operation_reduce, .op = op, .root = root, .sides[SEND] = {.view = send}, \

@@ -36,6 +36,16 @@ struct mpi_message {
     int64_t runs, stride; /* unless 0, the elements lie in that many runs, so many bytes apart */
 };
 
+/* One rank's part of a topology. */
+struct mpi_graph {
+    int32_t kind; /* GW_CART, GW_DIST_GRAPH or GW_UNDEFINED */
+    bool weighted;
+    struct mpi_edges {
+        int32_t count;
+        int32_t *ranks, *weights;
+    } in, out;
+};
+
 struct mpi_collective {
     enum collective kind;
     void *send, *recv;
@@ -87,7 +97,14 @@ struct mpi_module {
     int (*cart_get)(mpi_handle cart, int32_t axes, int32_t *dims, int32_t *periodic,
                     int32_t *coords);
 
+    int (*graph_create)(mpi_handle comm, const struct mpi_graph *graph, int32_t reorder,
+                        mpi_handle *made);
+    /* The first sets all but the arrays, and the second fills those in. Both take a grid too. */
+    int (*graph_shape)(mpi_handle comm, struct mpi_graph *graph);
+    int (*graph_get)(mpi_handle comm, const struct mpi_graph *graph);
+
     int (*isend)(const struct mpi_message *message, mpi_handle comm, mpi_handle *request);
+    int (*issend)(const struct mpi_message *message, mpi_handle comm, mpi_handle *request);
     /* Receives `*matched` if that is given, else whatever fits the message's peer and tag. */
     int (*irecv)(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
                  mpi_handle *request);

@@ -30,6 +30,7 @@ static const struct {
     [STREAM] = {"stream", {"none", "null", "own", "late", "all"}},
     [HOLDER] = {"holder", {"handle", "borrowed", "detected"}},
     [PLACE] = {"place", {"outside", "heap", "same", "shifted", "some"}},
+    [TOPOLOGY] = {"topology", {"open", "cylinder", "torus", "multigraph", "one-edge"}},
 };
 
 const char *value_name(axis which, int value)
@@ -67,7 +68,9 @@ static bool has_axis(const matrix_case *c, axis which)
     case CHUNKS:
     case PROTOCOL:
     case PLACE:
-        return c->operation->flow != RING;
+        return case_is_global(c);
+    case TOPOLOGY:
+        return c->operation->flow == EDGES;
     default:
         return true;
     }

@@ -22,6 +22,7 @@ typedef enum axis {
     STREAM,
     HOLDER,
     PLACE,
+    TOPOLOGY,
     AXES
 } axis;
 
@@ -33,6 +34,7 @@ enum { AUTO, DIRECT, PACKED, STAGED, ROUTES };
 enum { ANY_PROTOCOL, BY_EXCHANGE, BY_MPI, BY_HEAP, BY_RCCL, PROTOCOLS };
 enum { NO_STREAM, NULL_STREAM, OWN_STREAM, LATE_STREAM, ALL_STREAMS };
 enum { HANDLE, BORROWED, DETECTED }; /* how a view names its memory */
+enum { OPEN_GRID, CYLINDER, TORUS, MULTIGRAPH, ONE_EDGE, TOPOLOGIES };
 
 /*
  * Where the views lie. From SAME_PLACE on they are contiguous and in a heap, so that the heap
@@ -54,6 +56,12 @@ extern int protocol_covered;
 static inline bool case_has(const matrix_case *c, int traits)
 {
     return (c->operation->traits & traits) != 0;
+}
+
+/** Whether it is a collective among all ranks. Only those have protocols and chunks. */
+static inline bool case_is_global(const matrix_case *c)
+{
+    return c->operation->flow != RING && c->operation->flow != EDGES;
 }
 
 /** The name of `value` on an axis, or null beyond its last. */

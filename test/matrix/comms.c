@@ -17,6 +17,7 @@ static struct setup {
     struct room on_host, on_gpu;
 } setups[MAX_RANKS][CHUNK_SIZES * PROTOCOLS];
 static gw_comm groups[MAX_RANKS];
+static gw_comm shaped[MAX_RANKS][TOPOLOGIES];
 
 void comms_start(void)
 {
@@ -34,6 +35,8 @@ void comms_stop(void)
             MUST(gw_release(s->on_gpu.buffer));
             MUST(gw_release(s->comm));
         }
+        for (int kind = 0; kind < TOPOLOGIES; kind++)
+            MUST(gw_release(shaped[last][kind]));
         MUST(gw_release(groups[last]));
     }
 }
@@ -52,11 +55,32 @@ static void make_room(gw_comm comm, gw_memory memory, struct room *room)
     MUST(gw_release(heap));
 }
 
+static gw_comm with_topology(const plan *p)
+{
+    const topology *t = &p->topology;
+    gw_comm group = groups[p->rank_count - 1];
+    gw_comm *comm = &shaped[p->rank_count - 1][p->c->on[TOPOLOGY]];
+    int32_t peers[SIDES][MAX_RANKS];
+    if (*comm != GW_NULL)
+        return *comm;
+    for (const edge *e = t->edges; e < t->edges + t->edge_count; e++)
+        for (int side = 0; side < SIDES; side++)
+            if (e->ranks[side] == world_rank)
+                peers[side][e->blocks[side]] = e->ranks[!side];
+    const int *degrees = t->degrees[world_rank];
+    MUST(t->axes > 0 ? gw_cart_create(group, t->axes, t->dims, t->periodic, 0, comm)
+                     : gw_dist_graph_create_adjacent(group, degrees[RECV], peers[RECV], NULL,
+                                                     degrees[SEND], peers[SEND], NULL, 0, comm));
+    return *comm;
+}
+
 gw_comm comm_for(const plan *p)
 {
     char text[16];
     (void)snprintf(text, sizeof text, "%d", chunk_sizes[p->chunk]);
     MUST(gw_configure("chunk", text));
+    if (p->c->on[TOPOLOGY] != UNUSED)
+        return with_topology(p);
     struct setup *setup = setup_of(p);
     if (setup->comm != GW_NULL)
         return setup->comm;

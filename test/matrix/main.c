@@ -57,7 +57,7 @@ static void run_operations(int argc, char **argv)
         if (group.in_place && !case_has(&group, IN_PLACE))
             continue;
         if ((case_has(&group, ONLY_STARTS) && strstr(only, "enqueued")) ||
-            (group.operation->flow == RING && protocol_covered != ANY_PROTOCOL))
+            (!case_is_global(&group) && protocol_covered != ANY_PROTOCOL))
             continue;
         if (!check_is_chosen(case_group(&group), argc, argv))
             continue;

@@ -5,6 +5,11 @@ static gw_status call_send(const arguments *a, driver *d)
     return DRIVE(d, send, a->views[SEND], a->next, TAG, a->comm);
 }
 
+static gw_status call_ssend(const arguments *a, driver *d)
+{
+    return DRIVE(d, ssend, a->views[SEND], a->next, TAG, a->comm);
+}
+
 static gw_status call_recv(const arguments *a, driver *d)
 {
     return DRIVE_RECEIVING(d, recv, a->views[RECV], a->previous, TAG, a->comm);
@@ -39,9 +44,14 @@ COLLECTIVE(allreduce, VIEWS, a->op)
 COLLECTIVE(reduce_scatter, VIEWS, a->counts[SEND], a->op)
 COLLECTIVE(scan, VIEWS, a->op)
 COLLECTIVE(exscan, VIEWS, a->op)
+COLLECTIVE(neighbor_allgather, VIEWS)
+COLLECTIVE(neighbor_allgatherv, a->views[SEND], BLOCKS(RECV))
+COLLECTIVE(neighbor_alltoall, VIEWS)
+COLLECTIVE(neighbor_alltoallv, BLOCKS(SEND), BLOCKS(RECV))
 
 // clang-format off
 #define SEND_STEP  {call_send, {true, false}, false}
+#define SSEND_STEP {call_ssend, {true, false}, false}
 #define RECV_STEP  {call_recv, {false, true}, false}
 #define ISEND_STEP {call_send, {true, false}, true}
 #define IRECV_STEP {call_recv, {false, true}, true}
@@ -88,5 +98,10 @@ const operation operations[] = {
      {BOTH(reduce_scatter)}},
     {"scan", "reduce", UP_TO_SELF, IN_PLACE | REDUCES, {BOTH(scan)}},
     {"exscan", "reduce", BELOW_SELF, IN_PLACE | REDUCES, {BOTH(exscan)}},
+    {"ssend+recv", "p2p", RING, TAKES_TURNS, {SSEND_STEP, RECV_STEP}},
+    {"neighbor_allgather", "move", EDGES, COLLECTS, {BOTH(neighbor_allgather)}},
+    {"neighbor_allgatherv", "move", EDGES, COLLECTS | V_FORM, {BOTH(neighbor_allgatherv)}},
+    {"neighbor_alltoall", "move", EDGES, TRANSPOSES, {BOTH(neighbor_alltoall)}},
+    {"neighbor_alltoallv", "move", EDGES, TRANSPOSES | V_FORM, {BOTH(neighbor_alltoallv)}},
 };
 const int operation_count = LENGTH(operations);

@@ -26,10 +26,10 @@ typedef struct call_step {
 } call_step;
 
 /** Whose data reaches whom. */
-typedef enum flow { RING, FROM_ROOT, TO_ROOT, ALL_TO_ALL, UP_TO_SELF, BELOW_SELF } flow;
+typedef enum flow { RING, FROM_ROOT, TO_ROOT, ALL_TO_ALL, UP_TO_SELF, BELOW_SELF, EDGES } flow;
 
 enum {
-    SPLITS = 1 << 0,        /* the send view has a block for each rank */
+    SPLITS = 1 << 0,        /* the send view has a block for each rank, or neighbour */
     COLLECTS = 1 << 1,      /* the receive view has a block for each rank */
     REDUCES = 1 << 2,       /* what reaches a rank is combined */
     HAS_COUNTS = 1 << 3,    /* blocks differ in length */

@@ -66,9 +66,35 @@ static bool reaches(const plan *p, int from, int to)
     }
 }
 
+static int64_t edge_length(const plan *p, const edge *e)
+{
+    return block_count(p, e->ranks[SEND], e->blocks[SEND]);
+}
+
+static const edge *end_of_edges(const plan *p)
+{
+    return p->topology.edges + p->topology.edge_count;
+}
+
 int64_t plan_traffic(const plan *p, int from, int to)
 {
-    return reaches(p, from, to) ? block_count(p, from, to) : 0;
+    int64_t count = 0;
+    if (p->c->operation->flow != EDGES)
+        return reaches(p, from, to) ? block_count(p, from, to) : 0;
+    for (const edge *e = p->topology.edges; e < end_of_edges(p); e++)
+        count += e->ranks[SEND] == from && e->ranks[RECV] == to ? edge_length(p, e) : 0;
+    return count;
+}
+
+/* Set the length of each block, and return how many there are. */
+static int count_blocks(const plan *p, int rank, int which, side_plan *side)
+{
+    for (int i = 0; i < MAX_RANKS; i++)
+        side->counts[i] = which == SEND ? block_count(p, rank, i) : block_count(p, i, rank);
+    for (const edge *e = p->topology.edges; e < end_of_edges(p); e++)
+        if (e->ranks[which] == rank)
+            side->counts[e->blocks[which]] = edge_length(p, e);
+    return p->c->operation->flow == EDGES ? p->topology.degrees[rank][which] : p->rank_count;
 }
 
 static bool side_counts_on(const plan *p, int rank, int side)
@@ -80,13 +106,13 @@ static bool side_counts_on(const plan *p, int rank, int side)
 }
 
 /* Set where each block starts, and return the length of the view that holds them all. */
-static int64_t arrange_blocks(const plan *p, side_plan *side, int turn)
+static int64_t arrange_blocks(const plan *p, side_plan *side, int count, int turn)
 {
     int blocks = p->c->on[BLOCKS];
     int64_t gap = blocks != GAPS ? 0 : p->unit > 0 ? p->unit : 2;
     int64_t end = gap;
-    for (int i = 0; i < p->rank_count; i++) {
-        int peer = blocks == REORDERED ? (p->rank_count + turn - i) % p->rank_count : i;
+    for (int i = 0; i < count; i++) {
+        int peer = blocks == REORDERED ? (count + turn - i) % count : i;
         side->starts[peer] = end;
         end += side->counts[peer] + gap;
     }
@@ -120,8 +146,7 @@ static side_plan plan_side(const plan *p, int rank, int which)
         side.memory = memories[draw(p, RECV_MEMORY, rank, which, memory_count)];
     }
     choose_place(p, rank, which, &side);
-    for (int peer = 0; peer < p->rank_count; peer++)
-        side.counts[peer] = which == SEND ? block_count(p, rank, peer) : block_count(p, peer, rank);
+    int blocks = count_blocks(p, rank, which, &side);
 
     if (case_has(c, VIEW_PER_PEER)) {
         side.view_count = p->rank_count;
@@ -131,7 +156,7 @@ static side_plan plan_side(const plan *p, int rank, int which)
         return side;
     }
     bool for_all = case_has(c, which == SEND ? SPLITS : COLLECTS);
-    int64_t count = for_all ? arrange_blocks(p, &side, rank + which) : side.counts[0];
+    int64_t count = for_all ? arrange_blocks(p, &side, blocks, rank + which) : side.counts[0];
     side.shapes[0] = layout_shape(layout, p->type->type, count);
     return side;
 }
@@ -161,6 +186,8 @@ plan plan_case(const matrix_case *c)
     p.root = draw(&p, RANKS, 0, 0, p.rank_count);
     p.unit = unit_of(&p);
     p.chunk = chunk_of(&p);
+    if (c->on[TOPOLOGY] != UNUSED)
+        p.topology = topology_of(c->on[TOPOLOGY], p.rank_count);
     for (int rank = 0; rank < p.rank_count; rank++) {
         rank_plan *r = &p.ranks[rank];
         for (int side = 0; side < SIDES; side++)
@@ -191,7 +218,7 @@ void plan_write_inputs(const plan *p, int rank, array *send)
     }
 }
 
-/* Element `index` of the block that goes from one rank to another. */
+/* Element `index` of the block that goes from one rank to another, or along its edge `to`. */
 static void input_for(const plan *p, int from, int to, int64_t index, void *element)
 {
     const side_plan *sent = &p->ranks[from].sides[SEND];
@@ -210,10 +237,19 @@ static void write_reduced(const plan *p, int rank, array *recv)
     }
 }
 
+static void write_from_neighbours(const plan *p, int rank, array *recv)
+{
+    const int64_t *starts = p->ranks[rank].sides[RECV].starts;
+    for (const edge *e = p->topology.edges; e < end_of_edges(p); e++)
+        for (int64_t i = 0; e->ranks[RECV] == rank && i < edge_length(p, e); i++)
+            input_for(p, e->ranks[SEND], e->blocks[SEND], i,
+                      array_at(recv, starts[e->blocks[RECV]] + i));
+}
+
 void plan_write_results(const plan *p, int rank, array *recv)
 {
-    if (p->reduction) {
-        write_reduced(p, rank, recv);
+    if (p->reduction || p->c->operation->flow == EDGES) {
+        (p->reduction ? write_reduced : write_from_neighbours)(p, rank, recv);
         return;
     }
     for (int from = 0; from < p->rank_count; from++) {

@@ -5,6 +5,7 @@
 #include "array.h"
 #include "cases.h"
 #include "elements.h"
+#include "topologies.h"
 
 enum { CHUNK_SIZES = 5 };
 extern const int chunk_sizes[CHUNK_SIZES];
@@ -15,7 +16,8 @@ typedef struct side_plan {
     int heap_shift; /* in cache lines, from its usual place; UNUSED outside a heap */
     int view_count;
     gw_view shapes[MAX_RANKS];
-    int64_t counts[MAX_RANKS]; /* of the block that goes to, or comes from, each rank */
+    int64_t
+        counts[MAX_RANKS]; /* of the block that goes to, or comes from, each rank or neighbour */
     int64_t starts[MAX_RANKS];
 } side_plan;
 
@@ -35,6 +37,7 @@ typedef struct plan {
     int rank_count, root;
     int chunk;    /* an index into chunk_sizes */
     int64_t unit; /* the elements in a block, unless the blocks are uneven */
+    topology topology;
     rank_plan ranks[MAX_RANKS];
 } plan;
 

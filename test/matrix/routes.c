@@ -50,8 +50,8 @@ static bool may_get_own_host_data(const trial *t, int side)
     if (t->plan.c->operation->flow == RING)
         return t->plan.rank_count == 1;
     gw_memory sent = t->mine->sides[SEND].memory;
-    return case_has(t->plan.c, SPLITS) && case_has(t->plan.c, COLLECTS) &&
-           (!memory_is_on_gpu(sent) || sent == GW_MEMORY_MANAGED);
+    return (case_has(t->plan.c, SPLITS) || !case_is_global(t->plan.c)) &&
+           case_has(t->plan.c, COLLECTS) && (!memory_is_on_gpu(sent) || sent == GW_MEMORY_MANAGED);
 }
 
 typedef enum answer { NO, PERHAPS, YES } answer;
@@ -89,7 +89,7 @@ static bool has_traffic(const trial *t, int side)
     for (int peer = 0; peer < t->plan.rank_count; peer++) {
         int from = side == SEND ? world_rank : peer;
         int to = side == SEND ? peer : world_rank;
-        if ((from != to || t->plan.c->operation->flow == RING) && plan_traffic(&t->plan, from, to))
+        if ((from != to || !case_is_global(t->plan.c)) && plan_traffic(&t->plan, from, to))
             return true;
     }
     return false;

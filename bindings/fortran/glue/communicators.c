@@ -1,4 +1,4 @@
-/* Communicators and Cartesian grids. */
+/* Communicators, Cartesian grids and distributed graphs. */
 #include "call.h"
 
 void gwf_comm_rank(const Descriptor *comm, int32_t *rank, STAT)
@@ -78,14 +78,14 @@ void gwf_comm_to_fortran(const gw_comm *comm, const Descriptor *handle, STAT)
     call_end(&call, stat, errmsg);
 }
 
-static int32_t axes_in(const Descriptor *vector)
+static int32_t length_of(const Descriptor *vector)
 {
     return (int32_t)descriptor_length(vector);
 }
 
 void gwf_dims_create(int32_t ranks, const Descriptor *dims, STAT)
 {
-    FORWARD(gw_dims_create, ranks, axes_in(dims), dims->base_addr);
+    FORWARD(gw_dims_create, ranks, length_of(dims), dims->base_addr);
 }
 
 void gwf_cart_create(const Descriptor *comm, const Descriptor *dims, const Descriptor *periodic,
@@ -93,9 +93,9 @@ void gwf_cart_create(const Descriptor *comm, const Descriptor *dims, const Descr
 {
     Call call;
     call_begin(&call, "gw_cart_create", comm, NULL);
-    const int32_t *wraps = call_flags(&call, "periodic", periodic, axes_in(dims));
+    const int32_t *wraps = call_flags(&call, "periodic", periodic, length_of(dims));
     const int32_t *moves = call_flags(&call, "reorder", reorder, 1);
-    RUN(&call, gw_cart_create(call.comm, axes_in(dims), dims->base_addr, wraps, *moves, cart));
+    RUN(&call, gw_cart_create(call.comm, length_of(dims), dims->base_addr, wraps, *moves, cart));
     call_end(&call, stat, errmsg);
 }
 
@@ -123,12 +123,12 @@ void gwf_cart_get(const Descriptor *cart, const Descriptor *dims, const Descript
 
 void gwf_cart_coords(const Descriptor *cart, int32_t rank, const Descriptor *coords, STAT)
 {
-    FORWARD_ON(cart, gw_cart_coords, call.comm, rank, axes_in(coords), coords->base_addr);
+    FORWARD_ON(cart, gw_cart_coords, call.comm, rank, length_of(coords), coords->base_addr);
 }
 
 void gwf_cart_rank(const Descriptor *cart, const Descriptor *coords, int32_t *rank, STAT)
 {
-    FORWARD_ON(cart, gw_cart_rank, call.comm, axes_in(coords), coords->base_addr, rank);
+    FORWARD_ON(cart, gw_cart_rank, call.comm, length_of(coords), coords->base_addr, rank);
 }
 
 void gwf_cart_shift(const Descriptor *cart, int32_t axis, int32_t step, int32_t *source,
@@ -141,7 +141,62 @@ void gwf_cart_sub(const Descriptor *cart, const Descriptor *keep, gw_comm *sub, 
 {
     Call call;
     call_begin(&call, "gw_cart_sub", cart, NULL);
-    const int32_t *kept = call_flags(&call, "keep", keep, axes_in(keep));
-    RUN(&call, gw_cart_sub(call.comm, axes_in(keep), kept, sub));
+    const int32_t *kept = call_flags(&call, "keep", keep, length_of(keep));
+    RUN(&call, gw_cart_sub(call.comm, length_of(keep), kept, sub));
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_topo_test(const Descriptor *comm, int32_t *topology, STAT)
+{
+    FORWARD_ON(comm, gw_topo_test, call.comm, topology);
+}
+
+/* An empty array may have no address, but is not absent. */
+static const int32_t *weights_for(Call *call, const char *name, const Descriptor *weights,
+                                  const Descriptor *ranks)
+{
+    static const int32_t none;
+    return weights && length_of(ranks) == 0 ? &none
+                                            : call_vector(call, name, weights, length_of(ranks));
+}
+
+void gwf_dist_graph_create_adjacent(const Descriptor *comm, const Descriptor *sources,
+                                    const Descriptor *dests, const Descriptor *reorder,
+                                    gw_comm *graph, STAT, const Descriptor *source_weights,
+                                    const Descriptor *dest_weights)
+{
+    Call call;
+    call_begin(&call, "gw_dist_graph_create_adjacent", comm, NULL);
+    const int32_t *in = weights_for(&call, "source_weights", source_weights, sources);
+    const int32_t *out = weights_for(&call, "dest_weights", dest_weights, dests);
+    const int32_t *moves = call_flags(&call, "reorder", reorder, 1);
+    RUN(&call,
+        gw_dist_graph_create_adjacent(call.comm, length_of(sources), sources->base_addr, in,
+                                      length_of(dests), dests->base_addr, out, *moves, graph));
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_dist_graph_neighbors_count(const Descriptor *graph, int32_t *indegree, int32_t *outdegree,
+                                    const Descriptor *weighted, STAT)
+{
+    Call call;
+    int32_t has_weights = 0;
+    call_begin(&call, "gw_dist_graph_neighbors_count", graph, NULL);
+    const bool wanted = call_flags(&call, "weighted", weighted, 1);
+    RUN(&call, gw_dist_graph_neighbors_count(call.comm, indegree, outdegree, &has_weights));
+    assign_flags(weighted, wanted ? &has_weights : NULL, 1);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_dist_graph_neighbors(const Descriptor *graph, const Descriptor *sources,
+                              const Descriptor *dests, STAT, const Descriptor *source_weights,
+                              const Descriptor *dest_weights)
+{
+    Call call;
+    call_begin(&call, "gw_dist_graph_neighbors", graph, NULL);
+    int32_t *in = call_vector(&call, "source_weights", source_weights, length_of(sources));
+    int32_t *out = call_vector(&call, "dest_weights", dest_weights, length_of(dests));
+    RUN(&call, gw_dist_graph_neighbors(call.comm, length_of(sources), sources->base_addr, in,
+                                       length_of(dests), dests->base_addr, out));
     call_end(&call, stat, errmsg);
 }

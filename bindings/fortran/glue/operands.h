@@ -15,7 +15,7 @@ static const char *const side_names[] = {"send", "recv"};
 /* What a buffer holds. */
 enum {
     OWN_BLOCK = 0,
-    ALL_BLOCKS = 1, /* one for each rank */
+    ALL_BLOCKS = 1, /* one for each rank, or each neighbour */
     AT_ROOT = 2     /* and is ignored on the other ranks, unless it is used in place */
 };
 
@@ -31,10 +31,11 @@ typedef struct Side {
     const Descriptor *counts;
     const Descriptor *starts;
     bool varies; /* a v-form, which needs `counts` */
+    bool for_neighbours;
 } Side;
 
-#define EVEN(buffer, count)                    ((Side){buffer, count, NULL, NULL, false})
-#define VARYING(buffer, count, counts, starts) ((Side){buffer, count, counts, starts, true})
+#define EVEN(buffer, count)                    ((Side){buffer, count, NULL, NULL, false, false})
+#define VARYING(buffer, count, counts, starts) ((Side){buffer, count, counts, starts, true, false})
 #define NO_ROOT                                0
 
 /* The same for the C ABI. */
@@ -73,13 +74,24 @@ static int64_t reach(const int64_t *counts, const int64_t *starts, int32_t ranks
     return length;
 }
 
+/* How many blocks a buffer with ALL_BLOCKS has. */
+static int32_t blocks_in(Call *call, const Side *side, int which)
+{
+    int32_t degrees[2] = {0};
+    if (!side->for_neighbours)
+        return ranks_in(call);
+    RUN(call,
+        gw_dist_graph_neighbors_count(call->comm, &degrees[RECV], &degrees[SEND], &(int32_t){0}));
+    return degrees[which];
+}
+
 static void read_blocks(Call *call, const Side *side, int which, Operands *out)
 {
-    const int32_t ranks = ranks_in(call);
+    const int32_t blocks = blocks_in(call, side, which);
     if (!side->counts)
         call_fail(call, GW_ERR_ARGUMENT, "the counts for %s are absent", side_names[which]);
-    out->counts[which] = call_integers(call, "counts", side->counts, ranks);
-    out->starts[which] = call_integers(call, "starts", side->starts, ranks);
+    out->counts[which] = call_integers(call, "counts", side->counts, blocks);
+    out->starts[which] = call_integers(call, "starts", side->starts, blocks);
 }
 
 static int64_t length_of_all_blocks(Call *call, const Side *side, int which, int64_t count,
@@ -87,14 +99,14 @@ static int64_t length_of_all_blocks(Call *call, const Side *side, int which, int
 {
     if (!side->varies) {
         int64_t length = WHOLE;
-        if (count != WHOLE && __builtin_mul_overflow(count, ranks_in(call), &length))
+        if (count != WHOLE && __builtin_mul_overflow(count, blocks_in(call, side, which), &length))
             return INT64_MAX;
         return length;
     }
     read_blocks(call, side, which, out);
     if (call->status != GW_OK || (count == WHOLE && out->array[which].form != FORM_ASSUMED_SIZE))
         return WHOLE;
-    return reach(out->counts[which], out->starts[which], ranks_in(call));
+    return reach(out->counts[which], out->starts[which], blocks_in(call, side, which));
 }
 
 /* Describe the elements of `out->array[which]` that take part, if it plays the role `role`. */
@@ -161,6 +173,24 @@ static void read_varying(Call *call, Side send, Side recv, Operands *out)
     settle_varying(call, recv, RECV, out);
     if (array_same(&out->array[SEND], &out->array[RECV]))
         out->view[SEND] = out->view[RECV];
+}
+
+static void read_neighbours(Call *call, int send_holds, int recv_holds, Side send, Side recv,
+                            Operands *out)
+{
+    const Shape shape = {{send_holds, recv_holds}, RECV};
+    send.for_neighbours = recv.for_neighbours = true;
+    read_side(call, &send, SEND, out);
+    read_side(call, &recv, RECV, out);
+    if (out->array[SEND].form == FORM_IN_PLACE)
+        call_fail(call, GW_ERR_OVERLAP, "a neighbourhood collective can't work in place");
+    if (send.varies) {
+        settle_varying(call, send, SEND, out);
+        settle_varying(call, recv, RECV, out);
+    } else {
+        settle(call, &shape, &send, SEND, out);
+        settle(call, &shape, &recv, RECV, out);
+    }
 }
 
 static void read_lists(Call *call, const Descriptor *sends, const Descriptor *recvs, Operands *out)

@@ -54,6 +54,57 @@ void gwf_send_init(const Descriptor *send, int32_t dest, int32_t tag, const Desc
     call_end(&call, stat, errmsg);
 }
 
+static void transfer_ssend(Call *call, const Descriptor *send, int32_t dest, int32_t tag,
+                           const Descriptor *count)
+{
+    Operands x;
+    read_one(call, "send", EVEN(send, count), SEND, &x);
+    DRIVE(call, ssend, x.view[SEND], dest, tag, call->comm);
+}
+
+FLAT_ENTRY void gwf_ssend(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
+                          int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
+                          const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ssend", comm, stream);
+    transfer_ssend(&call, send, dest, tag, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_issend(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
+                gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                const Descriptor *stream, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_issend", comm, stream);
+    call_set_mode(&call, MODE_NONBLOCKING, request);
+    transfer_ssend(&call, send, dest, tag, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ssend_enqueue(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
+                       const Descriptor *stream, gw_request *request, int32_t *stat,
+                       const Descriptor *errmsg, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ssend_enqueue", comm, stream);
+    call_set_mode(&call, MODE_ENQUEUED, request);
+    transfer_ssend(&call, send, dest, tag, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ssend_init(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
+                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                    const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ssend_init", comm, NULL);
+    call_set_mode(&call, MODE_PERSISTENT, request);
+    transfer_ssend(&call, send, dest, tag, count);
+    call_end(&call, stat, errmsg);
+}
+
 static void transfer_recv(Call *call, const Descriptor *recv, int32_t source, int32_t tag,
                           gw_envelope *envelope, const Descriptor *count)
 {
@@ -763,6 +814,246 @@ void gwf_alltoallw_init(const Descriptor *sends, const Descriptor *recvs, const 
     call_begin(&call, "gw_alltoallw_init", comm, NULL);
     call_set_mode(&call, MODE_PERSISTENT, request);
     transfer_alltoallw(&call, sends, recvs);
+    call_end(&call, stat, errmsg);
+}
+
+static void transfer_neighbor_alltoallv(Call *call, const Descriptor *send,
+                                        const Descriptor *send_counts,
+                                        const Descriptor *send_starts, const Descriptor *recv,
+                                        const Descriptor *recv_counts,
+                                        const Descriptor *recv_starts, const Descriptor *count,
+                                        const Descriptor *recv_count)
+{
+    Operands x;
+    read_neighbours(call, ALL_BLOCKS, ALL_BLOCKS, VARYING(send, count, send_counts, send_starts),
+                    VARYING(recv, recv_count ? recv_count : count, recv_counts, recv_starts), &x);
+    DRIVE(call, neighbor_alltoallv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV],
+          x.counts[RECV], x.starts[RECV], call->comm);
+}
+
+FLAT_ENTRY void gwf_neighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
+                                       const Descriptor *send_starts, const Descriptor *recv,
+                                       const Descriptor *recv_counts, const Descriptor *recv_starts,
+                                       const Descriptor *comm, int32_t *stat,
+                                       const Descriptor *errmsg, const Descriptor *stream,
+                                       const Descriptor *count, const Descriptor *recv_count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoallv", comm, stream);
+    transfer_neighbor_alltoallv(&call, send, send_counts, send_starts, recv, recv_counts,
+                                recv_starts, count, recv_count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ineighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
+                             const Descriptor *send_starts, const Descriptor *recv,
+                             const Descriptor *recv_counts, const Descriptor *recv_starts,
+                             const Descriptor *comm, gw_request *request, int32_t *stat,
+                             const Descriptor *errmsg, const Descriptor *stream,
+                             const Descriptor *count, const Descriptor *recv_count)
+{
+    Call call;
+    call_begin(&call, "gw_ineighbor_alltoallv", comm, stream);
+    call_set_mode(&call, MODE_NONBLOCKING, request);
+    transfer_neighbor_alltoallv(&call, send, send_counts, send_starts, recv, recv_counts,
+                                recv_starts, count, recv_count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts,
+                                    const Descriptor *send_starts, const Descriptor *recv,
+                                    const Descriptor *recv_counts, const Descriptor *recv_starts,
+                                    const Descriptor *comm, const Descriptor *stream,
+                                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                                    const Descriptor *count, const Descriptor *recv_count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoallv_enqueue", comm, stream);
+    call_set_mode(&call, MODE_ENQUEUED, request);
+    transfer_neighbor_alltoallv(&call, send, send_counts, send_starts, recv, recv_counts,
+                                recv_starts, count, recv_count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_alltoallv_init(const Descriptor *send, const Descriptor *send_counts,
+                                 const Descriptor *send_starts, const Descriptor *recv,
+                                 const Descriptor *recv_counts, const Descriptor *recv_starts,
+                                 const Descriptor *comm, gw_request *request, int32_t *stat,
+                                 const Descriptor *errmsg, const Descriptor *count,
+                                 const Descriptor *recv_count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoallv_init", comm, NULL);
+    call_set_mode(&call, MODE_PERSISTENT, request);
+    transfer_neighbor_alltoallv(&call, send, send_counts, send_starts, recv, recv_counts,
+                                recv_starts, count, recv_count);
+    call_end(&call, stat, errmsg);
+}
+
+static void transfer_neighbor_alltoall(Call *call, const Descriptor *send, const Descriptor *recv,
+                                       const Descriptor *count)
+{
+    Operands x;
+    read_neighbours(call, ALL_BLOCKS, ALL_BLOCKS, EVEN(send, count), EVEN(recv, count), &x);
+    DRIVE(call, neighbor_alltoall, x.view[SEND], x.view[RECV], call->comm);
+}
+
+FLAT_ENTRY void gwf_neighbor_alltoall(const Descriptor *send, const Descriptor *recv,
+                                      const Descriptor *comm, int32_t *stat,
+                                      const Descriptor *errmsg, const Descriptor *stream,
+                                      const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoall", comm, stream);
+    transfer_neighbor_alltoall(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ineighbor_alltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                            gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                            const Descriptor *stream, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ineighbor_alltoall", comm, stream);
+    call_set_mode(&call, MODE_NONBLOCKING, request);
+    transfer_neighbor_alltoall(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_alltoall_enqueue(const Descriptor *send, const Descriptor *recv,
+                                   const Descriptor *comm, const Descriptor *stream,
+                                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                                   const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoall_enqueue", comm, stream);
+    call_set_mode(&call, MODE_ENQUEUED, request);
+    transfer_neighbor_alltoall(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_alltoall_init(const Descriptor *send, const Descriptor *recv,
+                                const Descriptor *comm, gw_request *request, int32_t *stat,
+                                const Descriptor *errmsg, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_alltoall_init", comm, NULL);
+    call_set_mode(&call, MODE_PERSISTENT, request);
+    transfer_neighbor_alltoall(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+static void transfer_neighbor_allgather(Call *call, const Descriptor *send, const Descriptor *recv,
+                                        const Descriptor *count)
+{
+    Operands x;
+    read_neighbours(call, OWN_BLOCK, ALL_BLOCKS, EVEN(send, count), EVEN(recv, count), &x);
+    DRIVE(call, neighbor_allgather, x.view[SEND], x.view[RECV], call->comm);
+}
+
+FLAT_ENTRY void gwf_neighbor_allgather(const Descriptor *send, const Descriptor *recv,
+                                       const Descriptor *comm, int32_t *stat,
+                                       const Descriptor *errmsg, const Descriptor *stream,
+                                       const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgather", comm, stream);
+    transfer_neighbor_allgather(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ineighbor_allgather(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                             gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                             const Descriptor *stream, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ineighbor_allgather", comm, stream);
+    call_set_mode(&call, MODE_NONBLOCKING, request);
+    transfer_neighbor_allgather(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_allgather_enqueue(const Descriptor *send, const Descriptor *recv,
+                                    const Descriptor *comm, const Descriptor *stream,
+                                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                                    const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgather_enqueue", comm, stream);
+    call_set_mode(&call, MODE_ENQUEUED, request);
+    transfer_neighbor_allgather(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_allgather_init(const Descriptor *send, const Descriptor *recv,
+                                 const Descriptor *comm, gw_request *request, int32_t *stat,
+                                 const Descriptor *errmsg, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgather_init", comm, NULL);
+    call_set_mode(&call, MODE_PERSISTENT, request);
+    transfer_neighbor_allgather(&call, send, recv, count);
+    call_end(&call, stat, errmsg);
+}
+
+static void transfer_neighbor_allgatherv(Call *call, const Descriptor *send, const Descriptor *recv,
+                                         const Descriptor *counts, const Descriptor *starts,
+                                         const Descriptor *count)
+{
+    Operands x;
+    read_neighbours(call, OWN_BLOCK, ALL_BLOCKS, EVEN(send, count),
+                    VARYING(recv, count, counts, starts), &x);
+    DRIVE(call, neighbor_allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV],
+          call->comm);
+}
+
+FLAT_ENTRY void gwf_neighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
+                                        const Descriptor *counts, const Descriptor *starts,
+                                        const Descriptor *comm, int32_t *stat,
+                                        const Descriptor *errmsg, const Descriptor *stream,
+                                        const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgatherv", comm, stream);
+    transfer_neighbor_allgatherv(&call, send, recv, counts, starts, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_ineighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
+                              const Descriptor *counts, const Descriptor *starts,
+                              const Descriptor *comm, gw_request *request, int32_t *stat,
+                              const Descriptor *errmsg, const Descriptor *stream,
+                              const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_ineighbor_allgatherv", comm, stream);
+    call_set_mode(&call, MODE_NONBLOCKING, request);
+    transfer_neighbor_allgatherv(&call, send, recv, counts, starts, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
+                                     const Descriptor *counts, const Descriptor *starts,
+                                     const Descriptor *comm, const Descriptor *stream,
+                                     gw_request *request, int32_t *stat, const Descriptor *errmsg,
+                                     const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgatherv_enqueue", comm, stream);
+    call_set_mode(&call, MODE_ENQUEUED, request);
+    transfer_neighbor_allgatherv(&call, send, recv, counts, starts, count);
+    call_end(&call, stat, errmsg);
+}
+
+void gwf_neighbor_allgatherv_init(const Descriptor *send, const Descriptor *recv,
+                                  const Descriptor *counts, const Descriptor *starts,
+                                  const Descriptor *comm, gw_request *request, int32_t *stat,
+                                  const Descriptor *errmsg, const Descriptor *count)
+{
+    Call call;
+    call_begin(&call, "gw_neighbor_allgatherv_init", comm, NULL);
+    call_set_mode(&call, MODE_PERSISTENT, request);
+    transfer_neighbor_allgatherv(&call, send, recv, counts, starts, count);
     call_end(&call, stat, errmsg);
 }
 

@@ -134,4 +134,39 @@ interface
         FLAG, intent(in) :: keep
         type(gw_comm), intent(out) :: sub
     end subroutine
+
+    subroutine gw_topo_test(comm, topology, stat, errmsg) bind(c, name="gwf_topo_test")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), intent(out) :: topology
+    end subroutine
+
+    ! The sizes of `sources` and `dests` are the degrees, or in a query the most that is written.
+
+    subroutine gw_dist_graph_create_adjacent(comm, sources, dests, reorder, graph, stat, errmsg, &
+                                             source_weights, dest_weights) &
+        bind(c, name="gwf_dist_graph_create_adjacent")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: comm
+        integer(c_int), contiguous, intent(in) :: sources(:), dests(:)
+        FLAG, intent(in) :: reorder
+        type(gw_comm), intent(out) :: graph
+        integer(c_int), contiguous, intent(in), optional :: source_weights(:), dest_weights(:)
+    end subroutine
+
+    subroutine gw_dist_graph_neighbors_count(graph, indegree, outdegree, weighted, stat, errmsg) &
+        bind(c, name="gwf_dist_graph_neighbors_count")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: graph
+        integer(c_int), intent(out) :: indegree, outdegree
+        FLAG, intent(inout), optional :: weighted
+    end subroutine
+
+    subroutine gw_dist_graph_neighbors(graph, sources, dests, stat, errmsg, source_weights, &
+                                       dest_weights) bind(c, name="gwf_dist_graph_neighbors")
+        include "stat.inc"
+        ANY_FORM, intent(in) :: graph
+        integer(c_int), contiguous, intent(inout) :: sources(:), dests(:)
+        integer(c_int), contiguous, intent(inout), optional :: source_weights(:), dest_weights(:)
+    end subroutine
 end interface

@@ -1,6 +1,6 @@
 ! The constants of gangway.h. Written by ci/generate: don't edit.
 integer(c_int), parameter :: GW_VERSION_MAJOR = 1
-integer(c_int), parameter :: GW_VERSION_MINOR = 0
+integer(c_int), parameter :: GW_VERSION_MINOR = 1
 integer(c_int), parameter :: GW_VERSION_PATCH = 0
 integer(c_int), parameter :: GW_OK = 0
 integer(c_int), parameter :: GW_ERR_ARGUMENT = 1
@@ -76,6 +76,8 @@ integer(c_int), parameter :: GW_SIMILAR = 2
 integer(c_int), parameter :: GW_UNEQUAL = 3
 integer(c_int), parameter :: GW_ADOPT_SHARE = 0
 integer(c_int), parameter :: GW_ADOPT_DUPLICATE = 1
+integer(c_int), parameter :: GW_CART = 1
+integer(c_int), parameter :: GW_DIST_GRAPH = 2
 type(gw_op), parameter :: GW_SUM = gw_op(int(z'0400000000000001', c_int64_t))
 type(gw_op), parameter :: GW_PROD = gw_op(int(z'0400000000000002', c_int64_t))
 type(gw_op), parameter :: GW_MIN = gw_op(int(z'0400000000000003', c_int64_t))

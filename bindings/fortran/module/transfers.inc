@@ -40,6 +40,45 @@ interface
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
+    subroutine gw_ssend(send, dest, tag, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_ssend")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        integer(c_int), value :: dest, tag
+        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_issend(send, dest, tag, comm, request, stat, errmsg, stream, count) &
+        bind(c, name="gwf_issend")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        integer(c_int), value :: dest, tag
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_ssend_enqueue(send, dest, tag, comm, stream, request, stat, errmsg, count) &
+        bind(c, name="gwf_ssend_enqueue")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        integer(c_int), value :: dest, tag
+        ANY_FORM, intent(in) :: comm, stream
+        type(gw_request), intent(out), optional :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_ssend_init(send, dest, tag, comm, request, stat, errmsg, count) &
+        bind(c, name="gwf_ssend_init")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        integer(c_int), value :: dest, tag
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
     subroutine gw_recv(recv, source, tag, comm, envelope, stat, errmsg, stream, count) &
         bind(c, name="gwf_recv")
         include "stat.inc"
@@ -600,6 +639,199 @@ interface
         type(gw_view), dimension(:), intent(in) :: sends, recvs
         ANY_FORM, intent(in) :: comm
         type(gw_request), intent(out) :: request
+    end subroutine
+
+    subroutine gw_neighbor_alltoallv(send, send_counts, send_starts, recv, recv_counts, &
+                                     recv_starts, comm, stat, errmsg, stream, count, recv_count) &
+        bind(c, name="gwf_neighbor_alltoallv")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        ANY_FORM, intent(in) :: send_counts
+        ANY_FORM, intent(in), optional :: send_starts
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: recv_counts
+        ANY_FORM, intent(in), optional :: recv_starts
+        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in), optional :: stream, count, recv_count
+    end subroutine
+
+    subroutine gw_ineighbor_alltoallv(send, send_counts, send_starts, recv, recv_counts, &
+                                      recv_starts, comm, request, stat, errmsg, stream, count, &
+                                      recv_count) &
+        bind(c, name="gwf_ineighbor_alltoallv")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        ANY_FORM, intent(in) :: send_counts
+        ANY_FORM, intent(in), optional :: send_starts
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: recv_counts
+        ANY_FORM, intent(in), optional :: recv_starts
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count, recv_count
+    end subroutine
+
+    subroutine gw_neighbor_alltoallv_enqueue(send, send_counts, send_starts, recv, recv_counts, &
+                                             recv_starts, comm, stream, request, stat, errmsg, &
+                                             count, recv_count) &
+        bind(c, name="gwf_neighbor_alltoallv_enqueue")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        ANY_FORM, intent(in) :: send_counts
+        ANY_FORM, intent(in), optional :: send_starts
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: recv_counts
+        ANY_FORM, intent(in), optional :: recv_starts
+        ANY_FORM, intent(in) :: comm, stream
+        type(gw_request), intent(out), optional :: request
+        ANY_FORM, intent(in), optional :: count, recv_count
+    end subroutine
+
+    subroutine gw_neighbor_alltoallv_init(send, send_counts, send_starts, recv, recv_counts, &
+                                          recv_starts, comm, request, stat, errmsg, count, &
+                                          recv_count) &
+        bind(c, name="gwf_neighbor_alltoallv_init")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        ANY_FORM, intent(in) :: send_counts
+        ANY_FORM, intent(in), optional :: send_starts
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: recv_counts
+        ANY_FORM, intent(in), optional :: recv_starts
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: count, recv_count
+    end subroutine
+
+    subroutine gw_neighbor_alltoall(send, recv, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_neighbor_alltoall")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_ineighbor_alltoall(send, recv, comm, request, stat, errmsg, stream, count) &
+        bind(c, name="gwf_ineighbor_alltoall")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_neighbor_alltoall_enqueue(send, recv, comm, stream, request, stat, errmsg, &
+                                            count) &
+        bind(c, name="gwf_neighbor_alltoall_enqueue")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm, stream
+        type(gw_request), intent(out), optional :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_neighbor_alltoall_init(send, recv, comm, request, stat, errmsg, count) &
+        bind(c, name="gwf_neighbor_alltoall_init")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_neighbor_allgather(send, recv, comm, stat, errmsg, stream, count) &
+        bind(c, name="gwf_neighbor_allgather")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_ineighbor_allgather(send, recv, comm, request, stat, errmsg, stream, count) &
+        bind(c, name="gwf_ineighbor_allgather")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_neighbor_allgather_enqueue(send, recv, comm, stream, request, stat, errmsg, &
+                                             count) &
+        bind(c, name="gwf_neighbor_allgather_enqueue")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm, stream
+        type(gw_request), intent(out), optional :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_neighbor_allgather_init(send, recv, comm, request, stat, errmsg, count) &
+        bind(c, name="gwf_neighbor_allgather_init")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_neighbor_allgatherv(send, recv, counts, starts, comm, stat, errmsg, stream, &
+                                      count) &
+        bind(c, name="gwf_neighbor_allgatherv")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: counts
+        ANY_FORM, intent(in), optional :: starts
+        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_ineighbor_allgatherv(send, recv, counts, starts, comm, request, stat, errmsg, &
+                                       stream, count) &
+        bind(c, name="gwf_ineighbor_allgatherv")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: counts
+        ANY_FORM, intent(in), optional :: starts
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: stream, count
+    end subroutine
+
+    subroutine gw_neighbor_allgatherv_enqueue(send, recv, counts, starts, comm, stream, request, &
+                                              stat, errmsg, count) &
+        bind(c, name="gwf_neighbor_allgatherv_enqueue")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: counts
+        ANY_FORM, intent(in), optional :: starts
+        ANY_FORM, intent(in) :: comm, stream
+        type(gw_request), intent(out), optional :: request
+        ANY_FORM, intent(in), optional :: count
+    end subroutine
+
+    subroutine gw_neighbor_allgatherv_init(send, recv, counts, starts, comm, request, stat, &
+                                           errmsg, count) &
+        bind(c, name="gwf_neighbor_allgatherv_init")
+        include "stat.inc"
+        BUFFER, intent(in) :: send
+        BUFFER :: recv
+        ANY_FORM, intent(in) :: counts
+        ANY_FORM, intent(in), optional :: starts
+        ANY_FORM, intent(in) :: comm
+        type(gw_request), intent(out) :: request
+        ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_reduce(send, recv, op, root, comm, stat, errmsg, stream, count, type) &

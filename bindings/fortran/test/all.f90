@@ -9,6 +9,7 @@ program all_tests
     use test_errors, only: error_tests
     use test_heap, only: heap_tests
     use test_modes, only: mode_tests
+    use test_neighbours, only: neighbour_tests
     use test_operators, only: operator_tests
     use test_overlap, only: overlap_tests
     use test_plans, only: plan_tests
@@ -27,6 +28,7 @@ program all_tests
         call request_tests()
         call collective_tests()
         call communicator_tests()
+        call neighbour_tests()
         call device_tests()
         call mode_tests()
         call plan_tests()

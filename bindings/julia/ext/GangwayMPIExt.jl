@@ -81,6 +81,11 @@ for name in (:ThreadLevel, :Comparison)
     @eval Base.:(==)(theirs::MPI.$name, ours::Gangway.$name) = ours == theirs
 end
 
+if isdefined(MPI, :Unweighted)
+    Gangway.native(::MPI.Unweighted) = Gangway.UNWEIGHTED
+    Gangway.native(::MPI.WeightsEmpty) = Gangway.WEIGHTS_EMPTY
+end
+
 # Buffers
 
 Gangway.native(::MPI.InPlace) = Gangway.IN_PLACE

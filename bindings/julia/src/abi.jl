@@ -4,7 +4,7 @@ const Handle = UInt64
 const Stream = Ptr{Cvoid}
 
 const GW_VERSION_MAJOR = Int32(1)
-const GW_VERSION_MINOR = Int32(0)
+const GW_VERSION_MINOR = Int32(1)
 const GW_VERSION_PATCH = Int32(0)
 const GW_OK = Int32(0)
 const GW_ERR_ARGUMENT = Int32(1)
@@ -81,6 +81,8 @@ const GW_SIMILAR = Int32(2)
 const GW_UNEQUAL = Int32(3)
 const GW_ADOPT_SHARE = Int32(0)
 const GW_ADOPT_DUPLICATE = Int32(1)
+const GW_CART = Int32(1)
+const GW_DIST_GRAPH = Int32(2)
 const GW_SUM = Handle(0x0400000000000001)
 const GW_PROD = Handle(0x0400000000000002)
 const GW_MIN = Handle(0x0400000000000003)
@@ -158,7 +160,17 @@ const PROTOTYPES = quote
     gw_cart_rank(cart::Comm, axes::Int32, coords::Ptr{Int32}, rank::Ptr{Int32})::Int32
     gw_cart_shift(cart::Comm, axis::Int32, step::Int32, source::Ptr{Int32}, dest::Ptr{Int32})::Int32
     gw_cart_sub(cart::Comm, axes::Int32, keep::Ptr{Int32}, sub::Ptr{Handle})::Int32
+    gw_topo_test(comm::Comm, topology::Ptr{Int32})::Int32
+    gw_dist_graph_create_adjacent(comm::Comm, indegree::Int32, sources::Ptr{Int32},
+        source_weights::Ptr{Int32}, outdegree::Int32, dests::Ptr{Int32}, dest_weights::Ptr{Int32},
+        reorder::Int32, graph::Ptr{Handle})::Int32
+    gw_dist_graph_neighbors_count(graph::Comm, indegree::Ptr{Int32}, outdegree::Ptr{Int32},
+        weighted::Ptr{Int32})::Int32
+    gw_dist_graph_neighbors(graph::Comm, max_sources::Int32, sources::Ptr{Int32},
+        source_weights::Ptr{Int32}, max_dests::Int32, dests::Ptr{Int32},
+        dest_weights::Ptr{Int32})::Int32
     gw_send(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, stream::Stream)::Int32
+    gw_ssend(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, stream::Stream)::Int32
     gw_recv(recv::Ptr{View}, source::Int32, tag::Int32, comm::Comm, stream::Stream,
         envelope::Ptr{Status})::Int32
     gw_sendrecv(send::Ptr{View}, dest::Int32, send_tag::Int32, recv::Ptr{View}, source::Int32,
@@ -202,6 +214,13 @@ const PROTOTYPES = quote
     gw_alltoallv(send::Ptr{View}, send_counts::Ptr{Int64}, send_starts::Ptr{Int64}, recv::Ptr{View},
         recv_counts::Ptr{Int64}, recv_starts::Ptr{Int64}, comm::Comm, stream::Stream)::Int32
     gw_alltoallw(sends::Ptr{View}, recvs::Ptr{View}, view_size::Int64, comm::Comm,
+        stream::Stream)::Int32
+    gw_neighbor_allgather(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream)::Int32
+    gw_neighbor_allgatherv(send::Ptr{View}, recv::Ptr{View}, counts::Ptr{Int64}, starts::Ptr{Int64},
+        comm::Comm, stream::Stream)::Int32
+    gw_neighbor_alltoall(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream)::Int32
+    gw_neighbor_alltoallv(send::Ptr{View}, send_counts::Ptr{Int64}, send_starts::Ptr{Int64},
+        recv::Ptr{View}, recv_counts::Ptr{Int64}, recv_starts::Ptr{Int64}, comm::Comm,
         stream::Stream)::Int32
     gw_op_create(var"function"::Ptr{Cvoid}, context::Ptr{Cvoid}, type::Int64, flags::Int32,
         owner::UInt64, callback::Ptr{Cvoid}, op::Ptr{Handle})::Int32
@@ -249,6 +268,17 @@ const PROTOTYPES = quote
         request::Ptr{Handle})::Int32
     gw_iexscan(send::Ptr{View}, recv::Ptr{View}, op::Handle, comm::Comm, stream::Stream,
         request::Ptr{Handle})::Int32
+    gw_issend(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_ineighbor_alltoallv(send::Ptr{View}, send_counts::Ptr{Int64}, send_starts::Ptr{Int64},
+        recv::Ptr{View}, recv_counts::Ptr{Int64}, recv_starts::Ptr{Int64}, comm::Comm,
+        stream::Stream, request::Ptr{Handle})::Int32
+    gw_ineighbor_alltoall(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_ineighbor_allgather(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_ineighbor_allgatherv(send::Ptr{View}, recv::Ptr{View}, counts::Ptr{Int64},
+        starts::Ptr{Int64}, comm::Comm, stream::Stream, request::Ptr{Handle})::Int32
     gw_send_enqueue(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, stream::Stream,
         request::Ptr{Handle})::Int32
     gw_recv_enqueue(recv::Ptr{View}, source::Int32, tag::Int32, comm::Comm, stream::Stream,
@@ -287,6 +317,17 @@ const PROTOTYPES = quote
         request::Ptr{Handle})::Int32
     gw_exscan_enqueue(send::Ptr{View}, recv::Ptr{View}, op::Handle, comm::Comm, stream::Stream,
         request::Ptr{Handle})::Int32
+    gw_ssend_enqueue(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_alltoallv_enqueue(send::Ptr{View}, send_counts::Ptr{Int64}, send_starts::Ptr{Int64},
+        recv::Ptr{View}, recv_counts::Ptr{Int64}, recv_starts::Ptr{Int64}, comm::Comm,
+        stream::Stream, request::Ptr{Handle})::Int32
+    gw_neighbor_alltoall_enqueue(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_allgather_enqueue(send::Ptr{View}, recv::Ptr{View}, comm::Comm, stream::Stream,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_allgatherv_enqueue(send::Ptr{View}, recv::Ptr{View}, counts::Ptr{Int64},
+        starts::Ptr{Int64}, comm::Comm, stream::Stream, request::Ptr{Handle})::Int32
     gw_send_init(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, request::Ptr{Handle})::Int32
     gw_recv_init(recv::Ptr{View}, source::Int32, tag::Int32, comm::Comm,
         request::Ptr{Handle})::Int32
@@ -321,6 +362,16 @@ const PROTOTYPES = quote
         request::Ptr{Handle})::Int32
     gw_exscan_init(send::Ptr{View}, recv::Ptr{View}, op::Handle, comm::Comm,
         request::Ptr{Handle})::Int32
+    gw_ssend_init(send::Ptr{View}, dest::Int32, tag::Int32, comm::Comm, request::Ptr{Handle})::Int32
+    gw_neighbor_alltoallv_init(send::Ptr{View}, send_counts::Ptr{Int64}, send_starts::Ptr{Int64},
+        recv::Ptr{View}, recv_counts::Ptr{Int64}, recv_starts::Ptr{Int64}, comm::Comm,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_alltoall_init(send::Ptr{View}, recv::Ptr{View}, comm::Comm,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_allgather_init(send::Ptr{View}, recv::Ptr{View}, comm::Comm,
+        request::Ptr{Handle})::Int32
+    gw_neighbor_allgatherv_init(send::Ptr{View}, recv::Ptr{View}, counts::Ptr{Int64},
+        starts::Ptr{Int64}, comm::Comm, request::Ptr{Handle})::Int32
     gw_start(persistent::Handle, stream::Stream)::Int32
     gw_run(persistent::Handle, stream::Stream, envelope::Ptr{Status})::Int32
     gw_startall(count::Int64, persistent::Ptr{Handle}, stream::Stream)::Int32

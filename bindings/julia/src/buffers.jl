@@ -91,17 +91,26 @@ not_a_buffer(::Nothing) = "this rank needs an array or a Ref, but got nothing"
 @inline outgoing(text::Text) = codeunits(text)
 @inline outgoing(value) = isbits(value) ? Ref(value) : incoming(value)
 
-"The blocks of all ranks. A plain array has blocks as long as `own`, unless that is `IN_PLACE`."
-@inline function all_blocks(buffer, own::Union{Data,InPlace}, comm)
-    buffer isa UBuffer && return Buffer(buffer.data, buffer.count * Comm_size(comm))
-    return own isa InPlace ? incoming(buffer) : Buffer(buffer, capacity(own) * Comm_size(comm))
+"A number of neighbours, where a communicator would stand for all its ranks."
+struct Degree
+    count::Int
 end
 
-"`buffer`, once it is certain that the library can read a count and a start for each rank."
-function varying_blocks(buffer::VBuffer, comm)
-    ranks, counts, displs = Comm_size(comm), length(buffer.counts), length(buffer.displs)
-    min(counts, displs) >= ranks || throw(ArgumentError(
-        "the VBuffer has $counts counts and $displs displacements, but there are $ranks ranks"))
+@inline block_count(comm) = Comm_size(comm)
+@inline block_count(degree::Degree) = degree.count
+
+"The blocks of all `peers`. A plain array has blocks as long as `own`, unless that is `IN_PLACE`."
+@inline function all_blocks(buffer, own::Union{Data,InPlace}, peers)
+    buffer isa UBuffer && return Buffer(buffer.data, buffer.count * block_count(peers))
+    return own isa InPlace ? incoming(buffer) : Buffer(buffer, capacity(own) * block_count(peers))
+end
+
+"`buffer`, once it is certain that the library can read a count and a start for each of `peers`."
+function varying_blocks(buffer::VBuffer, peers)
+    blocks, counts, displs = block_count(peers), length(buffer.counts), length(buffer.displs)
+    min(counts, displs) >= blocks || throw(ArgumentError(
+        "the VBuffer has $counts counts and $displs displacements, but there are $blocks " *
+        (peers isa Degree ? "neighbours" : "ranks")))
     return buffer
 end
 

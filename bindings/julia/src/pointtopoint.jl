@@ -14,6 +14,21 @@ Send an array, a `Ref`, a string or a plain value, and return when it may be cha
 end
 
 """
+    Ssend(data, comm; dest, tag = 0, stream)
+
+A synchronous `Send`: it completes only once the receive that takes it has begun.
+"""
+@modes Ssend(data, comm; dest::Integer, tag::Integer = 0) = ssend!(mode, data, dest, tag, comm)
+@modes Ssend(data, dest::Integer, tag::Integer, comm) = ssend!(mode, data, dest, tag, comm)
+
+@inline function ssend!(mode, data, dest, tag, comm)
+    transfer(mode, outgoing(native(data)), nothing, comm) do view, _, via
+        @issue via gw_ssend(view, lower_rank(dest), lower_tag(tag), comm)
+    end
+    return result(mode, nothing)
+end
+
+"""
     Recv!(buffer, comm, [status]; source = ANY_SOURCE, tag = ANY_TAG, stream) -> buffer
 
 Receive into an array or `Ref`. A short message leaves the rest untouched, and a long one throws.

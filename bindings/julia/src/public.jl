@@ -4,8 +4,10 @@ export UBuffer, VBuffer
 
 # Each of these also stands for its other modes: see `mode_names`.
 const PUBLIC_TRANSFERS = [
-    :Send, :Recv!, :Sendrecv!, :Barrier, :Bcast!, :Gather!, :Gatherv!, :Scatter!, :Scatterv!,
+    :Send, :Ssend, :Recv!, :Sendrecv!,
+    :Barrier, :Bcast!, :Gather!, :Gatherv!, :Scatter!, :Scatterv!,
     :Allgather!, :Allgatherv!, :Alltoall!, :Alltoallv!, :Alltoallw!,
+    :Neighbor_allgather!, :Neighbor_allgatherv!, :Neighbor_alltoall!, :Neighbor_alltoallv!,
     :Reduce!, :Allreduce!, :Reduce_scatter!, :Scan!, :Exscan!,
 ]
 
@@ -28,11 +30,12 @@ const PUBLIC = [
     :Comm_compare, :Comparison, :IDENT, :CONGRUENT, :SIMILAR, :UNEQUAL, :Comm_c2f, :Comm_f2c,
     :Comm_set_protocol, :Comm_set_reproducible, :Comm_reproducible,
     :Dims_create, :Cart_create, :Cartdim_get, :Cart_get, :Cart_coords, :Cart_rank, :Cart_shift,
-    :Cart_sub,
+    :Cart_sub, :Dist_graph_create_adjacent, :UNWEIGHTED, :WEIGHTS_EMPTY,
+    :Dist_graph_neighbors_count, :Dist_graph_neighbors, :Dist_graph_neighbors!,
 
     # Buffers, and the calls that make their result or move objects
     :Buffer, :Buffer_send, :IN_PLACE, :storage,
-    :Recv, :Bcast, :Gather, :Scatter, :Allgather, :Alltoall,
+    :Recv, :Bcast, :Gather, :Scatter, :Allgather, :Alltoall, :Neighbor_alltoall,
     :Reduce, :Allreduce, :Reduce_scatter, :Scan, :Exscan,
     :send, :isend, :recv, :bcast, :gather, :scatter,
 

@@ -59,3 +59,75 @@ function Cart_sub(comm, keep)
         @blocking gw_cart_sub(comm, length(keep), int32s(keep), sub)
     end
 end
+
+struct Unweighted end
+
+"In place of weights: the graph has none."
+const UNWEIGHTED = Unweighted()
+
+"In place of weights: the graph has them, but this rank has no such edges."
+const WEIGHTS_EMPTY = ()
+
+function check_weights(given, ranks)
+    weights = native(given)
+    weights isa Unweighted && return Ptr{Int32}(0)
+    length(weights) == length(ranks) ||
+        throw(ArgumentError("there are $(length(weights)) weights for $(length(ranks)) neighbours"))
+    return weights
+end
+
+# The spare value gives an empty list an address.
+weights_in(weights::Ptr) = weights
+weights_in(weights) = Int32[int32s(weights); 0]
+
+"""
+    Dist_graph_create_adjacent(comm, sources, destinations; source_weights = UNWEIGHTED,
+                               destination_weights = UNWEIGHTED, reorder = false)
+
+Collective. A distributed graph, in which this rank receives from `sources` and sends to
+`destinations`. Other keywords are hints to MPI, and are ignored.
+"""
+function Dist_graph_create_adjacent(comm, sources, destinations; source_weights = UNWEIGHTED,
+    destination_weights = UNWEIGHTED, reorder = false, hints...)
+    inward = weights_in(check_weights(source_weights, sources))
+    outward = weights_in(check_weights(destination_weights, destinations))
+    return new_comm() do graph
+        @blocking gw_dist_graph_create_adjacent(comm, length(sources), int32s(sources), inward,
+            length(destinations), int32s(destinations), outward, reorder, graph)
+    end
+end
+
+"This rank's `(indegree, outdegree, weighted)` in a distributed graph, or on a grid."
+function Dist_graph_neighbors_count(comm)
+    indegree, outdegree, weighted = Ref{Int32}(), Ref{Int32}(), Ref{Int32}()
+    @waiting gw_dist_graph_neighbors_count(comm, indegree, outdegree, weighted)
+    return indegree[], outdegree[], weighted[] != 0
+end
+
+"""
+    Dist_graph_neighbors!(comm, sources, [source_weights], destinations, [destination_weights])
+
+`Dist_graph_neighbors` into vectors of `Int32`, as far as they have room.
+"""
+function Dist_graph_neighbors!(comm, sources::Vector{Int32}, source_weights,
+    destinations::Vector{Int32}, destination_weights)
+    inward::Union{Ptr,Vector{Int32}} = check_weights(source_weights, sources)
+    outward::Union{Ptr,Vector{Int32}} = check_weights(destination_weights, destinations)
+    @waiting gw_dist_graph_neighbors(comm, length(sources), sources, inward, length(destinations),
+        destinations, outward)
+    indegree, outdegree, _ = Dist_graph_neighbors_count(comm)
+    for (ranks, degree) in ((sources, indegree), (destinations, outdegree))
+        replace!(lift_rank, view(ranks, 1:min(degree, length(ranks))))
+    end
+    return sources, source_weights, destinations, destination_weights
+end
+
+Dist_graph_neighbors!(comm, sources, destinations) =
+    Dist_graph_neighbors!(comm, sources, UNWEIGHTED, destinations, UNWEIGHTED)
+
+"This rank's `(sources, source_weights, destinations, destination_weights)`."
+function Dist_graph_neighbors(comm)
+    indegree, outdegree, weighted = Dist_graph_neighbors_count(comm)
+    room(degree) = zeros(Int32, degree), weighted ? zeros(Int32, degree) : UNWEIGHTED
+    return Dist_graph_neighbors!(comm, room(indegree)..., room(outdegree)...)
+end

@@ -9,6 +9,7 @@ const world, rank, ranks, before, after = start()
 include("calls/communicators.jl")
 include("calls/pointtopoint.jl")
 include("calls/collectives.jl")
+include("calls/neighbours.jl")
 include("calls/bad_input.jl")
 
 finish()

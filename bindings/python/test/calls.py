@@ -293,6 +293,38 @@ def test_settings_and_routes():
         gangway.configure("rout", "staged")
 
 
+def test_a_synchronous_send_waits_for_its_receive():
+    request = me.Issend(np.ones(1), 0)
+    me.Probe()
+    assert not request.Test()
+    me.Recv(np.zeros(1))
+    request.Wait()
+    assert (comm.recv() if rank else comm.ssend("word", 1)) == ("word" if rank else None)
+
+
+def test_graphs_know_their_edges():
+    edges = ([], [1, 1], MPI.WEIGHTS_EMPTY, [3, 4]) if rank == 0 else ([0, 0], [], [3, 4], [])
+    graph = comm.Create_dist_graph_adjacent(*edges).Dup()
+    assert graph.Get_dist_neighbors() == (*edges[:2], (list(edges[2]), edges[3]))
+    assert graph.Get_dist_neighbors_count() == (2 * rank, 2 * other, True)
+    assert graph.topology == MPI.DIST_GRAPH and not comm.is_topo
+    line = comm.Create_cart([2])
+    assert line.inedges == [[MPI.PROC_NULL, 1], [0, MPI.PROC_NULL]][rank] and line.outdegree == 2
+    values = np.zeros(2)
+    for kind, text, call in [
+        (ValueError, "in place", lambda: line.Neighbor_alltoall(MPI.IN_PLACE, values)),
+        (
+            ValueError,
+            "1 counts for 2 sources",
+            lambda: line.Neighbor_allgatherv(None, [values, [1]]),
+        ),
+        (ValueError, "0 weights for 1", lambda: comm.Create_dist_graph_adjacent([0], [], [])),
+        (MPI.Exception, "neither Cartesian", lambda: comm.Neighbor_allgather(values, values)),
+    ]:
+        with raises(kind, text):
+            call()
+
+
 def test_bad_arguments_are_named():
     values = np.zeros(4)
     for kind, text, call in [

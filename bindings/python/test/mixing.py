@@ -50,6 +50,16 @@ def test_grids_go_both_ways():
         MPI.Cartcomm(world)
 
 
+def test_graphs_go_both_ways():
+    theirs = world.Create_dist_graph([rank], [2], [other, rank], [5, 6])
+    ours = MPI.Distgraphcomm(theirs)
+    assert ours.Get_dist_neighbors() == theirs.Get_dist_neighbors()
+    ours.Neighbor_allgather(np.array([rank]), target := np.full(2, -1))
+    assert target.tolist() == theirs.inedges
+    back = MPI.COMM_WORLD.Create_dist_graph_adjacent([other], [other]).to_mpi4py()
+    assert back.Get_dist_neighbors() == ([other], [other], None)
+
+
 def test_their_constants_are_taken():
     values = np.array([rank + 1, 9], "i4")
     MPI.COMM_WORLD.Allreduce(THEIRS.IN_PLACE, [values, 1, THEIRS.INT], THEIRS.MAX)

@@ -14,8 +14,8 @@ UNSET = -1.0
 
 
 def persistently(how):
-    def call(name, *arguments):
-        request = getattr(comm, f"{name}_init")(*arguments)
+    def call(name, *arguments, on=comm):
+        request = getattr(on, f"{name}_init")(*arguments)
         how(request)
         request.Free()
 
@@ -23,9 +23,9 @@ def persistently(how):
 
 
 MODES = {
-    "blocking": lambda name, *arguments: getattr(comm, name)(*arguments),
-    "nonblocking": lambda name, *arguments: getattr(comm, f"I{name.lower()}")(*arguments).Wait(),
-    "enqueued": lambda name, *arguments: getattr(comm, f"{name}_enqueue")(*arguments).Wait(),
+    "blocking": lambda name, *given, on=comm: getattr(on, name)(*given),
+    "nonblocking": lambda name, *given, on=comm: getattr(on, f"I{name.lower()}")(*given).Wait(),
+    "enqueued": lambda name, *given, on=comm: getattr(on, f"{name}_enqueue")(*given).Wait(),
     "started": persistently(lambda request: (request.Start(), request.Wait())),
     "run": persistently(MPI.Prequest.Run),
     "persistent and enqueued": persistently(lambda request: request.Enqueue().Wait()),
@@ -191,6 +191,37 @@ def test_reduce_scatters(call, make, blank):
         holds(target, sums[first : first + count])
     call("Reduce_scatter", MPI.IN_PLACE, both := make(of(rank, 6)), COUNTS)
     holds(both[:count], sums[first : first + count])
+
+
+@everywhere
+def test_a_synchronous_send(call, make, blank):
+    if rank == 0:
+        call("Ssend", make(of(0, 3)), 1, 5)
+    elif rank == 1:
+        call("Recv", target := blank(3), 0, 5)
+        holds(target, of(0, 3))
+
+
+# Every rank is its own neighbour along the first axis, and has none along the second.
+GRID = comm.Create_cart([1, 1, size], [True, False, True])
+STAR = comm.Create_dist_graph_adjacent([2, 1, 2] if rank == 0 else [], [0] * rank)
+
+
+@everywhere
+def test_neighbourhood_collectives(call, make, blank):
+    own, lower, upper = of(rank, 6), of(before, 6), of(after, 6)
+    call("Neighbor_alltoall", make(own), target := blank(6), on=GRID)
+    holds(target, [own[1], own[0], UNSET, UNSET, lower[5], upper[4]])
+    call("Neighbor_allgather", [make(own), 1], [target := blank(7), 1], on=GRID)
+    holds(target, [own[0], own[0], UNSET, UNSET, lower[0], upper[0], UNSET])
+
+    counts = [2, 1, 2] if rank == 0 else []
+    call("Neighbor_allgatherv", make(of(rank, rank)), [target := blank(5), counts], on=STAR)
+    holds(target, [300, 301, 200, 300, 301] if rank == 0 else [UNSET] * 5)
+    blocks = ([1, 1, 2], [3, 2, 0]) if rank == 0 else ([], [])
+    sent = [make(of(rank, 3)), [1, 2][:rank]]
+    call("Neighbor_alltoallv", sent, [target := blank(4), blocks], on=STAR)
+    holds(target, [301, 302, 200, 300] if rank == 0 else [UNSET] * 4)
 
 
 def digits(inbuf, inoutbuf, datatype):

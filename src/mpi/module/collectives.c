@@ -56,6 +56,9 @@ static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MP
     case COLLECTIVE_ALLTOALLV:
         return SIZED(Alltoallv, alltoallv, send, c->send_counts, c->send_starts, type, recv,
                      c->recv_counts, c->recv_starts, type, comm);
+    case COLLECTIVE_NEIGHBOR_ALLTOALLV:
+        return SIZED(Neighbor_alltoallv, neighbor_alltoallv, send, c->send_counts, c->send_starts,
+                     type, recv, c->recv_counts, c->recv_starts, type, comm);
     case COLLECTIVE_REDUCE_SCATTER:
         return SIZED(Reduce_scatter, reduce_scatter, send, recv, c->send_counts, type, op, comm);
     }

@@ -171,6 +171,64 @@ static int cart_get(mpi_handle cart, int32_t axes, int32_t *dims, int32_t *perio
     return MPI_Cart_get(COMM(cart), axes, dims, periodic, coords);
 }
 
+static int *weights_of(const struct mpi_graph *graph, const struct mpi_edges *edges)
+{
+    return !graph->weighted   ? MPI_UNWEIGHTED
+           : edges->count > 0 ? edges->weights
+                              : MPI_WEIGHTS_EMPTY;
+}
+
+static int graph_create(mpi_handle comm, const struct mpi_graph *g, int32_t reorder,
+                        mpi_handle *graph)
+{
+    MPI_Comm result = MPI_COMM_NULL;
+    return made(MPI_Dist_graph_create_adjacent(
+                    COMM(comm), g->in.count, g->in.ranks, weights_of(g, &g->in), g->out.count,
+                    g->out.ranks, weights_of(g, &g->out), MPI_INFO_NULL, reorder, &result),
+                &result, graph);
+}
+
+static int graph_shape(mpi_handle comm, struct mpi_graph *graph)
+{
+    int topology = 0;
+    int axes = 0;
+    int weighted = 0;
+    *graph = (struct mpi_graph){.kind = GW_UNDEFINED};
+    TRY_MPI(MPI_Topo_test(COMM(comm), &topology));
+    if (topology == MPI_CART) {
+        TRY_MPI(MPI_Cartdim_get(COMM(comm), &axes));
+        *graph = (struct mpi_graph){GW_CART, .in.count = 2 * axes, .out.count = 2 * axes};
+    } else if (topology == MPI_DIST_GRAPH) {
+        TRY_MPI(MPI_Dist_graph_neighbors_count(COMM(comm), &graph->in.count, &graph->out.count,
+                                               &weighted));
+        graph->kind = GW_DIST_GRAPH;
+        graph->weighted = weighted;
+    }
+    return MPI_SUCCESS;
+}
+
+static void translate_ranks(const struct mpi_edges *edges)
+{
+    for (int32_t i = 0; i < edges->count; i++)
+        if (edges->ranks[i] == MPI_PROC_NULL)
+            edges->ranks[i] = GW_PROC_NULL;
+}
+
+static int graph_get(mpi_handle comm, const struct mpi_graph *g)
+{
+    if (g->kind == GW_DIST_GRAPH)
+        TRY_MPI(MPI_Dist_graph_neighbors(COMM(comm), g->in.count, g->in.ranks, g->in.weights,
+                                         g->out.count, g->out.ranks, g->out.weights));
+    for (int32_t i = 0; g->kind == GW_CART && i < g->in.count; i += 2) {
+        TRY_MPI(MPI_Cart_shift(COMM(comm), i / 2, 1, &g->in.ranks[i], &g->in.ranks[i + 1]));
+        g->out.ranks[i] = g->in.ranks[i];
+        g->out.ranks[i + 1] = g->in.ranks[i + 1];
+    }
+    translate_ranks(&g->in);
+    translate_ranks(&g->out);
+    return MPI_SUCCESS;
+}
+
 void export_communicators(struct mpi_module *module)
 {
     module->comm_shape = shape;
@@ -190,4 +248,7 @@ void export_communicators(struct mpi_module *module)
     module->cart_sub = cart_sub;
     module->cart_axes = cart_axes;
     module->cart_get = cart_get;
+    module->graph_create = graph_create;
+    module->graph_shape = graph_shape;
+    module->graph_get = graph_get;
 }

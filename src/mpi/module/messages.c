@@ -15,13 +15,17 @@ static int native_tag(int32_t tag)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
 #define POST(suffix, count, type)                                                                  \
-    (sending   ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)           \
+    (how == SENDING ? MPI_Isend##suffix(m->data, count, type, m->peer, m->tag, comm, request)      \
+     : how == SYNCHRONOUS                                                                          \
+         ? MPI_Issend##suffix(m->data, count, type, m->peer, m->tag, comm, request)                \
      : matched ? MPI_Imrecv##suffix(m->data, count, type, matched, request)                        \
                : MPI_Irecv##suffix(m->data, count, type, native_source(m->peer),                   \
                                    native_tag(m->tag), comm, request))
 
+enum how { SENDING, SYNCHRONOUS, RECEIVING };
+
 /* One that needs a large count, or a datatype. */
-NEVER_INLINE int post_unusual(bool sending, const struct mpi_message *m, MPI_Comm comm,
+NEVER_INLINE int post_unusual(enum how how, const struct mpi_message *m, MPI_Comm comm,
                               MPI_Message *matched, MPI_Request *request)
 {
     MPI_Datatype type = native_type(m->type);
@@ -37,18 +41,26 @@ NEVER_INLINE int post_unusual(bool sending, const struct mpi_message *m, MPI_Com
     return code;
 }
 
-ALWAYS_INLINE int post(bool sending, const struct mpi_message *m, MPI_Comm comm,
+ALWAYS_INLINE int post(enum how how, const struct mpi_message *m, MPI_Comm comm,
                        MPI_Message *matched, MPI_Request *request)
 {
     if (UNLIKELY(m->runs > 0 || m->count > INT_MAX))
-        return post_unusual(sending, m, comm, matched, request);
+        return post_unusual(how, m, comm, matched, request);
     return POST(, (int)m->count, native_type(m->type));
 }
 
 static int isend(const struct mpi_message *message, mpi_handle comm, mpi_handle *request)
 {
     MPI_Request native = MPI_REQUEST_NULL;
-    TRY_MPI(post(true, message, COMM(comm), NULL, &native));
+    TRY_MPI(post(SENDING, message, COMM(comm), NULL, &native));
+    *request = (mpi_handle)native;
+    return MPI_SUCCESS;
+}
+
+static int issend(const struct mpi_message *message, mpi_handle comm, mpi_handle *request)
+{
+    MPI_Request native = MPI_REQUEST_NULL;
+    TRY_MPI(post(SYNCHRONOUS, message, COMM(comm), NULL, &native));
     *request = (mpi_handle)native;
     return MPI_SUCCESS;
 }
@@ -58,7 +70,7 @@ static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_h
 {
     MPI_Request native = MPI_REQUEST_NULL;
     MPI_Message match = matched ? (MPI_Message)*matched : MPI_MESSAGE_NULL;
-    TRY_MPI(post(false, message, COMM(comm), matched ? &match : NULL, &native));
+    TRY_MPI(post(RECEIVING, message, COMM(comm), matched ? &match : NULL, &native));
     *request = (mpi_handle)native;
     return MPI_SUCCESS;
 }
@@ -171,6 +183,7 @@ static int cancel(mpi_handle request)
 void export_messages(struct mpi_module *module)
 {
     module->isend = isend;
+    module->issend = issend;
     module->irecv = irecv;
     module->recv_fenced = recv_fenced;
     module->probe = probe;

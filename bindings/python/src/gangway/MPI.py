@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from . import _abi, _constants, _lifecycle
 from ._abi import (
+    CART,
     CONGRUENT,
+    DIST_GRAPH,
     ERR_BOUNDS,
     ERR_DEVICE,
     ERR_HANDLE,
@@ -27,7 +29,16 @@ from ._abi import (
     UNEQUAL,
     HeapContext,
 )
-from ._comm import COMM_NULL, COMM_SELF, COMM_WORLD, Cartcomm, Comm, Compute_dims
+from ._comm import (
+    COMM_NULL,
+    COMM_SELF,
+    COMM_WORLD,
+    Cartcomm,
+    Comm,
+    Compute_dims,
+    Distgraphcomm,
+    Topocomm,
+)
 from ._constants import UNDEFINED
 from ._datatypes import (
     AINT,
@@ -92,30 +103,33 @@ from ._status import Status
 
 # fmt: off
 __all__ = [  # noqa: RUF022
-    "AINT", "ANY_SOURCE", "ANY_TAG", "BAND", "BFLOAT16_T", "BOOL", "BOR", "BXOR", "BYTE", "CHAR",
-    "COMM_NULL", "COMM_SELF", "COMM_TYPE_SHARED", "COMM_WORLD", "COMPLEX", "CONGRUENT", "COUNT",
-    "C_BOOL", "C_COMPLEX", "C_DOUBLE_COMPLEX", "C_FLOAT_COMPLEX", "DOUBLE", "DOUBLE_COMPLEX",
-    "DOUBLE_INT", "DOUBLE_LONG", "ERR_ARG", "ERR_BOUNDS", "ERR_DEVICE", "ERR_HANDLE",
-    "ERR_MISMATCH", "ERR_MPI", "ERR_NO_DEVICE", "ERR_NO_MEM", "ERR_OPERATOR", "ERR_OVERLAP",
-    "ERR_RANK", "ERR_SETTING", "ERR_STATE", "ERR_TRUNCATE", "ERR_UNSUPPORTED_OPERATION", "FLOAT",
-    "FLOAT16_T", "FLOAT_INT", "FLOAT_LONG", "IDENT", "INFO_NULL", "INT", "INT16_T", "INT32_T",
-    "INT64_T", "INT8_T", "INT_INT", "INT_LONG", "IN_PLACE", "LAND", "LONG", "LONG_INT", "LONG_LONG",
-    "LOR", "LXOR", "MAX", "MAXLOC", "MESSAGE_NULL", "MIN", "MINLOC", "OFFSET", "OP_NULL",
-    "PROC_NULL", "PROD", "REQUEST_NULL", "SHORT", "SIGNED_CHAR", "SIMILAR", "STREAM_ALL",
-    "STREAM_NONE", "SUCCESS", "SUM", "THREAD_FUNNELED", "THREAD_MULTIPLE", "THREAD_SERIALIZED",
-    "THREAD_SINGLE", "TWOINT", "TWOLONG", "UINT16_T", "UINT32_T", "UINT64_T", "UINT8_T",
-    "UNDEFINED", "UNEQUAL", "UNSIGNED", "UNSIGNED_CHAR", "UNSIGNED_INT", "UNSIGNED_LONG",
-    "UNSIGNED_LONG_LONG", "UNSIGNED_SHORT", "Cartcomm", "Comm", "Compute_dims", "Datatype",
+    "AINT", "ANY_SOURCE", "ANY_TAG", "BAND", "BFLOAT16_T", "BOOL", "BOR", "BXOR", "BYTE", "CART",
+    "CHAR", "COMM_NULL", "COMM_SELF", "COMM_TYPE_SHARED", "COMM_WORLD", "COMPLEX", "CONGRUENT",
+    "COUNT", "C_BOOL", "C_COMPLEX", "C_DOUBLE_COMPLEX", "C_FLOAT_COMPLEX", "DIST_GRAPH", "DOUBLE",
+    "DOUBLE_COMPLEX", "DOUBLE_INT", "DOUBLE_LONG", "ERR_ARG", "ERR_BOUNDS", "ERR_DEVICE",
+    "ERR_HANDLE", "ERR_MISMATCH", "ERR_MPI", "ERR_NO_DEVICE", "ERR_NO_MEM", "ERR_OPERATOR",
+    "ERR_OVERLAP", "ERR_RANK", "ERR_SETTING", "ERR_STATE", "ERR_TRUNCATE",
+    "ERR_UNSUPPORTED_OPERATION", "FLOAT", "FLOAT16_T", "FLOAT_INT", "FLOAT_LONG", "IDENT",
+    "INFO_NULL", "INT", "INT16_T", "INT32_T", "INT64_T", "INT8_T", "INT_INT", "INT_LONG",
+    "IN_PLACE", "LAND", "LONG", "LONG_INT", "LONG_LONG", "LOR", "LXOR", "MAX", "MAXLOC",
+    "MESSAGE_NULL", "MIN", "MINLOC", "OFFSET", "OP_NULL", "PROC_NULL", "PROD", "REQUEST_NULL",
+    "SHORT", "SIGNED_CHAR", "SIMILAR", "STREAM_ALL", "STREAM_NONE", "SUCCESS", "SUM",
+    "THREAD_FUNNELED", "THREAD_MULTIPLE", "THREAD_SERIALIZED", "THREAD_SINGLE", "TWOINT", "TWOLONG",
+    "UINT16_T", "UINT32_T", "UINT64_T", "UINT8_T", "UNDEFINED", "UNEQUAL", "UNSIGNED",
+    "UNSIGNED_CHAR", "UNSIGNED_INT", "UNSIGNED_LONG", "UNSIGNED_LONG_LONG", "UNSIGNED_SHORT",
+    "UNWEIGHTED", "WEIGHTS_EMPTY", "Cartcomm", "Comm", "Compute_dims", "Datatype", "Distgraphcomm",
     "Exception", "Finalize", "Get_library_version", "Get_processor_name", "HaloField", "Heap",
     "HeapArray", "HeapContext", "Init", "Init_thread", "Intracomm", "Is_finalized",
     "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread", "Request", "Status",
-    "Wtick", "Wtime",
+    "Topocomm", "Wtick", "Wtime",
 ]
 # fmt: on
 
 Intracomm = Comm
 Exception = _Error
 INFO_NULL = None
+UNWEIGHTED = None
+WEIGHTS_EMPTY = ()
 
 THREAD_SINGLE, THREAD_FUNNELED, THREAD_SERIALIZED, THREAD_MULTIPLE = range(4)
 

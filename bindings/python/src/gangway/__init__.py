@@ -18,7 +18,7 @@ from ._runtime import (
     trim_scratch,
 )
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "compile_flags",

@@ -1,4 +1,4 @@
-"""Communicators and Cartesian grids: making them, and sharing them with mpi4py."""
+"""Communicators, Cartesian grids and graphs: making them, and sharing them with mpi4py."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Comm(ObjectCalls):
 
     `Comm(comm)` shares one of mpi4py's, so that a send of either package can match a receive of the
     other. With `duplicate=True` it is collective, and keeps their messages apart. A Cartesian
-    communicator comes back as a `Cartcomm`.
+    communicator comes back as a `Cartcomm`, and a distributed graph as a `Distgraphcomm`.
     """
 
     __slots__ = ()
@@ -69,15 +69,15 @@ class Comm(ObjectCalls):
         """The communicator with this Fortran handle. Unless duplicated, it stays its maker's."""
         adoption = _abi.ADOPT_DUPLICATE if duplicate else _abi.ADOPT_SHARE
         handle = new_handle(lib.gw_comm_from_fortran, int32(arg, "the handle"), adoption)
-        is_grid = output(lib.gw_cart_axes, _arguments.word(handle)) != _abi.UNDEFINED
-        return _wrap(Cartcomm if is_grid else Comm, handle)
+        return _wrap(_KINDS[output(lib.gw_topo_test, _arguments.word(handle))], handle)
 
     def to_mpi4py(self) -> Any:
         """The same communicator, for mpi4py's calls. Don't free that: free this one."""
         theirs = importlib.import_module("mpi4py.MPI")
         if not self:
             return theirs.COMM_NULL
-        kind = theirs.Cartcomm if isinstance(self, Cartcomm) else theirs.Intracomm
+        kinds = {_abi.CART: theirs.Cartcomm, _abi.DIST_GRAPH: theirs.Distgraphcomm}
+        kind = kinds.get(self.Get_topology(), theirs.Intracomm)
         return kind(theirs.Comm.f2py(self.py2f()))
 
     def Compare(self, comm: Any) -> int:
@@ -124,6 +124,35 @@ class Comm(ObjectCalls):
         grid = len(extents), extents, periodic, int(bool(reorder))
         return _wrap(Cartcomm, new_handle(lib.gw_cart_create, self._argument, *grid))
 
+    def Create_dist_graph_adjacent(
+        self,
+        sources: Sequence[int],
+        destinations: Sequence[int],
+        sourceweights: Sequence[int] | None = None,
+        destweights: Sequence[int] | None = None,
+        info: None = None,
+        reorder: bool = False,
+    ) -> Distgraphcomm:
+        """A graph in which this rank receives from `sources` and sends to `destinations`."""
+        check_info(info)
+        inward = _edges(sources, sourceweights, "sources")
+        outward = _edges(destinations, destweights, "destinations")
+        graph = self._argument, *inward, *outward, int(bool(reorder))
+        return _wrap(Distgraphcomm, new_handle(lib.gw_dist_graph_create_adjacent, *graph))
+
+    def Get_topology(self) -> int:
+        """CART, DIST_GRAPH or UNDEFINED."""
+        kind = output(lib.gw_topo_test, self._argument)
+        return UNDEFINED if kind == _abi.UNDEFINED else kind
+
+    @property
+    def topology(self) -> int:
+        return self.Get_topology()
+
+    @property
+    def is_topo(self) -> bool:
+        return self.Get_topology() != UNDEFINED
+
     def Set_reproducible(self, flag: bool = True) -> None:
         """Collective. Make reductions combine in rank order, for the same bits on every run."""
         check(lib.gw_comm_set_reproducible(self._argument, int(bool(flag))))
@@ -153,7 +182,70 @@ def _for_axes(values: Iterable[int], axes: int, name: str) -> Array[c_int32]:
     return numbers
 
 
-class Cartcomm(Comm):
+def _edges(ranks: Sequence[int] | None, weights: Any, name: str) -> tuple[object, ...]:
+    """The degree, the ranks and the weights, as the library takes them."""
+    peers = int32s(() if ranks is None else ranks, name)
+    if weights is None:
+        return len(peers), peers, None
+    numbers = int32s(weights, f"the weights of {name}")
+    if len(numbers) != len(peers):
+        raise ValueError(f"there are {len(numbers)} weights for {len(peers)} {name}")
+    return len(peers), peers, numbers
+
+
+class Topocomm(Comm):
+    """A communicator whose ranks have neighbours, for the neighbourhood collectives."""
+
+    __slots__ = ()
+
+    def _neighbors(self) -> tuple[list[int], list[int], tuple[list[int], list[int]] | None]:
+        indegree, outdegree, weighted = self._graph_shape()
+        inward = (c_int32 * indegree)(), (c_int32 * indegree)()
+        outward = (c_int32 * outdegree)(), (c_int32 * outdegree)()
+        check(lib.gw_dist_graph_neighbors(self._argument, indegree, *inward, outdegree, *outward))
+        weights = (list(inward[1]), list(outward[1])) if weighted else None
+        return list(map(user_rank, inward[0])), list(map(user_rank, outward[0])), weights
+
+    @property
+    def degrees(self) -> tuple[int, int]:
+        return self._graph_shape()[:2]
+
+    @property
+    def indegree(self) -> int:
+        return self.degrees[0]
+
+    @property
+    def outdegree(self) -> int:
+        return self.degrees[1]
+
+    @property
+    def inoutedges(self) -> tuple[list[int], list[int]]:
+        return self._neighbors()[:2]
+
+    @property
+    def inedges(self) -> list[int]:
+        return self.inoutedges[0]
+
+    @property
+    def outedges(self) -> list[int]:
+        return self.inoutedges[1]
+
+
+class Distgraphcomm(Topocomm):
+    """A communicator in which each rank has a list of sources and one of destinations."""
+
+    __slots__ = ()
+
+    def Get_dist_neighbors_count(self) -> tuple[int, int, bool]:
+        """The numbers of sources and of destinations, and whether they have weights."""
+        return self._graph_shape()
+
+    def Get_dist_neighbors(self) -> tuple[list[int], list[int], tuple[list[int], list[int]] | None]:
+        """The sources, the destinations, and the weights of both if they have any."""
+        return self._neighbors()
+
+
+class Cartcomm(Topocomm):
     """A communicator whose ranks form a grid, numbered with the last axis fastest."""
 
     __slots__ = ()
@@ -239,6 +331,8 @@ def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:
     check(lib.gw_dims_create(int32(nnodes, "nnodes"), len(extents), extents))
     return list(extents)
 
+
+_KINDS = {_abi.UNDEFINED: Comm, _abi.CART: Cartcomm, _abi.DIST_GRAPH: Distgraphcomm}
 
 COMM_NULL = _wrap(Comm, _abi.NULL)
 COMM_SELF = _wrap(Comm, _abi.COMM_SELF)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ctypes import byref, c_int32
 from typing import Any
 
 from . import _abi, _arguments
@@ -75,6 +76,11 @@ class Communicator(Unique):
 
     def Is_intra(self) -> bool:
         return True
+
+    def _graph_shape(self) -> tuple[int, int, bool]:
+        indegree, outdegree, weighted = answers = c_int32(), c_int32(), c_int32()
+        check(lib.gw_dist_graph_neighbors_count(self._argument, *map(byref, answers)))
+        return indegree.value, outdegree.value, bool(weighted.value)
 
     def py2f(self) -> int:
         """The Fortran handle. From now on only `Free` releases the communicator."""

@@ -28,6 +28,9 @@ class ObjectCalls(Calls, Probes):
     def send(self, obj: Any, dest: int, tag: int = 0) -> None:
         self.Send(_dumps(obj), dest, tag)
 
+    def ssend(self, obj: Any, dest: int, tag: int = 0) -> None:
+        self.Ssend(_dumps(obj), dest, tag)
+
     def recv(
         self,
         buf: object = None,

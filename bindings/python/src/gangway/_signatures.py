@@ -30,6 +30,10 @@ def send(comm: Communicator, use: Pass, buf: BufSpec, dest: int, tag: int = 0) -
     return use(simple(buf, READS)), peer(dest, "dest"), int32(tag, "tag"), comm._argument
 
 
+ssend = send
+"""It completes only once the receive that takes it has begun."""
+
+
 def recv(
     comm: Communicator, use: Pass, buf: BufSpec, source: int = ANY_SOURCE, tag: int = ANY_TAG
 ) -> Arguments:
@@ -141,6 +145,45 @@ def alltoallw(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec)
     if not is_in_place(sendbuf):
         origins = b"".join(map(use, _specs.listed(sendbuf, READS, comm.size)))
     return origins, targets, VIEW_SIZE, comm._argument
+
+
+def _degrees(comm: Communicator, sendbuf: BufSpec) -> tuple[int, int]:
+    if sendbuf is not None and is_in_place(sendbuf):
+        raise ValueError("a neighbourhood collective can't work in place")
+    return comm._graph_shape()[:2]
+
+
+def neighbor_allgather(
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec
+) -> Arguments:
+    """On a grid or a graph: a block of `recvbuf` from each of `inedges`, but for PROC_NULL."""
+    sources, _ = _degrees(comm, sendbuf)
+    return use(simple(sendbuf, READS)), use(simple(recvbuf, WRITES, sources)), comm._argument
+
+
+def neighbor_allgatherv(
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec
+) -> Arguments:
+    sources, _ = _degrees(comm, sendbuf)
+    target, *blocks = _specs.varied(recvbuf, WRITES, sources, "sources")
+    return use(simple(sendbuf, READS)), use(target), *blocks, comm._argument
+
+
+def neighbor_alltoall(
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec
+) -> Arguments:
+    """Like `Neighbor_allgather`, with a block of `sendbuf` for each of `outedges`."""
+    sources, dests = _degrees(comm, sendbuf)
+    return use(simple(sendbuf, READS, dests)), use(simple(recvbuf, WRITES, sources)), comm._argument
+
+
+def neighbor_alltoallv(
+    comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec
+) -> Arguments:
+    sources, dests = _degrees(comm, sendbuf)
+    origin, *sent = _specs.varied(sendbuf, READS, dests, "destinations")
+    target, *received = _specs.varied(recvbuf, WRITES, sources, "sources")
+    return use(origin), *sent, use(target), *received, comm._argument
 
 
 def allreduce(

@@ -72,10 +72,10 @@ def simple(spec: BufSpec, receives: bool, blocks: int = 1) -> View:
     return view.window(first, total)
 
 
-def per_rank(values: Any, ranks: int, name: str) -> Array[c_int64]:
+def per_rank(values: Any, ranks: int, name: str, whose: str = "ranks") -> Array[c_int64]:
     numbers = int64s(values, name)
     if len(numbers) != ranks:
-        raise ValueError(f"there are {len(numbers)} {name} for {ranks} ranks")
+        raise ValueError(f"there are {len(numbers)} {name} for {ranks} {whose}")
     return numbers
 
 
@@ -84,9 +84,9 @@ def _is_scalar(value: object) -> bool:
 
 
 def varied(
-    spec: BufSpec, receives: bool, ranks: int
+    spec: BufSpec, receives: bool, ranks: int, whose: str = "ranks"
 ) -> tuple[View, Array[c_int64], Array[c_int64] | None]:
-    """The view, counts and starts of a v-form's buffer for all ranks."""
+    """The view, counts and starts of a v-form's buffer for all ranks, or all neighbours."""
     if isinstance(spec, (list, tuple)):
         view, counts, starts = _parts(spec, tuple, receives)
     else:
@@ -98,8 +98,8 @@ def varied(
     if starts is not None:
         if _is_scalar(starts):
             starts = [starts * rank for rank in range(ranks)]
-        starts = per_rank(starts, ranks, "displacements")
-    return view, per_rank(counts, ranks, "counts"), starts
+        starts = per_rank(starts, ranks, "displacements", whose)
+    return view, per_rank(counts, ranks, "counts", whose), starts
 
 
 def _holds_datatypes(value: object) -> bool:

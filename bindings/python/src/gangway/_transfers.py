@@ -28,6 +28,23 @@ class Transfers(Communicator):
     def Send_init(self, buf: BufSpec, dest: int, tag: int = 0) -> Prequest:
         return persistent(lib.gw_send_init, sig.send, self, buf, dest, tag)
 
+    def Ssend(self, buf: BufSpec, dest: int, tag: int = 0, *, stream: Stream | None = None) -> None:
+        """It completes only once the receive that takes it has begun."""
+        blocking(lib.gw_ssend, sig.ssend, self, stream, buf, dest, tag)
+
+    def Issend(
+        self, buf: BufSpec, dest: int, tag: int = 0, *, stream: Stream | None = None
+    ) -> Request:
+        return nonblocking(lib.gw_issend, sig.ssend, self, stream, buf, dest, tag)
+
+    def Ssend_enqueue(
+        self, buf: BufSpec, dest: int, tag: int = 0, *, stream: Stream | None = None
+    ) -> Request:
+        return enqueued(lib.gw_ssend_enqueue, sig.ssend, self, stream, buf, dest, tag)
+
+    def Ssend_init(self, buf: BufSpec, dest: int, tag: int = 0) -> Prequest:
+        return persistent(lib.gw_ssend_init, sig.ssend, self, buf, dest, tag)
+
     def Recv_enqueue(
         self,
         buf: BufSpec,
@@ -309,6 +326,133 @@ class Transfers(Communicator):
     def Alltoallw_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
         check_info(info)
         return persistent(lib.gw_alltoallw_init, sig.alltoallw, self, sendbuf, recvbuf)
+
+    def Neighbor_alltoallv(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> None:
+        blocking(lib.gw_neighbor_alltoallv, sig.neighbor_alltoallv, self, stream, sendbuf, recvbuf)
+
+    def Ineighbor_alltoallv(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return nonblocking(
+            lib.gw_ineighbor_alltoallv, sig.neighbor_alltoallv, self, stream, sendbuf, recvbuf
+        )
+
+    def Neighbor_alltoallv_enqueue(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return enqueued(
+            lib.gw_neighbor_alltoallv_enqueue,
+            sig.neighbor_alltoallv,
+            self,
+            stream,
+            sendbuf,
+            recvbuf,
+        )
+
+    def Neighbor_alltoallv_init(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
+    ) -> Prequest:
+        check_info(info)
+        return persistent(
+            lib.gw_neighbor_alltoallv_init, sig.neighbor_alltoallv, self, sendbuf, recvbuf
+        )
+
+    def Neighbor_alltoall(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> None:
+        """Like `Neighbor_allgather`, with a block of `sendbuf` for each of `outedges`."""
+        blocking(lib.gw_neighbor_alltoall, sig.neighbor_alltoall, self, stream, sendbuf, recvbuf)
+
+    def Ineighbor_alltoall(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return nonblocking(
+            lib.gw_ineighbor_alltoall, sig.neighbor_alltoall, self, stream, sendbuf, recvbuf
+        )
+
+    def Neighbor_alltoall_enqueue(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return enqueued(
+            lib.gw_neighbor_alltoall_enqueue, sig.neighbor_alltoall, self, stream, sendbuf, recvbuf
+        )
+
+    def Neighbor_alltoall_init(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
+    ) -> Prequest:
+        check_info(info)
+        return persistent(
+            lib.gw_neighbor_alltoall_init, sig.neighbor_alltoall, self, sendbuf, recvbuf
+        )
+
+    def Neighbor_allgather(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> None:
+        """On a grid or a graph: a block of `recvbuf` from each of `inedges`, but for PROC_NULL."""
+        blocking(lib.gw_neighbor_allgather, sig.neighbor_allgather, self, stream, sendbuf, recvbuf)
+
+    def Ineighbor_allgather(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return nonblocking(
+            lib.gw_ineighbor_allgather, sig.neighbor_allgather, self, stream, sendbuf, recvbuf
+        )
+
+    def Neighbor_allgather_enqueue(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return enqueued(
+            lib.gw_neighbor_allgather_enqueue,
+            sig.neighbor_allgather,
+            self,
+            stream,
+            sendbuf,
+            recvbuf,
+        )
+
+    def Neighbor_allgather_init(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
+    ) -> Prequest:
+        check_info(info)
+        return persistent(
+            lib.gw_neighbor_allgather_init, sig.neighbor_allgather, self, sendbuf, recvbuf
+        )
+
+    def Neighbor_allgatherv(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> None:
+        blocking(
+            lib.gw_neighbor_allgatherv, sig.neighbor_allgatherv, self, stream, sendbuf, recvbuf
+        )
+
+    def Ineighbor_allgatherv(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return nonblocking(
+            lib.gw_ineighbor_allgatherv, sig.neighbor_allgatherv, self, stream, sendbuf, recvbuf
+        )
+
+    def Neighbor_allgatherv_enqueue(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return enqueued(
+            lib.gw_neighbor_allgatherv_enqueue,
+            sig.neighbor_allgatherv,
+            self,
+            stream,
+            sendbuf,
+            recvbuf,
+        )
+
+    def Neighbor_allgatherv_init(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
+    ) -> Prequest:
+        check_info(info)
+        return persistent(
+            lib.gw_neighbor_allgatherv_init, sig.neighbor_allgatherv, self, sendbuf, recvbuf
+        )
 
     def Reduce(
         self,
