@@ -74,8 +74,9 @@ static gw_status check_blocks(struct call *call)
                                            (uintptr_t)(piece->first + piece->bytes), NULL, RECV, r};
     }
     if (find_collision(spans, count, pair))
-        return fail(GW_ERR_OVERLAP, "recv's blocks for ranks %d and %d overlap; check the starts",
-                    pair[0]->index, pair[1]->index);
+        return fail(GW_ERR_OVERLAP, "recv's blocks for %s %d and %d overlap; check the starts",
+                    call->operation->neighbours ? "neighbours" : "ranks", pair[0]->index,
+                    pair[1]->index);
     return GW_OK;
 }
 

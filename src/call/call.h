@@ -149,6 +149,13 @@ static inline void call_cut_one(struct call_side *side, int64_t first, int64_t b
     side->pieces.bytes = bytes;
 }
 
+/* The dests or the sources of a neighbourhood collective. */
+static inline const struct mpi_edges *call_edges(const struct call *call, enum side side)
+{
+    const struct mpi_graph *graph = &call->comm->topology->graph;
+    return side == SEND ? &graph->out : &graph->in;
+}
+
 /* The operand that a piece is part of, as an index. */
 static inline int32_t call_operand_of(const struct call_side *side, const struct piece *piece)
 {

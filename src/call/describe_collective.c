@@ -73,20 +73,19 @@ static gw_status cut_equal(struct call *call, enum side side)
     return GW_OK;
 }
 
-static gw_status cut_block(const struct call *call, enum side side,
-                           const struct side_arguments *given, int32_t rank, struct piece *piece)
+static gw_status cut_block(const struct call *call, enum side side, int64_t start, int64_t count,
+                           int32_t index, struct piece *piece)
 {
     int64_t held = elements(call, piece->layout->bytes);
-    int64_t count = given->counts[rank];
-    int64_t start = given->starts ? given->starts[rank] : elements(call, piece->at);
+    const char *peer = call->operation->neighbours ? "neighbour" : "rank";
     if (count < 0)
-        return fail(GW_ERR_ARGUMENT, "%s's count for rank %d is %" PRId64 "; it can't be negative",
-                    names[side], rank, count);
+        return fail(GW_ERR_ARGUMENT, "%s's count for %s %d is %" PRId64 "; it can't be negative",
+                    names[side], peer, index, count);
     if (count > 0 && (start < 0 || count > held || start > held - count))
         return fail(GW_ERR_BOUNDS,
-                    "the block for rank %d, %" PRId64 " elements from %" PRId64
+                    "the block for %s %d, %" PRId64 " elements from %" PRId64
                     ", is outside %s, which holds %" PRId64,
-                    rank, count, start, names[side], held);
+                    peer, index, count, start, names[side], held);
     piece->first = count > 0 ? start * type_bytes(call->type) : 0;
     piece->bytes = count * type_bytes(call->type);
     return GW_OK;
@@ -106,7 +105,8 @@ static gw_status cut_for_ranks(struct call *call, enum side side,
         struct piece *piece = &own->pieces.items[own->pieces.count++];
         *piece = (struct piece){layout, 0, layout->bytes, own->pieces.bytes};
         if (!list)
-            TRY(cut_block(call, side, given, r, piece));
+            TRY(cut_block(call, side, given->starts ? given->starts[r] : elements(call, piece->at),
+                          given->counts[r], r, piece));
         if (__builtin_add_overflow(own->pieces.bytes, piece->bytes, &own->pieces.bytes))
             return fail(GW_ERR_BOUNDS, "the size of %s's blocks overflows 64 bits", names[side]);
     }
@@ -179,11 +179,73 @@ ALWAYS_INLINE gw_status cut_sides(struct call *call, const enum shape shapes[SID
     return shapes[other] == SHAPE_NONE ? GW_OK : check_blocks_agree(call, shapes);
 }
 
+/* One piece for each neighbour. That of GW_PROC_NULL is empty, so its block is left alone. */
+static gw_status cut_for_neighbours(struct call *call, enum side side,
+                                    const struct side_arguments *given, int64_t *block)
+{
+    struct call_side *own = &call->sides[side];
+    const struct mpi_edges *edges = call_edges(call, side);
+    const struct layout *layout = &own->operands->layout;
+    enum shape shape = call->operation->sides[side].shape;
+    if (edges->count == 0)
+        return GW_OK;
+    *block = elements(call, layout->bytes) / (shape == SHAPE_ONE ? 1 : edges->count);
+    if (shape == SHAPE_ONE) {
+        call_cut_one(own, 0, layout->bytes);
+        return GW_OK;
+    }
+    if (shape == SHAPE_VARIED && !given->counts)
+        return fail(GW_ERR_ARGUMENT, "%s's counts is null", names[side]);
+    if (shape == SHAPE_EQUAL && elements(call, layout->bytes) % edges->count != 0)
+        return fail(GW_ERR_MISMATCH,
+                    "%s holds %" PRId64 " elements, which is not an equal block for each of %d %s",
+                    names[side], elements(call, layout->bytes), edges->count,
+                    side == SEND ? "dests" : "sources");
+    TRY(call_array(call, edges->count, sizeof(struct piece), (void **)&own->pieces.items));
+    for (int64_t next = 0; own->pieces.count < edges->count;) {
+        int32_t i = own->pieces.count++;
+        int64_t count = given->counts ? given->counts[i] : *block;
+        struct piece *piece = &own->pieces.items[i];
+        *piece = (struct piece){layout, 0, 0, own->pieces.bytes};
+        TRY(cut_block(call, side, given->starts ? given->starts[i] : next,
+                      edges->ranks[i] == GW_PROC_NULL ? MIN(count, 0) : count, i, piece));
+        if (__builtin_add_overflow(next, count, &next) ||
+            __builtin_add_overflow(own->pieces.bytes, piece->bytes, &own->pieces.bytes))
+            return fail(GW_ERR_BOUNDS, "the size of %s's blocks overflows 64 bits", names[side]);
+    }
+    return GW_OK;
+}
+
+/* Equal blocks get a piece each too, and from here on the call is its v-form. */
+static gw_status describe_neighbourhood(struct call *call, const struct arguments *arguments)
+{
+    const struct operation *operation = call->operation;
+    int64_t blocks[SIDES] = {-1, -1};
+    TRY(communicator_need_topology(call->comm));
+    for (enum side side = SEND; side < SIDES; side++)
+        TRY(cut_for_neighbours(call, side, &arguments->sides[side], &blocks[side]));
+    if (operation_shape(operation) == SHAPE_EQUAL && MIN(blocks[SEND], blocks[RECV]) >= 0 &&
+        blocks[SEND] != blocks[RECV])
+        return fail(GW_ERR_MISMATCH,
+                    "recv holds %" PRId64 " elements for each of %d sources but send holds %" PRId64
+                    " for each dest; they must be equal",
+                    blocks[RECV], call_edges(call, RECV)->count, blocks[SEND]);
+    if (blocks[SEND] >= 0 && blocks[RECV] >= 0 &&
+        layouts_overlap(&call->sides[SEND].operands->layout, &call->sides[RECV].operands->layout))
+        return fail(GW_ERR_OVERLAP, "recv overlaps send, but a neighbourhood collective can't work "
+                                    "in place; pass views that share no element");
+    call->operation = operation->sides[SEND].shape == SHAPE_ONE ? &operation_neighbor_allgatherv
+                                                                : &operation_neighbor_alltoallv;
+    return aliasing_check(call);
+}
+
 ALWAYS_INLINE gw_status describe(struct call *call, const enum shape shapes[SIDES],
                                  const struct arguments *arguments)
 {
     TRY(resolve_side(call, SEND, shapes[SEND], arguments));
     TRY(resolve_side(call, RECV, shapes[RECV], arguments));
+    if (call->operation->neighbours)
+        return describe_neighbourhood(call, arguments);
     if (operation_reduces(call->operation))
         TRY(resolve_operator(call, arguments->op));
     call->in_place = aliasing_in_place(call);

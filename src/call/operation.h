@@ -24,6 +24,8 @@ struct operation {
         enum shape shape;
         enum where where;
     } sides[SIDES];
+    bool synchronous; /* a send that completes only once it has been matched */
+    bool neighbours;  /* its blocks are for the topology's dests and sources, not for all ranks */
 };
 
 extern const struct operation operation_exchange; /* a plan: messages of known lengths */

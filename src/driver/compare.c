@@ -98,13 +98,25 @@ static gw_status name_ranks(struct group group, enum field field, int64_t own,
                 group.size - others > 1 ? " and the rest" : "", list);
 }
 
+static int64_t bytes_along_edges(const struct call *call, enum side side, int32_t peer)
+{
+    const struct mpi_edges *edges = call_edges(call, side);
+    const struct pieces *pieces = &call->sides[side].pieces;
+    int64_t bytes = 0;
+    for (int32_t i = 0; i < edges->count; i++)
+        if (edges->ranks[i] == peer)
+            bytes += pieces->items[pieces->count > 1 ? i : 0].bytes;
+    return bytes;
+}
+
 /* The elements that this rank sends to `peer`, or expects from it. */
 static int64_t traffic(const struct call *call, enum side side, int32_t peer)
 {
     const struct operation *operation = call->operation;
     const struct pieces *pieces = &call->sides[side].pieces;
     enum shape shape = operation_shape_at(operation, side, call->comm->rank == call->root);
-    int64_t bytes = shape >= SHAPE_VARIED ? pieces->items[peer].bytes
+    int64_t bytes = operation->neighbours   ? bytes_along_edges(call, side, peer)
+                    : shape >= SHAPE_VARIED ? pieces->items[peer].bytes
                     : operation_has_root(operation) && peer != call->root ? 0
                                                                           : pieces->bytes;
     return bytes / type_bytes(call->type);

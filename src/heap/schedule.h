@@ -3,7 +3,7 @@
  *
  * A rank reads what it needs straight from its peers. If every rank's operands are at the same
  * place in one heap, it reads those, in one phase. Otherwise the data goes through scratch in
- * rounds, which use its two halves alternately. Turn t then does three things at once:
+ * rounds, which use its two halves alternately. Step t then does three things at once:
  *
  *     publish round t + 1 | gather or fold round t | collect an allreduce's results of round t - 1
  */

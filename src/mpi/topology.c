@@ -34,7 +34,7 @@ static gw_status try_on(mpi_handle loops, bool on_grid, bool nonblocking, enum p
                                   .type = GW_I32};
     TRY(mpi_check(mpi->collective(&call, loops, nonblocking ? &request : NULL)));
     if (nonblocking)
-        TRY(mpi_check(mpi->complete(&request, true, NULL)));
+        TRY(mpi_check(mpi->complete(&request, true, false, NULL)));
     for (enum pairing known = IN_ORDER; known <= (on_grid ? BY_DIRECTION : REVERSED); known++)
         if (memcmp(received, outcomes[known], sizeof received) == 0) {
             *pairing = known;

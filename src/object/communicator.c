@@ -14,14 +14,20 @@ static struct host_hooks host;
 
 static pthread_mutex_t adoption_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static void discard(struct communicator *communicator)
+{
+    free(communicator->topology);
+    free(communicator);
+}
+
 void communicator_release(struct communicator *communicator)
 {
     if (atomic_fetch_sub(&communicator->references, 1) > 1)
         return;
     if (communicator->owned || communicator->team)
         inbox_put(&retired, &communicator->link);
-    else
-        free(communicator); /* the last reference went with the host's MPI_Comm_free, or after it */
+    else /* the last reference went with the host's MPI_Comm_free, or after it */
+        discard(communicator);
 }
 
 void communicator_retain(struct communicator *communicator)
@@ -110,7 +116,7 @@ void communicators_sweep(void)
         team_close(communicator->team);
         if (!communicator->freed)
             mpi->comm_free(communicator->native);
-        free(communicator);
+        discard(communicator);
     }
 }
 
@@ -250,6 +256,24 @@ gw_status communicator_export(struct communicator *communicator, int32_t *fortra
     }
     pthread_mutex_unlock(&adoption_lock);
     *fortran = mpi->comm_to_fortran(communicator->native);
+    return status;
+}
+
+gw_status communicator_need_topology(struct communicator *communicator)
+{
+    gw_status status = GW_OK;
+    struct topology *topology = NULL;
+    if (communicator->topology)
+        return GW_OK;
+    communicator_begin_mpi(communicator);
+    communicator_begin_completion(&self);
+    pthread_mutex_lock(&adoption_lock);
+    if (!communicator->topology &&
+        (status = topology_read(communicator->native, &topology)) == GW_OK)
+        communicator->topology = topology;
+    pthread_mutex_unlock(&adoption_lock);
+    communicator_end_completion(&self);
+    communicator_end_mpi(communicator);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "base/inbox.h"
 #include "mpi/awareness.h"
 #include "mpi/group.h"
+#include "mpi/topology.h"
 #include "object/threads.h"
 
 struct communicator {
@@ -22,6 +23,7 @@ struct communicator {
     gw_protocol protocol;
     int64_t mpi_below; /* bytes under which a collective is surely MPI's, on `inner` */
     struct team *team; /* null until a protocol needs one */
+    struct topology *_Atomic topology; /* null until it is needed */
 
     bool predefined;
     bool owned;           /* Gangway made it, and frees it */
@@ -81,6 +83,9 @@ static inline void communicator_drop(struct communicator *communicator)
  * them. Returns whether `inner` is settled.
  */
 bool communicator_warm(struct communicator *communicator);
+
+/* Local. Set its `topology`, or fail if it has none. */
+gw_status communicator_need_topology(struct communicator *communicator);
 
 /* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
 gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle);

@@ -87,8 +87,9 @@ static bool may_receive_own_host_data(const struct call *call)
     const struct call_side *send = &call->sides[SEND];
     const struct call_side *recv = &call->sides[RECV];
     enum collective kind = call->operation->kind;
-    /* Of the collectives, only the all-to-alls send a rank's own block as a message. */
-    bool to_self = kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV;
+    /* Of the collectives, only these send a rank's own block as a message. */
+    bool to_self =
+        kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV || call->operation->neighbours;
     for (int32_t i = 0; i < recv->message_count; i++)
         to_self |=
             recv->messages[i].peer == call->comm->rank || recv->messages[i].peer == GW_ANY_SOURCE;

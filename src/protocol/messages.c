@@ -35,7 +35,8 @@ ALWAYS_INLINE gw_status post_side(struct transfer *transfer, enum side side)
     for (int32_t left = own->message_count; left > 0; left--, next++) {
         struct mpi_message message = native(transfer, side, next);
         mpi_handle *request = &next->request;
-        TRY(mpi_check(side == SEND ? mpi->isend(&message, call->comm->native, request)
+        TRY(mpi_check(side == SEND ? (call->operation->synchronous ? mpi->issend : mpi->isend)(
+                                         &message, call->comm->native, request)
                                    : mpi->irecv(&message, call->comm->native, matched, request)));
         if (side == RECV && matched)
             call->matched->received = true;

@@ -9,8 +9,9 @@
 
 static bool has_blocks(const struct transfer *transfer, enum side side)
 {
-    return transfer->call.operation->sides[side].shape >= SHAPE_VARIED &&
-           transfer->call.sides[side].pieces.count > 0;
+    const struct operation *operation = transfer->call.operation;
+    return operation->neighbours || (operation->sides[side].shape >= SHAPE_VARIED &&
+                                     transfer->call.sides[side].pieces.count > 0);
 }
 
 /* The largest count or displacement that MPI will have to work with, in bytes. */
@@ -20,10 +21,19 @@ static int64_t reach(const struct transfer *transfer)
                         ? transfer->call.sides[SEND].pieces.bytes
                         : transfer->call.block;
     for (enum side side = SEND; side < SIDES; side++)
-        for (int32_t r = 0; has_blocks(transfer, side) && r < transfer->call.comm->size; r++)
+        for (int32_t r = 0;
+             has_blocks(transfer, side) && r < transfer->call.sides[side].pieces.count; r++)
             bytes = MAX(bytes, block_start(transfer, side, r) +
                                    transfer->call.sides[side].pieces.items[r].bytes);
     return bytes;
+}
+
+/* The piece that goes in place `i` of MPI's arrays. */
+static int32_t piece_in_place(const struct call *call, enum side side, int32_t i)
+{
+    if (call->operation->neighbours && side == RECV)
+        return call->comm->topology->blocks[call->posted_whole][i];
+    return call->operation->sides[side].shape == SHAPE_ONE ? 0 : i;
 }
 
 static gw_status list_blocks(struct transfer *transfer, enum side side, struct unit unit,
@@ -32,14 +42,15 @@ static gw_status list_blocks(struct transfer *transfer, enum side side, struct u
     struct call *call = &transfer->call;
     TRY(workspace_need(transfer));
     struct workspace_side *own = &transfer->workspace->sides[side];
-    int64_t ranks = call->comm->size;
+    int64_t ranks = call->operation->neighbours ? call_edges(call, side)->count : call->comm->size;
     if (!own->blocks)
         TRY(call_array(call, 2 * ranks, sizeof(int64_t), &own->blocks));
     int64_t *wide = own->blocks;
     int *narrow = own->blocks;
     for (int32_t r = 0; r < ranks; r++) {
-        int64_t count = unit_count(unit, call->sides[side].pieces.items[r].bytes);
-        int64_t start = unit_count(unit, block_start(transfer, side, r));
+        int32_t piece = piece_in_place(call, side, r);
+        int64_t count = unit_count(unit, call->sides[side].pieces.items[piece].bytes);
+        int64_t start = unit_count(unit, block_start(transfer, side, piece));
         if (large) {
             wide[r] = count;
             wide[ranks + r] = start;
@@ -61,9 +72,11 @@ NEVER_INLINE gw_status describe_blocks(struct transfer *transfer, struct unit un
     if (native->large && !mpi_library.facts.large_counts)
         return fail(GW_ERR_UNSUPPORTED,
                     "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
-                    "2^31 - 1; use several calls, or a blocking one with equal blocks",
+                    "2^31 - 1; use several calls%s",
                     unit.on_wire == type_bytes(transfer->call.type) ? "element" : "byte", units,
-                    mpi_library.name);
+                    mpi_library.name,
+                    transfer->call.operation->neighbours ? ""
+                                                         : ", or a blocking one with equal blocks");
     if (has_blocks(transfer, SEND))
         TRY(list_blocks(transfer, SEND, unit, native->large, &native->send_counts,
                         &native->send_starts));
