@@ -7,7 +7,6 @@
  *
  * A rank's own slice never passes through MPI. Rounds keep the slots small.
  */
-#include "mpi/ipc.h"
 #include "protocol/protocols.h"
 #include "protocol/reduction.h"
 #include "reduce/fold.h"
@@ -233,7 +232,7 @@ static bool would_gain(const struct call *call)
 {
     return call->device != GW_DEVICE_AUTO && settings.route != GW_ROUTE_STAGED &&
            settings.kernels && awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes &&
-           !route_bounces(call) && !ipc_objection_to_scratch();
+           !route_bounces(call);
 }
 
 static gw_status bid(const struct call *call, struct bid *bid)

@@ -14,6 +14,7 @@ from .header import STRUCTS, assert_in_c, assert_reaches_the_header, field_facts
 LEFT_OUT = {
     "the GPU packages have them": """gw_malloc gw_free gw_copy gw_memory_query gw_stream_create
         gw_stream_destroy""",
+    "MPI.jl has no such call": "gw_topo_test",
     "an array describes itself": "gw_view_dense gw_view_slice",
     "each request follows the stream of its own arrays": "gw_startall",
 }

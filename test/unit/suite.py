@@ -303,7 +303,7 @@ def jobs():
         program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
         yield Job(
             f"unit/with_mpi/{mpi}",
-            [program, "communicators/", "sharing/", "heap/"],
+            [program, "communicators/", "sharing/", "heap/", "neighbours/"],
             ranks=4,
             **options,
         )
