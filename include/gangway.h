@@ -341,6 +341,13 @@ enum {
  */
 gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol);
 
+/**
+ * Since 1.1. For a binding that finds fault with its own arguments to a collective, gw_halo_init
+ * included: call this in its place, so that the other ranks fail too instead of waiting. `blocking`
+ * is 0 for the other three modes. Returns `status`, which must be a failure, with `message`.
+ */
+gw_status gw_comm_refuse(gw_comm comm, int32_t blocking, gw_status status, const char *message);
+
 enum { GW_IDENT = 0, GW_CONGRUENT = 1, GW_SIMILAR = 2, GW_UNEQUAL = 3 };
 gw_status gw_comm_compare(gw_comm a, gw_comm b, int32_t *relation);
 

@@ -1,6 +1,7 @@
 /* Entry points for communicators. */
 #include "api/comm.h"
 
+#include "driver/compare.h"
 #include "driver/waiting.h"
 #include "protocol/choose.h"
 
@@ -135,6 +136,18 @@ static gw_status set_protocol(struct communicator *on, gw_protocol protocol)
 gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol)
 {
     RETURN_ON(comm, set_protocol(on, protocol));
+}
+
+gw_status gw_comm_refuse(gw_comm comm, int32_t blocking, gw_status status, const char *message)
+{
+    struct call call;
+    ENTRY_TRY(life_check());
+    ENTRY_NEED(message);
+    call_open(&call, __func__, &operation_allreduce, NULL, 0);
+    ENTRY_TRY(communicator_acquire(comm, &call.comm));
+    status = compare_if_asked(&call, blocking, fail(status, "%s", message));
+    call_close(&call);
+    return status;
 }
 
 static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)

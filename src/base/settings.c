@@ -130,6 +130,7 @@ static struct setting table[] = {
      .expected = "a size from 64 to 256M"},
     {"KERNELS", "on", parse_switch, &settings.kernels, .words = SWITCH_WORDS},
     {"CHECK", "off", parse_switch, &settings.check, .words = SWITCH_WORDS},
+    {"ALONE", "on", parse_switch, &settings.alone, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,
      .expected = "none, or a time such as 30, 0.5s or 10min"},
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},

@@ -147,6 +147,7 @@ const PROTOTYPES = quote
     gw_comm_set_reproducible(comm::Comm, enabled::Int32)::Int32
     gw_comm_reproducible(comm::Comm, enabled::Ptr{Int32})::Int32
     gw_comm_set_protocol(comm::Comm, protocol::Int32)::Int32
+    gw_comm_refuse(comm::Comm, blocking::Int32, status::Int32, message::Cstring)::Int32
     gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})::Int32
     gw_comm_from_fortran(handle::Int32, adoption::Int32, comm::Ptr{Handle})::Int32
     gw_comm_to_fortran(comm::Comm, handle::Ptr{Int32})::Int32
