@@ -256,7 +256,15 @@ enum {
     GW_I32_I64 = 20,
     GW_I64_I64 = 21,
     GW_F32_I64 = 22,
-    GW_F64_I64 = 23
+    GW_F64_I64 = 23,
+
+    /* Since 1.1. These are reduced on the host; GPU memory is staged for that. */
+    GW_LONG_DOUBLE = 24,         /* C's: 80 bits in 16 bytes on x86-64, binary128 on aarch64 */
+    GW_F128 = 25,                /* IEEE binary128 */
+    GW_LONG_DOUBLE_COMPLEX = 26, /* a pair of long double */
+    GW_C128 = 27,                /* a pair of f128 */
+    GW_I128 = 28,
+    GW_U128 = 29
 };
 /** Elements of any size, which travel as bytes and have no built-in operator. */
 #define GW_OPAQUE(bytes) (-(gw_type)(bytes))

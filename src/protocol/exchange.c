@@ -215,7 +215,7 @@ static gw_status post(struct transfer *transfer)
 /* Why it has to fold on the host, or null. */
 static const char *needs_host(const struct call *call)
 {
-    if (call->op == OP_USER)
+    if (call->op == OP_USER || type_is_wide(call->type))
         return reduction_needs_host(call);
     for (const struct call_side *side = call->sides; side < call->sides + SIDES; side++)
         if (side->pieces.bytes > 0 && !memory_on_gpu(side->operands->layout.memory))
@@ -231,8 +231,8 @@ static const char *needs_host(const struct call *call)
 static bool would_gain(const struct call *call)
 {
     return call->device != GW_DEVICE_AUTO && settings.route != GW_ROUTE_STAGED &&
-           settings.kernels && awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes &&
-           !route_bounces(call);
+           settings.kernels && !type_is_wide(call->type) &&
+           awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes && !route_bounces(call);
 }
 
 static gw_status bid(const struct call *call, struct bid *bid)

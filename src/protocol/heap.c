@@ -89,6 +89,11 @@ static bool serves_across_nodes(const struct call *call)
            !needs_rank_order(call);
 }
 
+static bool has_kernel(const struct call *call)
+{
+    return call->op == OP_NONE || !type_is_wide(call->type);
+}
+
 /* Whether a kernel could do this rank's share of the heap protocol on its views as they are. */
 static bool stays_on_gpu(const struct call *call)
 {
@@ -97,7 +102,8 @@ static bool stays_on_gpu(const struct call *call)
         if (side->pieces.bytes > 0 && !memory_on_gpu(side->operands->layout.memory))
             return false;
     return call->device != GW_DEVICE_AUTO && settings.route != GW_ROUTE_STAGED &&
-           settings.kernels && !(team && team->on_gpu && team->on_gpu->device != call->device);
+           settings.kernels && has_kernel(call) &&
+           !(team && team->on_gpu && team->on_gpu->device != call->device);
 }
 
 /* Unasked, a failure only means that MPI is used. */
@@ -115,7 +121,7 @@ static bool shares_memory_unasked(struct communicator *comm)
 
 static bool serves_request(const struct call *call, bool enqueued)
 {
-    return enqueued && serves(call);
+    return enqueued && serves(call) && has_kernel(call);
 }
 
 static gw_status bid(const struct call *call, struct bid *bid)

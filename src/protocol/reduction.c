@@ -11,6 +11,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool stands_in(enum builtin op, gw_type type)
 {
     const struct type_facts *facts = type_facts(type);
+    if (type_is_wide(type))
+        return true;
     if (op == OP_MIN || op == OP_MAX) /* MPI leaves NaN and -0 to the order of the operands */
         return facts->class == TYPE_REAL ||
                (facts->class == TYPE_UNSIGNED && mpi_faults.signed_min_max);
@@ -101,7 +103,7 @@ static gw_status find_datatype(int64_t bytes, mpi_handle *native)
 gw_status reduction_describe(const struct call *call, int64_t unit, struct mpi_collective *native)
 {
     native->type = type_computed(call->type);
-    if (call->op == OP_USER || type_facts(call->type)->class == TYPE_PAIR)
+    if (call->op == OP_USER || type_facts(call->type)->unit != type_bytes(call->type))
         TRY(find_datatype(unit, &native->datatype));
     if (call->op == OP_USER)
         native->op = call->user->native;

@@ -4,6 +4,7 @@
  * if it has better ones.
  */
 #include "reduce/loops.h"
+#include "reduce/wide.h"
 
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
@@ -20,7 +21,7 @@
             op##_##t(((const t_##t *)a)[i], ((const t_##t *)b)[i]);                                \
     }
 
-SCALAR_ROWS(COMBINE)
+HOST_ROWS(COMBINE)
 
 #ifndef F16_LANES
 #define F16_LANES             0
@@ -53,7 +54,7 @@ CONVERT(narrow_bf16, BF16_LANES, f32, u16)
 
 const struct loops LOOPS = {
     .name = LOOPS_NAME,
-    .combine = {SCALAR_ROWS(ENTRY)},
+    .combine = {HOST_ROWS(ENTRY)},
     .widen = {[HALF_F16] = loop_widen_f16, [HALF_BF16] = loop_widen_bf16},
     .narrow = {[HALF_F16] = loop_narrow_f16, [HALF_BF16] = loop_narrow_bf16},
 };

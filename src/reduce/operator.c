@@ -20,7 +20,7 @@ const char *operator_name(enum builtin op)
 enum scalar_row operator_row(enum builtin op, gw_type type)
 {
 #define ENTRY(OP, op, T, t) [OP_##OP][GW_##T] = ROW_##OP##_##T,
-    static const uint8_t rows[OP_COUNT][TYPE_COUNT] = {SCALAR_ROWS(ENTRY)};
+    static const uint8_t rows[OP_COUNT][TYPE_COUNT] = {HOST_ROWS(ENTRY)};
 #undef ENTRY
     return type < 0 ? ROW_NONE : rows[op][type == GW_BOOL ? GW_U8 : type_computed(type)];
 }

@@ -80,6 +80,7 @@ INTEGER(u64, u64)
         return value == value ? value : t##_from(nan);                                             \
     }                                                                                              \
     BINARY(sum, t, tidy_##t(a + b))                                                                \
+    BINARY(difference, t, tidy_##t(a - b))                                                         \
     BINARY(prod, t, tidy_##t(a *b))                                                                \
     BINARY(min, t, a < b ? a : b < a ? b : t##_from(a == b ? bits_##t(a) | bits_##t(b) : nan))     \
     BINARY(max, t, a > b ? a : b > a ? b : t##_from(a == b ? bits_##t(a) & bits_##t(b) : nan))     \
@@ -102,7 +103,7 @@ REAL(f64, u64, 0x7ff8000000000000ULL)
     }                                                                                              \
     SCALAR t_##t prod_##t(t_##t a, t_##t b)                                                        \
     {                                                                                              \
-        t_##t result = {sum_##part(prod_##part(a.re, b.re), -prod_##part(a.im, b.im)),             \
+        t_##t result = {difference_##part(prod_##part(a.re, b.re), prod_##part(a.im, b.im)),       \
                         sum_##part(prod_##part(a.re, b.im), prod_##part(a.im, b.re))};             \
         return result;                                                                             \
     }
@@ -186,7 +187,7 @@ SCALAR t_u16 narrow_bf16(t_f32 value)
     X(LAND, land, T, t) X(LOR, lor, T, t) X(LXOR, lxor, T, t)                                      \
     X(BAND, band, T, t) X(BOR, bor, T, t) X(BXOR, bxor, T, t)
 
-/* Every type, as Y(its ROWS, X, TYPE, type). */
+/* Every type that the kernel has too, as Y(its ROWS, X, TYPE, type). */
 #define SCALAR_TYPES(Y, X)                                                                         \
     Y(INTEGER_ROWS, X, I8, i8) Y(INTEGER_ROWS, X, I16, i16)                                        \
     Y(INTEGER_ROWS, X, I32, i32) Y(INTEGER_ROWS, X, I64, i64)                                      \
@@ -198,13 +199,20 @@ SCALAR t_u16 narrow_bf16(t_f32 value)
     Y(PAIR_ROWS, X, F32_I32, f32_i32) Y(PAIR_ROWS, X, F64_I32, f64_i32)                            \
     Y(PAIR_ROWS, X, I32_I64, i32_i64) Y(PAIR_ROWS, X, I64_I64, i64_i64)                            \
     Y(PAIR_ROWS, X, F32_I64, f32_i64) Y(PAIR_ROWS, X, F64_I64, f64_i64)
+
+/* Those of wide.h. */
+#define WIDE_ROWS(X)                                                                               \
+    REAL_ROWS(X, LONG_DOUBLE, long_double) REAL_ROWS(X, F128, f128)                                \
+    ARITHMETIC_ROWS(X, LONG_DOUBLE_COMPLEX, long_double_complex) ARITHMETIC_ROWS(X, C128, c128)    \
+    INTEGER_ROWS(X, I128, i128) INTEGER_ROWS(X, U128, u128)
 /* clang-format on */
 
 #define ROWS_OF_TYPE(ROWS, X, T, t) ROWS(X, T, t)
 #define SCALAR_ROWS(X)              SCALAR_TYPES(ROWS_OF_TYPE, X)
+#define HOST_ROWS(X)                SCALAR_ROWS(X) WIDE_ROWS(X)
 
 #define SCALAR_ROW_NAME(OP, op, T, t) ROW_##OP##_##T,
-enum scalar_row { ROW_NONE, SCALAR_ROWS(SCALAR_ROW_NAME) SCALAR_ROW_COUNT };
+enum scalar_row { ROW_NONE, HOST_ROWS(SCALAR_ROW_NAME) SCALAR_ROW_COUNT };
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 

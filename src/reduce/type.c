@@ -1,5 +1,7 @@
 #include "reduce/type.h"
 
+#include "reduce/wide.h"
+
 #include <stdio.h>
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `t` is part of a name. */
@@ -7,9 +9,9 @@
     {                                                                                              \
 #t, sizeof(t_##as), _Alignof(t_##as), sizeof(t_##as), class                                \
     }
-#define LOCATED(t)                                                                                 \
+#define AS_BYTES(t, class)                                                                         \
     {                                                                                              \
-#t, sizeof(t_##t), _Alignof(t_##t), 1, TYPE_PAIR                                           \
+#t, sizeof(t_##t), _Alignof(t_##t), 1, class                                               \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -30,14 +32,20 @@ const struct type_facts type_table[TYPE_COUNT] = {
     [GW_BOOL] = PLAIN(bool, u8, TYPE_BOOL),
     [GW_F16] = PLAIN(f16, u16, TYPE_REAL),
     [GW_BF16] = PLAIN(bf16, u16, TYPE_REAL),
-    [GW_I32_I32] = LOCATED(i32_i32),
-    [GW_I64_I32] = LOCATED(i64_i32),
-    [GW_F32_I32] = LOCATED(f32_i32),
-    [GW_F64_I32] = LOCATED(f64_i32),
-    [GW_I32_I64] = LOCATED(i32_i64),
-    [GW_I64_I64] = LOCATED(i64_i64),
-    [GW_F32_I64] = LOCATED(f32_i64),
-    [GW_F64_I64] = LOCATED(f64_i64),
+    [GW_I32_I32] = AS_BYTES(i32_i32, TYPE_PAIR),
+    [GW_I64_I32] = AS_BYTES(i64_i32, TYPE_PAIR),
+    [GW_F32_I32] = AS_BYTES(f32_i32, TYPE_PAIR),
+    [GW_F64_I32] = AS_BYTES(f64_i32, TYPE_PAIR),
+    [GW_I32_I64] = AS_BYTES(i32_i64, TYPE_PAIR),
+    [GW_I64_I64] = AS_BYTES(i64_i64, TYPE_PAIR),
+    [GW_F32_I64] = AS_BYTES(f32_i64, TYPE_PAIR),
+    [GW_F64_I64] = AS_BYTES(f64_i64, TYPE_PAIR),
+    [GW_LONG_DOUBLE] = AS_BYTES(long_double, TYPE_REAL),
+    [GW_F128] = AS_BYTES(f128, TYPE_REAL),
+    [GW_LONG_DOUBLE_COMPLEX] = AS_BYTES(long_double_complex, TYPE_COMPLEX),
+    [GW_C128] = AS_BYTES(c128, TYPE_COMPLEX),
+    [GW_I128] = AS_BYTES(i128, TYPE_SIGNED),
+    [GW_U128] = AS_BYTES(u128, TYPE_UNSIGNED),
 };
 
 const char *type_name(gw_type type, char text[TYPE_TEXT])

@@ -5,7 +5,7 @@
 #include "base/status.h"
 #include "reduce/scalar.h"
 
-#define TYPE_COUNT (GW_F64_I64 + 1)
+#define TYPE_COUNT (GW_U128 + 1)
 #define TYPE_TEXT  32
 
 enum type_class {
@@ -47,7 +47,7 @@ static inline int64_t type_bytes(gw_type type)
     return type > 0 ? type_table[type].bytes : -type;
 }
 
-/* `bytes` as MPI counts them: in elements, or for pairs and opaque types in bytes. */
+/* `bytes` as MPI counts them: in elements, or for pairs, wide and opaque types in bytes. */
 static inline int64_t type_units(gw_type type, int64_t bytes)
 {
     return bytes >> __builtin_ctzll((uint64_t)type_facts(type)->unit);
@@ -56,6 +56,12 @@ static inline int64_t type_units(gw_type type, int64_t bytes)
 static inline enum half_format type_half(gw_type type)
 {
     return type == GW_F16 ? HALF_F16 : type == GW_BF16 ? HALF_BF16 : NOT_HALF;
+}
+
+/* Whether its arithmetic is in wide.h: no kernel has that, and no MPI is relied on for it. */
+static inline bool type_is_wide(gw_type type)
+{
+    return type >= GW_LONG_DOUBLE && type <= GW_U128;
 }
 
 /* The type in which a reduction's arithmetic is done. */

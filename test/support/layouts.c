@@ -37,12 +37,21 @@ const char *layout_name(layout_kind which)
 int64_t type_size(gw_type type)
 {
     static const int sizes[] = {
-        [GW_I8] = 1,       [GW_I16] = 2,      [GW_I32] = 4,      [GW_I64] = 8,
-        [GW_U8] = 1,       [GW_U16] = 2,      [GW_U32] = 4,      [GW_U64] = 8,
-        [GW_F32] = 4,      [GW_F64] = 8,      [GW_C32] = 8,      [GW_C64] = 16,
-        [GW_BOOL] = 1,     [GW_F16] = 2,      [GW_BF16] = 2,     [GW_I32_I32] = 8,
-        [GW_I64_I32] = 16, [GW_F32_I32] = 8,  [GW_F64_I32] = 16, [GW_I32_I64] = 16,
-        [GW_I64_I64] = 16, [GW_F32_I64] = 16, [GW_F64_I64] = 16};
+        [GW_I8] = 1,       [GW_I16] = 2,
+        [GW_I32] = 4,      [GW_I64] = 8,
+        [GW_U8] = 1,       [GW_U16] = 2,
+        [GW_U32] = 4,      [GW_U64] = 8,
+        [GW_F32] = 4,      [GW_F64] = 8,
+        [GW_C32] = 8,      [GW_C64] = 16,
+        [GW_BOOL] = 1,     [GW_F16] = 2,
+        [GW_BF16] = 2,     [GW_I32_I32] = 8,
+        [GW_I64_I32] = 16, [GW_F32_I32] = 8,
+        [GW_F64_I32] = 16, [GW_I32_I64] = 16,
+        [GW_I64_I64] = 16, [GW_F32_I64] = 16,
+        [GW_F64_I64] = 16, [GW_LONG_DOUBLE] = sizeof(long double),
+        [GW_F128] = 16,    [GW_LONG_DOUBLE_COMPLEX] = 2 * sizeof(long double),
+        [GW_C128] = 32,    [GW_I128] = 16,
+        [GW_U128] = 16};
     return type < 0 ? -type : sizes[type];
 }
 
