@@ -4,6 +4,7 @@
 #include "call/summary.h"
 #include "driver/chunk.h"
 #include "driver/waiting.h"
+#include "protocol/agreement.h"
 #include "protocol/choose.h"
 
 ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
@@ -14,46 +15,140 @@ ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
     return GW_OK;
 }
 
-/* A collective whose protocol and chunks the ranks may have to vote on. Within MPI. */
-NEVER_INLINE gw_status run_agreed(struct transfer *transfer, gw_stream stream)
+/* Compare with the other ranks, to whom this one brings `status`. */
+static gw_status agree(const struct call *call, gw_status status, bool *same_ballots)
 {
-    struct call *call = &transfer->call;
-    int64_t width = 0;
-    TRY(protocol_choose(call));
-    if (call->on_gpu)
-        transfer->device = call->device;
-    TRY(transfer_route(transfer));
-    TRY(transfer_claim(transfer));
-    TRY(chunks_choose_width(transfer, &width));
-    return width < call->block ? chunks_run(transfer, width, stream) : run_whole(transfer, stream);
+    struct signature signature;
+    signature_make(call, status, &signature);
+    watch_call(call, "waiting for the other ranks");
+    status = agreement_reach(call->comm, call, &signature);
+    *same_ballots = !(signature.differs & 1 << BALLOT);
+    return status;
 }
 
-static inline gw_status run(struct transfer *transfer, gw_stream stream)
+/* All that can fail on one rank alone: choose the protocol, routes and chunks, and take scratch. */
+static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
 {
     struct call *call = &transfer->call;
-    bool collective = operation_is_collective(call->operation);
-    watch_call(call, "waiting for the device");
-    TRY(transfer_resolve_stream(transfer, &stream));
-    if (collective && !waiting_is_needless())
-        waiting_flush(call->comm);
-    if (collective && !protocol_is_obvious(call)) {
-        communicator_begin_mpi(call->comm);
-        gw_status status = run_agreed(transfer, stream);
-        communicator_end_mpi(call->comm);
-        return status;
+    gw_status status = protocol_choose(call);
+    if (call->on_gpu)
+        transfer->device = call->device;
+    if (status == GW_OK)
+        status = transfer_route(transfer);
+    if (status == GW_OK)
+        status = transfer_claim(transfer);
+    TRY(chunks_open(chunks, transfer, status));
+    return chunks->are_cut ? GW_OK : transfer_prepare(transfer);
+}
+
+/*
+ * Each rank first prepares as if all voted as it does. Usually they do, and then one exchange has
+ * settled everything. If not, or if something must be set up, they vote and prepare again.
+ */
+static gw_status prepare_together(struct transfer *transfer, struct chunks *chunks)
+{
+    struct call *call = &transfer->call;
+    int32_t device = transfer->device;
+    bool same_ballots = false;
+    if (settings.check) {
+        call->ballot = BALLOT_OPEN;
+        gw_status status = prepare(transfer, chunks);
+        TRY(agree(call, call->ballot == BALLOT_UNREADY ? GW_OK : status, &same_ballots));
+        if (same_ballots && call->ballot != BALLOT_UNREADY)
+            return GW_OK;
+        chunks_close(chunks, transfer);
+        transfer_close(transfer);
+        call_forget_protocol(call);
+        transfer_open(transfer);
+        transfer->device = device;
     }
+    watch_step("waiting for the other ranks");
+    communicator_begin_mpi(call->comm);
+    gw_status status = prepare(transfer, chunks);
+    communicator_end_mpi(call->comm);
+    return settings.check ? agree(call, status, &same_ballots) : status;
+}
+
+NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
+{
+    struct chunks chunks;
+    LOCK_MPI;
+    chunks.are_cut = false;
+    gw_status status = prepare_together(transfer, &chunks);
+    if (status == GW_OK)
+        status = chunks.are_cut ? chunks_run(&chunks, transfer, stream) : run_whole(transfer, stream);
+    outcome_note(&transfer->outcome, status);
+    chunks_close(&chunks, transfer);
+    return GW_OK;
+}
+
+/* Its one exchange is its communicate step, so it must come to that whatever fails before. */
+ALWAYS_INLINE gw_status run_in_signature(struct transfer *transfer, gw_stream stream)
+{
+    gw_status status = transfer_route(transfer);
+    if (status == GW_OK)
+        status = run_whole(transfer, stream);
+    if (transfer->agreed)
+        return status;
+    return agree(&transfer->call, status == GW_OK ? outcome_close(&transfer->outcome) : status,
+                 &(bool){0});
+}
+
+NEVER_INLINE gw_status refuse(const struct call *call, gw_status status)
+{
+    KEEP_MESSAGE(waiting_flush(call->comm));
+    return settings.check ? agree(call, status, &(bool){0}) : status;
+}
+
+ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status status, gw_stream stream)
+{
+    struct call *call = &transfer->call;
+    if (UNLIKELY(status != GW_OK))
+        return refuse(call, status);
+    if (!waiting_is_needless())
+        waiting_flush(call->comm);
+    call->protocol = protocol_if_obvious(call);
+    if (!call->protocol)
+        return run_prepared(transfer, stream);
+    if (call->protocol->in_signature)
+        return run_in_signature(transfer, stream);
+    if ((status = transfer_route(transfer)) == GW_OK)
+        status = transfer_prepare(transfer);
+    TRY(settings.check ? agree(call, status, &(bool){0}) : status);
+    return run_whole(transfer, stream);
+}
+
+static inline gw_status run(struct transfer *transfer, gw_status status, gw_stream stream)
+{
+    struct call *call = &transfer->call;
+    if (status == GW_OK) {
+        watch_call(call, "waiting for the device");
+        status = transfer_resolve_stream(transfer, &stream);
+    }
+    if (operation_is_collective(call->operation) && call->comm)
+        return run_collective(transfer, status, stream);
+    TRY(status);
     call->protocol = protocol_usual(call);
     TRY(transfer_route(transfer));
     return run_whole(transfer, stream);
 }
 
-gw_status blocking_run(struct transfer *transfer, gw_stream stream, gw_envelope *envelope)
+gw_status blocking_run(struct transfer *transfer, gw_status described, gw_stream stream,
+                       gw_envelope *envelope)
 {
     transfer_open(transfer);
-    outcome_note(&transfer->outcome, run(transfer, stream));
+    outcome_note(&transfer->outcome, run(transfer, described, stream));
     transfer_close(transfer);
-    argument_write_envelope(envelope, 0, &transfer->outcome.envelope);
+    if (described == GW_OK)
+        argument_write_envelope(envelope, 0, &transfer->outcome.envelope);
     return outcome_close(&transfer->outcome);
+}
+
+gw_status blocking_meet(struct communicator *comm, enum meeting meeting, gw_status status)
+{
+    struct signature signature = signature_of_kind(comm, (int)meeting, true, status);
+    KEEP_MESSAGE(waiting_flush(comm));
+    return settings.check ? agreement_reach(comm, NULL, &signature) : status;
 }
 
 gw_status blocking_follow(int32_t device, gw_stream stream)

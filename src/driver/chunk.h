@@ -1,16 +1,25 @@
-/*
- * Cutting a large blocking collective into chunks, which bounds its scratch memory and its counts.
- * Chunk k holds the k-th stretch of every rank's block. All ranks must cut alike.
- */
+/* Cutting a large blocking collective into chunks, so that its scratch is bounded. */
 #ifndef GW_DRIVER_CHUNK_H
 #define GW_DRIVER_CHUNK_H
 
 #include "pipeline/transfer.h"
 
-/* Collective, within MPI. The bytes of each block that go into a chunk, by the whole's routes. */
-gw_status chunks_choose_width(const struct transfer *whole, int64_t *width);
+struct chunks {
+    bool are_cut;  /* if not, the rest means nothing */
+    int64_t width; /* the bytes of each block that go into a chunk */
+    struct transfer parts[2];
+    int64_t rooms[2][ROOM_ON_STACK];
+};
 
-/* Run the call of `whole`, whose outcome takes the chunks' failures. */
-gw_status chunks_run(struct transfer *whole, int64_t width, gw_stream stream);
+/*
+ * Vote on whether to cut `whole`, and if so take the scratch for that. `routed` is how the choice
+ * of its routes went; a rank votes even if that failed, and then returns the failure.
+ */
+gw_status chunks_open(struct chunks *chunks, struct transfer *whole, gw_status routed);
+
+gw_status chunks_run(struct chunks *chunks, struct transfer *whole, gw_stream stream);
+
+/* Failures are noted in the outcome of `whole`. */
+void chunks_close(struct chunks *chunks, struct transfer *whole);
 
 #endif

@@ -1,49 +1,54 @@
 #include "plan/handshake.h"
 
+#include "base/hash.h"
 #include "call/describe.h"
 #include "call/views.h"
 #include "driver/blocking.h"
+#include "object/channel.h"
+#include "object/tags.h"
 
 /* What one rank means to send to another, and to receive from it. */
 struct offer {
-    uint64_t mark;
+    uint64_t series; /* the plans on one communicator with one tag, which are made in order */
     int64_t bytes[SIDES];
-    int64_t number; /* that it proposes for the plan */
+    int32_t tag; /* on which it will receive */
+    gw_status status;
 };
 
-#define OFFER_MARK UINT64_C(0x6e616c702d776721) /* tells an offer from a stray message */
+struct trade {
+    const int32_t *peers; /* in ascending order */
+    int32_t *on_channel;  /* their ranks there */
+    struct offer *mine, *theirs;
+    int32_t count;
+};
 
-/* Automatic tags count down from the largest, on which the offers travel. MPI has 32768. */
-#define AUTOMATIC_TAGS 16384
-
-static void make_offers(const struct call *plan, const int32_t *peers, int32_t count,
-                        struct offer *offers)
+static void make_offers(const struct call *plan, struct offer common, const struct trade *trade)
 {
-    int64_t number = plan->comm->plans++;
-    for (enum side side = SEND; side < SIDES; side++) {
-        const struct call_side *own = &plan->sides[side];
-        for (int32_t i = 0, next = 0; i < count; i++) {
-            bool talks = next < own->message_count && own->messages[next].peer == peers[i];
-            offers[i].bytes[side] = talks ? own->messages[next++].bytes : 0;
-            offers[i].mark = OFFER_MARK;
-            offers[i].number = number;
+    int32_t next[SIDES] = {0};
+    for (int32_t i = 0; i < trade->count; i++) {
+        trade->mine[i] = common;
+        for (enum side side = SEND; side < SIDES && common.status == GW_OK; side++) {
+            const struct call_side *own = &plan->sides[side];
+            if (next[side] < own->message_count && own->messages[next[side]].peer == trade->peers[i])
+                trade->mine[i].bytes[side] = own->messages[next[side]++].bytes;
         }
     }
 }
 
-/* Make `offers` one side of an exchange, with one of them for each peer. */
-static gw_status describe(struct call *call, enum side side, struct offer *offers,
-                          const int32_t *peers, int32_t count, int32_t tag)
+/* Make the offers one side of an exchange, with one of them for each peer. */
+static gw_status describe(struct call *call, enum side side, const struct trade *trade)
 {
     struct call_side *own = &call->sides[side];
-    int64_t bytes = count * (int64_t)sizeof *offers;
+    struct offer *offers = side == SEND ? trade->mine : trade->theirs;
+    int64_t bytes = trade->count * (int64_t)sizeof *offers;
     gw_view view = {sizeof view,   .base = offers, .bytes = bytes,    .memory = GW_MEMORY_HOST,
                     .type = GW_U8, .axes = 1,      .extent = {bytes}, .stride = {1}};
     TRY(view_resolve_one(call, side, &view, "the offers"));
     call_cut_one(own, 0, bytes);
-    TRY(call_array(call, count, sizeof *own->messages, (void **)&own->messages));
-    for (int32_t i = 0; i < count; i++) {
-        TRY(describe_address(call, side, peers[i], tag));
+    TRY(call_array(call, trade->count, sizeof *own->messages, (void **)&own->messages));
+    for (int32_t i = 0; i < trade->count; i++) {
+        TRY(describe_address(call, side, trade->on_channel[i],
+                             (int32_t)(trade->mine->series % FIRST_OWN_TAG)));
         own->messages[i].at = i * (int64_t)sizeof *offers;
         own->messages[i].bytes = sizeof *offers;
     }
@@ -60,53 +65,75 @@ static gw_status compare(int32_t sender, int32_t receiver, int64_t sent, int64_t
                 sender, sent, receiver, expected);
 }
 
-static void set_tag(struct call *plan, int32_t peer, int64_t number)
+static gw_status judge(int32_t rank, const struct trade *trade)
 {
-    int32_t tag = mpi_library.facts.largest_tag - 1 - (int32_t)(number % AUTOMATIC_TAGS);
-    for (struct call_side *side = plan->sides; side < plan->sides + SIDES; side++)
-        for (int32_t i = 0; i < side->message_count; i++)
-            if (side->messages[i].peer == peer)
-                side->messages[i].tag = tag;
-    int64_t next = plan->comm->plans;
-    while (next <= number && !atomic_compare_exchange_weak(&plan->comm->plans, &next, number + 1))
-        continue;
-}
-
-static gw_status trade(struct transfer *transfer, struct call *plan, const int32_t *peers,
-                       int32_t count, int32_t tag)
-{
-    struct offer *mine = NULL;
-    struct call *call = &transfer->call;
-    int32_t used = tag == GW_ANY_TAG ? mpi_library.facts.largest_tag : tag;
-    TRY(call_array(call, 2 * (int64_t)count, sizeof *mine, (void **)&mine));
-    struct offer *theirs = mine + count;
-    make_offers(plan, peers, count, mine);
-    TRY(describe(call, SEND, mine, peers, count, used));
-    TRY(describe(call, RECV, theirs, peers, count, used));
-    TRY(blocking_run(transfer, GW_STREAM_NONE, NULL));
-    for (int32_t i = 0; i < count; i++) {
-        if (theirs[i].mark != OFFER_MARK)
-            return fail(GW_ERR_MISMATCH,
-                        "rank %d sent another message with tag %d while the plan was being made; "
-                        "give the plan a tag of its own",
-                        peers[i], used);
-        if (tag == GW_ANY_TAG)
-            set_tag(plan, peers[i], MAX(mine[i].number, theirs[i].number));
-        TRY(compare(call->comm->rank, peers[i], mine[i].bytes[SEND], theirs[i].bytes[RECV]));
-        TRY(compare(peers[i], call->comm->rank, theirs[i].bytes[SEND], mine[i].bytes[RECV]));
+    for (int32_t i = 0; i < trade->count; i++) {
+        const struct offer *mine = &trade->mine[i];
+        const struct offer *theirs = &trade->theirs[i];
+        int32_t peer = trade->peers[i];
+        if (theirs->series != mine->series)
+            return fail(GW_ERR_MISMATCH, "rank %d was making another plan; make plans one at a time", peer);
+        if (theirs->status != GW_OK)
+            return fail(theirs->status, "rank %d could not make its part of the plan", peer);
+        TRY(compare(rank, peer, mine->bytes[SEND], theirs->bytes[RECV]));
+        TRY(compare(peer, rank, theirs->bytes[SEND], mine->bytes[RECV]));
     }
     return GW_OK;
 }
 
-gw_status handshake(struct call *plan, const int32_t *peers, int32_t count, int32_t tag)
+static gw_status trade_offers(struct transfer *transfer, const struct call *plan,
+                              struct offer common, struct trade *trade)
 {
-    if (count == 0)
-        return GW_OK;
-    struct transfer transfer;
-    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, NULL, 0);
+    struct call *call = &transfer->call;
+    TRY(call_array(call, trade->count, sizeof *trade->on_channel, (void **)&trade->on_channel));
+    TRY(call_array(call, trade->count, sizeof common, (void **)&trade->mine));
+    TRY(call_array(call, trade->count, sizeof common, (void **)&trade->theirs));
+    TRY(channel_translate(plan->comm, trade->count, trade->peers, trade->on_channel));
+    make_offers(plan, common, trade);
+    TRY(describe(call, SEND, trade));
+    TRY(describe(call, RECV, trade));
+    TRY(blocking_run(transfer, GW_OK, GW_STREAM_NONE, NULL));
+    return judge(plan->comm->rank, trade);
+}
+
+static void move_to_channel(struct call *plan, const struct trade *trade)
+{
+    struct communicator *given = plan->comm;
+    for (enum side side = SEND; side < SIDES; side++)
+        for (int32_t i = 0, at = 0; i < plan->sides[side].message_count; i++) {
+            struct message *message = &plan->sides[side].messages[i];
+            while (trade->peers[at] != message->peer)
+                at++;
+            message->peer = trade->on_channel[at];
+            message->tag = side == SEND ? trade->theirs[at].tag : plan->own_tag;
+        }
+    plan->comm = given->channel;
     communicator_retain(plan->comm);
-    transfer.call.comm = plan->comm;
-    gw_status status = trade(&transfer, plan, peers, count, tag);
+    communicator_drop(given);
+}
+
+gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
+                    int32_t tag)
+{
+    struct trade trade = {peers, .count = count};
+    struct transfer transfer;
+    gw_status status = GW_OK;
+    if (count == 0)
+        return described;
+    uint64_t series = hash_pair(plan->comm->name, (uint64_t)tag);
+    /* Plans that were given one tag match each other, as messages with that tag would. */
+    if (described == GW_OK)
+        described = tag_take(tag == GW_ANY_TAG ? 0 : series, &plan->own_tag);
+    struct offer common = {series, .tag = plan->own_tag, .status = described};
+    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, NULL, 0);
+    transfer.call.comm = plan->comm->channel;
+    communicator_retain(transfer.call.comm);
+    if (described == GW_OK)
+        status = trade_offers(&transfer, plan, common, &trade);
+    else
+        KEEP_MESSAGE(trade_offers(&transfer, plan, common, &trade));
+    if (described == GW_OK && status == GW_OK)
+        move_to_channel(plan, &trade);
     call_close(&transfer.call);
-    return status;
+    return described == GW_OK ? status : described;
 }

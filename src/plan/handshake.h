@@ -5,9 +5,10 @@
 #include "call/call.h"
 
 /*
- * `peers` is ascending, as the plan's messages are. Each of them must make the same call. For
- * GW_ANY_TAG, each pair also settles on a tag that none of its other plans has.
+ * Trade sizes and tags with `peers`, which ascend, and then move the plan to its communicator's
+ * channel. If `described` is a failure, they are told that instead, and it is returned.
  */
-gw_status handshake(struct call *plan, const int32_t *peers, int32_t count, int32_t tag);
+gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
+                    int32_t tag);
 
 #endif
