@@ -55,12 +55,10 @@ static void read_flags(int32_t axes, const int32_t *given, int32_t flags[GRID_AX
         flags[axis] = given[axis] != 0;
 }
 
-static gw_status create(struct communicator *on, int32_t axes, const int32_t *dims,
-                        const int32_t *periodic, int32_t reorder, gw_comm *cart)
+static gw_status check_grid(const struct communicator *on, int32_t axes, const int32_t *dims,
+                            const int32_t *periodic, int32_t wraps[GRID_AXES])
 {
     int64_t ranks = 0;
-    int32_t wraps[GRID_AXES] = {0};
-    mpi_handle native = 0;
     TRY(check_axes(axes, dims, "dims"));
     TRY(check_axes(axes, periodic, "periodic"));
     TRY(count_ranks(axes, dims, 1, &ranks));
@@ -69,7 +67,15 @@ static gw_status create(struct communicator *on, int32_t axes, const int32_t *di
                     "the grid needs %" PRId64 " ranks, but the communicator has %d", ranks,
                     on->size);
     read_flags(axes, periodic, wraps);
-    TRY(comm_prepare(on, cart));
+    return GW_OK;
+}
+
+static gw_status create(struct communicator *on, int32_t axes, const int32_t *dims,
+                        const int32_t *periodic, int32_t reorder, gw_comm *cart)
+{
+    int32_t wraps[GRID_AXES] = {0};
+    mpi_handle native = 0;
+    TRY(comm_prepare(on, check_grid(on, axes, dims, periodic, wraps), cart));
     return comm_finish(on, mpi->cart_create(on->native, axes, dims, wraps, reorder != 0, &native),
                        &native, cart);
 }
@@ -188,10 +194,10 @@ static gw_status subgrid(struct communicator *on, int32_t axes, const int32_t *k
     struct grid grid;
     int32_t kept[GRID_AXES] = {0};
     mpi_handle native = 0;
-    TRY(read_grid(on, axes, &grid));
-    TRY(check_axes(axes, keep, "keep"));
-    read_flags(axes, keep, kept);
-    TRY(comm_prepare(on, sub));
+    gw_status checked = read_grid(on, axes, &grid);
+    if (checked == GW_OK && (checked = check_axes(axes, keep, "keep")) == GW_OK)
+        read_flags(axes, keep, kept);
+    TRY(comm_prepare(on, checked, sub));
     return comm_finish(on, mpi->cart_sub(on->native, kept, &native), &native, sub);
 }
 

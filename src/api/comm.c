@@ -1,8 +1,11 @@
 /* Entry points for communicators. */
 #include "api/comm.h"
 
-#include "driver/compare.h"
+#include "api/drive.h"
+#include "driver/blocking.h"
 #include "driver/waiting.h"
+#include "mpi/alone.h"
+#include "object/channel.h"
 #include "protocol/choose.h"
 
 gw_status comm_enter(gw_comm handle, struct communicator **communicator)
@@ -19,18 +22,18 @@ void comm_leave(struct communicator *communicator)
     communicator_drop(communicator);
 }
 
-gw_status comm_prepare(const struct communicator *on, gw_comm *result)
+gw_status comm_prepare(struct communicator *on, gw_status checked, gw_comm *result)
 {
-    if (!result)
-        return fail(GW_ERR_ARGUMENT, "the pointer for the new communicator is null");
-    *result = GW_NULL;
-    waiting_flush(on);
+    if (result)
+        *result = GW_NULL;
+    else if (checked == GW_OK)
+        checked = fail(GW_ERR_ARGUMENT, "the pointer for the new communicator is null");
+    TRY(blocking_meet(on, MEETING_COMMUNICATOR, checked));
     communicators_sweep();
-    return GW_OK;
+    return channel_need(on);
 }
 
-gw_status comm_finish(const struct communicator *on, int code, const mpi_handle *native,
-                      gw_comm *result)
+gw_status comm_finish(struct communicator *on, int code, const mpi_handle *native, gw_comm *result)
 {
     TRY(mpi_check(code));
     return communicator_own(on, *native, result);
@@ -61,7 +64,7 @@ gw_status gw_comm_size(gw_comm comm, int32_t *size)
 static gw_status duplicate(struct communicator *on, gw_comm *copy)
 {
     mpi_handle native = 0;
-    TRY(comm_prepare(on, copy));
+    TRY(comm_prepare(on, GW_OK, copy));
     return comm_finish(on, mpi->comm_dup(on->native, &native), &native, copy);
 }
 
@@ -73,9 +76,11 @@ gw_status gw_comm_dup(gw_comm comm, gw_comm *copy)
 static gw_status split(struct communicator *on, int32_t color, int32_t key, gw_comm *part)
 {
     mpi_handle native = 0;
+    gw_status checked = GW_OK;
     if (color < 0 && color != GW_UNDEFINED)
-        return fail(GW_ERR_ARGUMENT, "color is %d; it must be at least 0, or GW_UNDEFINED", color);
-    TRY(comm_prepare(on, part));
+        checked =
+            fail(GW_ERR_ARGUMENT, "color is %d; it must be at least 0, or GW_UNDEFINED", color);
+    TRY(comm_prepare(on, checked, part));
     return comm_finish(on, mpi->comm_split(on->native, color, key, &native), &native, part);
 }
 
@@ -87,7 +92,7 @@ gw_status gw_comm_split(gw_comm comm, int32_t color, int32_t key, gw_comm *part)
 static gw_status split_node(struct communicator *on, int32_t key, gw_comm *node)
 {
     mpi_handle native = 0;
-    TRY(comm_prepare(on, node));
+    TRY(comm_prepare(on, GW_OK, node));
     return comm_finish(on, mpi->comm_split_node(on->native, key, &native), &native, node);
 }
 
@@ -99,12 +104,11 @@ gw_status gw_comm_split_node(gw_comm comm, int32_t key, gw_comm *node)
 static gw_status set_reproducible(struct communicator *communicator, bool wanted)
 {
     int64_t votes[] = {wanted, !wanted};
-    waiting_flush(communicator);
+    TRY(blocking_meet(communicator, MEETING_SETTING, GW_OK));
     TRY(group_agree(communicator_group(communicator), votes, COUNT_OF(votes)));
     if (votes[0] && votes[1])
         return fail(GW_ERR_MISMATCH, "some ranks turn reproducible mode on and others off");
     communicator->reproducible = wanted;
-    communicator->mpi_below = 0;
     return GW_OK;
 }
 
@@ -127,9 +131,11 @@ gw_status gw_comm_reproducible(gw_comm comm, int32_t *enabled)
 
 static gw_status set_protocol(struct communicator *on, gw_protocol protocol)
 {
+    gw_status checked = GW_OK;
     if (protocol < GW_PROTOCOL_AUTO || protocol > GW_PROTOCOL_MPI)
-        return fail(GW_ERR_ARGUMENT, "protocol is %d, which is no GW_PROTOCOL_* value", protocol);
-    waiting_flush(on);
+        checked =
+            fail(GW_ERR_ARGUMENT, "protocol is %d, which is no GW_PROTOCOL_* value", protocol);
+    TRY(blocking_meet(on, MEETING_SETTING, checked));
     return protocol_set(on, protocol);
 }
 
@@ -140,14 +146,12 @@ gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol)
 
 gw_status gw_comm_refuse(gw_comm comm, int32_t blocking, gw_status status, const char *message)
 {
-    struct call call;
-    ENTRY_TRY(life_check());
-    ENTRY_NEED(message);
-    call_open(&call, __func__, &operation_allreduce, NULL, 0);
-    ENTRY_TRY(communicator_acquire(comm, &call.comm));
-    status = compare_if_asked(&call, blocking, fail(status, "%s", message));
-    call_close(&call);
-    return status;
+    WATCH(__func__);
+    if (status <= GW_OK || status > UINT8_MAX)
+        status = fail(GW_ERR_ARGUMENT, "gw_comm_refuse: status is %d, which is no failure", status);
+    else
+        status_set_message("%s", message ? message : status_name(status));
+    return drive_refusal(comm, blocking, status);
 }
 
 static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)
@@ -187,6 +191,10 @@ gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm)
 static gw_status export(struct communicator *on, int32_t *handle)
 {
     NEED(handle);
+    /* From now on the host can tell what has not been posted. */
+    if (mpi_is_ours_alone())
+        waiting_flush(NULL);
+    waiting_post_all(on);
     return communicator_export(on, handle);
 }
 

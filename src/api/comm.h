@@ -22,9 +22,8 @@
 gw_status comm_enter(gw_comm handle, struct communicator **communicator);
 void comm_leave(struct communicator *communicator);
 
-/* Before and after MPI makes a communicator. `code` is what MPI returned. */
-gw_status comm_prepare(const struct communicator *on, gw_comm *result);
-gw_status comm_finish(const struct communicator *on, int code, const mpi_handle *native,
-                      gw_comm *result);
+/* Round the making of a communicator. `checked` is from its arguments, and `code` from MPI. */
+gw_status comm_prepare(struct communicator *on, gw_status checked, gw_comm *result);
+gw_status comm_finish(struct communicator *on, int code, const mpi_handle *native, gw_comm *result);
 
 #endif

@@ -3,8 +3,8 @@
 #include "api/api.h"
 #include "call/views.h"
 #include "driver/blocking.h"
-#include "driver/compare.h"
 #include "driver/start.h"
+#include "object/channel.h"
 
 ALWAYS_INLINE gw_status describe(struct call *call, const struct arguments *arguments)
 {
@@ -21,14 +21,6 @@ ALWAYS_INLINE gw_status describe(struct call *call, const struct arguments *argu
                                                     : describe_messages(call, arguments);
 }
 
-static inline gw_status run(struct transfer *transfer, const struct arguments *arguments,
-                            gw_stream stream, gw_envelope *envelope)
-{
-    TRY(compare_if_asked(&transfer->call, true, describe(&transfer->call, arguments)));
-    TRY(argument_check_envelope(envelope, 0));
-    return blocking_run(transfer, stream, envelope);
-}
-
 gw_status drive_blocking(const char *name, const struct arguments *arguments, gw_stream stream,
                          gw_envelope *envelope)
 {
@@ -36,7 +28,10 @@ gw_status drive_blocking(const char *name, const struct arguments *arguments, gw
     struct transfer transfer;
     int64_t room[ROOM_ON_STACK];
     call_open(&transfer.call, name, arguments->operation, room, COUNT_OF(room));
-    gw_status status = run(&transfer, arguments, stream, envelope);
+    gw_status status = describe(&transfer.call, arguments);
+    if (status == GW_OK)
+        status = argument_check_envelope(envelope, 0);
+    status = blocking_run(&transfer, status, stream, envelope);
     call_close(&transfer.call);
     return status_within(name, status);
 }
@@ -61,6 +56,9 @@ ALWAYS_INLINE gw_status launch(struct request *fresh, gw_status described, struc
     gw_status status = described;
     if (status == GW_OK)
         status = start_fresh(fresh, original, request ? handle : GW_NULL, stream);
+    const struct call *call = &fresh->transfer.call;
+    if (UNLIKELY(status != GW_OK) && operation_is_collective(call->operation) && call->comm)
+        start_refusal(call->comm, status);
     if (status != GW_OK && fresh->mode != MODE_PERSISTENT)
         request_finish(fresh);
     if (status == GW_OK && request)
@@ -70,35 +68,79 @@ ALWAYS_INLINE gw_status launch(struct request *fresh, gw_status described, struc
     return status;
 }
 
+gw_status drive_refusal(gw_comm handle, bool blocking, gw_status status)
+{
+    struct communicator *comm = NULL;
+    bool is_valid = false;
+    KEEP_MESSAGE(is_valid = life_check() == GW_OK && communicator_acquire(handle, &comm) == GW_OK);
+    if (!is_valid)
+        return status;
+    if (blocking)
+        status = blocking_meet(comm, MEETING_PLAN, status);
+    else
+        start_refusal(comm, status);
+    communicator_drop(comm);
+    return status;
+}
+
 gw_status drive_request(const char *name, enum mode mode, const struct arguments *arguments,
                         gw_stream stream, gw_request *request)
 {
     WATCH(name);
     struct request *fresh = NULL;
-    TRY(status_within(name, open_request(name, mode, arguments->operation, request, &fresh)));
+    gw_status status = open_request(name, mode, arguments->operation, request, &fresh);
+    if (UNLIKELY(status != GW_OK)) {
+        if (operation_is_collective(arguments->operation))
+            status = drive_refusal(arguments->comm, false, status);
+        return status_within(name, status);
+    }
     struct call *call = &fresh->transfer.call;
-    gw_status status = describe(call, arguments);
+    status = describe(call, arguments);
     if (status == GW_OK)
         status = views_require_buffers(call);
-    /* A persistent request is compared when it starts, which after a failure is never. */
-    if (mode != MODE_PERSISTENT || status != GW_OK)
-        status = compare_if_asked(call, false, status);
     return status_within(name, launch(fresh, status, NULL, stream, request));
 }
 
-gw_status drive_plan(gw_comm comm, gw_status (*describe_plan)(struct call *call, const void *given),
-                     const void *given, const char *name, gw_request *plan)
+static gw_status make_plan(struct communicator *comm, const struct planner *planner,
+                           const void *given, gw_request *plan)
 {
-    WATCH(name);
     struct request *fresh = NULL;
-    TRY(open_request(name, MODE_PERSISTENT, &operation_exchange, plan, &fresh));
-    struct call *call = &fresh->transfer.call;
-    gw_status status = life_check();
+    gw_status status =
+        open_request(planner->name, MODE_PERSISTENT, &operation_exchange, plan, &fresh);
+    if (planner->is_collective || !comm->channel)
+        status = blocking_meet(comm, MEETING_PLAN, status);
+    if (!fresh)
+        return status;
+    if (status == GW_OK && !comm->channel) {
+        communicator_begin_mpi(comm);
+        status = channel_need(comm);
+        communicator_end_mpi(comm);
+    }
+    bool all_go_on = status == GW_OK && planner->is_collective;
+    communicator_retain(comm);
+    fresh->transfer.call.comm = comm;
     if (status == GW_OK)
-        status = communicator_acquire(comm, &call->comm);
-    if (status == GW_OK)
-        status = describe_plan(call, given);
-    return launch(fresh, status, NULL, GW_STREAM_NONE, plan);
+        status = planner->describe(&fresh->transfer.call, given);
+    status = launch(fresh, status, NULL, GW_STREAM_NONE, plan);
+    if (all_go_on && (status = blocking_meet(comm, MEETING_PLAN, status)) != GW_OK && *plan) {
+        handle_close(&request_table, *plan);
+        *plan = GW_NULL;
+    }
+    return status;
+}
+
+gw_status drive_plan(gw_comm handle, const struct planner *planner, const void *given,
+                     gw_request *plan)
+{
+    WATCH(planner->name);
+    struct communicator *comm = NULL;
+    if (plan)
+        *plan = GW_NULL;
+    TRY(life_check());
+    TRY(communicator_acquire(handle, &comm));
+    gw_status status = make_plan(comm, planner, given, plan);
+    communicator_drop(comm);
+    return status;
 }
 
 gw_status drive_copy(const char *name, const struct call *call, struct request *original,
@@ -111,6 +153,5 @@ gw_status drive_copy(const char *name, const struct call *call, struct request *
     copy->name = name;
     if (original)
         call_forget_protocol(copy);
-    return launch(fresh, compare_if_asked(copy, false, call_detach(copy)), original, stream,
-                  request);
+    return launch(fresh, call_detach(copy), original, stream, request);
 }

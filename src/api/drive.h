@@ -14,9 +14,18 @@ gw_status drive_blocking(const char *name, const struct arguments *arguments, gw
 gw_status drive_request(const char *name, enum mode mode, const struct arguments *arguments,
                         gw_stream stream, gw_request *request);
 
-/* Make a plan on `comm`, which `describe` fills in from what it is `given`. */
-gw_status drive_plan(gw_comm comm, gw_status (*describe)(struct call *call, const void *given),
-                     const void *given, const char *name, gw_request *plan);
+/* In place of a collective that has failed with `status`: tell the other ranks, and return it. */
+gw_status drive_refusal(gw_comm comm, bool blocking, gw_status status);
+
+/* A kind of plan. */
+struct planner {
+    const char *name;
+    gw_status (*describe)(struct call *call, const void *given);
+    bool is_collective; /* so all ranks fail if one does */
+};
+
+gw_status drive_plan(gw_comm comm, const struct planner *planner, const void *given,
+                     gw_request *plan);
 
 /* Enqueue a copy of `call`, as a run of `original` if that is not null. */
 gw_status drive_copy(const char *name, const struct call *call, struct request *original,

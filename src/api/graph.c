@@ -46,9 +46,10 @@ static gw_status create(struct communicator *on, struct mpi_graph *given, int32_
                         gw_comm *graph)
 {
     mpi_handle native = 0;
-    TRY(check_edges(on, "indegree", "source", given->weighted, &given->in));
-    TRY(check_edges(on, "outdegree", "dest", given->weighted, &given->out));
-    TRY(comm_prepare(on, graph));
+    gw_status checked = check_edges(on, "indegree", "source", given->weighted, &given->in);
+    if (checked == GW_OK)
+        checked = check_edges(on, "outdegree", "dest", given->weighted, &given->out);
+    TRY(comm_prepare(on, checked, graph));
     return comm_finish(on, mpi->graph_create(on->native, given, reorder != 0, &native), &native,
                        graph);
 }

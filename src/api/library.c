@@ -69,7 +69,7 @@ gw_status gw_thread_level(int32_t *level)
 {
     ENTRY_TRY(life_check());
     ENTRY_NEED(level);
-    *level = mpi_library.facts.thread_level;
+    *level = threads.level;
     return GW_OK;
 }
 

@@ -8,11 +8,14 @@
 #include "driver/progress_thread.h"
 #include "driver/waiting.h"
 #include "driver/watchdog.h"
+#include "mpi/alone.h"
 #include "mpi/linked_runtime.h"
+#include "object/channel.h"
 #include "object/state.h"
 #include "object/symmetric.h"
 #include "object/threads.h"
 #include "onesided/heaps.h"
+#include "protocol/agreement.h"
 #include "protocol/protocols.h"
 #include "protocol/reduction.h"
 
@@ -32,7 +35,7 @@ static void stop(void)
     matched_sweep();
     life_state = GW_STATE_FINALIZED;
     symmetric_sweep();
-    communicators_stop();
+    communicators_sweep();
     heaps_sweep(true);
     user_operators_sweep();
     reductions_stop();
@@ -40,10 +43,24 @@ static void stop(void)
     scratch_trim();
 }
 
+/*
+ * What the ranks have set up together lasts as long as MPI does: gw_finalize is not collective if
+ * the host has started MPI, and a heap or a communicator may live on into the next gw_init.
+ */
+static void leave_mpi(void)
+{
+    communicators_stop();
+    channels_sweep();
+    communicators_sweep();
+    heaps_sweep(true);
+    agreement_stop();
+    protocol_leave_rccl();
+}
+
 static void host_is_finalizing(void)
 {
     stop();
-    protocol_leave_rccl();
+    leave_mpi();
     owns_mpi = false;
 }
 
@@ -53,15 +70,23 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     TRY(settings_load());
     WATCH("gw_init");
     watch_step("starting MPI");
+    alone_before_mpi();
     TRY(mpi_load(mpi_path));
     linked_runtime_prepare();
     TRY(mpi_start(thread_level, &owns_mpi));
     awareness_start();
-    threads_configure();
+    threads_configure(mpi_library.level_is_ours);
     waiting = (struct waiting){waiting_idle, waiting_spin, waiting_allows_spin};
     TRY(communicators_start((struct host_hooks){host_is_finalizing, waiting_post_all}));
     TRY(communicator_acquire(GW_COMM_WORLD, &world));
     log_set_rank(world->rank);
+    if (owns_mpi) {
+        communicator_begin_mpi(world);
+        gw_status status = channel_need(world);
+        communicator_end_mpi(world);
+        TRY(status);
+    }
+    alone_after_mpi(owns_mpi);
     LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,
         mpi_library.transport, world->size);
     library_mark_end();
@@ -88,7 +113,7 @@ gw_status life_stop(void)
         log_line("warning: %s", status_message());
     gw_status status = deferred_raise(false);
     if (owns_mpi)
-        protocol_leave_rccl();
+        leave_mpi();
     if (owns_mpi && mpi->finalize() != 0)
         status = fail(GW_ERR_MPI, "%s failed to finalise", mpi_library.name);
     owns_mpi = false;

@@ -100,7 +100,7 @@ static gw_status run_copy(struct transfer *transfer, struct symmetric *on, struc
         return queue_copy(call, copy.remote_side == SEND ? RECV : SEND, *stream);
     gw_stream given = *stream;
     *stream = GW_STREAM_NONE;
-    return blocking_run(transfer, given, NULL);
+    return blocking_run(transfer, GW_OK, given, NULL);
 }
 
 static gw_status move(struct symmetric *on, struct copy copy, int32_t rank, gw_stream *stream)

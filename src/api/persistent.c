@@ -4,7 +4,6 @@
 #include "call/rebind.h"
 #include "call/views.h"
 #include "driver/blocking.h"
-#include "driver/compare.h"
 #include "driver/start.h"
 
 /* Take a reference to an inactive persistent request, and mark it active so that it is ours. */
@@ -37,9 +36,7 @@ static gw_status start(gw_request handle, gw_stream stream)
     struct request *request = NULL;
     TRY(seize(handle, &request));
     WATCH("gw_start");
-    gw_status status = compare_if_asked(&request->transfer.call, false, GW_OK);
-    if (status == GW_OK)
-        status = start_again(request, stream);
+    gw_status status = start_again(request, stream);
     return let_go(request, status == GW_OK, status);
 }
 
@@ -63,15 +60,6 @@ gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream str
     return GW_OK;
 }
 
-static gw_status run_copy(struct transfer *copy, const struct series *series, gw_stream stream,
-                          gw_envelope *envelope)
-{
-    WATCH("gw_run");
-    TRY(sequence_follow(&series->sequence, GW_DEVICE_AUTO, GW_STREAM_NONE));
-    TRY(compare_if_asked(&copy->call, true, GW_OK));
-    return blocking_run(copy, stream, envelope);
-}
-
 gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
 {
     struct request *request = NULL;
@@ -82,7 +70,10 @@ gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
     call_borrow(&copy.call, &request->transfer.call, room, COUNT_OF(room));
     call_forget_protocol(&copy.call);
     copy.call.name = "gw_run";
-    gw_status status = run_copy(&copy, &request->extras->series, stream, envelope);
+    WATCH(__func__);
+    gw_status status =
+        sequence_follow(&request->extras->series.sequence, GW_DEVICE_AUTO, GW_STREAM_NONE);
+    status = blocking_run(&copy, status, stream, envelope);
     call_close(&copy.call);
     return RESULT(let_go(request, false, status));
 }

@@ -122,6 +122,20 @@ void library_sibling(const void *address, const char *file, char path[PATH_MAX])
         snprintf(path, PATH_MAX, "%s", file);
 }
 
+struct dynamic library_dynamic(uintptr_t base, const ElfW(Dyn) * entries)
+{
+    uintptr_t values[DT_JMPREL + 1] = {0};
+    const void *at[DT_JMPREL + 1] = {0};
+    for (; entries->d_tag != DT_NULL; entries++)
+        if (entries->d_tag <= DT_JMPREL) {
+            uintptr_t value = values[entries->d_tag] = entries->d_un.d_val;
+            /* Most loaders have relocated it. NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            at[entries->d_tag] = (const void *)(value < base ? base + value : value);
+        }
+    return (struct dynamic){at[DT_STRTAB], at[DT_SYMTAB],       at[DT_JMPREL],
+                            at[DT_RELA],   values[DT_PLTRELSZ], values[DT_RELASZ]};
+}
+
 const char *library_bind(void *library, const struct binding *bindings, size_t count,
                          void *functions)
 {

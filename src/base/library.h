@@ -5,6 +5,7 @@
 #include "base/status.h"
 
 #include <limits.h>
+#include <link.h>
 
 /* The distinct libraries in the process that define some symbol. Two are enough to complain. */
 struct providers {
@@ -32,6 +33,16 @@ void *library_holding(const void *address);
 
 /* The path of `file` in the folder of the library that holds `address`. */
 void library_sibling(const void *address, const char *file, char path[PATH_MAX]);
+
+/* What a loaded library's dynamic section says of its symbols, and of its references to them. */
+struct dynamic {
+    const char *names;
+    const ElfW(Sym) * symbols;
+    const ElfW(Rela) * calls, *others;
+    size_t call_bytes, other_bytes;
+};
+
+struct dynamic library_dynamic(uintptr_t base, const ElfW(Dyn) * entries);
 
 /* One function to look up, and where in a struct of function pointers to put it. */
 struct binding {

@@ -129,7 +129,7 @@ static struct setting table[] = {
     {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 256 * MIB,
      .expected = "a size from 64 to 256M"},
     {"KERNELS", "on", parse_switch, &settings.kernels, .words = SWITCH_WORDS},
-    {"CHECK", "off", parse_switch, &settings.check, .words = SWITCH_WORDS},
+    {"CHECK", "on", parse_switch, &settings.check, .words = SWITCH_WORDS},
     {"ALONE", "on", parse_switch, &settings.alone, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,
      .expected = "none, or a time such as 30, 0.5s or 10min"},

@@ -48,6 +48,15 @@ static inline gw_status status_within(const char *context, gw_status status)
     return status;
 }
 
+/* Do `work`, which may run other calls that fail, and leave this thread's message as it was. */
+#define KEEP_MESSAGE(work)                                                                         \
+    do {                                                                                           \
+        char kept_[MESSAGE_CAPACITY];                                                              \
+        __builtin_memcpy(kept_, status_message(), sizeof kept_);                                   \
+        work;                                                                                      \
+        status_set_message("%s", kept_);                                                           \
+    } while (0)
+
 const char *status_message(void);
 const char *status_name(gw_status status);
 

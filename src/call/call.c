@@ -1,5 +1,7 @@
 #include "call/call.h"
 
+#include "object/tags.h"
+
 #include <string.h>
 
 #define LEAST_BLOCK 512
@@ -22,6 +24,7 @@ void call_borrow(struct call *copy, const struct call *call, int64_t *room, size
 {
     *copy = *call;
     copy->borrows_references = true;
+    copy->own_tag = 0;
     copy->blocks = NULL;
     copy->room = (char *)room;
     copy->room_left = (int32_t)(words * sizeof *room);
@@ -53,17 +56,22 @@ static gw_status copy_side(struct call *call, struct call_side *side)
     return GW_OK;
 }
 
-/* Only a plan has shortcuts, and it outlives its runs. What is matched is never run twice. */
-gw_status call_detach(struct call *call)
+void call_retain_views(const struct call *call)
 {
-    TRY(copy_side(call, &call->sides[SEND]));
-    TRY(copy_side(call, &call->sides[RECV]));
-    for (struct call_side *side = call->sides; side < call->sides + SIDES; side++)
+    for (const struct call_side *side = call->sides; side < call->sides + SIDES; side++)
         for (int32_t i = 0; i < side->operand_count; i++)
             if (side->operands[i].buffer)
                 handle_retain(&side->operands[i].buffer->slot);
     if (call->user)
         handle_retain(&call->user->slot);
+}
+
+/* Only a plan has shortcuts, and it outlives its runs. What is matched is never run twice. */
+gw_status call_detach(struct call *call)
+{
+    TRY(copy_side(call, &call->sides[SEND]));
+    TRY(copy_side(call, &call->sides[RECV]));
+    call_retain_views(call);
     communicator_retain(call->comm);
     call->borrows_references = false;
     return GW_OK;
@@ -99,6 +107,8 @@ void call_close(struct call *call)
     }
     if (UNLIKELY(call->blocks))
         scratch_give(&call->blocks);
+    if (UNLIKELY(call->own_tag))
+        tag_give(call->own_tag);
 }
 
 static bool could_match(int32_t a, int32_t b, int32_t any)

@@ -59,7 +59,9 @@ struct call {
     char *room;
     int32_t room_left;
 
+    int32_t own_tag;     /* that a plan has taken, or 0 */
     int32_t device;      /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
+    uint8_t ballot;      /* 0, unless its votes travel in its signature: see protocol_vote */
     bool beyond_host;    /* some view is not in ordinary host memory */
     bool borrows_memory; /* some view has no buffer handle */
     bool in_place;       /* both sides are parts of one view */
@@ -94,6 +96,7 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->blocks = NULL;
     call->room = (char *)room;
     call->room_left = (int32_t)(words * sizeof *room);
+    call->own_tag = call->ballot = 0;
     call->device = GW_DEVICE_AUTO;
     call->beyond_host = call->borrows_memory = call->in_place = call->keeps_recv =
         call->from_nobody = false;
@@ -110,7 +113,8 @@ gw_status call_detach(struct call *call);
 static inline void call_forget_protocol(struct call *call)
 {
     call->protocol = NULL;
-    call->posted_whole = call->on_gpu = false;
+    call->ballot = 0;
+    call->posted_whole = call->on_gpu = call->any_on_gpu = false;
     if (!call->beyond_host)
         call->device = GW_DEVICE_AUTO;
 }
@@ -119,6 +123,7 @@ void call_close(struct call *call);
 
 /* The part of call_close that lets go of the host's memory and operator. Never blocks. */
 void call_drop_views(struct call *call);
+void call_retain_views(const struct call *call);
 
 /* Null, with the message set, if there is no memory. */
 void *call_take_block(struct call *call, int64_t bytes);

@@ -91,5 +91,6 @@ void signature_merge(struct signature *all, const struct signature *next)
              all->op < OP_COUNT && all->type > 0 && all->type < TYPE_COUNT &&
              operator_row(all->op, all->type) != ROW_NONE)
         loops_best()->combine[operator_row(all->op, all->type)](
-            all->data, all->data, next->data, (uint32_t)all->bytes / (uint32_t)type_bytes(all->type));
+            all->data, all->data, next->data,
+            (uint32_t)all->bytes / (uint32_t)type_bytes(all->type));
 }

@@ -1,6 +1,7 @@
 /*
  * What the ranks of a collective compare, in one cache line. A small allreduce's data rides in it.
- * Signatures merge in any grouping, so one merge serves shared memory, messages and MPI's reduction.
+ * Signatures merge in any grouping, so one merge serves shared memory, messages and MPI's
+ * reduction.
  */
 #ifndef GW_CALL_SIGNATURE_H
 #define GW_CALL_SIGNATURE_H
@@ -22,8 +23,8 @@ struct signature {
     int32_t culprit; /* the lowest rank that has failed, if `status` is a failure */
     uint8_t status, kind, op, ballot;
     bool blocking;
-    bool carries;   /* the call's data */
-    bool committed; /* MPI was given some rank's collective before the ranks had compared */
+    bool carries;    /* the call's data */
+    bool committed;  /* MPI was given some rank's collective before the ranks had compared */
     uint8_t differs; /* a bit for each field */
     union {
         _Alignas(16) char data[SIGNATURE_DATA];
@@ -36,8 +37,10 @@ _Static_assert(sizeof(struct signature) == CACHE_LINE, "a rank's signature is on
 static inline struct signature signature_of_kind(const struct communicator *comm, int kind,
                                                  bool blocking, gw_status status)
 {
-    return (struct signature){.culprit = comm->rank, .status = (uint8_t)status,
-                              .kind = (uint8_t)kind, .blocking = blocking};
+    return (struct signature){.culprit = comm->rank,
+                              .status = (uint8_t)status,
+                              .kind = (uint8_t)kind,
+                              .blocking = blocking};
 }
 
 /* Of a call. One whose `status` is a failure may be only partly described. */

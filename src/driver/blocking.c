@@ -26,6 +26,18 @@ static gw_status agree(const struct call *call, gw_status status, bool *same_bal
     return status;
 }
 
+/* Its one exchange is its communicate step, so it must come to that whatever fails before. */
+ALWAYS_INLINE gw_status run_in_signature(struct transfer *transfer, gw_stream stream)
+{
+    gw_status status = transfer_route(transfer);
+    if (status == GW_OK)
+        status = run_whole(transfer, stream);
+    if (transfer->agreed)
+        return status;
+    return agree(&transfer->call, status == GW_OK ? outcome_close(&transfer->outcome) : status,
+                 &(bool){0});
+}
+
 /* All that can fail on one rank alone: choose the protocol, routes and chunks, and take scratch. */
 static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
 {
@@ -66,7 +78,9 @@ static gw_status prepare_together(struct transfer *transfer, struct chunks *chun
     communicator_begin_mpi(call->comm);
     gw_status status = prepare(transfer, chunks);
     communicator_end_mpi(call->comm);
-    return settings.check ? agree(call, status, &same_ballots) : status;
+    if (!settings.check || (status == GW_OK && call->protocol->in_signature))
+        return status;
+    return agree(call, status, &same_ballots);
 }
 
 NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
@@ -76,22 +90,12 @@ NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
     chunks.are_cut = false;
     gw_status status = prepare_together(transfer, &chunks);
     if (status == GW_OK)
-        status = chunks.are_cut ? chunks_run(&chunks, transfer, stream) : run_whole(transfer, stream);
+        status = chunks.are_cut                          ? chunks_run(&chunks, transfer, stream)
+                 : transfer->call.protocol->in_signature ? run_in_signature(transfer, stream)
+                                                         : run_whole(transfer, stream);
     outcome_note(&transfer->outcome, status);
     chunks_close(&chunks, transfer);
     return GW_OK;
-}
-
-/* Its one exchange is its communicate step, so it must come to that whatever fails before. */
-ALWAYS_INLINE gw_status run_in_signature(struct transfer *transfer, gw_stream stream)
-{
-    gw_status status = transfer_route(transfer);
-    if (status == GW_OK)
-        status = run_whole(transfer, stream);
-    if (transfer->agreed)
-        return status;
-    return agree(&transfer->call, status == GW_OK ? outcome_close(&transfer->outcome) : status,
-                 &(bool){0});
 }
 
 NEVER_INLINE gw_status refuse(const struct call *call, gw_status status)
@@ -100,7 +104,8 @@ NEVER_INLINE gw_status refuse(const struct call *call, gw_status status)
     return settings.check ? agree(call, status, &(bool){0}) : status;
 }
 
-ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status status, gw_stream stream)
+ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status status,
+                                       gw_stream stream)
 {
     struct call *call = &transfer->call;
     if (UNLIKELY(status != GW_OK))

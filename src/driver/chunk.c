@@ -9,23 +9,23 @@
 #define CHUNK_ALIGNMENT 256
 
 /* From nothing but what all ranks know. */
-gw_status chunks_choose_width(const struct transfer *whole, int64_t *width)
+static gw_status choose_width(struct transfer *whole, bool routed, int64_t *width)
 {
-    const struct call *call = &whole->call;
+    struct call *call = &whole->call;
     enum shape shape = operation_shape(call->operation);
     int64_t blocks = shape == SHAPE_EQUAL ? call->comm->size : 1;
     *width = call->block;
-    if (shape > SHAPE_EQUAL || call->block * blocks <= call->comm->chunk)
+    if (shape > SHAPE_EQUAL || call->comm->chunk == 0 || call->block * blocks <= call->comm->chunk)
         return GW_OK;
 
     /* If no rank needs a copy of its blocks, MPI is faster with the whole. */
     int64_t cut = type_units(call->type, call->block * blocks) > INT_MAX;
     if (!cut) {
-        cut = route_uses_scratch(&whole->routes[SEND]) ||
+        cut = !routed || route_uses_scratch(&whole->routes[SEND]) ||
               route_uses_scratch(&whole->routes[RECV]) || call->protocol->converts;
         TRY(protocol_vote(call, &cut, 1));
     }
-    if (cut) {
+    if (cut && routed) {
         int64_t share = call->comm->chunk / blocks / (call->protocol->converts ? 2 : 1);
         int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
         if (share >= CHUNK_ALIGNMENT && CHUNK_ALIGNMENT % unit == 0)
@@ -63,16 +63,37 @@ static gw_status shape(struct transfer *part, const struct call *whole, int64_t 
         TRY(call_array(&part->call, pieces->count, sizeof(struct piece), (void **)&pieces->items));
     }
     aim(part, whole, 0, width);
-    return transfer_route(part);
+    TRY(transfer_route(part));
+    return transfer_prepare(part);
+}
+
+gw_status chunks_open(struct chunks *chunks, struct transfer *whole, gw_status routed)
+{
+    if (routed != GW_OK) {
+        KEEP_MESSAGE(choose_width(whole, false, &chunks->width));
+        return routed;
+    }
+    TRY(choose_width(whole, true, &chunks->width));
+    if (!(chunks->are_cut = chunks->width < whole->call.block))
+        return GW_OK;
+    for (int i = 0; i < 2; i++) {
+        struct transfer *part = &chunks->parts[i];
+        call_borrow(&part->call, &whole->call, chunks->rooms[i], ROOM_ON_STACK);
+        transfer_open(part);
+        part->device = whole->device;
+        part->must_stage = whole->must_stage;
+        part->is_chunk = true;
+    }
+    TRY(shape(&chunks->parts[0], &whole->call, chunks->width));
+    return shape(&chunks->parts[1], &whole->call, chunks->width);
 }
 
 /* The two parts alternate, so that the GPU packs the next and unpacks the last while MPI runs. */
-static gw_status alternate(struct transfer *whole, struct transfer parts[2], int64_t width,
-                           gw_stream stream)
+gw_status chunks_run(struct chunks *chunks, struct transfer *whole, gw_stream stream)
 {
     const struct call *call = &whole->call;
-    TRY(shape(&parts[0], call, width));
-    TRY(shape(&parts[1], call, width));
+    struct transfer *parts = chunks->parts;
+    int64_t width = chunks->width;
     TRY(transfer_start(&parts[0], stream, NULL));
     routes_report(call, parts[0].routes);
     for (int64_t index = 0; index * width < call->block; index++) {
@@ -93,22 +114,12 @@ static gw_status alternate(struct transfer *whole, struct transfer parts[2], int
     return GW_OK;
 }
 
-gw_status chunks_run(struct transfer *whole, int64_t width, gw_stream stream)
+void chunks_close(struct chunks *chunks, struct transfer *whole)
 {
-    struct transfer parts[2];
-    int64_t rooms[2][ROOM_ON_STACK];
-    for (int i = 0; i < 2; i++) {
-        call_borrow(&parts[i].call, &whole->call, rooms[i], ROOM_ON_STACK);
-        transfer_open(&parts[i]);
-        parts[i].device = whole->device;
-        parts[i].must_stage = whole->must_stage;
-        parts[i].is_chunk = true;
+    for (int i = 1; chunks->are_cut && i >= 0; i--) {
+        transfer_close(&chunks->parts[i]);
+        outcome_note(&whole->outcome, outcome_close(&chunks->parts[i].outcome));
+        call_close(&chunks->parts[i].call);
     }
-    outcome_note(&whole->outcome, alternate(whole, parts, width, stream));
-    for (int i = 1; i >= 0; i--) {
-        transfer_close(&parts[i]);
-        outcome_note(&whole->outcome, outcome_close(&parts[i].outcome));
-        call_close(&parts[i].call);
-    }
-    return GW_OK;
+    chunks->are_cut = false;
 }

@@ -2,6 +2,7 @@
 
 #include "driver/deferred.h"
 #include "object/watch.h"
+#include "protocol/agreement.h"
 
 #define FEW 4 /* more than a call can add, and few enough to cost little */
 
@@ -46,7 +47,9 @@ static bool advance(struct request *request, enum blocking blocking)
 {
     struct transfer *transfer = &request->transfer;
     while (transfer->step != STEP_ENDED) {
-        if (transfer->step == STEP_WAITING || !transfer_step(transfer, blocking, GW_STREAM_NONE))
+        if (transfer->step == STEP_WAITING ||
+            (UNLIKELY(request->compares) && !agreement_test(transfer)) ||
+            !transfer_step(transfer, blocking, GW_STREAM_NONE))
             return false;
         moves++;
         /* Before the step that releases the stream, so that whoever synchronises that finds it. */
@@ -85,6 +88,20 @@ static inline bool held_back(const struct call *call, const struct request *end)
     return false;
 }
 
+/* MPI gets each signature and then its collective, in call order, however soon each rank posts. */
+NEVER_INLINE bool compare_and_post(struct request *request)
+{
+    struct transfer *transfer = &request->transfer;
+    if (!transfer->call.protocol->in_signature) {
+        agreement_post(transfer, !request->cautious);
+        if (request->cautious && !agreement_test(transfer))
+            return false;
+    }
+    transfer_post(transfer);
+    agreement_post(transfer, false); /* which a transfer that has failed leaves out */
+    return true;
+}
+
 ALWAYS_INLINE bool try_to_post(struct request *request)
 {
     struct transfer *transfer = &request->transfer;
@@ -94,6 +111,8 @@ ALWAYS_INLINE bool try_to_post(struct request *request)
         return false;
     if (request->extras && settings.timeout)
         request->extras->posted_at = watch_clock();
+    if (UNLIKELY(request->compares))
+        return compare_and_post(request);
     transfer_post(transfer);
     return true;
 }
@@ -251,6 +270,13 @@ bool progress_has_unposted(const struct communicator *comm)
     while (request && request->transfer.call.comm != comm)
         request = request->next;
     return request != NULL;
+}
+
+void progress_drop_caution(const struct communicator *except)
+{
+    LOCK_REQUESTS;
+    for (struct request *request = lists[UNPOSTED].first; request; request = request->next)
+        request->cautious &= request->transfer.call.comm == except;
 }
 
 bool progress_each(bool (*visit)(struct request *request))

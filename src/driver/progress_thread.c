@@ -9,10 +9,13 @@
 
 /*
  * Neither a stream nor MPI can wake us, so we poll: at once while things move, then with naps that
- * grow. They stay short while a stream is held or a request is waiting to be posted.
+ * grow. They grow slowly while a stream is held or a request is waiting to be posted, so that they
+ * add only a few percent to that wait, and take as little from a host that shares the core.
  */
 #define POLLS_BEFORE_NAPS 100
 #define SHORT_NAP_NS      20000L
+#define NAP_STEP_NS       1000L
+#define MEDIUM_NAP_NS     250000L
 #define LONG_NAP_NS       1000000L
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -46,7 +49,8 @@ static void *run(void *unused)
         else if (naps <= 0)
             sched_yield();
         else
-            bell_nap(progress_pending() ? SHORT_NAP_NS : MIN(naps * SHORT_NAP_NS, LONG_NAP_NS),
+            bell_nap(progress_pending() ? MIN(SHORT_NAP_NS + naps * NAP_STEP_NS, MEDIUM_NAP_NS)
+                                        : MIN(naps * SHORT_NAP_NS, LONG_NAP_NS),
                      heard);
     }
 }
@@ -58,6 +62,7 @@ bool progress_thread_start(void)
     pthread_mutex_lock(&lock);
     if (!running) {
         stopping = false;
+        threads.shared = true;
         running = thread_create(run, NULL, "gangway", &thread);
     }
     pthread_mutex_unlock(&lock);

@@ -27,6 +27,8 @@ struct request {
     _Atomic bool active; /* from its start until it is reported complete */
     bool orphan;         /* released by the user */
     bool bars;           /* the progress thread from MPI, because of its operator */
+    bool compares;       /* its collective with the other ranks' */
+    bool cautious;       /* and MPI is not given that until they have */
     bool deferred;       /* its failure has been noted for a later call to report */
     struct transfer transfer;
     int64_t room[ROOM_FOR_MESSAGE];
@@ -45,7 +47,8 @@ static inline gw_status request_open(enum mode mode, const char *name,
     struct request *request = *fresh;
     request->extras = NULL;
     request->mode = (uint8_t)mode;
-    request->orphan = request->bars = request->deferred = false;
+    request->orphan = request->bars = request->deferred = request->compares = request->cautious =
+        false;
     atomic_store_explicit(&request->done, true, memory_order_relaxed);
     atomic_store_explicit(&request->active, mode != MODE_PERSISTENT, memory_order_relaxed);
     call_open(&request->transfer.call, name, operation, request->room, COUNT_OF(request->room));

@@ -4,10 +4,22 @@
 #include "driver/bell.h"
 #include "driver/progress_thread.h"
 #include "driver/waiting.h"
+#include "mpi/alone.h"
 #include "pipeline/workspace.h"
+#include "protocol/agreement.h"
 #include "protocol/choose.h"
 
 #include <pthread.h>
+
+/*
+ * Whether the host could never tell if a request on `comm` reached MPI only after its call: it has
+ * no MPI calls of its own, or none on `comm`, and a thread posts the request while it is in them.
+ */
+static bool may_post_later(const struct communicator *comm)
+{
+    return mpi_is_ours_alone() ||
+           (!comm->visible && progress_thread_start() && progress_thread_is_free());
+}
 
 /* What may have to be waited for, and so comes before the order of starts is fixed. */
 NEVER_INLINE gw_status arm(struct request *request, gw_stream stream)
@@ -25,6 +37,15 @@ NEVER_INLINE gw_status arm(struct request *request, gw_stream stream)
             waiting_idle(&polls);
         bell_bar();
         request->bars = true;
+        if (!mpi_is_ours_alone()) /* nor to post what it was trusted to */
+            waiting_flush(NULL);
+    }
+    request->compares =
+        operation_is_collective(transfer->call.operation) && !transfer_runs_on_stream(transfer) &&
+        (transfer->call.protocol->in_signature || protocol_compares_requests(transfer->call.comm));
+    if (request->compares) {
+        request->cautious = may_post_later(transfer->call.comm);
+        TRY(agreement_prepare(transfer));
     }
     transfer->may_hold = request->mode == MODE_ENQUEUED && progress_thread_start();
     if (transfer_runs_on_stream(transfer))
@@ -57,9 +78,26 @@ NEVER_INLINE gw_status begin_among_threads(struct request *request, gw_stream st
     gw_status status = begin(request, stream);
     if (ordered)
         pthread_mutex_unlock(&order);
-    if (status == GW_OK && progress_thread_start())
-        bell_ring();
     return status;
+}
+
+static bool must_be_posted(const struct request *request)
+{
+    LOCK_REQUESTS;
+    return !request->done && request->list == UNPOSTED &&
+           !may_post_later(request->transfer.call.comm);
+}
+
+/* See to it that a request which has begun gets on without this thread, or else wait until it has.
+ */
+NEVER_INLINE void attend(struct request *request)
+{
+    for (unsigned polls = 0; must_be_posted(request); waiting_idle(&polls))
+        if (polls == 0)
+            watch_step(
+                "waiting for its stream or an earlier request, since the program calls MPI too");
+    if ((threads.eager || !progress_is_quiet()) && progress_thread_start())
+        bell_ring();
 }
 
 /* An enqueued call that can't hold its stream keeps the stream's order by running to its end. */
@@ -78,6 +116,8 @@ ALWAYS_INLINE gw_status start(struct request *request, gw_stream stream)
     if (request->extras || operation_is_collective(transfer->call.operation))
         TRY(arm(request, stream));
     TRY(threads.shared ? begin_among_threads(request, stream) : begin(request, stream));
+    if (threads.eager || !progress_is_quiet())
+        attend(request);
     if (request->mode == MODE_ENQUEUED && !transfer->in_order)
         run_to_end(request);
     return GW_OK;
@@ -87,6 +127,8 @@ gw_status start_again(struct request *request, gw_stream stream)
 {
     outcome_open(&request->transfer.outcome, &request->transfer.call);
     gw_status status = start(request, stream);
+    if (status != GW_OK && operation_is_collective(request->transfer.call.operation))
+        start_refusal(request->transfer.call.comm, status);
     if (status != GW_OK)
         request_finish(request);
     return status;
@@ -95,11 +137,46 @@ gw_status start_again(struct request *request, gw_stream stream)
 gw_status start_prepare(struct request *request)
 {
     struct transfer *transfer = &request->transfer;
-    gw_status status = GW_OK;
     transfer->device = transfer->call.device;
     TRY(workspace_reroute(transfer));
-    ON_DEVICE(status, transfer->device, workspace_prepare(transfer));
-    return status;
+    return transfer_prepare(transfer);
+}
+
+/*
+ * It stays unposted until the ranks have compared, and so holds back the next collective: if a peer
+ * has given MPI this one already, that must not meet it.
+ */
+static void post_refusal(struct communicator *comm, gw_status status)
+{
+    struct request *request = NULL;
+    if (request_open(MODE_NONBLOCKING, "a collective that was refused", &operation_barrier,
+                     &request) != GW_OK)
+        return;
+    struct transfer *transfer = &request->transfer;
+    gw_request handle = handle_publish(&request->slot);
+    communicator_retain(comm);
+    transfer->call.comm = comm;
+    transfer->call.posted_whole = request->compares = request->cautious = true;
+    transfer->call.protocol = protocol_usual(&transfer->call);
+    transfer_open(transfer);
+    request->active = false;
+    if (agreement_prepare(transfer) == GW_OK && transfer_route(transfer) == GW_OK) {
+        outcome_fail(&transfer->outcome, status);
+        transfer->step = STEP_WAITING;
+        request->done = false;
+        if (!mpi_is_ours_alone())
+            waiting_post_all(comm);
+        progress_add(request);
+    } else {
+        request_finish(request);
+    }
+    handle_close(&request_table, handle);
+}
+
+void start_refusal(struct communicator *comm, gw_status status)
+{
+    if (protocol_compares_requests(comm))
+        KEEP_MESSAGE(post_refusal(comm, status));
 }
 
 static gw_status add_extras(struct request *request, struct request *original, gw_request owner)

@@ -14,6 +14,9 @@ gw_status start_fresh(struct request *request, struct request *original, gw_requ
 /* Start a persistent request. After a failure it is as it was. */
 gw_status start_again(struct request *request, gw_stream stream);
 
+/* In place of a request for a collective that has failed: tell the other ranks. Doesn't wait. */
+void start_refusal(struct communicator *comm, gw_status status);
+
 /* Choose the routes of a persistent request, whose views may have changed, and take its scratch. */
 gw_status start_prepare(struct request *request);
 

@@ -55,6 +55,8 @@ void waiting_flush(const struct communicator *comm)
     if (progress_pending() && progress_thread_is_free()) {
         waiting_post_all(comm);
     } else {
+        /* The other ranks may come to those only after this call. */
+        progress_drop_caution(comm);
         for (unsigned polls = 0; progress_pending();)
             waiting_idle(&polls);
     }

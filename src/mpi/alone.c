@@ -26,7 +26,8 @@ static bool imports_mpi(const struct dynamic *dynamic, const ElfW(Rela) * reloca
     for (size_t i = 0; relocations && i < bytes / sizeof *relocations; i++) {
         const ElfW(Sym) *symbol = &dynamic->symbols[ELF64_R_SYM(relocations[i].r_info)];
         const char *name = dynamic->names + symbol->st_name;
-        if (symbol->st_shndx == SHN_UNDEF && (starts_with(name, "MPI_") || starts_with(name, "mpi_")))
+        if (symbol->st_shndx == SHN_UNDEF &&
+            (starts_with(name, "MPI_") || starts_with(name, "mpi_")))
             return true;
     }
     return false;
@@ -36,13 +37,15 @@ static bool can_call_mpi(const struct dl_phdr_info *library)
 {
     const ElfW(Dyn) *entries = NULL;
     for (int i = 0; i < library->dlpi_phnum; i++)
-        if (library->dlpi_phdr[i].p_type == PT_DYNAMIC) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        if (library->dlpi_phdr[i].p_type ==
+            PT_DYNAMIC) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
             entries = (const void *)(library->dlpi_addr + library->dlpi_phdr[i].p_vaddr);
     if (!entries)
         return false;
     struct dynamic dynamic = library_dynamic(library->dlpi_addr, entries);
     for (; entries->d_tag != DT_NULL; entries++)
-        if (entries->d_tag == DT_NEEDED && starts_with(dynamic.names + entries->d_un.d_val, "libmpi"))
+        if (entries->d_tag == DT_NEEDED &&
+            starts_with(dynamic.names + entries->d_un.d_val, "libmpi"))
             return true;
     return imports_mpi(&dynamic, dynamic.calls, dynamic.call_bytes) ||
            imports_mpi(&dynamic, dynamic.others, dynamic.other_bytes);

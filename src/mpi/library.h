@@ -15,6 +15,7 @@ struct mpi_library {
     int major, minor, patch; /* of Open MPI or of MPICH itself; 0 for what derives from MPICH */
     char name[128];          /* such as "MPICH 4.0.2" */
     char transport[64];      /* Open MPI's pml or MPICH's device; known once MPI is running */
+    bool level_is_ours;      /* Gangway asked for its thread level unbidden; likewise */
     struct mpi_facts facts;  /* likewise */
 };
 

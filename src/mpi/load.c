@@ -139,13 +139,9 @@ static bool links(const char *outer, const char *inner)
     struct link_map *map = NULL;
     if (!libraries[0] || !libraries[1] || dlinfo(libraries[0], RTLD_DI_LINKMAP, &map) != 0)
         return false;
-    uintptr_t names = 0;
+    const char *names = library_dynamic(map->l_addr, map->l_ld).names;
     for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_STRTAB) /* most loaders have relocated it, but not all */
-            names = entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0);
-    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED &&
-            dlopen((const char *)names + entry->d_un.d_val, LOADED) == libraries[1])
+        if (entry->d_tag == DT_NEEDED && dlopen(names + entry->d_un.d_val, LOADED) == libraries[1])
             return true;
     return false;
 }

@@ -77,6 +77,8 @@ struct mpi_module {
     int (*comm_split)(mpi_handle comm, int32_t color, int32_t key, mpi_handle *part);
     int (*comm_split_node)(mpi_handle comm, int32_t key, mpi_handle *node);
     int (*comm_compare)(mpi_handle a, mpi_handle b, int32_t *relation);
+    int (*comm_translate)(mpi_handle from, int32_t count, const int32_t *ranks, mpi_handle to,
+                          int32_t *translated);
     int (*comm_free)(mpi_handle comm);
     mpi_handle (*comm_from_fortran)(int32_t handle); /* `null_comm` if it names none */
     int32_t (*comm_to_fortran)(mpi_handle comm);

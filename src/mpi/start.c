@@ -1,10 +1,13 @@
 /* Starting an MPI that is loaded, and learning what it turned out to be. */
 #include "base/launcher.h"
+#include "base/library.h"
 #include "mpi/library.h"
 #include "mpi/mca.h"
+#include "mpi/ucx.h"
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A launcher goes with an MPI's maker, whichever ABI the library has. */
 static int64_t makers_family(void)
@@ -41,6 +44,21 @@ static gw_status check_launcher(void)
                 mpi_family_name(launcher.family));
 }
 
+/*
+ * Whether to ask for MPI_THREAD_MULTIPLE unbidden, so that enqueued calls can have a thread. MPI's
+ * locks add to the time of a small message on the host, but not measurably to one that involves a
+ * GPU. Open MPI 4 would lose its windows over TCP, and any Open MPI a UCX that lacks threads.
+ */
+static bool multiple_is_free(void)
+{
+    bool has_gpu = library_loaded("libamdhip64") || library_loaded("libcuda.so") ||
+                   access("/dev/kfd", F_OK) == 0 || access("/dev/nvidiactl", F_OK) == 0;
+    if (!has_gpu || settings.progress != PROGRESS_AUTO || mpi_library.implementation == OTHER_MPI)
+        return false;
+    return mpi_library.implementation != OPEN_MPI_ITSELF ||
+           (mpi_library.major >= 5 && ucx_allows_threads());
+}
+
 gw_status mpi_start(int32_t thread_level, bool *started_here)
 {
     bool initialized = false;
@@ -59,7 +77,10 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
     bool open_mpi = mpi_library.implementation == OPEN_MPI_ITSELF;
     if (!initialized && open_mpi)
         mca_prepare_environment();
-    if (!initialized && mpi->init(thread_level) != 0)
+    if (!initialized)
+        mpi_library.level_is_ours = thread_level == GW_THREAD_DEFAULT && multiple_is_free();
+    if (!initialized &&
+        mpi->init(mpi_library.level_is_ours ? GW_THREAD_MULTIPLE : thread_level) != 0)
         return fail(GW_ERR_MPI, "%s failed to initialise", mpi_library.name);
     *started_here |= !initialized;
 

@@ -117,6 +117,20 @@ static void examine(void)
     dlclose(library);
 }
 
+bool ucx_allows_threads(void)
+{
+    struct functions ucp;
+    struct ucx_library_attributes attributes = {.field_mask = UCX_LIBRARY_THREAD_LEVEL};
+    char beside_mpi[PATH_MAX];
+    library_sibling(dlsym(mpi_library.handle, "PMPI_Init"), "libucp.so.0", beside_mpi);
+    /* One that is opened here stays: unloading it would leave its hooks behind. */
+    void *library = open_loaded("libucp", "ucp_init_version");
+    library = library ? library : dlopen(beside_mpi, RTLD_NOW);
+    return library && !library_bind(library, bindings, COUNT_OF(bindings), &ucp) &&
+           ucp.query_library && ucp.query_library(&attributes) == 0 &&
+           attributes.max_thread_level == UCX_THREADS_MULTIPLE;
+}
+
 const struct ucx_facts *ucx_facts(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -26,4 +26,7 @@ const struct ucx_facts *ucx_facts(void);
  */
 void ucx_announce(const void *address, int64_t bytes);
 
+/* Before Open MPI starts: whether the UCX that it will use is found, and was built with threads. */
+bool ucx_allows_threads(void);
+
 #endif

@@ -39,8 +39,8 @@ gw_status board_create(struct group all, struct board **board)
     struct board *fresh = calloc(1, sizeof *fresh);
     gw_status status = group_share_failure(all, allocated(fresh));
     if (status == GW_OK && fresh) {
-        *fresh = (struct board){.rank = node.local.rank, .size = node.local.size,
-                                .members = node.members};
+        *fresh = (struct board){
+            .rank = node.local.rank, .size = node.local.size, .members = node.members};
         node.members = NULL;
         status = share_lines(&node, fresh);
     }
@@ -56,10 +56,12 @@ gw_status board_link(struct group all, struct board *board, struct address own)
 {
     struct group leaders = {0};
     bool leads = board->rank == 0;
-    TRY(mpi_check(mpi->comm_split(all.native, leads ? 0 : GW_UNDEFINED, all.rank, &leaders.native)));
+    TRY(mpi_check(
+        mpi->comm_split(all.native, leads ? 0 : GW_UNDEFINED, all.rank, &leaders.native)));
     gw_status status = GW_OK;
     if (leads)
-        status = mpi_check(mpi->comm_shape(leaders.native, &leaders.rank, &leaders.size, &(bool){0}));
+        status =
+            mpi_check(mpi->comm_shape(leaders.native, &leaders.rank, &leaders.size, &(bool){0}));
     if (leads && status == GW_OK)
         status = allocated(board->leaders = calloc((size_t)leaders.size, sizeof own));
     status = group_share_failure(all, status);

@@ -41,7 +41,8 @@ static gw_status create(struct communicator *comm, uint64_t name)
     mpi_handle native = 0;
     struct communicator *channel = NULL;
     TRY(mpi_check(mpi->comm_split(comm->native, 0, comm->rank, &native)));
-    gw_status status = group_share_failure(communicator_group(comm), communicator_take(native, &channel));
+    gw_status status =
+        group_share_failure(communicator_group(comm), communicator_take(native, &channel));
     if (status != GW_OK) {
         if (channel)
             communicator_drop(channel);
@@ -65,7 +66,8 @@ gw_status channel_need(struct communicator *comm)
     communicators_sweep();
     struct communicator *found = find(comm);
     int64_t name = found ? (int64_t)found->name : 0;
-    int64_t values[] = {name, -name, comm->rank == 0 ? (int64_t)communicator_world.rank << 32 | ++named : 0};
+    int64_t values[] = {name, -name,
+                        comm->rank == 0 ? (int64_t)communicator_world.rank << 32 | ++named : 0};
     gw_status status = group_agree(communicator_group(comm), values, COUNT_OF(values));
     comm->name = (uint64_t)values[2];
     if (status == GW_OK && found && values[0] == -values[1]) {

@@ -1,7 +1,8 @@
 /*
- * A channel is a private communicator for Gangway's own messages, which no receive of the host's can
- * take. MPICH has room for only 2048 communicators, so one channel serves all that it can: the
- * world's serves every communicator, and another those with the same ranks and those made from them.
+ * A channel is a private communicator for Gangway's own messages, which no receive of the host's
+ * can take. MPICH has room for only 2048 communicators, so one channel serves all that it can: the
+ * world's serves every communicator, and another those with the same ranks and those made from
+ * them.
  */
 #ifndef GW_OBJECT_CHANNEL_H
 #define GW_OBJECT_CHANNEL_H

@@ -1,11 +1,12 @@
 #include "object/communicator.h"
 
+#include "base/hash.h"
+#include "mpi/alone.h"
+#include "object/board.h"
 #include "object/team.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-
-#define CALLS_BEFORE_DUPLICATE 16
 
 struct communicator communicator_world;
 static struct communicator self;
@@ -24,7 +25,7 @@ void communicator_release(struct communicator *communicator)
 {
     if (atomic_fetch_sub(&communicator->references, 1) > 1)
         return;
-    if (communicator->owned || communicator->team)
+    if (communicator->owned || communicator->team || communicator->board || communicator->channel)
         inbox_put(&retired, &communicator->link);
     else /* the last reference went with the host's MPI_Comm_free, or after it */
         discard(communicator);
@@ -46,31 +47,6 @@ static void expire(void *object)
 struct handle_table communicator_table = {
     .kind = HANDLE_COMM, .object_size = sizeof(struct communicator_entry), .expire = expire};
 
-static void free_inner(struct communicator *communicator)
-{
-    if (communicator->inner != communicator->native)
-        mpi->comm_free(communicator->inner);
-    communicator->inner = communicator->native;
-}
-
-bool communicator_warm(struct communicator *communicator)
-{
-    mpi_handle copy = 0;
-    if (communicator->owned)
-        return true;
-    if (communicator->blocking_calls <= CALLS_BEFORE_DUPLICATE &&
-        communicator->blocking_calls++ == CALLS_BEFORE_DUPLICATE) {
-        /* Within MPI, the copy starts with errors that return. */
-        int code = mpi->comm_dup(communicator->native, &copy);
-        int64_t failed = code != 0;
-        if (group_agree(communicator_group(communicator), &failed, 1) == GW_OK && !failed)
-            communicator->inner = copy;
-        else if (code == 0)
-            mpi->comm_free(copy);
-    }
-    return communicator->blocking_calls > CALLS_BEFORE_DUPLICATE;
-}
-
 /* MPI frees MPI_COMM_SELF first thing in MPI_Finalize. */
 static void on_free(void *note)
 {
@@ -81,7 +57,6 @@ static void on_free(void *note)
     }
     host.freeing(communicator);
     communicator->freed = true;
-    free_inner(communicator);
     if (!communicator->owned)
         communicator_drop(communicator);
 }
@@ -89,7 +64,7 @@ static void on_free(void *note)
 static gw_status describe(mpi_handle native, struct communicator *communicator)
 {
     bool inter = false;
-    communicator->native = communicator->inner = native;
+    communicator->native = native;
     TRY(mpi_check(mpi->comm_shape(native, &communicator->rank, &communicator->size, &inter)));
     return inter ? fail(GW_ERR_UNSUPPORTED, "that is an intercommunicator; merge it first") : GW_OK;
 }
@@ -108,12 +83,23 @@ gw_status communicators_start(struct host_hooks hooks)
     return GW_OK;
 }
 
+static void close_parts(struct communicator *communicator)
+{
+    team_close(communicator->team);
+    board_free(communicator->board);
+    if (communicator->channel)
+        communicator_drop(communicator->channel);
+    communicator->team = NULL;
+    communicator->board = NULL;
+    communicator->channel = NULL;
+}
+
 void communicators_sweep(void)
 {
     for (struct inbox_link *link = inbox_take(&retired); link;) {
         struct communicator *communicator = CONTAINER_OF(link, struct communicator, link);
         link = link->next;
-        team_close(communicator->team);
+        close_parts(communicator);
         if (!communicator->freed)
             mpi->comm_free(communicator->native);
         discard(communicator);
@@ -123,11 +109,8 @@ void communicators_sweep(void)
 void communicators_stop(void)
 {
     communicators_sweep();
-    team_close(communicator_world.team);
-    team_close(self.team);
-    free_inner(&communicator_world);
-    free_inner(&self);
-    communicator_world.team = self.team = NULL;
+    close_parts(&communicator_world);
+    close_parts(&self);
 }
 
 gw_status communicator_look_up(gw_comm handle, struct communicator **communicator)
@@ -175,21 +158,30 @@ static gw_status create(mpi_handle native, struct communicator **communicator)
     return status;
 }
 
-gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle)
+gw_status communicator_take(mpi_handle native, struct communicator **communicator)
 {
+    gw_status status = mpi_check(mpi->errors_set(native, mpi_library.facts.errors_return));
+    if (status == GW_OK)
+        status = create(native, communicator);
+    if (status == GW_OK)
+        (*communicator)->owned = true;
+    else
+        mpi->comm_free(native);
+    return status;
+}
+
+gw_status communicator_own(struct communicator *parent, mpi_handle native, gw_comm *handle)
+{
+    struct communicator *communicator = NULL;
+    uint64_t name = hash_pair(parent->name, ++parent->children);
     *handle = GW_NULL;
     if (native == mpi_library.facts.null_comm)
         return GW_OK;
-    struct communicator *communicator = NULL;
-    gw_status status = mpi_check(mpi->errors_set(native, mpi_library.facts.errors_return));
-    if (status == GW_OK)
-        status = create(native, &communicator);
-    if (status != GW_OK) {
-        mpi->comm_free(native);
-        return status;
-    }
-    communicator->owned = true;
+    TRY(communicator_take(native, &communicator));
     communicator->reproducible = parent->reproducible;
+    communicator->name = name;
+    communicator->channel = parent->channel;
+    communicator_retain(communicator->channel);
     return publish(communicator, handle);
 }
 
@@ -239,6 +231,7 @@ gw_status communicator_import(int32_t fortran, gw_comm *handle)
 gw_status communicator_export(struct communicator *communicator, int32_t *fortran)
 {
     gw_status status = GW_OK;
+    alone_end();
     pthread_mutex_lock(&adoption_lock);
     if (!communicator->visible) {
         /* The host's own calls must not find that errors suddenly return. */

@@ -11,18 +11,21 @@
 
 struct communicator {
     mpi_handle native;
-    mpi_handle
-        inner; /* for blocking collectives: the same, or a duplicate that the host can't see */
-    int32_t blocking_calls; /* counted until that is settled */
     int32_t rank, size;
     bool reproducible;
-    _Atomic int64_t plans; /* no plan on it with an automatic tag has this number or a higher one */
+    bool spoilt; /* by a collective that MPI was given and the ranks then disagreed about */
+
+    /* Null until they are needed. */
+    struct board *board;
+    struct communicator *channel, *next_channel;
+    uint64_t name;     /* alike on its ranks, and unlike others'; once it has a channel */
+    uint64_t children; /* how many communicators have been made from it */
 
     /* Agreed by all ranks at the first blocking collective. The chunk is 0 before. */
     int64_t chunk;
     gw_protocol protocol;
-    int64_t mpi_below; /* bytes under which a collective is surely MPI's, on `inner` */
-    struct team *team; /* null until a protocol needs one */
+    int64_t obvious_below; /* bytes under which a collective needs no vote, and has no chunks */
+    struct team *team;     /* null until a protocol needs one */
     struct topology *_Atomic topology; /* null until it is needed */
 
     bool predefined;
@@ -56,7 +59,7 @@ gw_status communicators_start(struct host_hooks hooks);
 /* Free what has been released. It calls MPI, so no finalizer may. */
 void communicators_sweep(void);
 
-/* The same at shutdown, for what the predefined ones hold too. */
+/* The same when MPI is about to end, for what the predefined ones hold too. */
 void communicators_stop(void);
 
 gw_status communicator_look_up(gw_comm handle, struct communicator **communicator);
@@ -77,18 +80,11 @@ static inline void communicator_drop(struct communicator *communicator)
         communicator_release(communicator);
 }
 
-/*
- * Collective, within MPI. Count a blocking collective. Swapping the host's error handler takes
- * a tenth of a small one, so a host's communicator that sees many gets a private duplicate for
- * them. Returns whether `inner` is settled.
- */
-bool communicator_warm(struct communicator *communicator);
+/* Take over a communicator that Gangway has just made, or free it if that fails. */
+gw_status communicator_take(mpi_handle native, struct communicator **communicator);
 
-/* Local. Set its `topology`, or fail if it has none. */
-gw_status communicator_need_topology(struct communicator *communicator);
-
-/* Take over a communicator that Gangway has just made. MPI's null communicator gives GW_NULL. */
-gw_status communicator_own(const struct communicator *parent, mpi_handle native, gw_comm *handle);
+/* The same for the user, who gets GW_NULL for MPI's null communicator. */
+gw_status communicator_own(struct communicator *parent, mpi_handle native, gw_comm *handle);
 
 /* A handle for the host's communicator, and the reverse. */
 gw_status communicator_import(int32_t fortran, gw_comm *handle);

@@ -47,8 +47,9 @@ static gw_status take(uint64_t key, int32_t *tag)
         return GW_OK;
     }
     if (taken > largest - FIRST_OWN_TAG)
-        return fail(GW_ERR_NO_MEMORY, "%d plans are alive, and %s has no tags for more; release some",
-                    taken, mpi_library.name);
+        return fail(GW_ERR_NO_MEMORY,
+                    "%d plans are alive, and %s has no tags for more; release some", taken,
+                    mpi_library.name);
     do
         latest = latest == largest ? FIRST_OWN_TAG : MAX(latest + 1, FIRST_OWN_TAG);
     while (tfind(&(struct lease){.tag = latest}, &by_tag, compare_tags));
@@ -56,7 +57,8 @@ static gw_status take(uint64_t key, int32_t *tag)
     if (lease) {
         *lease = (struct lease){key, latest, 1};
         taken++;
-        if (tsearch(lease, &by_tag, compare_tags) && (!key || tsearch(lease, &by_key, compare_keys))) {
+        if (tsearch(lease, &by_tag, compare_tags) &&
+            (!key || tsearch(lease, &by_key, compare_keys))) {
             *tag = latest;
             return GW_OK;
         }

@@ -9,13 +9,15 @@ struct threads threads;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
-void threads_configure(void)
+void threads_configure(bool level_is_ours)
 {
     int32_t level = mpi_library.facts.thread_level;
     threads.serialized = settings.progress == PROGRESS_EXCLUSIVE && level == GW_THREAD_SERIALIZED;
     threads.may_progress =
         threads.serialized || (settings.progress != PROGRESS_OFF && level == GW_THREAD_MULTIPLE);
-    if (threads.may_progress || level == GW_THREAD_MULTIPLE)
+    threads.level = level_is_ours ? MIN(level, GW_THREAD_SERIALIZED) : level;
+    threads.eager = threads.may_progress && !level_is_ours;
+    if (threads.eager || threads.level == GW_THREAD_MULTIPLE)
         threads.shared = true;
 }
 

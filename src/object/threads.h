@@ -7,7 +7,9 @@
 #include <stdatomic.h>
 
 struct threads {
+    int32_t level; /* what the host may do: MPI's, unless Gangway has asked for more for itself */
     bool may_progress; /* a thread of Gangway's own may call MPI */
+    bool eager;        /* and is woken for every request, not just those that need it */
     bool serialized;   /* but not while another does, so every use of MPI takes the lock */
     /*
      * Another thread may look at the requests in flight. Until then they need no lock. It is only
@@ -18,7 +20,7 @@ struct threads {
 
 /* Set by threads_configure, once MPI is running. */
 extern struct threads threads;
-void threads_configure(void);
+void threads_configure(bool level_is_ours);
 
 /* Recursive. Its holder never waits for the GPU while a stream is held. */
 void threads_lock(void);

@@ -2,6 +2,7 @@
 
 #include "driver/waiting.h"
 #include "object/buffer.h"
+#include "object/channel.h"
 #include "object/state.h"
 
 void symmetric_sweep(void)
@@ -10,6 +11,8 @@ void symmetric_sweep(void)
     symmetric_bury();
     if (life_state == GW_STATE_RUNNING) {
         LOCK_REQUESTS;
+        communicators_sweep();
+        channels_sweep();
         communicators_sweep();
     }
     heaps_sweep(!holds_exist());

@@ -17,12 +17,27 @@ struct bid {
     int64_t vote;
 };
 
+/*
+ * A call's ballot starts as BALLOT_OPEN, and each vote is shifted into it. It is BALLOT_UNREADY if
+ * the choice needs a collective set-up, which must wait until the ranks have compared their calls.
+ */
+enum { BALLOT_OPEN = 1, BALLOT_UNREADY = UINT8_MAX };
+
+/* For a bid or a take that is about to set something up. */
+static inline gw_status protocol_may_set_up(struct call *call)
+{
+    if (!call->ballot)
+        return GW_OK;
+    call->ballot = BALLOT_UNREADY;
+    return GW_ERR_STATE;
+}
+
 struct protocol {
     const char *name;
     const char *account; /* what the log says between the name and "on the host" */
 
     /* Choosing it, within MPI. `take` has the largest vote, and sets the call's protocol or not. */
-    gw_status (*bid)(const struct call *call, struct bid *bid);
+    gw_status (*bid)(struct call *call, struct bid *bid);
     gw_status (*take)(struct call *call, int64_t vote);
 
     /* Choosing it for a request, which can't vote, and so gets it only if it was asked for. */
@@ -39,6 +54,7 @@ struct protocol {
     bool folds; /* MPI only moves data, and Gangway reduces it where the wires are */
 
     /* Running it. */
+    bool in_signature; /* the data travels with the ranks' comparison */
     gw_status (*prepare)(struct transfer *transfer); /* take what it needs beside the wires */
     gw_status (*post)(struct transfer *transfer);    /* in a blocking call, it may do everything */
     /* Test what was posted, or wait. Notes failures in the outcome, and says if it ended. */

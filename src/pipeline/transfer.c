@@ -49,6 +49,13 @@ gw_status transfer_claim(struct transfer *transfer)
     return workspace_reroute(transfer);
 }
 
+gw_status transfer_take_scratch(struct transfer *transfer)
+{
+    gw_status status = GW_OK;
+    ON_DEVICE(status, transfer->device, workspace_prepare(transfer));
+    return status;
+}
+
 /* Move the event up to the end of the work on `stream`. */
 static gw_status mark(struct transfer *transfer, gw_stream stream)
 {

@@ -40,6 +40,8 @@ struct workspace {
     bool borrows;         /* the host and device scratch are a series' */
     struct scratch *hold; /* null unless the stream was held */
 
+    struct comparison *comparison; /* of a request's collective: see protocol/agreement.h */
+
     /* The protocol's. */
     struct scratch *work;
     uint64_t failures_before;
@@ -70,7 +72,7 @@ struct transfer {
     bool claims;    /* MPI has GPU memory: see hold.h */
     bool busy;      /* the event follows work that has not been seen to end */
     bool poll_failed;
-    bool receive_due, cancelling; /* the protocol's */
+    bool receive_due, cancelling, agreed; /* the protocol's */
 };
 
 /* Once the call is described. Its protocol must be chosen before anything but a stream is. */
@@ -82,7 +84,7 @@ static inline void transfer_open(struct transfer *transfer)
     transfer->event = NULL;
     transfer->device = transfer->call.device;
     transfer->step = STEP_IDLE;
-    transfer->may_block = false;
+    transfer->may_block = transfer->agreed = false;
     transfer->may_hold = transfer->is_chunk = transfer->in_order = transfer->claims = false;
     transfer->busy = transfer->poll_failed = transfer->receive_due = transfer->cancelling = false;
 }
@@ -125,6 +127,14 @@ static inline bool transfer_runs_on_stream(const struct transfer *transfer)
 static inline bool transfer_holds(const struct transfer *transfer)
 {
     return transfer->workspace && transfer->workspace->hold;
+}
+
+gw_status transfer_take_scratch(struct transfer *transfer);
+
+/* Take a routed transfer's scratch now. A start does so too. */
+static inline gw_status transfer_prepare(struct transfer *transfer)
+{
+    return transfer_needs_scratch(transfer) ? transfer_take_scratch(transfer) : GW_OK;
 }
 
 /* Claim the right to hand MPI GPU memory, or if a stream is held, stage it. A start does this. */

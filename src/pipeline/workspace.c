@@ -140,6 +140,15 @@ void workspace_give_back(struct transfer *transfer)
     scratch_give(&workspace->hold);
 }
 
+void workspace_abandon(struct transfer *transfer)
+{
+    struct workspace *workspace = transfer->workspace;
+    workspace->borrows = true;
+    workspace->work = NULL;
+    workspace->posted_count = 0;
+    call_retain_views(&transfer->call);
+}
+
 gw_status workspace_reroute(struct transfer *transfer)
 {
     workspace_give_back(transfer);

@@ -31,4 +31,10 @@ static inline bool workspace_shares_wire(const struct call *call)
     return call->in_place && call->op != OP_NONE && !route_needs_two_wires(call);
 }
 
+/*
+ * MPI has a collective that will never end, and may yet touch its memory. So that is never given
+ * back: neither the scratch nor the views' buffers.
+ */
+void workspace_abandon(struct transfer *transfer);
+
 #endif

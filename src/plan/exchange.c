@@ -27,7 +27,7 @@ static int by_place(const void *a, const void *b)
     return (x->link > y->link) - (x->link < y->link);
 }
 
-/* The handshake replaces an automatic one. */
+/* The handshake replaces it. */
 static int32_t given_tag(const struct links *links)
 {
     return links->tag == GW_ANY_TAG ? 0 : links->tag;
@@ -177,9 +177,20 @@ static gw_status list_peers(struct call *call, const struct links *links, int32_
     }
     qsort(places, (size_t)links->count, sizeof *places, by_place);
     for (int32_t i = 0; i < links->count; i++)
-        if (places[i].peer != GW_PROC_NULL && (i == 0 || places[i].peer != places[i - 1].peer))
+        if (places[i].peer >= 0 && places[i].peer < call->comm->size &&
+            (i == 0 || places[i].peer != places[i - 1].peer))
             (*peers)[(*count)++] = places[i].peer;
     return GW_OK;
+}
+
+static gw_status describe_links(struct call *call, const struct links *links)
+{
+    TRY(describe_address(call, SEND, GW_PROC_NULL, given_tag(links)));
+    TRY(describe_side(call, SEND, links));
+    TRY(describe_side(call, RECV, links));
+    call->in_place = aliasing_in_place(call);
+    TRY(aliasing_check(call));
+    return views_require_buffers(call);
 }
 
 gw_status exchange_describe(struct call *call, const void *given)
@@ -188,13 +199,7 @@ gw_status exchange_describe(struct call *call, const void *given)
     int32_t *peers = NULL;
     int32_t count = 0;
     TRY(argument_check_array("links", links->items, links->count, links->size, sizeof(gw_link)));
-    TRY(describe_address(call, SEND, GW_PROC_NULL, given_tag(links)));
-    TRY(describe_side(call, SEND, links));
-    TRY(describe_side(call, RECV, links));
-    call->in_place = aliasing_in_place(call);
-    TRY(aliasing_check(call));
-    TRY(views_require_buffers(call));
     TRY(list_peers(call, links, &peers, &count));
-    TRY(handshake(call, peers, count, links->tag));
+    TRY(handshake(call, describe_links(call, links), peers, count, links->tag));
     return take_shortcuts(call);
 }

@@ -2,6 +2,7 @@
 
 #include "base/arguments.h"
 #include "call/views.h"
+#include "driver/blocking.h"
 #include "object/cartesian.h"
 #include "plan/exchange.h"
 
@@ -178,6 +179,8 @@ gw_status halo_describe(struct call *call, const void *given)
     communicator_begin_mpi(call->comm);
     gw_status status = list_links(call->comm, fields, &halo);
     communicator_end_mpi(call->comm);
+    /* A rank that has no links can't tell its neighbours so in the handshake. */
+    status = blocking_meet(call->comm, MEETING_PLAN, status);
     if (status == GW_OK)
         status = exchange_describe(
             call, &(struct links){halo.links, halo.count, sizeof(gw_link), fields->tag});

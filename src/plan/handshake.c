@@ -29,7 +29,8 @@ static void make_offers(const struct call *plan, struct offer common, const stru
         trade->mine[i] = common;
         for (enum side side = SEND; side < SIDES && common.status == GW_OK; side++) {
             const struct call_side *own = &plan->sides[side];
-            if (next[side] < own->message_count && own->messages[next[side]].peer == trade->peers[i])
+            if (next[side] < own->message_count &&
+                own->messages[next[side]].peer == trade->peers[i])
                 trade->mine[i].bytes[side] = own->messages[next[side]++].bytes;
         }
     }
@@ -72,7 +73,8 @@ static gw_status judge(int32_t rank, const struct trade *trade)
         const struct offer *theirs = &trade->theirs[i];
         int32_t peer = trade->peers[i];
         if (theirs->series != mine->series)
-            return fail(GW_ERR_MISMATCH, "rank %d was making another plan; make plans one at a time", peer);
+            return fail(GW_ERR_MISMATCH,
+                        "rank %d was making another plan; make plans one at a time", peer);
         if (theirs->status != GW_OK)
             return fail(theirs->status, "rank %d could not make its part of the plan", peer);
         TRY(compare(rank, peer, mine->bytes[SEND], theirs->bytes[RECV]));

@@ -56,8 +56,9 @@ static gw_status post_merge(const struct communicator *comm, void *signature, mp
     LOCK_MPI;
     if (!merging)
         TRY(define_merging());
-    struct mpi_collective native = {COLLECTIVE_ALLREDUCE, .recv = signature, .in_place = true,
-                                    .count = 1, .datatype = signature_type, .op = merging};
+    struct mpi_collective native = {COLLECTIVE_ALLREDUCE,       .recv = signature,
+                                    .in_place = true,           .count = 1,
+                                    .datatype = signature_type, .op = merging};
     return mpi_check(mpi->collective(&native, comm->native, request));
 }
 
@@ -161,7 +162,8 @@ static gw_status merge_on_board(const struct communicator *comm, struct signatur
         return GW_OK;
     gw_status status = merge_nodes(comm, all);
     if (status != GW_OK) /* nobody can be told more, but the node's ranks must not wait on */
-        *all = (struct signature){.status = (uint8_t)status, .culprit = comm->rank, .differs = 1 << MODE};
+        *all = (struct signature){
+            .status = (uint8_t)status, .culprit = comm->rank, .differs = 1 << MODE};
     show(board, board->size, all);
     return status;
 }
@@ -173,7 +175,8 @@ static gw_status link_nodes(struct communicator *comm, struct board *board)
     gw_status status =
         group_share_failure(communicator_group(comm), board->rank == 0 ? tag_take(0, &tag) : GW_OK);
     if (status == GW_OK)
-        status = board_link(communicator_group(comm), board, (struct address){comm->channel->rank, tag});
+        status =
+            board_link(communicator_group(comm), board, (struct address){comm->channel->rank, tag});
     if (status != GW_OK)
         tag_give(tag);
     return status;
@@ -202,8 +205,9 @@ static gw_status check_usable(const struct communicator *comm)
 {
     TRY(communicator_check_alive(comm));
     if (comm->spoilt)
-        return fail(GW_ERR_STATE, "the ranks disagreed about an earlier collective on this "
-                                  "communicator that MPI had already been given, and can't take back");
+        return fail(GW_ERR_STATE,
+                    "the ranks disagreed about an earlier collective on this "
+                    "communicator that MPI had already been given, and can't take back");
     return GW_OK;
 }
 
@@ -217,27 +221,23 @@ static gw_status merge_all(struct communicator *comm, struct signature *signatur
     return await(request);
 }
 
-/* Polling runs other requests, whose failures would replace the message. */
-NEVER_INLINE gw_status share_failure(struct communicator *comm, const struct call *call,
-                                     struct signature *signature)
+NEVER_INLINE gw_status share_failure(struct communicator *comm, struct signature *signature)
 {
-    char message[MESSAGE_CAPACITY];
     struct signature own = *signature;
-    memcpy(message, status_message(), sizeof message);
-    gw_status status = merge_all(comm, signature);
-    status_set_message("%s", message);
-    return status == GW_OK ? mismatch_explain(comm, call, &own, signature) : own.status;
+    gw_status status = GW_OK;
+    KEEP_MESSAGE(status = merge_all(comm, signature));
+    return status == GW_OK ? mismatch_explain(comm, NULL, &own, signature) : own.status;
 }
 
 gw_status agreement_reach(struct communicator *comm, const struct call *call,
                           struct signature *signature)
 {
-    if (comm->size == 1 && !call)
+    if (comm->size == 1)
         return signature->status;
     if (UNLIKELY(signature->status))
-        return comm->size == 1 ? signature->status : share_failure(comm, call, signature);
+        return share_failure(comm, signature);
     struct signature own = *signature;
-    TRY(comm->size == 1 ? check_usable(comm) : merge_all(comm, signature));
+    TRY(merge_all(comm, signature));
     return signature_objects(signature) ? mismatch_explain(comm, call, &own, signature) : GW_OK;
 }
 

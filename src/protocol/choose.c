@@ -3,6 +3,7 @@
 #include "heap/words.h"
 #include "object/state.h"
 #include "object/team.h"
+#include "protocol/agreement.h"
 
 #include <string.h>
 
@@ -16,6 +17,14 @@ static const struct protocol *const table[GW_PROTOCOL_MPI + 1] = {
     [GW_PROTOCOL_EXCHANGE] = &protocol_exchange,
     [GW_PROTOCOL_MPI] = &protocol_mpi};
 
+static void adopt(struct communicator *comm, gw_protocol protocol)
+{
+    bool is_usual = protocol == GW_PROTOCOL_AUTO || protocol == GW_PROTOCOL_MPI;
+    comm->protocol = protocol;
+    comm->obvious_below =
+        is_usual ? MIN(MIN(EXCHANGE_FROM_BYTES, HEAP_FROM_BYTES), comm->chunk) : 0;
+}
+
 /* The smallest chunk wins, and so does the most cautious protocol. */
 static gw_status agree_on_settings(struct communicator *comm)
 {
@@ -23,8 +32,9 @@ static gw_status agree_on_settings(struct communicator *comm)
     if (comm->chunk > 0)
         return GW_OK;
     TRY(group_agree(communicator_group(comm), values, COUNT_OF(values)));
+    agreement_set_up(comm);
     comm->chunk = -values[0];
-    comm->protocol = (gw_protocol)values[1];
+    adopt(comm, (gw_protocol)values[1]);
     return GW_OK;
 }
 
@@ -37,13 +47,17 @@ gw_status protocol_set(struct communicator *comm, gw_protocol protocol)
         return fail(GW_ERR_MISMATCH, "the ranks ask for different protocols");
     if (table[protocol]->set_up)
         TRY(table[protocol]->set_up(comm, GW_DEVICE_AUTO));
-    comm->protocol = protocol;
-    comm->mpi_below = 0;
+    adopt(comm, protocol);
     return GW_OK;
 }
 
-gw_status protocol_vote(const struct call *call, int64_t *votes, int32_t count)
+gw_status protocol_vote(struct call *call, int64_t *votes, int32_t count)
 {
+    if (call->ballot) {
+        for (int32_t i = 0; i < count && call->ballot != BALLOT_UNREADY; i++)
+            call->ballot = (uint8_t)(call->ballot << 1 | votes[i]);
+        return GW_OK;
+    }
     _Static_assert(4 + MOST_VOTES <= HEAP_VALUES, "the votes must fit");
     int64_t block = operation_shape(call->operation) <= SHAPE_EQUAL ? call->block : 0;
     int64_t bytes = call->op == OP_NONE ? block : call->sides[SEND].pieces.bytes;
@@ -64,15 +78,6 @@ gw_status protocol_vote(const struct call *call, int64_t *votes, int32_t count)
                                    : fail(GW_ERR_MISMATCH, "the ranks' element types differ");
 }
 
-/* Below this many bytes, no row bids and no call is cut into chunks. */
-static int64_t obvious_below(const struct communicator *comm)
-{
-    if (comm->reproducible ||
-        (comm->protocol != GW_PROTOCOL_AUTO && comm->protocol != GW_PROTOCOL_MPI))
-        return 0;
-    return MIN(MIN(EXCHANGE_FROM_BYTES, HEAP_FROM_BYTES), comm->chunk);
-}
-
 gw_status protocol_choose(struct call *call)
 {
     struct communicator *comm = call->comm;
@@ -80,9 +85,11 @@ gw_status protocol_choose(struct call *call)
     int64_t votes[MOST_VOTES] = {call->device != GW_DEVICE_AUTO}; /* and one for each bidder */
     int32_t count = 1;
     bool needs_vote = false;
+    if (comm->chunk == 0)
+        TRY(protocol_may_set_up(call));
     TRY(agree_on_settings(comm));
-    if (comm->mpi_below == 0 && communicator_warm(comm))
-        comm->mpi_below = obvious_below(comm);
+    if ((call->protocol = protocol_if_obvious(call)))
+        return GW_OK;
 
     struct bid bid = {0};
     for (size_t row = 0; row < COUNT_OF(table) && !bid.firm && count < MOST_VOTES; row++) {
@@ -108,6 +115,11 @@ gw_status protocol_choose(struct call *call)
 static bool serves_request(const struct call *call, gw_protocol asked, bool enqueued)
 {
     return table[asked]->serves_request && table[asked]->serves_request(call, enqueued);
+}
+
+bool protocol_compares_requests(const struct communicator *comm)
+{
+    return settings.check && comm->size > 1 && !table[protocol_asked(comm)]->serves_request;
 }
 
 bool protocol_needs_set_up(const struct call *call, gw_protocol asked, bool enqueued)
@@ -138,7 +150,9 @@ gw_status protocol_set_up(const struct call *call, gw_protocol *asked)
 gw_status protocol_choose_for_request(struct call *call, gw_protocol asked, bool enqueued)
 {
     int32_t device = GW_DEVICE_AUTO;
-    call->protocol = protocol_usual(call);
+    call->protocol = protocol_fits_signature(call) && protocol_compares_requests(call->comm)
+                         ? &protocol_agreement
+                         : protocol_usual(call);
     if (serves_request(call, asked, enqueued))
         table[asked]->is_set_up(call->comm->team, &device);
     return device == GW_DEVICE_AUTO ? GW_OK : run_on_gpu(call, table[asked], device);

@@ -2,6 +2,7 @@
 #ifndef GW_PROTOCOL_CHOOSE_H
 #define GW_PROTOCOL_CHOOSE_H
 
+#include "call/signature.h"
 #include "protocol/protocols.h"
 
 /* The protocol of a call for which no other bids. */
@@ -14,19 +15,35 @@ static inline const struct protocol *protocol_usual(const struct call *call)
     return converts ? &protocol_mpi_converted : &protocol_mpi;
 }
 
-/* Whether a blocking collective is so small that it would get that, whole and without a vote. */
-static inline bool protocol_is_obvious(const struct call *call)
+/* Whether the ranks' comparison can be the whole call. */
+static inline bool protocol_fits_signature(const struct call *call)
+{
+    const struct communicator *comm = call->comm;
+    bool is_small_sum = call->operation == &operation_allreduce && call->block <= SIGNATURE_DATA &&
+                        call->op != OP_USER && type_half(call->type) == NOT_HALF;
+    return (is_small_sum || call->operation == &operation_barrier) && settings.check &&
+           comm->size > 1 && comm->protocol == GW_PROTOCOL_AUTO && !comm->reproducible;
+}
+
+/* The protocol of a blocking collective that is too small for a vote or for chunks; else null. */
+static inline const struct protocol *protocol_if_obvious(const struct call *call)
 {
     const struct communicator *comm = call->comm;
     int64_t blocks = operation_shape(call->operation) == SHAPE_EQUAL ? comm->size : 1;
-    return MAX(call->block * blocks, call->sides[SEND].pieces.bytes) < comm->mpi_below;
+    if (comm->obvious_below > 0 && protocol_fits_signature(call))
+        return &protocol_agreement;
+    /* Unequal blocks that are only moved get no vote, and their size differs between the ranks. */
+    bool differs = operation_shape(call->operation) > SHAPE_EQUAL && call->op == OP_NONE;
+    int64_t bytes = differs ? 0 : MAX(call->block * blocks, call->sides[SEND].pieces.bytes);
+    return bytes < comm->obvious_below && !comm->reproducible ? protocol_usual(call) : NULL;
 }
 
 /*
- * Collective, within MPI. Replace each of the `votes` by its largest over the ranks. The ranks'
- * counts are compared on the way where they must be equal, since that costs nothing more.
+ * Replace each of the `votes`, which are 0 or 1, by its largest over the ranks. That is collective,
+ * within MPI. But a call with a ballot only notes its votes there, and goes on as if all shared
+ * them.
  */
-gw_status protocol_vote(const struct call *call, int64_t *votes, int32_t count);
+gw_status protocol_vote(struct call *call, int64_t *votes, int32_t count);
 
 /* For a blocking collective, within MPI. The ranks agree on their settings first if that is due. */
 gw_status protocol_choose(struct call *call);
@@ -39,6 +56,9 @@ gw_status protocol_choose(struct call *call);
 bool protocol_needs_set_up(const struct call *call, gw_protocol asked, bool enqueued);
 gw_status protocol_set_up(const struct call *call, gw_protocol *asked);
 gw_status protocol_choose_for_request(struct call *call, gw_protocol asked, bool enqueued);
+
+/* Not where requests may run on the GPU alone, with no host to come back to them. */
+bool protocol_compares_requests(const struct communicator *comm);
 
 /* What is asked for on a communicator now. */
 static inline gw_protocol protocol_asked(const struct communicator *comm)

@@ -235,7 +235,7 @@ static bool would_gain(const struct call *call)
            awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes && !route_bounces(call);
 }
 
-static gw_status bid(const struct call *call, struct bid *bid)
+static gw_status bid(struct call *call, struct bid *bid)
 {
     const struct communicator *comm = call->comm;
     if (call->op == OP_NONE)

@@ -107,16 +107,16 @@ static bool stays_on_gpu(const struct call *call)
 }
 
 /* Unasked, a failure only means that MPI is used. */
-static bool shares_memory_unasked(struct communicator *comm)
+static void try_host(struct communicator *comm)
 {
-    struct team *team = comm->team;
-    if (team && (team->host_failed || team->host))
-        return team_shares_memory(team);
-    if (team_need_node(comm) != GW_OK || !node_is_whole(&comm->team->node))
-        return false;
-    if ((comm->team->host_failed = need_host(comm) != GW_OK))
+    if (team_need_node(comm) == GW_OK && node_is_whole(&comm->team->node) &&
+        (comm->team->host_failed = need_host(comm) != GW_OK))
         LOG(LOG_ROUTE | LOG_INIT, "using MPI, because %s", status_message());
-    return !comm->team->host_failed;
+}
+
+static bool has_tried_host(const struct team *team)
+{
+    return team && (team->host_failed || (team->has_node && !node_is_whole(&team->node)));
 }
 
 static bool serves_request(const struct call *call, bool enqueued)
@@ -124,17 +124,23 @@ static bool serves_request(const struct call *call, bool enqueued)
     return enqueued && serves(call) && has_kernel(call);
 }
 
-static gw_status bid(const struct call *call, struct bid *bid)
+static gw_status bid(struct call *call, struct bid *bid)
 {
     struct communicator *comm = call->comm;
-    if (comm->protocol == GW_PROTOCOL_HEAP && serves(call)) {
-        TRY(need_host(comm));
-        bid->made = team_shares_memory(comm->team) || serves_across_nodes(call);
-    } else {
-        bid->made = comm->protocol == GW_PROTOCOL_AUTO && serves(call) &&
-                    call->block >= from_bytes[call->operation->kind] && comm->size > 1 &&
-                    comm->size <= AUTOMATIC_UP_TO_RANKS && shares_memory_unasked(comm);
+    bool asked = comm->protocol == GW_PROTOCOL_HEAP;
+    bool pays = comm->protocol == GW_PROTOCOL_AUTO && comm->size > 1 &&
+                comm->size <= AUTOMATIC_UP_TO_RANKS &&
+                call->block >= from_bytes[call->operation->kind];
+    if (!serves(call) || !(asked || pays))
+        return GW_OK;
+    if (!(comm->team && comm->team->host) && (asked || !has_tried_host(comm->team))) {
+        TRY(protocol_may_set_up(call));
+        if (asked)
+            TRY(need_host(comm));
+        else
+            try_host(comm);
     }
+    bid->made = team_shares_memory(comm->team) || (asked && serves_across_nodes(call));
     bid->needs_vote = bid->made && call->operation != &operation_barrier;
     bid->vote = bid->made && !stays_on_gpu(call);
     return GW_OK;
@@ -147,6 +153,8 @@ static gw_status take(struct call *call, int64_t any_needs_host)
     call->protocol = &protocol_heap;
     if (any_needs_host || !team_shares_memory(call->comm->team))
         return GW_OK;
+    if (!call->comm->team->on_gpu)
+        TRY(protocol_may_set_up(call));
     TRY(need_gpu(call->comm, call->device));
     return run_on_gpu(call, &protocol_heap, call->device);
 }

@@ -1,7 +1,4 @@
-#include "driver/compare.h"
-
-#include "call/summary.h"
-#include "driver/waiting.h"
+#include "protocol/mismatch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -10,23 +7,17 @@
 #define NO_OPINION  INT64_MIN /* agrees with every value */
 #define VALUE_TEXT  48
 
-enum field { OPERATION, MODE, ROOT, TYPE, OPERATOR, COUNT, FIELDS };
-
 static const char *const field_names[FIELDS] = {"operation",    "mode",     "root",
                                                 "element type", "operator", "count"};
 
-static void read_fields(const struct call *call, bool blocking, int64_t fields[FIELDS])
+static int64_t value_of(const struct call *call, const struct signature *own, enum field field)
 {
-    const struct operation *operation = call->operation;
-    int64_t sent = call->sides[SEND].pieces.bytes;
-    int64_t bytes = operation_reduces(operation) ? sent : call->block;
-    bool even = operation_reduces(operation) || operation_shape(operation) <= SHAPE_EQUAL;
-    fields[OPERATION] = operation->kind;
-    fields[MODE] = blocking;
-    fields[ROOT] = call->root;
-    fields[TYPE] = sent > 0 || call->sides[RECV].pieces.bytes > 0 ? call->type : NO_OPINION;
-    fields[OPERATOR] = call->op;
-    fields[COUNT] = even ? bytes / type_bytes(call->type) : NO_OPINION;
+    const int64_t values[FIELDS] = {[OPERATION] = own->kind,
+                                    [ROOT] = own->root,
+                                    [TYPE] = own->type ? call->type : NO_OPINION,
+                                    [OPERATOR] = own->op,
+                                    [COUNT] = own->type ? own->bytes / type_bytes(call->type) : 0};
+    return values[field];
 }
 
 static const char *value_name(enum field field, int64_t value, char text[VALUE_TEXT])
@@ -34,9 +25,10 @@ static const char *value_name(enum field field, int64_t value, char text[VALUE_T
     _Static_assert(TYPE_TEXT <= VALUE_TEXT, "a type's name must fit");
     switch (field) {
     case OPERATION:
-        return operation_name((enum collective)value);
-    case MODE:
-        return value ? "blocking" : "not blocking";
+        return value == MEETING_COMMUNICATOR ? "making a communicator"
+               : value == MEETING_PLAN       ? "making a plan"
+               : value == MEETING_SETTING    ? "setting up the communicator"
+                                             : operation_name((enum collective)value);
     case TYPE:
         return type_name(value, text);
     case OPERATOR:
@@ -98,28 +90,9 @@ static gw_status name_ranks(struct group group, enum field field, int64_t own,
                 group.size - others > 1 ? " and the rest" : "", list);
 }
 
-static int64_t bytes_along_edges(const struct call *call, enum side side, int32_t peer)
-{
-    const struct mpi_edges *edges = call_edges(call, side);
-    const struct pieces *pieces = &call->sides[side].pieces;
-    int64_t bytes = 0;
-    for (int32_t i = 0; i < edges->count; i++)
-        if (edges->ranks[i] == peer)
-            bytes += pieces->items[pieces->count > 1 ? i : 0].bytes;
-    return bytes;
-}
-
-/* The elements that this rank sends to `peer`, or expects from it. */
 static int64_t traffic(const struct call *call, enum side side, int32_t peer)
 {
-    const struct operation *operation = call->operation;
-    const struct pieces *pieces = &call->sides[side].pieces;
-    enum shape shape = operation_shape_at(operation, side, call->comm->rank == call->root);
-    int64_t bytes = operation->neighbours   ? bytes_along_edges(call, side, peer)
-                    : shape >= SHAPE_VARIED ? pieces->items[peer].bytes
-                    : operation_has_root(operation) && peer != call->root ? 0
-                                                                          : pieces->bytes;
-    return bytes / type_bytes(call->type);
+    return signature_traffic(call, side, peer) / type_bytes(call->type);
 }
 
 static gw_status compare_blocks(const struct call *call, struct scratch **room)
@@ -138,43 +111,44 @@ static gw_status compare_blocks(const struct call *call, struct scratch **room)
                           "the counts differ: rank %d sends %" PRId64
                           " elements to rank %d, which expects %" PRId64,
                           r, coming[r], group.rank, traffic(call, RECV, r));
-    return group_share_failure(group, status);
+    TRY(group_share_failure(group, status));
+    return fail(GW_ERR_MISMATCH, "the counts differ along the edges between two ranks");
 }
 
-static gw_status compare(const struct call *call, bool blocking, gw_status described,
-                         struct scratch **room)
+static enum field first_difference(const struct signature *all)
 {
-    struct group group = communicator_group(call->comm);
-    int64_t own[FIELDS];
-    int64_t extremes[2 * FIELDS];
-    TRY(group_share_failure(group, described));
-    read_fields(call, blocking, own);
-    for (enum field field = 0; field < FIELDS; field++) {
-        extremes[field] = own[field];
-        extremes[FIELDS + field] = own[field] == NO_OPINION ? NO_OPINION : -own[field];
-    }
-    TRY(group_agree(group, extremes, 2 * FIELDS));
-    for (enum field field = 0; field < FIELDS; field++)
-        if (extremes[field] != NO_OPINION && extremes[field] != -extremes[FIELDS + field])
-            return name_ranks(group, field, own[field], room);
-    return operation_shape(call->operation) > SHAPE_EQUAL ? compare_blocks(call, room) : GW_OK;
+    return (enum field)__builtin_ctz(all->differs | 1U << BALLOT);
 }
 
-gw_status compare_ranks(const struct call *call, bool blocking, gw_status described)
+gw_status mismatch_summarize(const struct signature *all)
 {
-    char message[MESSAGE_CAPACITY];
+    if (all->status)
+        return fail(all->status, "the call was refused on rank %d, or failed there (%s)",
+                    all->culprit, status_name(all->status));
+    if (all->differs & 1 << MODE)
+        return fail(GW_ERR_MISMATCH, "the ranks differ in the mode: a blocking collective matches "
+                                     "only a blocking one");
+    if (first_difference(all) == BALLOT)
+        return fail(GW_ERR_MISMATCH, "the counts differ: some rank sends another number of "
+                                     "elements than its peer expects");
+    return fail(GW_ERR_MISMATCH, "the ranks differ in the %s", field_names[first_difference(all)]);
+}
+
+gw_status mismatch_explain(struct communicator *comm, const struct call *call,
+                           const struct signature *own, const struct signature *all)
+{
+    struct group group = communicator_group(comm);
     struct scratch *room = NULL;
-    /* Programs use a barrier that doesn't block to find out when the others have arrived. */
-    if (!call->comm || !operation_is_collective(call->operation) ||
-        (call->operation == &operation_barrier && !blocking))
-        return described;
-    snprintf(message, sizeof message, "%s", status_message());
-    waiting_flush(call->comm);
-    watch_call(call, "waiting for the other ranks, to compare their arguments");
-    communicator_begin_mpi(call->comm);
-    gw_status status =
-        compare(call, blocking, described == GW_OK ? GW_OK : fail(described, "%s", message), &room);
+    enum field field = first_difference(all);
+    comm->spoilt |= all->committed;
+    if (all->differs & 1 << MODE) /* some rank is not here to be asked */
+        return own->status ? own->status : mismatch_summarize(all);
+    communicator_begin_mpi(comm);
+    gw_status status = all->status ? group_share_failure(group, own->status)
+                       : field == BALLOT
+                           ? compare_blocks(call, &room)
+                           : name_ranks(group, field, value_of(call, own, field), &room);
+    communicator_end_mpi(comm);
     scratch_give(&room);
-    communicator_end_mpi(call->comm);
     return status;
 }

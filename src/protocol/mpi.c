@@ -145,15 +145,9 @@ ALWAYS_INLINE gw_status run(struct transfer *transfer, struct unit unit, char *s
         call->operation->class == CLASS_REDUCE_SCATTER)
         TRY(describe_blocks(transfer, unit, &native));
 
-    bool seen_by_host = call->posted_whole || comm->inner == comm->native;
-    if (seen_by_host)
-        communicator_begin_mpi(comm);
-    gw_status status = call->posted_whole
-                           ? post_slices(transfer, unit, &native)
-                           : collective_check(mpi->collective(&native, comm->inner, NULL));
-    if (seen_by_host)
-        communicator_end_mpi(comm);
-    return status;
+    if (call->posted_whole)
+        return post_slices(transfer, unit, &native);
+    return collective_check(mpi->collective(&native, comm->native, NULL));
 }
 
 /* Where the two sides have wires of their own, they don't alias: the call is an ordinary one. */

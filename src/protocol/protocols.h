@@ -5,7 +5,7 @@
 #include "pipeline/transfer.h"
 
 extern const struct protocol protocol_messages, protocol_copy, protocol_mpi, protocol_mpi_converted,
-    protocol_exchange, protocol_heap, protocol_rccl;
+    protocol_exchange, protocol_heap, protocol_rccl, protocol_agreement;
 
 /*
  * In the exchange and the heap protocol every rank deals with every other. So they are automatic

@@ -128,11 +128,14 @@ static bool serves(const struct call *call, bool enqueued)
  * A peer may need a message of ours before it can call, and MPI's GPU copies for that could be
  * stuck behind the library's kernel. So a blocking call launches none until all ranks have come.
  */
-static gw_status bid(const struct call *call, struct bid *bid)
+static gw_status bid(struct call *call, struct bid *bid)
 {
     if (call->comm->protocol != GW_PROTOCOL_RCCL || !serves(call, false))
         return GW_OK;
     *bid = (struct bid){.made = true, .firm = true, .needs_vote = true};
+    if (call->comm->team && call->comm->team->ccl)
+        return GW_OK;
+    TRY(protocol_may_set_up(call));
     return set_up(call->comm, call->device);
 }
 

@@ -46,6 +46,20 @@ static int compare(mpi_handle a, mpi_handle b, int32_t *relation)
     return MPI_SUCCESS;
 }
 
+static int translate(mpi_handle from, int32_t count, const int32_t *ranks, mpi_handle to,
+                     int32_t *translated)
+{
+    MPI_Group groups[2];
+    TRY_MPI(MPI_Comm_group(COMM(from), &groups[0]));
+    int code = MPI_Comm_group(COMM(to), &groups[1]);
+    if (code == MPI_SUCCESS) {
+        code = MPI_Group_translate_ranks(groups[0], count, ranks, groups[1], translated);
+        MPI_Group_free(&groups[1]);
+    }
+    MPI_Group_free(&groups[0]);
+    return code;
+}
+
 static int release(mpi_handle comm)
 {
     MPI_Comm native = COMM(comm);
@@ -236,6 +250,7 @@ void export_communicators(struct mpi_module *module)
     module->comm_split = split;
     module->comm_split_node = split_node;
     module->comm_compare = compare;
+    module->comm_translate = translate;
     module->comm_free = release;
     module->comm_from_fortran = from_fortran;
     module->comm_to_fortran = to_fortran;
