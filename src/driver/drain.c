@@ -33,13 +33,11 @@ static bool has_nothing_to_send(struct request *request)
 /* Returns once every rank has sent all that it ever will. */
 static void meet(void)
 {
-    struct communicator *world = NULL;
     mpi_handle barrier = mpi_library.facts.null_request;
     while (!progress_each(has_nothing_to_send))
         poll_all();
-    if (communicator_acquire(GW_COMM_WORLD, &world) != GW_OK)
-        return;
-    mpi->collective(&(struct mpi_collective){.kind = COLLECTIVE_BARRIER}, world->native, &barrier);
+    mpi->collective(&(struct mpi_collective){.kind = COLLECTIVE_BARRIER},
+                    communicator_world.channel->native, &barrier);
     for (; barrier != mpi_library.facts.null_request; poll_all())
         mpi->complete(&barrier, false, false, NULL);
 }
@@ -57,7 +55,7 @@ static bool give_up(struct request *request)
 
 void drain(bool all_ranks)
 {
-    if (all_ranks)
+    if (all_ranks && communicator_world.channel)
         meet();
     /* A short message may still be on its way, though its sender is done with it. */
     int64_t patience = all_ranks ? PATIENCE_AFTER_MEETING : PATIENCE_ALONE;

@@ -1,6 +1,7 @@
 #include "mpi/group.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static gw_status run(struct group group, struct mpi_collective call)
 {
@@ -46,5 +47,7 @@ gw_status group_share_failure(struct group group, gw_status own)
         return own;
     int32_t first = group.size - (int32_t)from_the_end;
     TRY(group_broadcast(group, &failure, sizeof failure, first));
+    if (strncmp(failure.message, "on rank ", strlen("on rank ")) == 0) /* shared once already */
+        return fail(failure.status, "%s", failure.message);
     return fail(failure.status, "on rank %d: %s", first, failure.message);
 }

@@ -80,6 +80,9 @@ static inline void communicator_drop(struct communicator *communicator)
         communicator_release(communicator);
 }
 
+/* Local. Set its `topology`, or fail if it has none. */
+gw_status communicator_need_topology(struct communicator *communicator);
+
 /* Take over a communicator that Gangway has just made, or free it if that fails. */
 gw_status communicator_take(mpi_handle native, struct communicator **communicator);
 

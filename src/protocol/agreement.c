@@ -1,6 +1,7 @@
 #include "protocol/agreement.h"
 
 #include "base/log.h"
+#include "object/board.h"
 #include "object/channel.h"
 #include "object/state.h"
 #include "object/tags.h"
