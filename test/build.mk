@@ -6,7 +6,7 @@ CTEST_FLAGS  = -std=c11 -D_GNU_SOURCE -Iinclude -Itest/support -Itest/unit -I$(B
 CTEST_LIBS   = -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN:$$ORIGIN/../lib' -pthread -ldl -lm \
                $(LDFLAGS)
 # Named before any MPI, the spy comes first in every look-up, as a preloaded library does.
-CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lmpispy -Wl,--pop-state
+CTEST_SPY    = -L$(CTEST) -Wl,--push-state,--no-as-needed -lspy -Wl,--pop-state
 
 ctest_objects  = $(patsubst test/%.c,$(CTEST)/obj/$2%.o,$(wildcard $1))
 CTEST_SUPPORT := $(call ctest_objects,$(filter-out %/mpispy.c,$(wildcard test/support/*.c)))
@@ -16,25 +16,25 @@ $(CTEST)/obj/%.o: test/%.c
 	@mkdir -p $(@D)
 	$(CC) $(CTEST_FLAGS) -MMD -MP -c $< -o $@
 
-$(CTEST)/libmpispy.so: test/support/mpispy.c test/support/mpispy.h
+$(CTEST)/libspy.so: test/support/mpispy.c test/support/mpispy.h
 	@mkdir -p $(@D)
 	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
 
 CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid unit_reduce \
                                      unit_heap unit_rccl unit_nodes abi_layout)
-$(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libmpispy.so
+$(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libspy.so
 $(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_modes: $(call ctest_objects,test/unit/modes/*.c test/unit/pair/main.c) $(CTEST_UNIT) \
-                     $(CTEST)/libmpispy.so
-$(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CTEST)/libmpispy.so
+                     $(CTEST)/libspy.so
+$(CTEST)/unit_grid:  $(call ctest_objects,test/unit/grid/*.c) $(CTEST_UNIT) $(CTEST)/libspy.so
 $(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_heap:  $(call ctest_objects,test/unit/heap/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_rccl:  $(call ctest_objects,test/unit/rccl/*.c test/unit/heap/main.c) $(CTEST_UNIT)
 $(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c) $(CTEST_UNIT)
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
-	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libmpispy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)
+	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libspy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)
 TEST_PROGRAMS += $(CTEST_PLAIN)
 
 # src/build.mk has the recipe that embeds a source.
@@ -47,7 +47,7 @@ $(CTEST)/obj/$1/%.o: test/%.c
 	@mkdir -p $$(@D)
 	$2 $$(CTEST_FLAGS) -MMD -MP -c $$< -o $$@
 $(CTEST)/unit_with_$1: $(call ctest_objects,test/unit/with_mpi/*.c,$1/) $(CTEST_UNIT) \
-                       $(CTEST)/libmpispy.so | $(GANGWAY_LIB)
+                       $(CTEST)/libspy.so | $(GANGWAY_LIB)
 	$2 $$(filter %.o,$$^) -o $$@ $$(CTEST_SPY) $$(CTEST_LIBS)
 TEST_PROGRAMS += $(CTEST)/unit_with_$1
 endef

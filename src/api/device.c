@@ -82,12 +82,12 @@ gw_status gw_stream_synchronize(gw_stream stream)
 {
     WATCH(__func__);
     watch_step("waiting for its stream");
-    gw_status status = synchronize(stream);
+    ENTRY_TRY(synchronize(stream));
     /* So that the enqueued calls that have just ended give back their scratch before the next. */
     progress_reap(GW_DEVICE_AUTO);
     if (life_state == GW_STATE_RUNNING && threads.may_progress)
         progress_chores();
-    return RESULT(status == GW_OK ? deferred_raise(false) : status);
+    return RESULT(deferred_raise(false));
 }
 
 static gw_status copy(void *to, const void *from, int64_t bytes, gw_stream stream)

@@ -26,8 +26,8 @@ static bool imports_mpi(const struct dynamic *dynamic, const ElfW(Rela) * reloca
     for (size_t i = 0; relocations && i < bytes / sizeof *relocations; i++) {
         const ElfW(Sym) *symbol = &dynamic->symbols[ELF64_R_SYM(relocations[i].r_info)];
         const char *name = dynamic->names + symbol->st_name;
-        if (symbol->st_shndx == SHN_UNDEF &&
-            (starts_with(name, "MPI_") || starts_with(name, "mpi_")))
+        bool is_fortrans = starts_with(name, "mpi_") && name[strlen(name) - 1] == '_';
+        if (symbol->st_shndx == SHN_UNDEF && (starts_with(name, "MPI_") || is_fortrans))
             return true;
     }
     return false;

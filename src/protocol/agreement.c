@@ -305,7 +305,8 @@ bool agreement_test(struct transfer *transfer)
         deliver(transfer, &all);
         return true;
     }
-    outcome_note(&transfer->outcome, status == GW_OK ? mismatch_summarize(&all) : status);
+    if (!outcome_failed(&transfer->outcome))
+        outcome_fail(&transfer->outcome, status == GW_OK ? mismatch_summarize(&all) : status);
     if (all.committed || transfer->workspace->posted_count > 0)
         transfer->call.comm->spoilt = true;
     if (transfer->workspace->posted_count > 0)

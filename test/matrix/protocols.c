@@ -110,11 +110,22 @@ static bool should_exchange(const trial *t)
     return false;
 }
 
+static bool travels_with_the_comparison(const plan *p)
+{
+    const char *name = p->c->operation->name;
+    bool is_small_sum = strncmp(name, "allreduce", strlen("allreduce")) == 0 && !has_user_operator(p) &&
+                        p->type->class != HALF && p->unit * type_size(p->type->type) <= 32;
+    return (is_small_sum || strcmp(name, "barrier") == 0) && p->rank_count > 1 &&
+           asked_protocol(p) == ANY_PROTOCOL;
+}
+
 int expected_protocol(const trial *t)
 {
     int asked = asked_protocol(&t->plan);
     if ((asked == BY_HEAP && heap_serves(&t->plan)) || (asked == BY_RCCL && rccl_serves(&t->plan)))
         return asked;
+    if (travels_with_the_comparison(&t->plan))
+        return BY_AGREEMENT;
     return should_exchange(t) ? BY_EXCHANGE : BY_MPI;
 }
 
@@ -129,6 +140,10 @@ static bool may_take_the_heap_unasked(const plan *p)
 
 void check_protocol(trial *t)
 {
+    if (t->protocol == BY_AGREEMENT) {
+        CHECK_TEXT(query("protocol"), "agreement");
+        return;
+    }
     int taken = BY_EXCHANGE;
     while (taken < BY_RCCL && strcmp(query("protocol"), value_name(PROTOCOL, taken)) != 0)
         taken++;
@@ -152,6 +167,8 @@ static bool has_data(const plan *p, int rank, int side)
 bool runs_on_gpu(const trial *t)
 {
     const plan *p = &t->plan;
+    if (t->protocol == BY_AGREEMENT)
+        return false;
     if (t->protocol == BY_RCCL || p->c->on[MODE] != BLOCKING)
         return true;
     for (int rank = 0; rank < p->rank_count; rank++)

@@ -35,7 +35,7 @@ void check_protocol(trial *t);
 
 static inline bool avoids_mpi(const trial *t)
 {
-    return t->protocol == BY_HEAP || t->protocol == BY_RCCL;
+    return t->protocol == BY_HEAP || t->protocol == BY_RCCL || t->protocol == BY_AGREEMENT;
 }
 
 /** Whether such a protocol does its work on the GPU. */

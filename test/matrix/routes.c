@@ -95,12 +95,12 @@ static bool has_traffic(const trial *t, int side)
     return false;
 }
 
-bool route_is_refused(const trial *t, const step_run *run, gw_status status)
+static answer refuses_route(const trial *t, const step_run *run)
 {
     /* A persistent request can be started too, and the heap protocol doesn't serve that. */
-    if (run->driver.mode == ENQUEUED || t->protocol == BY_RCCL ||
+    if (run->driver.mode == ENQUEUED || t->protocol == BY_RCCL || t->protocol == BY_AGREEMENT ||
         (t->protocol == BY_HEAP && run->driver.mode == BLOCKING))
-        return false;
+        return NO;
     bool may = false;
     bool must = false;
     for (int side = 0; side < SIDES; side++) {
@@ -110,9 +110,20 @@ bool route_is_refused(const trial *t, const step_run *run, gw_status status)
         may |= run->route == DIRECT || run->route == PACKED;
         must |= may && mpi_takes(t, side) == NO && has_traffic(t, side);
     }
-    if (must || (may && status != GW_OK))
+    return must ? YES : may ? PERHAPS : NO;
+}
+
+bool route_may_be_refused(const trial *t, const step_run *run)
+{
+    return refuses_route(t, run) != NO;
+}
+
+bool route_is_refused(const trial *t, const step_run *run, gw_status status)
+{
+    answer refuses = refuses_route(t, run);
+    if (refuses == YES || (refuses == PERHAPS && status != GW_OK))
         CHECK_FAILS(status, GW_ERR_UNSUPPORTED, "GANGWAY_ROUTE");
-    return may && status == GW_ERR_UNSUPPORTED;
+    return refuses != NO && status == GW_ERR_UNSUPPORTED;
 }
 
 static int64_t alignment_of(const element_type *type)

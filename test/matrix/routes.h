@@ -4,6 +4,8 @@
 
 #include "trial.h"
 
+bool route_may_be_refused(const trial *t, const step_run *run);
+
 /** Whether `status` refuses a forced route. Checks that it does so exactly when it should. */
 bool route_is_refused(const trial *t, const step_run *run, gw_status status);
 

@@ -141,8 +141,7 @@ static void make_runs(trial *t)
     for (int i = 0; i < t->run_count; i++) {
         step_run *run = &t->runs[i];
         run->step = &steps[backwards ? t->run_count - 1 - i : i];
-        /* A refusal would come after the vote, which the other ranks would not repeat. */
-        run->route = ranks_compare_counts(t) && t->mine->route != STAGED ? AUTO : t->mine->route;
+        run->route = t->mine->route;
         call_mode mode =
             run->step->lingers && c->on[MODE] != PERSISTENT ? NONBLOCKING : c->on[MODE];
         run->driver = new_driver(mode, t->arguments.stream);
@@ -163,10 +162,17 @@ static gw_status call_on_route(trial *t, step_run *run)
     return run->step->call(&t->arguments, &run->driver);
 }
 
+static bool is_collective(const matrix_case *c)
+{
+    return strcmp(c->operation->awareness, "p2p") != 0;
+}
+
 static void begin_step(trial *t, step_run *run)
 {
+    /* A collective that one rank refuses fails on all. Any other refusal is local. */
+    if (is_collective(t->plan.c) && t->plan.rank_count > 1 && route_may_be_refused(t, run))
+        run->route = AUTO;
     gw_status status = call_on_route(t, run);
-    /* A refusal is local and moves nothing, so the other ranks won't notice a second attempt. */
     if (route_is_refused(t, run, status)) {
         run->route = AUTO;
         status = call_on_route(t, run);

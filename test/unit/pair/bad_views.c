@@ -1,7 +1,7 @@
 /* A bad view is refused by every call that takes one, before anything moves. */
 #include "unit.h"
 
-/* Only rank 0 makes the calls: a refusal is local, so its peer must not be needed. */
+/* Only rank 0 makes the calls. unit/agreement has collectives that one rank of several refuses. */
 #define ON_RANK_0_ONLY()                                                                           \
     if (world_rank != 0) {                                                                         \
         check_line_is_clear();                                                                     \
@@ -10,7 +10,7 @@
 
 enum { SENT = 1, RECEIVED = 2 };
 
-static const int64_t halves[] = {4, 4};
+static const int64_t whole[] = {8};
 static gw_request request;
 
 #define EACH_CALL(X)                                                                               \
@@ -19,20 +19,20 @@ static gw_request request;
     X(isend, SENT, s, PEER, 0, WORLD, NULL, &request)                                              \
     X(irecv, RECEIVED, r, PEER, 0, WORLD, NULL, &request)                                          \
     X(sendrecv, SENT | RECEIVED, s, PEER, 0, r, PEER, 0, WORLD, NULL, NULL)                        \
-    X(bcast, RECEIVED, r, 1, WORLD, NULL)                                                          \
+    X(bcast, RECEIVED, r, 0, GW_COMM_SELF, NULL)                                                          \
     X(gather, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                        \
-    X(gatherv, SENT | RECEIVED, s, r, (int64_t[]){8, 0}, NULL, 0, WORLD, NULL)                     \
+    X(gatherv, SENT | RECEIVED, s, r, whole, NULL, 0, GW_COMM_SELF, NULL)                     \
     X(scatter, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                       \
-    X(scatterv, SENT | RECEIVED, s, (int64_t[]){8, 0}, NULL, r, 0, WORLD, NULL)                    \
+    X(scatterv, SENT | RECEIVED, s, whole, NULL, r, 0, GW_COMM_SELF, NULL)                    \
     X(allgather, SENT | RECEIVED, s, r, GW_COMM_SELF, NULL)                                        \
-    X(allgatherv, SENT | RECEIVED, s, r, (int64_t[]){8, 0}, NULL, WORLD, NULL)                     \
-    X(alltoall, SENT | RECEIVED, s, r, WORLD, NULL)                                                \
-    X(alltoallv, SENT | RECEIVED, s, halves, NULL, r, halves, NULL, WORLD, NULL)                   \
+    X(allgatherv, SENT | RECEIVED, s, r, whole, NULL, GW_COMM_SELF, NULL)                     \
+    X(alltoall, SENT | RECEIVED, s, r, GW_COMM_SELF, NULL)                                                \
+    X(alltoallv, SENT | RECEIVED, s, whole, NULL, r, whole, NULL, GW_COMM_SELF, NULL)                   \
     X(alltoallw, SENT | RECEIVED, s, r, sizeof *s, GW_COMM_SELF, NULL)                             \
-    X(reduce, SENT | RECEIVED, s, r, GW_SUM, 0, WORLD, NULL)                                       \
-    X(allreduce, SENT | RECEIVED, s, r, GW_SUM, WORLD, NULL)                                       \
-    X(reduce_scatter, SENT | RECEIVED, s, r, (int64_t[]){8, 0}, GW_SUM, WORLD, NULL)               \
-    X(scan, SENT | RECEIVED, s, r, GW_SUM, WORLD, NULL)                                            \
+    X(reduce, SENT | RECEIVED, s, r, GW_SUM, 0, GW_COMM_SELF, NULL)                                       \
+    X(allreduce, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                       \
+    X(reduce_scatter, SENT | RECEIVED, s, r, whole, GW_SUM, GW_COMM_SELF, NULL)               \
+    X(scan, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                            \
     X(exscan, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)
 
 /* Each would be right on rank 0 if both views were good ones of 8 elements. */
@@ -231,7 +231,7 @@ UNIT(view_for_all_ranks_must_hold_one_block_for_each)
 
 UNIT(bad_counts_and_starts_are_refused)
 {
-    ON_RANK_0_ONLY();
+    static const int64_t halves[] = {4, 4};
     const struct {
         const int64_t *counts, *starts;
         gw_status status;
