@@ -123,13 +123,22 @@ static gw_status stream_synchronize(gw_stream stream)
     return CUDA(cuStreamSynchronize, stream);
 }
 
-/* The manual doesn't say that asking the null stream covers the streams that it waits for. */
 static gw_status stream_is_idle(gw_stream stream, bool *idle)
 {
     SPARE_CAPTURES;
-    int code = stream_native(stream) ? CUDA_CODE(cuStreamQuery(stream)) : CUDA_NOT_READY;
+    int code = CUDA_CODE(cuStreamQuery(stream));
     *idle = code == CUDA_OK;
     return code == CUDA_NOT_READY ? GW_OK : cuda_check("cuStreamQuery", code);
+}
+
+/* The manual doesn't say that asking a stream covers those that it waits for. */
+static gw_status stream_follows_others(gw_stream stream, bool *follows)
+{
+    unsigned flags = 0;
+    if ((uintptr_t)stream > STREAM_PER_THREAD)
+        TRY(CUDA(cuStreamGetFlags, stream, &flags));
+    *follows = !(flags & CUDA_STREAM_NON_BLOCKING);
+    return GW_OK;
 }
 
 static gw_status is_captured(gw_stream stream, bool *captured)
@@ -361,6 +370,7 @@ static struct runtime table = {
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
     .stream_is_idle = stream_is_idle,
+    .stream_follows_others = stream_follows_others,
     .is_captured = is_captured,
     .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,

@@ -99,6 +99,7 @@ struct cuda_copy_2d {
     X(cuMemcpy2DAsync_v2, int, (const struct cuda_copy_2d *, void *))                              \
     X(cuStreamCreateWithPriority, int, (void **, unsigned, int))                                   \
     X(cuStreamDestroy_v2, int, (void *))                                                           \
+    X(cuStreamGetFlags, int, (void *, unsigned *))                                                 \
     X(cuStreamQuery, int, (void *))                                                                \
     X(cuStreamSynchronize, int, (void *))                                                          \
     X(cuStreamIsCapturing, int, (void *, int *))                                                   \

@@ -233,6 +233,16 @@ static gw_status stream_is_idle(gw_stream stream, bool *idle)
     return GW_OK;
 }
 
+/* Asking the null stream covers the blocking ones, but in newer versions not the reverse. */
+static gw_status stream_follows_others(gw_stream stream, bool *follows)
+{
+    unsigned flags = 0;
+    if ((uintptr_t)stream > STREAM_PER_THREAD)
+        TRY(HIP(hipStreamGetFlags, stream, &flags));
+    *follows = stream_native(stream) && !(flags & HIP_STREAM_NON_BLOCKING);
+    return GW_OK;
+}
+
 static gw_status is_captured(gw_stream stream, bool *captured)
 {
     int state = 0;
@@ -467,6 +477,7 @@ static struct runtime table = {
     .stream_destroy = stream_destroy,
     .stream_synchronize = stream_synchronize,
     .stream_is_idle = stream_is_idle,
+    .stream_follows_others = stream_follows_others,
     .is_captured = is_captured,
     .swap_capture_mode = swap_capture_mode,
     .can_hold = can_hold,

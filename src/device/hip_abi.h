@@ -102,6 +102,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipMemcpy2DAsync, int, (void *, size_t, const void *, size_t, size_t, size_t, int, void *))  \
     X(hipStreamCreateWithPriority, int, (void **, unsigned, int))                                  \
     X(hipStreamDestroy, int, (void *))                                                             \
+    X(hipStreamGetFlags, int, (void *, unsigned *))                                                \
     X(hipStreamQuery, int, (void *))                                                               \
     X(hipStreamSynchronize, int, (void *))                                                         \
     X(hipStreamIsCapturing, int, (void *, int *))                                                  \

@@ -26,6 +26,9 @@ struct launch_shape {
 /* Both vendors' other name for the null stream. HIP 6.2 declares it, but doesn't take it. */
 #define STREAM_LEGACY 1
 
+/* And for the calling thread's own, which is a blocking stream. */
+#define STREAM_PER_THREAD 2
+
 static inline void *stream_native(gw_stream stream)
 {
     return (uintptr_t)stream == STREAM_LEGACY ? NULL : stream;
@@ -91,6 +94,8 @@ struct runtime {
     gw_status (*stream_synchronize)(gw_stream stream);
     /* Whether all its work is known to have run. */
     gw_status (*stream_is_idle)(gw_stream stream, bool *idle);
+    /* Whether new work there would wait for other streams that those two may leave out. */
+    gw_status (*stream_follows_others)(gw_stream stream, bool *follows);
 
     /* For capture.h. The second says whether it worked. */
     gw_status (*is_captured)(gw_stream stream, bool *captured);

@@ -80,11 +80,25 @@ static gw_status move_and_mark(struct transfer *transfer, enum side side, int64_
     return settle(transfer, stream, status == GW_OK ? mark(transfer, stream) : status);
 }
 
+/* An event is spared where a wait for the stream, or a look at it, tells as much. */
+static gw_status follow(struct transfer *transfer, gw_stream stream, bool wait)
+{
+    bool needs_event = false;
+    bool idle = false;
+    TRY(gpu->stream_follows_others(stream, &needs_event));
+    if (needs_event)
+        return mark(transfer, stream);
+    if (wait) {
+        watch_call(&transfer->call, "waiting for its stream");
+        return gpu->stream_synchronize(stream);
+    }
+    TRY(gpu->stream_is_idle(stream, &idle));
+    return idle ? GW_OK : mark(transfer, stream);
+}
+
 gw_status transfer_follow(struct transfer *transfer, gw_stream stream)
 {
-    bool idle = false;
-    gw_status status = gpu->stream_is_idle(stream, &idle);
-    return settle(transfer, stream, status == GW_OK && !idle ? mark(transfer, stream) : status);
+    return settle(transfer, stream, follow(transfer, stream, false));
 }
 
 bool transfer_caught_up(struct transfer *transfer, enum blocking blocking)
@@ -200,10 +214,8 @@ static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, str
         may_post_early(transfer) && !transfer->call.posted_whole && !transfer->routes[RECV].on_host;
     if (stream == GW_STREAM_NONE || unpacks_in_order)
         return GW_OK;
-    if (!transfer->may_block || may_post_early(transfer))
-        return transfer_follow(transfer, stream);
-    watch_call(&transfer->call, "waiting for its stream");
-    return settle(transfer, stream, gpu->stream_synchronize(stream));
+    return settle(transfer, stream,
+                  follow(transfer, stream, transfer->may_block && !may_post_early(transfer)));
 }
 
 NEVER_INLINE gw_status start_on_device(struct transfer *transfer, gw_stream stream,

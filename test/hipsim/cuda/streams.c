@@ -23,6 +23,12 @@ CUresult cuStreamDestroy_v2(void *stream)
     return hipStreamDestroy(stream);
 }
 
+CUresult cuStreamGetFlags(void *stream, unsigned *flags)
+{
+    ENTER_DRIVER(cuStreamGetFlags);
+    return hipStreamGetFlags(stream, flags);
+}
+
 CUresult cuStreamQuery(void *stream)
 {
     ENTER_DRIVER(cuStreamQuery);

@@ -98,6 +98,14 @@ static struct ticket apply_null_stream_rules(struct stream *stream)
     return stream->last;
 }
 
+/* What a query or a wait is for. Newer runtimes leave out the null stream's work, unless it is
+ * asked. */
+static struct ticket end_of(struct stream *stream)
+{
+    return since_hip(6) && stream != null_streams[stream->device] ? stream->last
+                                                                  : apply_null_stream_rules(stream);
+}
+
 struct ticket stream_push(struct stream *stream, struct work *work)
 {
     if (capture_is_on(stream->handle)) {
@@ -218,7 +226,7 @@ hipError_t hipStreamQuery(hipStream_t stream)
     struct stream *found;
     TRY(stream_find(stream, &found));
     TRY(capture_admit_wait(found->handle, hipErrorStreamCaptureUnsupported));
-    if (!ticket_poll(apply_null_stream_rules(found), &found->polls))
+    if (!ticket_poll(end_of(found), &found->polls))
         return REFUSE(hipErrorNotReady, "the stream is busy");
     return hipSuccess;
 }
@@ -230,7 +238,7 @@ hipError_t hipStreamSynchronize(hipStream_t stream)
     TRY(stream_find(stream, &found));
     TRY(capture_admit_wait(found->handle, hipErrorStreamCaptureUnsupported));
     counters[COUNT_HOST_WAITS]++;
-    ticket_wait(apply_null_stream_rules(found));
+    ticket_wait(end_of(found));
     return hipSuccess;
 }
 

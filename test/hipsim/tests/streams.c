@@ -67,6 +67,9 @@ TEST(null_stream_orders_with_blocking_streams_only)
     OK(hipStreamSynchronize(free_running));
     EQUAL(words[3], 0);
     OK(hipStreamSynchronize(blocking));
+    EQUAL(words[3], hipsim_version() == 5);
+    write_late(blocking, words, 2);
+    OK(hipStreamSynchronize(blocking));
     EQUAL(words[3], 1);
 }
 
@@ -97,8 +100,9 @@ static void *count_up(void *unused)
     for (int round = 0; round < 100; round++) {
         int *device = device_ints(1), *pinned = pinned_ints(1);
         write_late(stream, device, round);
-        OK(hipMemcpyAsync(pinned, device, 4, hipMemcpyDefault, round % 3 ? stream : NULL));
-        while (round % 2 ? hipStreamSynchronize(stream) : hipStreamQuery(stream))
+        hipStream_t copier = round % 3 ? stream : NULL;
+        OK(hipMemcpyAsync(pinned, device, 4, hipMemcpyDefault, copier));
+        while (round % 2 ? hipStreamSynchronize(copier) : hipStreamQuery(copier))
             continue;
         EQUAL(*pinned, round);
         OK(hipFree(device));

@@ -18,6 +18,34 @@ UNIT(gather_sends_what_a_late_kernel_wrote)
     MUST(gw_stream_destroy(own));
 }
 
+/* As a kernel there would. The thread's own stream is such a one, in both runtimes. */
+UNIT(send_on_a_blocking_stream_follows_the_null_stream)
+{
+    NEED_SIM();
+    gw_stream per_thread = (gw_stream)2;
+    for (int i = 0; i < 2 * memory_count; i++) {
+        check_step("%s memory, %s", memory_name(memories[i / 2]), i % 2 ? "isend" : "send");
+        array send = numbers_in(memories[i / 2], CONTIGUOUS, 4, -1);
+        array recv = blank(CONTIGUOUS, 4);
+        barrier();
+        if (world_rank == 0) {
+            gw_request request = GW_NULL;
+            fill_late(&send, 7, NULL, LATE_MS);
+            if (i % 2)
+                request = start_send(&send, 0, per_thread);
+            else
+                MUST(gw_send(&send.view, PEER, 0, WORLD, per_thread));
+            MUST(gw_wait(&request, NULL));
+            MUST(gw_stream_synchronize(NULL));
+        } else {
+            MUST(gw_recv(&recv.view, PEER, 0, WORLD, READY, NULL));
+            write_numbers(&recv, 0, 4, 7);
+        }
+        FINISH(&recv);
+        FINISH(&send);
+    }
+}
+
 UNIT(receive_waits_for_a_late_reader)
 {
     NEED_SIM();
