@@ -71,7 +71,7 @@ static void advance_some(enum request_list list, int64_t most)
 {
     for (int64_t polls = MIN(most, progress_length(list)); polls > 0; polls--) {
         struct request *request = lists[list].first;
-        if (!advance(request, BLOCK_NOWHERE))
+        if (request && !advance(request, BLOCK_NOWHERE))
             relist(request);
     }
 }

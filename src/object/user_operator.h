@@ -21,7 +21,7 @@ struct user_operator {
 
 extern struct handle_table user_operator_table;
 
-/* Both need a shield, on any communicator. */
+/* Both are for use within MPI, on any communicator. */
 gw_status user_operator_create(struct user_function user, int32_t flags, uint64_t owner,
                                gw_owner_callback callback, gw_op *handle);
 

@@ -41,7 +41,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
     if (!own->host && !given && !on_gpu)
         TRY(scratch_take(route->on_gpu || call->on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST,
                          GW_DEVICE_AUTO, pieces->bytes, &own->host));
-    if (!own->device && route->on_gpu && (on_gpu ? !given : !stages_in_one_copy(pieces)))
+    if (!own->device && (on_gpu ? !given : route->on_gpu && !stages_in_one_copy(pieces)))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, pieces->bytes, &own->device));
     route->wire = given ? other->wire : (on_gpu ? own->device : own->host)->data;
     return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;

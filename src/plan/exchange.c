@@ -42,7 +42,8 @@ static gw_status resolve_link(struct call *call, enum side side, const gw_link *
         return fail(GW_ERR_RANK, "peer is %d, but the communicator has ranks 0 to %d", link->peer,
                     call->comm->size - 1);
     if (view)
-        return view_resolve_one(call, side, view, side == SEND ? "send" : "recv");
+        return status_within(side == SEND ? "send" : "recv",
+                             view_resolve(call, own, view, view->size));
     own->operands[own->operand_count++] =
         (struct operand){.layout = {.memory = GW_MEMORY_HOST}, .type = GW_U8};
     return GW_OK;

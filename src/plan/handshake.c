@@ -103,7 +103,9 @@ gw_status handshake(struct call *plan, const int32_t *peers, int32_t count, int3
     if (count == 0)
         return GW_OK;
     struct transfer transfer;
-    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, NULL, 0);
+    int64_t room[ROOM_ON_STACK];
+    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, room,
+              COUNT_OF(room));
     communicator_retain(plan->comm);
     transfer.call.comm = plan->comm;
     gw_status status = trade(&transfer, plan, peers, count, tag);

@@ -38,7 +38,9 @@ def has_no_cycle(status, output):
     assert status == 0 and len(symbols) > 1000, "the object files were not found"
     homes = {symbol: file for file, symbol, kind in symbols if kind != "U"}
     uses = {f"{file} {homes.get(symbol, file)}\n" for file, symbol, _ in symbols}
-    order = subprocess.run(["tsort"], input="".join(uses), capture_output=True, text=True)
+    order = subprocess.run(
+        ["tsort"], input="".join(uses), capture_output=True, text=True, check=False
+    )
     assert order.returncode == 0, order.stderr
 
 
