@@ -119,6 +119,7 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
 {
     struct trade trade = {peers, .count = count};
     struct transfer transfer;
+    int64_t room[ROOM_ON_STACK];
     gw_status status = GW_OK;
     if (count == 0)
         return described;
@@ -127,7 +128,7 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
     if (described == GW_OK)
         described = tag_take(tag == GW_ANY_TAG ? 0 : series, &plan->own_tag);
     struct offer common = {series, .tag = plan->own_tag, .status = described};
-    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, NULL, 0);
+    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, room, COUNT_OF(room));
     transfer.call.comm = plan->comm->channel;
     communicator_retain(transfer.call.comm);
     if (described == GW_OK)
