@@ -47,14 +47,16 @@ static gw_status probe(const char *name, struct question question, int32_t *foun
         TRY(handle_reserve(&matched_table, (void **)&taken));
     }
 
-    WATCH_IF(question.wait ? watch_is_on() : settings.timeout != 0, name, question.wait);
+    WATCH_AS(name, !question.wait);
     struct call call;
     int64_t room[ROOM_FOR_MESSAGE];
     call_open(&call, name, &operation_recv, room, COUNT_OF(room));
     gw_status status = look(&call, question, found, taken, envelope);
     call_close(&call);
-    if (settings.timeout && status == GW_OK && !*found)
-        watch_in_vain();
+    if (*found || status != GW_OK)
+        watch_found();
+    else if (watch_in_vain())
+        watchdog_answer();
     if (taken && *found)
         *message = handle_publish(&taken->slot);
     else if (taken)

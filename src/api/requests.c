@@ -84,6 +84,13 @@ static inline void report(struct batch *batch, int64_t i, struct request *reques
     }
 }
 
+ALWAYS_INLINE void tell_watch(const struct request *request)
+{
+    LOCK_REQUESTS;
+    if (!request->done)
+        watch_call_again(&request->transfer.call, transfer_step_name(&request->transfer));
+}
+
 /*
  * Test request i. With `take`, report it if it is done. Where all must be, that is due in any case,
  * and so the test may block.
@@ -96,7 +103,10 @@ ALWAYS_INLINE gw_status visit(struct batch *batch, int64_t i, bool take, bool *d
     if (UNLIKELY(batch->count > CROWD) && i + AHEAD < batch->count)
         handle_prefetch(&request_table, batch->requests[i + AHEAD]);
     bool active = request && request->active;
-    *done = !active || request->done || progress_test(request, take && !batch->indices);
+    bool patient = take && !batch->indices;
+    if (active && patient)
+        tell_watch(request);
+    *done = !active || request->done || progress_test(request, patient);
     if (take && !active && !batch->indices)
         write_envelope(batch, i, &EMPTY_ENVELOPE);
     if (take && active && *done)
@@ -125,23 +135,16 @@ ALWAYS_INLINE gw_status test_all(struct batch *batch, int64_t *first, bool take)
     return GW_OK;
 }
 
-struct told {
-    int64_t index;
-    enum step step;
-};
-
-/* Name the first request that is not done, from `index` on, whenever that or its step changes. */
-NEVER_INLINE void tell_watch(const struct batch *batch, int64_t index, struct told *told)
+/* Name the first request that is not done, from `index` on. */
+NEVER_INLINE void tell_watch_of_first(const struct batch *batch, int64_t index)
 {
     LOCK_REQUESTS;
     for (; index < batch->count; index++) {
         const struct request *request = handle_peek(&request_table, batch->requests[index]);
-        if (!request || request->done)
-            continue;
-        if (told->index != index || told->step != request->transfer.step)
-            watch_call(&request->transfer.call, transfer_step_name(&request->transfer));
-        *told = (struct told){index, request->transfer.step};
-        return;
+        if (request && !request->done) {
+            tell_watch(request);
+            return;
+        }
     }
 }
 
@@ -149,22 +152,23 @@ ALWAYS_INLINE gw_status pursue(struct batch *batch, enum goal goal, bool wait, b
 {
     TRY(check(batch));
     int64_t first = 0;
-    struct told told = {-1, STEP_IDLE};
     if (!progress_is_quiet())
         progress_chores();
     for (unsigned polls = 0;; waiting_idle(&polls)) {
-        if (UNLIKELY(settings.timeout))
-            tell_watch(batch, first, &told);
         TRY(goal == ALL ? test_all(batch, &first, wait)
                         : take_some(batch, goal == ANY ? 1 : INT64_MAX));
         *reached = goal == ALL ? first == batch->count : batch->completed > 0 || batch->active == 0;
         if (*reached || !wait)
             break;
+        if (goal != ALL)
+            tell_watch_of_first(batch, 0);
     }
-    if (UNLIKELY(settings.timeout) && !*reached)
-        watch_in_vain();
-    else if (UNLIKELY(settings.timeout) && batch->active == 0)
-        watch_idle();
+    if (!*reached && watch_in_vain()) {
+        tell_watch_of_first(batch, first);
+        watchdog_answer();
+    } else if (*reached && !wait && batch->active > 0) {
+        watch_found();
+    }
 
     if (goal == ANY && batch->completed == 0)
         write_envelope(batch, 0, &EMPTY_ENVELOPE);
@@ -218,7 +222,7 @@ gw_status gw_wait(gw_request *request, gw_envelope *envelope)
 
 gw_status gw_test(gw_request *request, int32_t *done, gw_envelope *envelope)
 {
-    WATCH_QUIETLY(__func__);
+    WATCH_TEST(__func__);
     return RESULT(complete_any(1, request, false, done, &(int64_t){0}, envelope));
 }
 
@@ -231,7 +235,7 @@ gw_status gw_waitany(int64_t count, gw_request *requests, int64_t *index, gw_env
 gw_status gw_testany(int64_t count, gw_request *requests, int32_t *done, int64_t *index,
                      gw_envelope *envelope)
 {
-    WATCH_QUIETLY(__func__);
+    WATCH_TEST(__func__);
     return RESULT(complete_any(count, requests, false, done, index, envelope));
 }
 
@@ -246,7 +250,7 @@ gw_status gw_waitsome(int64_t count, gw_request *requests, int64_t *completed, i
 gw_status gw_testsome(int64_t count, gw_request *requests, int64_t *completed, int64_t *indices,
                       gw_envelope *envelopes, int64_t envelope_size)
 {
-    WATCH_QUIETLY(__func__);
+    WATCH_TEST(__func__);
     return RESULT(
         complete_some(count, requests, false, completed, indices, envelopes, envelope_size));
 }
@@ -262,7 +266,7 @@ gw_status gw_waitall(int64_t count, gw_request *requests, gw_envelope *envelopes
 gw_status gw_testall(int64_t count, gw_request *requests, int32_t *done, gw_envelope *envelopes,
                      int64_t envelope_size)
 {
-    WATCH_QUIETLY(__func__);
+    WATCH_TEST(__func__);
     struct batch batch = {count, requests, envelopes, .envelope_size = envelope_size};
     return RESULT(complete_several(&batch, ALL, false, done));
 }

@@ -133,6 +133,8 @@ static struct setting table[] = {
     {"ALONE", "on", parse_switch, &settings.alone, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,
      .expected = "none, or a time such as 30, 0.5s or 10min"},
+    {"WARN_AFTER", "1min", parse_time, &settings.warn_after,
+     .expected = "none, or a time such as 30, 0.5s or 10min"},
     {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
     {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich, abi"},
     {"MPI_LIBRARY", "", .path = &settings.mpi_library},
@@ -201,7 +203,7 @@ static gw_status apply(struct setting *setting, const char *given)
     if (setting->path)
         *setting->path = *text ? text : NULL;
     else if (setting->parse(setting, text, &value))
-        *setting->value = value;
+        __atomic_store_n(setting->value, value, __ATOMIC_RELAXED); /* the watchdog is reading */
     else
         return refuse(setting, text);
     setting->text = text;

@@ -16,19 +16,20 @@ enum { FAMILY_AUTO, FAMILY_OPENMPI, FAMILY_MPICH, FAMILY_ABI };
 #define CALL_CLASS_WORDS "p2p, move, reduce, reduce_scatter, ireduce"
 
 struct settings {
-    int64_t route;    /* ROUTE_AUTO or a gw_route */
-    int64_t protocol; /* a gw_protocol, also from GANGWAY_ROUTE */
-    int64_t simd;     /* the widest SIMD_* that may be used */
-    int64_t log;      /* LOG_* bits */
-    int64_t aware;    /* AWARE_AUTO, or one bit for each `enum call_class` */
-    int64_t chunk;    /* bytes */
-    int64_t kernels;  /* 0 or 1 */
-    int64_t progress; /* PROGRESS_* */
-    int64_t mpi;      /* FAMILY_* */
-    int64_t runtime;  /* RUNTIME_* */
-    int64_t check;    /* 0 or 1 */
-    int64_t alone;    /* 0 once the host has said that it calls MPI too */
-    int64_t timeout;  /* milliseconds, or 0 for none */
+    int64_t route;      /* ROUTE_AUTO or a gw_route */
+    int64_t protocol;   /* a gw_protocol, also from GANGWAY_ROUTE */
+    int64_t simd;       /* the widest SIMD_* that may be used */
+    int64_t log;        /* LOG_* bits */
+    int64_t aware;      /* AWARE_AUTO, or one bit for each `enum call_class` */
+    int64_t chunk;      /* bytes */
+    int64_t kernels;    /* 0 or 1 */
+    int64_t progress;   /* PROGRESS_* */
+    int64_t mpi;        /* FAMILY_* */
+    int64_t runtime;    /* RUNTIME_* */
+    int64_t check;      /* 0 or 1 */
+    int64_t alone;      /* 0 once the host has said that it calls MPI too */
+    int64_t timeout;    /* milliseconds, or 0 for none */
+    int64_t warn_after; /* likewise */
     const char *mpi_library;
     const char *hip_library;
     const char *cache_dir; /* texts are null when not set */

@@ -4,59 +4,87 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MESSAGES_NAMED 3
+void subject_take_plan(struct subject *subject, const struct call *call)
+{
+    const struct call_side *sides = call->sides;
+    const struct message *first[SIDES] = {NULL};
+    int32_t posted[SIDES] = {0};
+    for (enum side side = SEND; side < SIDES; side++)
+        for (int32_t i = 0; i < sides[side].message_count; i++)
+            if (sides[side].messages[i].request != mpi_library.facts.null_request &&
+                posted[side]++ == 0)
+                first[side] = &sides[side].messages[i];
+    for (enum side side = SEND; side < SIDES; side++)
+        if (first[SEND] || first[RECV])
+            subject_take_side(subject, side, first[side], posted[side]);
+        else
+            subject_take_side(subject, side, sides[side].messages, sides[side].message_count);
+}
 
-static PRINTF_LIKE(2, 3) void append(char text[WATCH_TEXT], const char *format, ...)
+static PRINTF_LIKE(2, 3) void append(char text[SUMMARY_TEXT], const char *format, ...)
 {
     size_t used = strlen(text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + used, WATCH_TEXT - used, format, arguments);
+    vsnprintf(text + used, SUMMARY_TEXT - used, format, arguments);
     va_end(arguments);
 }
 
-static void append_messages(const struct call_side *side, const char *direction,
-                            char text[WATCH_TEXT])
+static void append_messages(const struct subject *subject, enum side side, char text[SUMMARY_TEXT])
 {
-    /* Of a plan's many messages, those that MPI still has are the ones to blame. */
-    int32_t posted = 0;
-    int32_t named = 0;
-    for (int32_t i = 0; i < side->message_count; i++)
-        posted += side->messages[i].request != mpi_library.facts.null_request;
-    for (int32_t i = 0; i < side->message_count; i++) {
-        const struct message *m = &side->messages[i];
-        if ((posted > 0 && m->request == mpi_library.facts.null_request) ||
-            named++ >= MESSAGES_NAMED)
-            continue;
-        if (m->peer == GW_ANY_SOURCE)
-            append(text, ", from any rank");
-        else
-            append(text, ", %s rank %d", direction, m->peer);
-        if (m->tag == GW_ANY_TAG)
-            append(text, " with any tag");
-        else
-            append(text, " with tag %d", m->tag);
+    int32_t count = subject->messages[side].count;
+    struct pair address = subject->messages[side].address;
+    if (count == 0)
+        return;
+    if (address.first == GW_ANY_SOURCE)
+        append(text, ", from any rank");
+    else
+        append(text, ", %s rank %d", side == SEND ? "to" : "from", address.first);
+    if (address.second == GW_ANY_TAG)
+        append(text, " with any tag");
+    else
+        append(text, " with tag %d", address.second);
+    if (count > 1)
+        append(text, " and %d more", count - 1);
+}
+
+static void append_subject(const struct subject *subject, char text[SUMMARY_TEXT])
+{
+    const struct operation *operation = subject->operation;
+    struct pair place = subject->place;
+    int64_t block = subject->block;
+    append(text, "%s as rank %d of %d", subject->name, place.first, place.second);
+    if (!operation_is_collective(operation)) {
+        append_messages(subject, RECV, text);
+        append_messages(subject, SEND, text);
+        return;
     }
-    if (named > MESSAGES_NAMED)
-        append(text, " and %d more", named - MESSAGES_NAMED);
+    if (operation_has_root(operation))
+        append(text, ", with root %d", subject->root);
+    if (block > 0)
+        append(text, ", of %" PRId64 " bytes", block);
 }
 
-void call_summarize(const struct call *call, char text[WATCH_TEXT])
+void call_summarize(const struct call *call, char text[SUMMARY_TEXT])
 {
-    snprintf(text, WATCH_TEXT, "%s", call->name);
-    append(text, " as rank %d of %d", call->comm->rank, call->comm->size);
-    if (operation_has_root(call->operation))
-        append(text, ", with root %d", call->root);
-    if (operation_is_collective(call->operation) && call->block > 0)
-        append(text, ", of %" PRId64 " bytes", call->block);
-    append_messages(&call->sides[RECV], "from", text);
-    append_messages(&call->sides[SEND], "to", text);
+    struct subject subject = {0};
+    subject_take(&subject, call);
+    *text = '\0';
+    append_subject(&subject, text);
 }
 
-void call_update_watch(const struct call *call, const char *step)
+/* The thread may move on meanwhile. The text is then a mixture, but each pointer still holds. */
+void watch_summarize(const struct watch *watch, int64_t milliseconds, char text[SUMMARY_TEXT])
 {
-    char text[WATCH_TEXT];
-    if (call->comm)
-        call_summarize(call, text);
-    watch_update(call->comm ? text : NULL, step);
+    const char *name = watch->name;
+    const char *subject = watch->call && watch->subject.operation ? watch->subject.name : NULL;
+    int32_t peer = watch->peer;
+    *text = '\0';
+    if (name && !(subject && strcmp(name, subject) == 0))
+        append(text, subject ? "%s for " : "%s", name);
+    if (subject)
+        append_subject(&watch->subject, text);
+    append(text, " has been %s for %.1f s", watch->step, (double)milliseconds / 1000);
+    if (peer != WATCH_NOBODY)
+        append(text, "; it needs rank %d", peer);
 }

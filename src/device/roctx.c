@@ -29,7 +29,7 @@ static void find(void)
 struct range roctx_start(const char *text)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!(settings.log & LOG_ROCTX))
+    if (!roctx_is_on())
         return (struct range){0};
     pthread_once(&once, find);
     return roctx.start ? (struct range){roctx.start(text), true} : (struct range){0};

@@ -10,6 +10,11 @@ struct range {
     bool open;
 };
 
+static inline bool roctx_is_on(void)
+{
+    return UNLIKELY(settings.log & LOG_ROCTX);
+}
+
 struct range roctx_start(const char *text);
 void roctx_stop(struct range *range);
 

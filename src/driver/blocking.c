@@ -19,6 +19,7 @@ NEVER_INLINE gw_status run_agreed(struct transfer *transfer, gw_stream stream)
 {
     struct call *call = &transfer->call;
     int64_t width = 0;
+    watch_step("waiting for the other ranks");
     TRY(protocol_choose(call));
     if (call->on_gpu)
         transfer->device = call->device;

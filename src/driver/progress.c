@@ -1,7 +1,6 @@
 #include "driver/progress.h"
 
 #include "driver/deferred.h"
-#include "object/watch.h"
 
 #define FEW 4 /* more than a call can add, and few enough to cost little */
 
@@ -92,8 +91,6 @@ ALWAYS_INLINE bool try_to_post(struct request *request)
     if ((transfer_holds(transfer) && !transfer_ready(transfer, BLOCK_NOWHERE)) ||
         held_back(&transfer->call, request) || !transfer_ready(transfer, BLOCK_NOWHERE))
         return false;
-    if (request->extras && settings.timeout)
-        request->extras->posted_at = watch_clock();
     transfer_post(transfer);
     return true;
 }

@@ -7,14 +7,15 @@
 
 enum mode { MODE_BLOCKING, MODE_NONBLOCKING, MODE_ENQUEUED, MODE_PERSISTENT };
 
-/* What a nonblocking request can do without, unless it is watched. It goes with the call. */
+/* What a nonblocking request can do without, unless it is profiled. It goes with the call. */
 struct request_extras {
     struct series series;     /* of a persistent request's enqueued runs */
     struct request *original; /* the persistent request that this is such a run of, or null */
     gw_request owner;         /* the handle that the caller has, or GW_NULL */
     gw_protocol asked;        /* on the communicator, when the request was made */
     struct range range;       /* from its start to its end, for profilers */
-    int64_t posted_at;        /* by watch_clock, if there is a time limit */
+    int64_t posted_at;        /* when the watchdog first saw it hold its stream, or 0 */
+    bool reported;            /* by the watchdog */
 };
 
 struct request {

@@ -37,7 +37,7 @@ ALWAYS_INLINE gw_status begin(struct request *request, gw_stream stream)
     struct request_extras *extras = request->extras;
     TRY(transfer_start(&request->transfer, stream,
                        extras && extras->original ? &extras->original->extras->series : NULL));
-    if (extras && watch_is_on())
+    if (extras && roctx_is_on())
         extras->range = roctx_start(request->transfer.call.name);
     atomic_store_explicit(&request->done, false, memory_order_relaxed);
     progress_add(request);
@@ -134,7 +134,7 @@ gw_status start_fresh(struct request *request, struct request *original, gw_requ
     struct transfer *transfer = &request->transfer;
     struct call *call = &transfer->call;
     call->posted_whole = true;
-    if (request->mode != MODE_NONBLOCKING || watch_is_on())
+    if (request->mode != MODE_NONBLOCKING || roctx_is_on())
         TRY(add_extras(request, original, owner));
     if (operation_is_collective(call->operation))
         TRY(choose_for_collective(request));

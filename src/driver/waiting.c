@@ -82,6 +82,4 @@ void waiting_for_turn(struct transfer *transfer)
     watch_call(call, "waiting for an earlier request to reach MPI");
     for (unsigned polls = 0; progress_holds_back(call);)
         waiting_idle(&polls);
-    watch_step(operation_is_collective(call->operation) ? "waiting for the other ranks"
-                                                        : "waiting in MPI");
 }

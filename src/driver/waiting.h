@@ -35,10 +35,10 @@ void waiting_catch_up(struct transfer *transfer);
 /* Wait until a blocking call's transfer may be posted. */
 void waiting_for_turn(struct transfer *transfer);
 
-/* Whether neither that nor a flush has anything to do, or anyone to tell. */
+/* Whether neither that nor a flush has anything to do. */
 static inline bool waiting_is_needless(void)
 {
-    return progress_is_quiet() && !holds_exist() && !settings.timeout;
+    return progress_is_quiet() && !holds_exist();
 }
 
 /* Take a blocking call's started transfer up to the step `goal`. */
@@ -47,6 +47,8 @@ ALWAYS_INLINE void waiting_carry(struct transfer *transfer, gw_stream stream, en
     if (transfer->step == STEP_WAITING) {
         if (transfer->busy || !waiting_is_needless())
             waiting_for_turn(transfer);
+        watch_step(operation_is_collective(transfer->call.operation) ? "waiting for the other ranks"
+                                                                     : "waiting in MPI");
         transfer_post(transfer);
     }
     for (unsigned polls = 0; transfer->step < goal;) {

@@ -4,6 +4,7 @@
  * The host's error handler is swapped out only while receives complete. Whatever a post could
  * object to has been checked, and a message that doesn't fit is the receiver's error.
  */
+#include "object/watch.h"
 #include "protocol/protocols.h"
 
 /* A plan's messages mix types, so they are bytes. */
@@ -158,6 +159,8 @@ ALWAYS_INLINE bool complete_side(struct transfer *transfer, enum side side, bool
             call->operation == &operation_exchange ? &of_plan : &transfer->outcome.envelope;
         if (message->request == mpi_library.facts.null_request)
             continue;
+        if (wait && call->operation == &operation_exchange)
+            watch_peer(message->peer);
         int code = mpi->complete(&message->request, wait, side == RECV && transfer->cancelling,
                                  side == RECV ? envelope : NULL);
         if (message->request != mpi_library.facts.null_request)

@@ -1,4 +1,4 @@
-"""GANGWAY_TIMEOUT, GANGWAY_CHECK and ROCTx ranges."""
+"""GANGWAY_WARN_AFTER, GANGWAY_TIMEOUT, GANGWAY_CHECK and ROCTx ranges."""
 
 import os
 import re
@@ -35,6 +35,28 @@ STUCK = [
     ),
 ]
 
+# All that rank 0 must say in late.c, in order. The last needs the progress thread.
+FROM_PEER = "as rank 0 of 2, from rank 1 with tag"
+LATE = [
+    f"gw_recv {FROM_PEER} 1 has been waiting in MPI",
+    "gw_bcast as rank 0 of 2, with root 1, of 8 bytes has been waiting for the other ranks",
+    f"gw_waitall for gw_irecv {FROM_PEER} 3 has been waiting in MPI",
+    f"gw_waitany for gw_irecv {FROM_PEER} 4 has been waiting in MPI",
+    f"gw_test for gw_irecv {FROM_PEER} 5 has been waiting in MPI",
+    f"gw_iprobe {FROM_PEER} 6 has been waiting for a message",
+    f"gw_recv {FROM_PEER} 7 has been waiting in MPI",
+    f"gw_recv_enqueue {FROM_PEER} 8 has been holding its stream and waiting in MPI",
+]
+
+
+def warns(lines):
+    def check(status, output):
+        assert status == 0, "the job failed"
+        said = re.findall(r"gangway\[0\]: warning: (.*) for [\d.]+ s", output)
+        assert said == lines, f"rank 0 said {said}"
+
+    return check
+
 
 def reports(*lines):
     def check(status, output):
@@ -51,6 +73,9 @@ def jobs():
     for test, mpi, *lines in STUCK:
         options = {"mpi": mpi, "ranks": 2, "device": "sim", "env": threads, "timeout": 60}
         yield Job(f"hangs/timeout/{test}", [PROGRAM, test], check=reports(*lines), **options)
+    for mpi, env, lines in [("openmpi", {}, LATE[:-1]), ("mpich", threads, LATE)]:
+        options = {"mpi": mpi, "ranks": 2, "device": "sim", "env": env, "timeout": 60}
+        yield Job(f"hangs/warning/{mpi}", [PROGRAM, "late/"], check=warns(lines), **options)
     yield Job(
         "hangs/no-timeout",
         [PROGRAM, "left_alone", "times_are_read", "without_the_library"],
