@@ -36,6 +36,7 @@ static void stop(void)
     heaps_sweep(true);
     user_operators_sweep();
     reductions_stop();
+    mpi->shapes_free();
     tables_sweep();
     scratch_trim();
 }

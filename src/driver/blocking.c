@@ -81,13 +81,12 @@ gw_status blocking_probe(const struct call *call, bool wait, bool *found, mpi_ha
     unsigned polls = 0;
     *found = false;
     watch_call(call, "waiting for a message");
-    communicator_begin_mpi(call->comm);
+    LOCK_MPI; /* no handler is swapped: whatever MPI could object to has been checked */
     do {
         waiting_idle(&polls);
         if (!progress_holds_back(call))
             status = mpi_check(mpi->probe(wanted->peer, wanted->tag, call->comm->native,
                                           wait && !progress_pending(), found, matched, envelope));
     } while (wait && !*found && status == GW_OK);
-    communicator_end_mpi(call->comm);
     return status;
 }

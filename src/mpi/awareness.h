@@ -40,6 +40,7 @@ const struct handling *awareness_handling(void);
 
 struct faults {
     bool overruns;        /* writes a whole message into a receive that is too short */
+    bool tells_length;    /* no fault: the status of such a receive has the whole length */
     bool cpu_self_copy;   /* delivers a host message to its own rank with memcpy, even to a GPU */
     bool errors_on_world; /* raises a request's error on MPI_COMM_WORLD */
     bool in_place_reduce; /* crashes on MPI_IN_PLACE in a reduce whose root is not rank 0 */

@@ -149,7 +149,8 @@ void judge_open_mpi(struct judgement *judgement, enum vendor vendor)
 
 void open_mpi_add_faults(struct faults *faults)
 {
-    faults->overruns = !pml_is("ucx");          /* seen in 4.1 to 6.0 over shared memory */
+    faults->overruns = !pml_is("ucx") && !pml_is("cm"); /* ob1's; seen in 4.1 to 6.0 */
+    faults->tells_length = pml_is("ob1") || pml_is("ucx");
     faults->cpu_self_copy = pml_is("ob1");      /* seen in 5.0, above the eager limit */
     faults->saturating_sums = true;             /* its op/avx component; seen in 4.1 to 6.0 */
     faults->empty_hangs = priority("ucc") >= 0; /* seen in 5.0 with UCC 1.4 */

@@ -16,7 +16,6 @@
 #include "mpi/collective.h"
 
 #define MPI_MODULE_SYMBOL "gw_mpi_module"
-#define MPI_FENCED_BYTES  256
 #define MPI_TEXT          512
 
 /* Any of MPI's handles, which are integers in MPICH's ABI and pointers in the others. */
@@ -85,9 +84,13 @@ struct mpi_module {
     int (*comm_attach)(mpi_handle comm, void *note, void (*freed)(void *note));
     int (*comm_attached)(mpi_handle comm, void **note);
 
-    /* Make errors on `comm` return. `handler` is what it had; give it to `errors_restore`. */
-    int (*errors_catch)(mpi_handle comm, mpi_handle *handler);
-    int (*errors_restore)(mpi_handle comm, mpi_handle handler); /* `comm` may be `null_comm` */
+    /*
+     * Make errors on `comm` return. `handler` is what it had; give it to `errors_restore`, where
+     * `comm` may be `null_comm`. If `comm` is `shared` with other threads, give `ours`: only a
+     * fatal handler is then replaced, by one that is still fatal on a thread where `ours` is false.
+     */
+    int (*errors_catch)(mpi_handle comm, bool (*ours)(void), mpi_handle *handler);
+    int (*errors_restore)(mpi_handle comm, bool shared, mpi_handle handler);
     int (*errors_set)(mpi_handle comm, mpi_handle handler);
 
     int (*cart_create)(mpi_handle comm, int32_t axes, const int32_t *dims, const int32_t *periodic,
@@ -108,15 +111,20 @@ struct mpi_module {
     /* Receives `*matched` if that is given, else whatever fits the message's peer and tag. */
     int (*irecv)(const struct mpi_message *message, mpi_handle comm, const mpi_handle *matched,
                  mpi_handle *request);
-    /* Receive up to `bytes`, at most MPI_FENCED_BYTES, so that not even Open MPI can overrun. */
-    int (*recv_fenced)(const struct mpi_message *message, int64_t bytes, mpi_handle comm,
-                       gw_envelope *envelope);
+    /* The same for contiguous memory, so that not even Open MPI's ob1 can write past it. A message
+     * that is too long may then be no error to MPI, and show only in its envelope. */
+    int (*irecv_guarded)(const struct mpi_message *message, mpi_handle comm,
+                         const mpi_handle *matched, mpi_handle *request);
     /* Takes the message out of the queue if `matched` is given. */
     int (*probe)(int32_t source, int32_t tag, mpi_handle comm, bool wait, bool *found,
                  mpi_handle *matched, gw_envelope *envelope);
     /* Sets the request to `null_request` once it is complete. `envelope` may be null.
      * MPI is asked whether it was cancelled only if `may_be_cancelled`. */
     int (*complete)(mpi_handle *request, bool wait, bool may_be_cancelled, gw_envelope *envelope);
+    /* The same for a receive of `room` bytes. A longer message raises no error, on an MPI that
+     * `tells_length`, and shows only in the envelope. */
+    int (*complete_quietly)(mpi_handle *request, bool wait, bool may_be_cancelled, int64_t room,
+                            gw_envelope *envelope);
     int (*cancel)(mpi_handle request);
 
     /* Nonblocking if `request` is given. Only one that just moves data may exceed INT_MAX. */
@@ -127,6 +135,7 @@ struct mpi_module {
     int (*op_free)(mpi_handle op);
     int (*bytes_type)(int64_t bytes, mpi_handle *datatype);
     int (*type_free)(mpi_handle datatype);
+    void (*shapes_free)(void); /* the datatypes that are kept for messages */
 };
 
 #define MPI_MODULE_VERSION (GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 + GW_VERSION_PATCH)

@@ -132,6 +132,12 @@ static inline void communicator_end_completion(struct communicator *communicator
     communicator_end_mpi(communicator);
 }
 
+/* Whether a thread of the host's could see a swap. See `errors_catch` for what is done then. */
+static inline bool communicators_share_handlers(void)
+{
+    return mpi_library.facts.thread_level == GW_THREAD_MULTIPLE;
+}
+
 /* Whether completing its requests touches a handler of the host's. */
 static inline bool communicator_exposed(const struct communicator *communicator)
 {

@@ -26,6 +26,7 @@ gw_status matched_discard(struct communicator *comm, mpi_handle native, int64_t 
 {
     struct mpi_message message = {.data = malloc((size_t)bytes + 1), bytes, GW_U8};
     mpi_handle request = 0;
+    LOCK_MPI;
     if (!message.data)
         return fail(GW_ERR_NO_MEMORY, "out of memory for %" PRId64 " unwanted bytes", bytes);
     gw_status status = mpi_check(mpi->irecv(&message, comm->native, &native, &request));
@@ -40,9 +41,7 @@ void matched_sweep(void)
     for (struct inbox_link *link = inbox_take(&unwanted); link;) {
         struct matched *matched = CONTAINER_OF(link, struct matched, link);
         link = link->next;
-        communicator_begin_completion(matched->comm);
         matched_discard(matched->comm, matched->native, matched->envelope.bytes);
-        communicator_end_completion(matched->comm);
         recycle(matched);
     }
 }

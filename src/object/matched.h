@@ -15,7 +15,7 @@ struct matched {
 
 extern struct handle_table matched_table;
 
-/* A matched message can't be put back, and its sender waits for a receive. Within MPI. */
+/* A matched message can't be put back, and its sender waits for a receive. */
 gw_status matched_discard(struct communicator *comm, mpi_handle native, int64_t bytes);
 
 /* Discard the messages that were released without being received. */

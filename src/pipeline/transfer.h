@@ -70,7 +70,7 @@ struct transfer {
     bool claims;    /* MPI has GPU memory: see hold.h */
     bool busy;      /* the event follows work that has not been seen to end */
     bool poll_failed;
-    bool receive_due, cancelling; /* the protocol's */
+    bool receive_due, receive_fits, cancelling; /* the protocol's */
 };
 
 /* Once the call is described. Its protocol must be chosen before anything but a stream is. */
@@ -84,7 +84,8 @@ static inline void transfer_open(struct transfer *transfer)
     transfer->step = STEP_IDLE;
     transfer->may_block = false;
     transfer->may_hold = transfer->is_chunk = transfer->in_order = transfer->claims = false;
-    transfer->busy = transfer->poll_failed = transfer->receive_due = transfer->cancelling = false;
+    transfer->busy = transfer->poll_failed = transfer->cancelling = false;
+    transfer->receive_due = transfer->receive_fits = false;
 }
 
 static inline bool stream_is_real(gw_stream stream)

@@ -1,11 +1,15 @@
 /*
  * Point-to-point calls and plans, as MPI's messages.
  *
- * The host's error handler is swapped out only while receives complete. Whatever a post could
- * object to has been checked, and a message that doesn't fit is the receiver's error.
+ * Whatever a post could object to has been checked, so the one error to expect is a message that
+ * is too long for its receive. That must neither be written past the wire, nor reach the host's
+ * error handler.
  */
 #include "object/watch.h"
 #include "protocol/protocols.h"
+
+/* Above this a guard costs more than a probe, since it rules out MPI's single copy. */
+#define GUARD_IS_DEAR_ABOVE 16384
 
 /* A plan's messages mix types, so they are bytes. */
 static inline gw_type type_of(const struct call *call, enum side side)
@@ -27,19 +31,59 @@ ALWAYS_INLINE struct mpi_message native(const struct transfer *transfer, enum si
     return made;
 }
 
-ALWAYS_INLINE gw_status post_side(struct transfer *transfer, enum side side)
+ALWAYS_INLINE gw_status post_sends(struct transfer *transfer)
 {
     const struct call *call = &transfer->call;
-    const struct call_side *own = &call->sides[side];
+    struct message *next = call->sides[SEND].messages;
+    for (int32_t left = call->sides[SEND].message_count; left > 0; left--, next++) {
+        struct mpi_message message = native(transfer, SEND, next);
+        TRY(mpi_check((call->operation->synchronous ? mpi->issend : mpi->isend)(
+            &message, call->comm->native, &next->request)));
+    }
+    return GW_OK;
+}
+
+/* Whether no message can be longer than its receive. */
+static inline bool known_to_fit(const struct call *call)
+{
+    return call->matched != NULL;
+}
+
+/* A datatype with gaps can't be overrun. */
+static inline bool may_be_overrun(const struct transfer *transfer)
+{
+    return mpi_faults.overruns && !transfer->receive_fits && !transfer->routes[RECV].as_vector;
+}
+
+/* A message that is here already needs no guard. A probe in vain makes progress, so try twice. */
+NEVER_INLINE int post_large(const struct mpi_message *message, mpi_handle comm, struct message *own)
+{
+    gw_envelope envelope;
+    mpi_handle matched = 0;
+    bool found = false;
+    int code = 0;
+    for (int tries = 0; tries < 2 && !found && code == 0; tries++)
+        code = mpi->probe(own->peer, own->tag, comm, false, &found, &matched, &envelope);
+    if (code != 0)
+        return code;
+    return (found && envelope.bytes <= own->bytes ? mpi->irecv : mpi->irecv_guarded)(
+        message, comm, found ? &matched : NULL, &own->request);
+}
+
+ALWAYS_INLINE gw_status post_receives(struct transfer *transfer)
+{
+    const struct call *call = &transfer->call;
     const mpi_handle *matched = call->matched ? &call->matched->native : NULL;
-    struct message *next = own->messages;
-    for (int32_t left = own->message_count; left > 0; left--, next++) {
-        struct mpi_message message = native(transfer, side, next);
-        mpi_handle *request = &next->request;
-        TRY(mpi_check(side == SEND ? (call->operation->synchronous ? mpi->issend : mpi->isend)(
-                                         &message, call->comm->native, request)
-                                   : mpi->irecv(&message, call->comm->native, matched, request)));
-        if (side == RECV && matched)
+    struct message *next = call->sides[RECV].messages;
+    for (int32_t left = call->sides[RECV].message_count; left > 0; left--, next++) {
+        struct mpi_message message = native(transfer, RECV, next);
+        mpi_handle comm = call->comm->native;
+        TRY(mpi_check(!may_be_overrun(transfer)
+                          ? mpi->irecv(&message, comm, matched, &next->request)
+                      : next->bytes > GUARD_IS_DEAR_ABOVE
+                          ? post_large(&message, comm, next)
+                          : mpi->irecv_guarded(&message, comm, NULL, &next->request)));
+        if (matched)
             call->matched->received = true;
     }
     return GW_OK;
@@ -50,34 +94,46 @@ static gw_status cancel(struct transfer *transfer)
     const struct call_side *own = &transfer->call.sides[RECV];
     gw_status status = GW_OK;
     transfer->cancelling = true;
-    communicator_begin_completion(transfer->call.comm);
+    LOCK_MPI;
     for (int32_t i = 0; i < own->message_count && status == GW_OK; i++)
         if (own->messages[i].request != mpi_library.facts.null_request)
             status = mpi_check(mpi->cancel(own->messages[i].request));
-    communicator_end_completion(transfer->call.comm);
     return status;
 }
 
-/*
- * Where MPI would write past the end of a receive that is too short, a blocking call leaves its
- * receive to receive_guarded. A datatype with gaps can't be overrun, nor can a matched message.
- */
+/* Whether another thread could see the swap of handlers that completing a receive takes. */
+static inline bool swap_would_show(const struct call *call)
+{
+    return UNLIKELY(communicators_share_handlers()) && communicator_exposed(call->comm);
+}
+
+/* A blocking call can wait for its message before it posts a receive, which spares both guards. */
+static inline bool probes_first(const struct transfer *transfer)
+{
+    const struct call *call = &transfer->call;
+    if (call->posted_whole || call->sides[RECV].message_count != 1 || transfer->receive_fits ||
+        call->operation == &operation_exchange)
+        return false;
+    return (call->sides[RECV].messages->bytes > GUARD_IS_DEAR_ABOVE && may_be_overrun(transfer)) ||
+           (swap_would_show(call) && !mpi_faults.tells_length);
+}
+
 static gw_status post(struct transfer *transfer)
 {
     const struct call *call = &transfer->call;
     LOCK_MPI;
     TRY(communicator_check_alive(call->comm));
-    bool guarded = !call->posted_whole && mpi_faults.overruns &&
-                   call->sides[RECV].message_count == 1 && call->operation != &operation_exchange &&
-                   !call->matched && !transfer->routes[RECV].as_vector;
-    gw_status status = guarded ? GW_OK : post_side(transfer, RECV);
+    transfer->receive_fits = known_to_fit(call);
+    bool later = probes_first(transfer);
+    gw_status status = later ? GW_OK : post_receives(transfer);
     if (status == GW_OK)
-        status = post_side(transfer, SEND);
+        status = post_sends(transfer);
     if (UNLIKELY(status != GW_OK)) {
         outcome_note(&transfer->outcome, status);
         return cancel(transfer);
     }
-    transfer->receive_due = guarded;
+    transfer->receive_due = later;
+    transfer->receive_fits |= later;
     return GW_OK;
 }
 
@@ -96,7 +152,7 @@ NEVER_INLINE gw_status judge_receive(const struct call *call, int64_t room, int 
     char text[TYPE_TEXT];
     gw_type type = type_of(call, RECV);
     gw_status status = mpi_check(code);
-    if (status == GW_ERR_TRUNCATED)
+    if (status == GW_ERR_TRUNCATED || (status == GW_OK && envelope->bytes > room))
         return too_long(call, room, envelope);
     if (status != GW_OK || envelope->cancelled)
         return status;
@@ -119,11 +175,8 @@ static inline gw_status check_receive(const struct call *call, int64_t room, int
     return code == 0 && envelope->bytes == room ? GW_OK : judge_receive(call, room, code, envelope);
 }
 
-/*
- * Receive a small message behind a fence. Post the receive of another only when a matched probe has
- * shown that it fits; if it doesn't, it is consumed, and is an error.
- */
-static gw_status receive_guarded(struct transfer *transfer, bool wait)
+/* Post a receive once a matched probe shows that it fits. A message that doesn't is consumed. */
+NEVER_INLINE gw_status probe_and_post(struct transfer *transfer, bool wait)
 {
     const struct call *call = &transfer->call;
     struct message *own = call->sides[RECV].messages;
@@ -132,10 +185,6 @@ static gw_status receive_guarded(struct transfer *transfer, bool wait)
     mpi_handle matched = 0;
     bool found = false;
     transfer->receive_due = false;
-    if (wait && own->bytes <= MPI_FENCED_BYTES && !route_wire_on_gpu(&transfer->routes[RECV])) {
-        int code = mpi->recv_fenced(&message, own->bytes, call->comm->native, envelope);
-        return check_receive(call, own->bytes, code, envelope);
-    }
     TRY(mpi_check(
         mpi->probe(own->peer, own->tag, call->comm->native, wait, &found, &matched, envelope)));
     if ((transfer->receive_due = !found))
@@ -148,7 +197,7 @@ static gw_status receive_guarded(struct transfer *transfer, bool wait)
                 envelope->bytes);
 }
 
-ALWAYS_INLINE bool complete_side(struct transfer *transfer, enum side side, bool wait)
+ALWAYS_INLINE bool complete_side(struct transfer *transfer, enum side side, bool wait, bool quietly)
 {
     const struct call *call = &transfer->call;
     const struct call_side *own = &call->sides[side];
@@ -161,8 +210,11 @@ ALWAYS_INLINE bool complete_side(struct transfer *transfer, enum side side, bool
             continue;
         if (wait && call->operation == &operation_exchange)
             watch_peer(message->peer);
-        int code = mpi->complete(&message->request, wait, side == RECV && transfer->cancelling,
-                                 side == RECV ? envelope : NULL);
+        int code =
+            quietly ? mpi->complete_quietly(&message->request, wait, transfer->cancelling,
+                                            message->bytes, envelope)
+                    : mpi->complete(&message->request, wait, side == RECV && transfer->cancelling,
+                                    side == RECV ? envelope : NULL);
         if (message->request != mpi_library.facts.null_request)
             return false;
         outcome_note(&transfer->outcome, side == RECV
@@ -179,14 +231,20 @@ static bool complete(struct transfer *transfer, bool wait)
     struct communicator *comm = transfer->call.comm;
     LOCK_MPI;
     /* The peer may be waiting for the receive that is due before it takes our message. */
-    bool sent = complete_side(transfer, SEND, wait && !transfer->receive_due);
+    bool sent = complete_side(transfer, SEND, wait && !transfer->receive_due, false);
     if (transfer->call.sides[RECV].message_count == 0)
         return sent;
-    communicator_begin_completion(comm);
-    if (transfer->receive_due)
-        outcome_note(&transfer->outcome, receive_guarded(transfer, wait));
-    bool received = !transfer->receive_due && complete_side(transfer, RECV, wait);
-    communicator_end_completion(comm);
+    if (UNLIKELY(transfer->receive_due))
+        outcome_note(&transfer->outcome, probe_and_post(transfer, wait));
+    if (UNLIKELY(transfer->receive_due))
+        return false;
+    bool quietly = swap_would_show(&transfer->call) && mpi_faults.tells_length;
+    bool swaps = !quietly && !transfer->receive_fits;
+    if (swaps)
+        communicator_begin_completion(comm);
+    bool received = complete_side(transfer, RECV, wait, quietly);
+    if (swaps)
+        communicator_end_completion(comm);
     return sent && received;
 }
 

@@ -148,7 +148,7 @@ def instructions() -> Iterator[Row]:
 
 def without_targets() -> Iterator[Row]:
     for name, work in (
-        ("fence", "Receiving up to 256 bytes through a type with a gap"),
+        ("overlap", "Receiving through a type that overlaps itself"),
         ("probe", "A matched probe before a longer receive"),
         ("handler", "Swapping the error handler"),
     ):

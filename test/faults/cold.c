@@ -17,15 +17,13 @@ typedef struct census {
 /** All that one process does. */
 typedef void life(const scenario *s, call_mode mode, fault f, census *calls);
 
-/* Tables of handles, events and Open MPI's one datatype for short receives are never freed. */
+/* Tables of handles and events are never freed. */
 static void shut_down(trial *t)
 {
-    bool keeps_a_type = strcmp(query("mpi.overruns"), "yes") == 0;
     trial_close(t);
     world_stop();
     for (resource r = MAPPINGS; r < RESOURCES; r++)
-        CHECKF(held[r] <= (r == MPI_TYPES && keeps_a_type), "%lld %s outlive shutdown",
-               (long long)held[r], resource_names[r]);
+        CHECKF(held[r] <= 0, "%lld %s outlive shutdown", (long long)held[r], resource_names[r]);
 }
 
 static void start_up(const scenario *s, call_mode mode, fault f, census *calls)

@@ -228,20 +228,10 @@ static bool is_handed_over(const trial *t, int side)
     return t->taken[side] == GW_ROUTE_DIRECT && !bypasses_mpi(t, side);
 }
 
-/* Where MPI could overrun it, a short blocking receive lands behind a fence if it may wait. */
-static bool may_be_fenced(const trial *t, int side)
-{
-    const array *first = t->arrays[RECV];
-    return (side == RECV || t->mine->in_place) &&
-           strcmp(t->plan.c->operation->awareness, "p2p") == 0 &&
-           first->count * type_size(t->plan.type->type) <= 256 &&
-           strcmp(query("mpi.overruns"), "yes") == 0;
-}
-
 void check_pointers_given_to_mpi(const trial *t)
 {
     for (int side = 0; side < SIDES; side++) {
-        if (!has_traffic(t, side) || may_be_fenced(t, side))
+        if (!has_traffic(t, side))
             continue;
         bool direct = is_handed_over(t, side) || (t->mine->in_place && is_handed_over(t, !side));
         CHECKF(mpi_saw(t, side) == direct, "the %s route is %s, but MPI %s the caller's pointer",

@@ -8,7 +8,7 @@ heap/      the symmetric heap and its protocol, on one to eight ranks
 nodes/     the same on two hosts
 rccl/      the rccl protocol, with a simulated GPU for each rank
 with_mpi/  tests that call MPI themselves, built once for each MPI family
-fresh/     tests that need a process of their own, as do those of with_mpi/joining.c
+fresh/     tests that need a process of their own, as do those of with_mpi/joining.c and handlers.c
 """
 
 import ctypes.util
@@ -122,6 +122,9 @@ def special_runs():
         "rank_that_exits_with_an_error_ends_the_job": on(
             "openmpi", "mpich", device="any", check=fails_with("rank 1 has failed")
         ),
+        "error_of_another_thread_is_still_fatal": on(
+            "openmpi", "mpich", device="any", check=fails_with("(MPI_ERRORS_ARE_FATAL)")
+        ),
         "ucx_variables_are_made_safe_unless_the_user_set_them": alone,
         "ucx_leaves_sigsegv_to_the_host": on("ucx", "mpich", device="any"),
         "host_program_never_loads_hip": on("openmpi", device="sim"),
@@ -172,7 +175,8 @@ def special_runs():
 
 def one_job_for_each_test():
     special = special_runs()
-    for source in [*sorted(HERE.glob("fresh/*.c")), HERE / "with_mpi/joining.c"]:
+    with_mpi = [HERE / "with_mpi/joining.c", HERE / "with_mpi/handlers.c"]
+    for source in [*sorted(HERE.glob("fresh/*.c")), *with_mpi]:
         for test in re.findall(r"^UNIT\((\w+)\)", source.read_text(), re.MULTILINE):
             name = f"{source.stem}/{test}"
             for label, options in special.pop(test, on("openmpi", "mpich", device="any")).items():
@@ -184,7 +188,7 @@ def one_job_for_each_test():
 
 def modes_and_grids():
     common = ["every_mode/", "nonblocking/", "persistent/", "matched/", "enqueued/", "capture/"]
-    common.append("synchronous/")
+    common += ["synchronous/", "too_long/"]
     # What each level of threads is asked for by, and the tests that only it can run.
     levels = {
         "funneled": ({"GANGWAY_TEST_THREADS": "funneled"}, ["threadless/"]),

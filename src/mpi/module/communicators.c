@@ -120,30 +120,6 @@ static int attached(mpi_handle comm, void **note)
     return MPI_SUCCESS;
 }
 
-static int errors_catch(mpi_handle comm, mpi_handle *handler)
-{
-    MPI_Errhandler current = MPI_ERRHANDLER_NULL;
-    TRY_MPI(MPI_Comm_get_errhandler(COMM(comm), &current));
-    *handler = (mpi_handle)current;
-    return current == MPI_ERRORS_RETURN ? MPI_SUCCESS
-                                        : MPI_Comm_set_errhandler(COMM(comm), MPI_ERRORS_RETURN);
-}
-
-static int errors_restore(mpi_handle comm, mpi_handle handler)
-{
-    MPI_Errhandler previous = (MPI_Errhandler)handler;
-    int code = MPI_SUCCESS;
-    if (previous != MPI_ERRORS_RETURN && COMM(comm) != MPI_COMM_NULL)
-        code = MPI_Comm_set_errhandler(COMM(comm), previous);
-    MPI_Errhandler_free(&previous);
-    return code;
-}
-
-static int errors_set(mpi_handle comm, mpi_handle handler)
-{
-    return MPI_Comm_set_errhandler(COMM(comm), (MPI_Errhandler)handler);
-}
-
 static int cart_create(mpi_handle comm, int32_t axes, const int32_t *dims, const int32_t *periodic,
                        int32_t reorder, mpi_handle *cart)
 {
@@ -241,9 +217,6 @@ void export_communicators(struct mpi_module *module)
     module->comm_to_fortran = to_fortran;
     module->comm_attach = attach;
     module->comm_attached = attached;
-    module->errors_catch = errors_catch;
-    module->errors_restore = errors_restore;
-    module->errors_set = errors_set;
     module->cart_create = cart_create;
     module->cart_sub = cart_sub;
     module->cart_axes = cart_axes;

@@ -1,8 +1,5 @@
 #include "mpi/module/native.h"
 
-#include <stdatomic.h>
-#include <string.h>
-
 static int native_source(int32_t source)
 {
     return source == GW_ANY_SOURCE ? MPI_ANY_SOURCE : source;
@@ -33,8 +30,9 @@ NEVER_INLINE int post_unusual(enum how how, const struct mpi_message *m, MPI_Com
     if (m->runs == 0 && LARGE_COUNTS)
         return POST(_c, m->count, type);
 #endif
-    bool kept = false;
-    TRY_MPI(m->runs > 0 ? vector_type(m, &type, &kept) : large_type(m->count, type, &type));
+    bool kept = m->runs > 0 && (type = shape_find(m));
+    if (!kept)
+        TRY_MPI(m->runs > 0 ? shape_make(m, &type, &kept) : large_type(m->count, type, &type));
     int code = POST(, 1, type);
     if (!kept)
         MPI_Type_free(&type);
@@ -75,6 +73,37 @@ static int irecv(const struct mpi_message *message, mpi_handle comm, const mpi_h
     return MPI_SUCCESS;
 }
 
+/*
+ * ob1 overruns a receive only by fetching a message straight into contiguous memory. So it is given
+ * the memory twice, one copy on top of the other, and has to unpack, which heeds the length. The
+ * standard forbids such an overlap, but only a message that is too long reaches it.
+ */
+static int irecv_guarded(const struct mpi_message *m, mpi_handle handle, const mpi_handle *taken,
+                         mpi_handle *request)
+{
+    static char sink;
+    struct mpi_message one_byte;
+    if (UNLIKELY(m->count == 0)) {
+        one_byte = (struct mpi_message){&sink, 1, GW_U8, m->peer, .tag = m->tag};
+        m = &one_byte;
+    }
+    MPI_Comm comm = COMM(handle);
+    MPI_Message match = taken ? (MPI_Message)*taken : MPI_MESSAGE_NULL;
+    MPI_Request native = MPI_REQUEST_NULL;
+    MPI_Datatype type = shape_find(m);
+    bool kept = true;
+    if (UNLIKELY(!type))
+        TRY_MPI(shape_make(m, &type, &kept));
+    int code = taken ? MPI_Imrecv(m->data, 2, type, &match, &native)
+                     : MPI_Irecv(m->data, 2, type, native_source(m->peer), native_tag(m->tag), comm,
+                                 &native);
+    if (code == MPI_SUCCESS)
+        *request = (mpi_handle)native;
+    if (!kept)
+        MPI_Type_free(&type);
+    return code;
+}
+
 /* The makers' ABIs fix these fields. Asking MPI would take a twentieth of a small transfer. */
 static int64_t bytes_of(const MPI_Status *status)
 {
@@ -97,40 +126,6 @@ static void read_status(const MPI_Status *status, gw_envelope *envelope)
     envelope->bytes = bytes_of(status);
 }
 
-/*
- * Open MPI overruns a receive only by fetching a message straight into contiguous memory. So this
- * type has a gap, before one last byte. That costs less than half of what a matched probe does.
- */
-static _Atomic(MPI_Datatype) fence;
-
-static int make_fence(void)
-{
-    MPI_Datatype made = MPI_DATATYPE_NULL;
-    TRY_MPI(MPI_Type_create_hindexed(2, (int[]){MPI_FENCED_BYTES, 1},
-                                     (MPI_Aint[]){0, MPI_FENCED_BYTES + 1}, MPI_BYTE, &made));
-    TRY_MPI(commit_type(&made));
-    if (!atomic_compare_exchange_strong(&fence, &(MPI_Datatype){0}, made))
-        MPI_Type_free(&made);
-    return MPI_SUCCESS;
-}
-
-static int recv_fenced(const struct mpi_message *message, int64_t bytes, mpi_handle comm,
-                       gw_envelope *envelope)
-{
-    char inbox[MPI_FENCED_BYTES + 2];
-    MPI_Status status = {0};
-    if (!fence)
-        TRY_MPI(make_fence());
-    int code = MPI_Recv(inbox, 1, fence, native_source(message->peer), native_tag(message->tag),
-                        COMM(comm), &status);
-    read_status(&status, envelope);
-    TRY_MPI(code);
-    if (envelope->bytes > bytes)
-        return MPI_ERR_TRUNCATE;
-    memcpy(message->data, inbox, (size_t)envelope->bytes);
-    return MPI_SUCCESS;
-}
-
 static int complete(mpi_handle *request, bool wait, bool may_be_cancelled, gw_envelope *envelope)
 {
     MPI_Request native = (MPI_Request)*request;
@@ -148,6 +143,29 @@ static int complete(mpi_handle *request, bool wait, bool may_be_cancelled, gw_en
     else if (envelope)
         read_status(&status, envelope);
     return code;
+}
+
+/* Open MPI raises a request's error when that is waited for or tested, but not when it is freed. */
+static int complete_quietly(mpi_handle *request, bool wait, bool may_be_cancelled, int64_t room,
+                            gw_envelope *envelope)
+{
+    MPI_Request native = (MPI_Request)*request;
+    MPI_Status status = {0};
+    int done = 0;
+    int cancelled = 0;
+    do {
+        if (MPI_Request_get_status(native, &done, &status) != MPI_SUCCESS)
+            return complete(request, wait, may_be_cancelled, envelope);
+    } while (wait && !done);
+    if (!done)
+        return MPI_SUCCESS;
+    if (may_be_cancelled)
+        MPI_Test_cancelled(&status, &cancelled);
+    if (cancelled || bytes_of(&status) <= room)
+        return complete(request, true, may_be_cancelled, envelope);
+    read_status(&status, envelope);
+    *request = (mpi_handle)MPI_REQUEST_NULL;
+    return MPI_Request_free(&native);
 }
 /* NOLINTEND(bugprone-macro-parentheses,clang-analyzer-optin.mpi.MPI-Checker) */
 
@@ -185,8 +203,10 @@ void export_messages(struct mpi_module *module)
     module->isend = isend;
     module->issend = issend;
     module->irecv = irecv;
-    module->recv_fenced = recv_fenced;
+    module->irecv_guarded = irecv_guarded;
     module->probe = probe;
     module->complete = complete;
+    module->complete_quietly = complete_quietly;
+    module->shapes_free = shapes_free;
     module->cancel = cancel;
 }

@@ -104,6 +104,7 @@ const struct mpi_module *gw_mpi_module(void)
         .explain = explain,
     };
     export_communicators(&module);
+    export_errors(&module);
     export_messages(&module);
     export_collectives(&module);
     return &module;

@@ -73,11 +73,17 @@ static inline int commit_type(MPI_Datatype *type)
 /* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
 int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large);
 
-/* The datatype of a message that has runs. Free it after use, unless it is `kept`. */
-int vector_type(const struct mpi_message *message, MPI_Datatype *vector, bool *kept);
+/*
+ * The datatype of a message that has runs, or else of a guarded one: all its elements, with an
+ * extent of 0. Finding gives 0 if there is none. Free one that is made, unless it is `kept`.
+ */
+MPI_Datatype shape_find(const struct mpi_message *message);
+int shape_make(const struct mpi_message *message, MPI_Datatype *type, bool *kept);
+void shapes_free(void);
 
 /* Each fills in its part of the table. */
 void export_communicators(struct mpi_module *module);
+void export_errors(struct mpi_module *module);
 void export_messages(struct mpi_module *module);
 void export_collectives(struct mpi_module *module);
 

@@ -1,53 +1,84 @@
 /*
- * Datatypes for strided messages. Making one costs more than all of a call's checks, and a solver
- * sends the same few shapes in every step. So the first shapes are kept until MPI ends.
+ * Datatypes for strided and for guarded messages. Making one costs more than all of a call's
+ * checks, and a solver sends the same few shapes in every step. So the first are kept until Gangway
+ * stops.
  */
 #include "mpi/module/native.h"
 
 #include <stdatomic.h>
 
-#define MOST_KEPT 32
+#define TABLE_BITS 10
+#define TRIES      8
 
 /* An entry is written once, by the thread that claimed it, and `type` last. */
-static struct {
-    struct mpi_message shape;
+static struct entry {
+    int64_t count, runs, stride;
+    gw_type element;
+    atomic_bool claimed;
     _Atomic(MPI_Datatype) type;
-} table[MOST_KEPT];
+} table[(1 << TABLE_BITS) + TRIES];
 
-static atomic_int claimed;
-
-static bool same_shape(const struct mpi_message *a, const struct mpi_message *b)
+static struct entry *first_entry(const struct mpi_message *m)
 {
-    return a->count == b->count && a->runs == b->runs && a->stride == b->stride &&
-           a->type == b->type;
+    uint64_t key = (uint64_t)m->count + ((uint64_t)m->stride << 20);
+    return &table[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS)];
 }
 
-static bool find(const struct mpi_message *message, MPI_Datatype *vector)
+MPI_Datatype shape_find(const struct mpi_message *m)
 {
-    for (int i = 0; i < MOST_KEPT; i++)
-        if ((*vector = table[i].type) && same_shape(&table[i].shape, message))
-            return true;
-    return false;
+    for (struct entry *entry = first_entry(m), *end = entry + TRIES; entry < end; entry++) {
+        MPI_Datatype type = entry->type;
+        if (type && entry->count == m->count && entry->runs == m->runs &&
+            entry->stride == m->stride && entry->element == m->type)
+            return type;
+    }
+    return 0;
 }
 
 /* Two threads may both keep a shape, which only wastes an entry. */
-static bool keep(const struct mpi_message *message, MPI_Datatype vector)
+static bool keep(const struct mpi_message *m, MPI_Datatype type)
 {
-    int i = claimed < MOST_KEPT ? claimed++ : MOST_KEPT;
-    if (i >= MOST_KEPT)
-        return false;
-    table[i].shape = *message;
-    table[i].type = vector;
-    return true;
+    for (struct entry *entry = first_entry(m), *end = entry + TRIES; entry < end; entry++) {
+        if (entry->claimed || atomic_exchange(&entry->claimed, true))
+            continue;
+        entry->count = m->count;
+        entry->runs = m->runs;
+        entry->stride = m->stride;
+        entry->element = m->type;
+        entry->type = type;
+        return true;
+    }
+    return false;
 }
 
-int vector_type(const struct mpi_message *message, MPI_Datatype *vector, bool *kept)
+static int make_guard(const struct mpi_message *m, MPI_Datatype *guard)
 {
-    if ((*kept = find(message, vector)))
-        return MPI_SUCCESS;
-    TRY_MPI(MPI_Type_create_hvector((int)message->runs, (int)(message->count / message->runs),
-                                    message->stride, native_type(message->type), vector));
-    TRY_MPI(commit_type(vector));
-    *kept = keep(message, *vector);
+    MPI_Datatype whole = MPI_DATATYPE_NULL;
+    TRY_MPI(m->count > INT_MAX ? large_type(m->count, native_type(m->type), &whole)
+                               : MPI_Type_contiguous((int)m->count, native_type(m->type), &whole));
+    int code = MPI_Type_create_resized(whole, 0, 0, guard);
+    MPI_Type_free(&whole);
+    return code;
+}
+
+int shape_make(const struct mpi_message *m, MPI_Datatype *type, bool *kept)
+{
+    TRY_MPI(m->runs == 0 ? make_guard(m, type)
+                         : MPI_Type_create_hvector((int)m->runs, (int)(m->count / m->runs),
+                                                   m->stride, native_type(m->type), type));
+    TRY_MPI(commit_type(type));
+    *kept = keep(m, *type);
     return MPI_SUCCESS;
+}
+
+void shapes_free(void)
+{
+    for (struct entry *entry = table; entry < table + COUNT_OF(table); entry++) {
+        MPI_Datatype type = entry->type;
+        if (!type)
+            continue;
+        MPI_Type_free(&type);
+        entry->type = 0;
+        entry->claimed = false;
+    }
 }

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { FENCED = 256 };
-
 static void on_communicator(const char *which, contest c)
 {
     vectors v = vectors_new(sizeof(double));
@@ -84,17 +82,15 @@ static void with_matched_probe(void *work)
     MPI_Wait(&send, MPI_STATUS_IGNORE);
 }
 
-static MPI_Datatype with_gap;
+static MPI_Datatype overlapping;
 
-static void with_fenced_receive(void *work)
+static void with_overlapping_receive(void *work)
 {
     vectors *v = work;
-    char inbox[FENCED + 2];
     MPI_Request send;
     MPI_Isend(v->send, v->count, MPI_DOUBLE, peer, 0, v->mpi_comm, &send);
-    MPI_Recv(inbox, 1, with_gap, peer, 0, v->mpi_comm, MPI_STATUS_IGNORE);
+    MPI_Recv(v->recv, 2, overlapping, peer, 0, v->mpi_comm, MPI_STATUS_IGNORE);
     MPI_Wait(&send, MPI_STATUS_IGNORE);
-    memcpy(v->recv, inbox, sizeof *v->recv);
 }
 
 static void with_swapped_handler(void *work)
@@ -112,20 +108,19 @@ void row_guard(const char *which)
 {
     bool handler = strcmp(which, "handler") == 0;
     bool probe = strcmp(which, "probe") == 0;
-    if (!handler && !probe && strcmp(which, "fence") != 0)
-        die("the guard must be fence, probe or handler");
+    if (!handler && !probe && strcmp(which, "overlap") != 0)
+        die("the guard must be overlap, probe or handler");
     void (*guarded)(void *) = handler ? with_swapped_handler
                               : probe ? with_matched_probe
-                                      : with_fenced_receive;
+                                      : with_overlapping_receive;
     vectors v = vectors_new(sizeof(double));
-    MPI_Type_create_hindexed(2, (int[]){FENCED, 1}, (MPI_Aint[]){0, FENCED + 1}, MPI_BYTE,
-                             &with_gap);
-    MPI_Type_commit(&with_gap);
+    MPI_Type_create_resized(MPI_DOUBLE, 0, 0, &overlapping);
+    MPI_Type_commit(&overlapping);
     measure(&(contest){spoil_vectors,
                        holds_peers_data,
                        {{"guarded", guarded, &v, 0},
                         {"mpi", sendrecv_by_mpi, &v, 0},
                         {handler ? NULL : "isend+recv", with_plain_receive, &v, 0}}});
-    MPI_Type_free(&with_gap);
+    MPI_Type_free(&overlapping);
     vectors_free(&v);
 }

@@ -110,7 +110,7 @@ UNIT(wrong_arguments_are_refused_with_their_cause)
 /* The lengths lie on both sides of each change of guard, and of MPI's eager limit. */
 UNIT(message_of_any_length_stays_inside_the_view)
 {
-    static const int64_t lengths[] = {1, 8, 255, 256, 257, 258, 300, 1 << 20};
+    static const int64_t lengths[] = {0, 1, 2, 3, 300, 16384, 16385, 40000, 1 << 20};
     uint8_t *bytes = allocate(2 << 20);
     for (int i = 0; i < LENGTH(lengths) * LENGTH(lengths); i++) {
         int64_t sent = lengths[i / LENGTH(lengths)];

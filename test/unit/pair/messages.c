@@ -135,8 +135,6 @@ UNIT(long_message_fails_a_recv_and_stays_inside_the_view)
 
 UNIT(long_message_fails_an_irecv_and_stays_inside_the_view)
 {
-    if (strcmp(query("mpi.overruns"), "yes") == 0)
-        SKIP("this MPI writes past a nonblocking receive that is too short");
     check_truncations(false);
 }
 

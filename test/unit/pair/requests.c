@@ -185,7 +185,6 @@ UNIT(null_requests_are_complete)
 
 UNIT(waitall_completes_the_rest_after_a_failure)
 {
-    /* So short that it is delivered whole, which no MPI is known to overrun. */
     array send = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 4, 1);
     array small = blank(STEPPED, 3);
     array fitting = blank(STEPPED, 4);

@@ -1,4 +1,5 @@
-/* The tests in joining.c each need a process of their own. The rest share one job of four ranks. */
+/* The tests in joining.c and handlers.c each need a process of their own. The rest share one job of
+ * four ranks. */
 #include "host.h"
 
 void join(void)
