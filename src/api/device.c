@@ -61,6 +61,8 @@ gw_status gw_malloc(gw_memory memory, int64_t bytes, void **pointer)
 gw_status gw_free(gw_memory memory, void *pointer)
 {
     ENTRY_TRY(check_kind(memory));
+    WATCH(__func__);
+    watch_step("waiting for the device");
     return RESULT(pointer ? device_free(memory, pointer) : GW_OK);
 }
 

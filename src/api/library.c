@@ -111,6 +111,8 @@ const char *gw_route_name(gw_route route)
 
 gw_status gw_scratch_trim(void)
 {
+    WATCH(__func__);
+    watch_step("waiting for the device");
     symmetric_sweep();
     tables_sweep();
     return RESULT(scratch_trim());

@@ -48,6 +48,13 @@ static void host_is_finalizing(void)
     owns_mpi = false;
 }
 
+static void host_is_freeing(const struct communicator *comm)
+{
+    WATCH("MPI_Comm_free");
+    watch_step("waiting for earlier requests to reach MPI");
+    waiting_post_all(comm);
+}
+
 static gw_status start(int32_t thread_level, const char *mpi_path)
 {
     struct communicator *world = NULL;
@@ -60,7 +67,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     awareness_start();
     threads_configure();
     waiting = (struct waiting){waiting_idle, waiting_spin, waiting_allows_spin};
-    TRY(communicators_start((struct host_hooks){host_is_finalizing, waiting_post_all}));
+    TRY(communicators_start((struct host_hooks){host_is_finalizing, host_is_freeing}));
     TRY(communicator_acquire(GW_COMM_WORLD, &world));
     log_set_rank(world->rank);
     LOG(LOG_INIT, "%s %s over %s, with %d ranks", owns_mpi ? "started" : "joined", mpi_library.name,
