@@ -53,8 +53,8 @@ UNIT(plan_is_not_overrun_by_another_with_its_tag)
     array recv[2];
     gw_request plans[2];
     for (int i = 0; i < 2; i++) {
-        send[i] = my_numbers(CONTIGUOUS, 1024 << i);
-        recv[i] = blank(CONTIGUOUS, 1024 << i);
+        send[i] = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 1024 << i, 1);
+        recv[i] = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 1024 << i, -500);
         gw_link link = {sizeof link, PEER, &send[i].view, .recv = &recv[i].view};
         MUST(gw_exchange_init(1, &link, sizeof link, 9, WORLD, &plans[i]));
     }
