@@ -39,6 +39,7 @@ static void stop(void)
     heaps_sweep(true);
     user_operators_sweep();
     reductions_stop();
+    mpi->shapes_free();
     tables_sweep();
     scratch_trim();
 }
@@ -64,6 +65,13 @@ static void host_is_finalizing(void)
     owns_mpi = false;
 }
 
+static void host_is_freeing(const struct communicator *comm)
+{
+    WATCH("MPI_Comm_free");
+    watch_step("waiting for earlier requests to reach MPI");
+    waiting_post_all(comm);
+}
+
 static gw_status start(int32_t thread_level, const char *mpi_path)
 {
     struct communicator *world = NULL;
@@ -77,7 +85,7 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     awareness_start();
     threads_configure(mpi_library.level_is_ours);
     waiting = (struct waiting){waiting_idle, waiting_spin, waiting_allows_spin};
-    TRY(communicators_start((struct host_hooks){host_is_finalizing, waiting_post_all}));
+    TRY(communicators_start((struct host_hooks){host_is_finalizing, host_is_freeing}));
     TRY(communicator_acquire(GW_COMM_WORLD, &world));
     log_set_rank(world->rank);
     if (owns_mpi) {

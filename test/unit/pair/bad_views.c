@@ -202,7 +202,7 @@ UNIT(collective_views_of_unequal_type_or_count_are_refused)
         /* Where counts describe the receive view, its last block now lies outside. */
         bool counted = is(call, "gatherv") || is(call, "alltoallv");
         CHECK_FAILS(call->run(&send.view, &fewer), counted ? GW_ERR_BOUNDS : GW_ERR_MISMATCH,
-                    call->name, is(call, "gw_alltoall:") ? "3 elements for each rank" : "6");
+                    call->name, is(call, "gw_alltoall:") ? "6 elements for each rank" : "6");
     }
     FINISH(&send);
     FINISH(&recv);
@@ -211,7 +211,6 @@ UNIT(collective_views_of_unequal_type_or_count_are_refused)
 
 UNIT(view_for_all_ranks_must_hold_one_block_for_each)
 {
-    ON_RANK_0_ONLY();
     array one = my_numbers(CONTIGUOUS, 4);
     array all = blank(STEPPED, 9);
     array other = blank(STEPPED, 9);
