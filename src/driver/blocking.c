@@ -4,6 +4,7 @@
 #include "call/summary.h"
 #include "driver/chunk.h"
 #include "driver/waiting.h"
+#include "pipeline/blocks.h"
 #include "protocol/choose.h"
 
 ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
@@ -28,6 +29,16 @@ NEVER_INLINE gw_status run_agreed(struct transfer *transfer, gw_stream stream)
     return width < call->block ? chunks_run(transfer, width, stream) : run_whole(transfer, stream);
 }
 
+NEVER_INLINE gw_status vote_on_blocks(struct call *call)
+{
+    int64_t overflow = blocks_overflow(call);
+    communicator_begin_mpi(call->comm);
+    gw_status status = protocol_vote(call, &overflow, 1);
+    communicator_end_mpi(call->comm);
+    call->blocks_fit = !overflow;
+    return status;
+}
+
 static inline gw_status run(struct transfer *transfer, gw_stream stream)
 {
     struct call *call = &transfer->call;
@@ -36,6 +47,8 @@ static inline gw_status run(struct transfer *transfer, gw_stream stream)
     TRY(transfer_resolve_stream(transfer, &stream));
     if (collective && !waiting_is_needless())
         waiting_flush(call->comm);
+    if (collective && operation_shape(call->operation) >= SHAPE_VARIED && blocks_want_vote(call))
+        TRY(vote_on_blocks(call));
     if (collective && !protocol_is_obvious(call)) {
         communicator_begin_mpi(call->comm);
         gw_status status = run_agreed(transfer, stream);

@@ -50,13 +50,14 @@ struct mpi_collective {
     enum collective kind;
     void *send, *recv;
     bool in_place; /* use only the buffer that MPI_IN_PLACE leaves */
-    bool large;    /* counts and arrays are int64_t, not int; needs `large_counts` */
+    bool large;    /* counts and arrays are int64_t, not int; needs `large_counts` or `typed` */
     int64_t count; /* of one rank's block */
     const void *send_counts, *send_starts, *recv_counts, *recv_starts;
     gw_type type;
     mpi_handle datatype; /* to use instead of `type`, or 0 */
     mpi_handle op;
     int32_t root;
+    void *typed; /* `typed_bytes` of room, on all ranks, for a v-collective in its typed form */
 };
 
 struct mpi_module {
@@ -121,6 +122,8 @@ struct mpi_module {
 
     /* Nonblocking if `request` is given. Only one that just moves data may exceed INT_MAX. */
     int (*collective)(const struct mpi_collective *call, mpi_handle comm, mpi_handle *request);
+    int (*typed_bytes)(enum collective kind, mpi_handle comm, int64_t *bytes);
+    void (*typed_free)(void *room);     /* once the request that was posted with it is complete */
     mpi_handle (*builtin_op)(gw_op op); /* GW_SUM to GW_BXOR */
     int (*op_create)(void (*function)(void *, void *, int *, void *), bool commutative,
                      mpi_handle *op);

@@ -19,22 +19,36 @@ static const int32_t outcomes[PAIRINGS][TRIAL_EDGES] = {
 
 static const int32_t ones[TRIAL_EDGES] = {1, 1, 1, 1};
 
+/* In the form that the real calls take. */
+static gw_status swap_numbers(mpi_handle loops, bool nonblocking, int32_t *received)
+{
+    static const int64_t wide_ones[TRIAL_EDGES] = {1, 1, 1, 1};
+    static const int64_t wide_starts[TRIAL_EDGES] = {0, 1, 2, 3};
+    int32_t sent[TRIAL_EDGES] = {0, 1, 2, 3};
+    mpi_handle request = 0;
+    int64_t room = 0;
+    struct mpi_collective call = {COLLECTIVE_NEIGHBOR_ALLTOALLV, sent,
+                                  .large = !mpi_library.facts.large_counts, .type = GW_I32};
+    call.recv = received;
+    call.send_counts = call.recv_counts = call.large ? (const void *)wide_ones : ones;
+    call.send_starts = call.recv_starts =
+        call.large ? (const void *)wide_starts : outcomes[IN_ORDER];
+    if (call.large) {
+        TRY(mpi_check(mpi->typed_bytes(call.kind, loops, &room)));
+        if (!(call.typed = malloc((size_t)room)))
+            return fail(GW_ERR_NO_MEMORY, "out of memory for a communicator's neighbours");
+    }
+    int code = mpi->collective(&call, loops, nonblocking ? &request : NULL);
+    if (code == 0 && nonblocking)
+        code = mpi->complete(&request, true, false, NULL);
+    free(call.typed);
+    return mpi_check(code);
+}
+
 static gw_status try_on(mpi_handle loops, bool on_grid, bool nonblocking, enum pairing *pairing)
 {
-    int32_t sent[TRIAL_EDGES] = {0, 1, 2, 3};
     int32_t received[TRIAL_EDGES] = {0};
-    mpi_handle request = 0;
-    struct mpi_collective call = {COLLECTIVE_NEIGHBOR_ALLTOALLV,
-                                  sent,
-                                  received,
-                                  .send_counts = ones,
-                                  .send_starts = outcomes[IN_ORDER],
-                                  .recv_counts = ones,
-                                  .recv_starts = outcomes[IN_ORDER],
-                                  .type = GW_I32};
-    TRY(mpi_check(mpi->collective(&call, loops, nonblocking ? &request : NULL)));
-    if (nonblocking)
-        TRY(mpi_check(mpi->complete(&request, true, false, NULL)));
+    TRY(swap_numbers(loops, nonblocking, received));
     for (enum pairing known = IN_ORDER; known <= (on_grid ? BY_DIRECTION : REVERSED); known++)
         if (memcmp(received, outcomes[known], sizeof received) == 0) {
             *pairing = known;

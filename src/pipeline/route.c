@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "mpi/ipc.h"
+#include "pipeline/blocks.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static const char *obstacle(const struct call *call, enum side side, const char 
     if (side == RECV && operation == &operation_exscan && call->keeps_recv && !call->in_place &&
         mpi_faults.exscan_writes && memory_on_gpu(call->sides[RECV].operands->layout.memory))
         return "MPI would overwrite it, though rank 0 has no result";
-    return settings.route == GW_ROUTE_PACKED ? FORCED : NULL;
+    return settings.route == GW_ROUTE_PACKED ? FORCED : blocks_obstacle(call, side);
 }
 
 /*
@@ -132,6 +133,8 @@ static struct verdict verdict_on(const struct call *call, enum side side, gw_mem
     const char *objection = call->protocol->needs_host ? call->protocol->needs_host(call) : NULL;
     if (!objection && side == RECV && mpi_faults.cpu_self_copy && may_receive_own_host_data(call))
         objection = "a message from this rank itself would be copied by the CPU";
+    if (!objection)
+        objection = blocks_objection(call);
     if (!objection && memory != GW_MEMORY_MANAGED)
         objection = route_bounces(call);
     return unless(objection, verdict);

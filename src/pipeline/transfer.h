@@ -43,6 +43,7 @@ struct workspace {
     /* The protocol's. */
     struct scratch *work;
     uint64_t failures_before;
+    void *typed; /* room for the typed form of a v-collective */
     mpi_handle *posted;
     int32_t posted_count;
 };

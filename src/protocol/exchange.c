@@ -42,20 +42,25 @@ static int units(const struct exchange *x, int64_t bytes)
 static gw_status move(const struct exchange *x, struct mpi_collective native)
 {
     native.type = x->call->type;
-    native.root = x->call->root;
     return collective_check(mpi->collective(&native, x->call->comm->native, NULL));
 }
 
-/* Step 1. Afterwards this rank's own counts are 0. */
-static gw_status deal(struct exchange *x, char *send)
+/* Afterwards this rank's own counts are 0. */
+static void keep_own(struct exchange *x, const char *slice)
 {
     int32_t rank = x->job.rank;
     int64_t unit = type_facts(x->call->type)->unit;
     for (int32_t r = 0; r < x->job.ranks; r++)
         x->slot_counts[r] = r == rank ? 0 : x->counts[rank];
-    x->job.own = send + x->starts[rank] * unit;
+    x->job.own = slice;
     x->job.count = x->counts[rank] * unit / x->element;
     x->counts[rank] = 0;
+}
+
+/* Step 1. */
+static gw_status deal(struct exchange *x, char *send)
+{
+    keep_own(x, send + x->starts[x->job.rank] * type_facts(x->call->type)->unit);
     return move(x, (struct mpi_collective){COLLECTIVE_ALLTOALLV, send, x->job.slots,
                                            .send_counts = x->counts, .send_starts = x->starts,
                                            .recv_counts = x->slot_counts,
@@ -124,7 +129,27 @@ static gw_status elementwise_round(struct exchange *x, int64_t at, int64_t bytes
     bool everywhere = call->operation->kind == COLLECTIVE_ALLREDUCE;
     return move(x, (struct mpi_collective){everywhere ? COLLECTIVE_ALLGATHERV : COLLECTIVE_GATHERV,
                                            result, recv, .in_place = receives, .count = own,
-                                           .recv_counts = x->counts, .recv_starts = x->starts});
+                                           .recv_counts = x->counts, .recv_starts = x->starts,
+                                           .root = call->root});
+}
+
+static bool overflows_int(const struct call *call)
+{
+    return type_units(call->type, call->sides[SEND].pieces.bytes) > INT_MAX;
+}
+
+/* Step 1 where the starts of the slices are too large for an int: a gather to each rank in turn. */
+static gw_status deal_in_turn(struct exchange *x, char *send, int64_t at)
+{
+    for (int32_t r = 0; r < x->job.ranks; send += send_block(x->call, r++)) {
+        char *slice = send + MIN(at, send_block(x->call, r));
+        if (r == x->job.rank)
+            keep_own(x, slice);
+        TRY(move(x, (struct mpi_collective){COLLECTIVE_GATHERV, slice, x->job.slots,
+                                            .count = x->counts[r], .recv_counts = x->slot_counts,
+                                            .recv_starts = x->slot_starts, .root = r}));
+    }
+    return GW_OK;
 }
 
 /*
@@ -141,7 +166,8 @@ static gw_status scatter_round(struct exchange *x, int64_t at)
         x->counts[r] = units(x, MIN(x->width, block - MIN(at, block)));
         start += block;
     }
-    TRY(deal(x, x->transfer->routes[SEND].wire));
+    char *send = x->transfer->routes[SEND].wire;
+    TRY(overflows_int(x->call) ? deal_in_turn(x, send, at) : deal(x, send));
     return fold(x, x->transfer->routes[RECV].wire + MIN(at, x->call->block));
 }
 
@@ -242,16 +268,13 @@ static gw_status bid(const struct call *call, struct bid *bid)
         return GW_OK;
     bool large = call->sides[SEND].pieces.bytes >= MIN(EXCHANGE_FROM_BYTES, comm->chunk);
     *bid = (struct bid){.made = true, .needs_vote = large};
-    /* Equal blocks can be cut into chunks; others must be within reach of MPI's displacements. */
-    bool fits = operation_shape(call->operation) <= SHAPE_EQUAL ||
-                type_units(call->type, call->sides[SEND].pieces.bytes) <= INT_MAX;
-    if (needs_rank_order(call) && !fits)
-        return fail(GW_ERR_UNSUPPORTED, "in reproducible mode, unequal blocks may hold at most "
-                                        "2^31 - 1 elements; use several calls");
-
-    bool allowed = fits && call->op != OP_USER && comm->protocol != GW_PROTOCOL_MPI;
+    /* Equal blocks can be cut into chunks; others must be within reach of MPI's counts. */
+    bool beyond_mpi = operation_shape(call->operation) > SHAPE_EQUAL && overflows_int(call) &&
+                      !mpi_library.facts.large_counts;
+    bool allowed = call->op != OP_USER && comm->protocol != GW_PROTOCOL_MPI;
     /* It moves 16-bit floats as they are, where MPI needs them widened. */
-    bid->vote = needs_rank_order(call) || (allowed && comm->protocol == GW_PROTOCOL_EXCHANGE) ||
+    bid->vote = needs_rank_order(call) || beyond_mpi ||
+                (allowed && comm->protocol == GW_PROTOCOL_EXCHANGE) ||
                 (allowed && large && comm->size <= AUTOMATIC_UP_TO_RANKS &&
                  (type_half(call->type) != NOT_HALF || would_gain(call)));
     return GW_OK;

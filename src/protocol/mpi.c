@@ -1,4 +1,5 @@
 /* The mpi protocol: MPI's own collective, on the wires or on a converted copy of them. */
+#include "pipeline/blocks.h"
 #include "pipeline/workspace.h"
 #include "protocol/conversion.h"
 #include "protocol/reduction.h"
@@ -64,19 +65,26 @@ static gw_status list_blocks(struct transfer *transfer, enum side side, struct u
     return GW_OK;
 }
 
+static gw_status find_typed_room(struct transfer *transfer, struct mpi_collective *native)
+{
+    int64_t bytes = 0;
+    TRY(workspace_need(transfer));
+    struct workspace *own = transfer->workspace;
+    if (!own->typed) {
+        TRY(mpi_check(mpi->typed_bytes(native->kind, transfer->call.comm->native, &bytes)));
+        TRY(call_array(&transfer->call, bytes, 1, &own->typed));
+    }
+    native->typed = own->typed;
+    return GW_OK;
+}
+
 NEVER_INLINE gw_status describe_blocks(struct transfer *transfer, struct unit unit,
                                        struct mpi_collective *native)
 {
-    int64_t units = unit_count(unit, reach(transfer));
-    native->large = units > INT_MAX;
-    if (native->large && !mpi_library.facts.large_counts)
-        return fail(GW_ERR_UNSUPPORTED,
-                    "the blocks reach to %s %" PRId64 ", but %s has no large counts and stops at "
-                    "2^31 - 1; use several calls%s",
-                    unit.on_wire == type_bytes(transfer->call.type) ? "element" : "byte", units,
-                    mpi_library.name,
-                    transfer->call.operation->neighbours ? ""
-                                                         : ", or a blocking one with equal blocks");
+    bool typed = blocks_are_typed(&transfer->call);
+    native->large = typed || unit_count(unit, reach(transfer)) > INT_MAX;
+    if (typed)
+        TRY(find_typed_room(transfer, native));
     if (has_blocks(transfer, SEND))
         TRY(list_blocks(transfer, SEND, unit, native->large, &native->send_counts,
                         &native->send_starts));
@@ -88,6 +96,44 @@ NEVER_INLINE gw_status describe_blocks(struct transfer *transfer, struct unit un
         static const int64_t zero;
         native->recv = (char *)native->recv + block_start(transfer, RECV, 0);
         native->recv_starts = &zero;
+    }
+    return GW_OK;
+}
+
+/*
+ * A reduce_scatter that is too large for an int goes as one for each slice of the send side. In
+ * each, a rank's count is the part of its block that lies in that slice.
+ */
+static gw_status post_scattered_slices(struct transfer *transfer, struct unit unit,
+                                       const struct mpi_collective *whole)
+{
+    struct call *call = &transfer->call;
+    struct workspace *own = transfer->workspace;
+    int32_t ranks = call->comm->size;
+    int64_t total = 0;
+    for (int32_t r = 0; r < ranks; r++)
+        total += unit_count(unit, send_block(call, r));
+    int64_t slices = (total + SLICE - 1) / SLICE;
+    if (!own->posted)
+        TRY(call_array(call, slices, sizeof *own->posted, (void **)&own->posted));
+    if (!own->sides[RECV].blocks)
+        TRY(call_array(call, slices * ranks, sizeof(int), &own->sides[RECV].blocks));
+
+    struct mpi_collective part = *whole;
+    part.kind = COLLECTIVE_REDUCE_SCATTER;
+    part.large = false;
+    part.count = 0;
+    for (own->posted_count = 0; own->posted_count < slices; own->posted_count++) {
+        int64_t low = own->posted_count * SLICE;
+        int *counts = (int *)own->sides[RECV].blocks + (int64_t)own->posted_count * ranks;
+        for (int64_t r = 0, start = 0, end = 0; r < ranks; r++, start = end) {
+            end = start + unit_count(unit, send_block(call, (int32_t)r));
+            counts[r] = (int)MAX(MIN(end, low + SLICE) - MAX(start, low), 0);
+        }
+        part.send = (char *)whole->send + low * unit.in_mpi;
+        part.send_counts = counts;
+        TRY(mpi_check(mpi->collective(&part, call->comm->native, &own->posted[own->posted_count])));
+        part.recv = (char *)part.recv + counts[call->comm->rank] * unit.in_mpi;
     }
     return GW_OK;
 }
@@ -104,6 +150,9 @@ NEVER_INLINE gw_status post_slices(struct transfer *transfer, struct unit unit,
         operation_shape(call->operation) <= SHAPE_EQUAL)
         return GW_OK;
     TRY(workspace_need(transfer));
+    if (call->operation->class == CLASS_REDUCE_SCATTER && native->large &&
+        !mpi_library.facts.large_counts)
+        return post_scattered_slices(transfer, unit, native);
     struct workspace *own = transfer->workspace;
     if (!own->posted)
         TRY(call_array(call, slices, sizeof *own->posted, (void **)&own->posted));
@@ -134,6 +183,7 @@ ALWAYS_INLINE gw_status run(struct transfer *transfer, struct unit unit, char *s
     native.recv = recv;
     native.in_place = in_place;
     native.large = false;
+    native.typed = NULL;
     native.count = unit_count(unit, call->block);
     native.send_counts = native.send_starts = native.recv_counts = native.recv_starts = NULL;
     native.type = call->type;
@@ -180,6 +230,8 @@ static bool complete(struct transfer *transfer, bool wait)
         int code = mpi->complete(request, wait, false, NULL);
         if (*request != mpi_library.facts.null_request)
             break;
+        if (own->typed)
+            mpi->typed_free(own->typed);
         outcome_note(&transfer->outcome, collective_check(code));
     }
     communicator_end_completion(transfer->call.comm);

@@ -135,6 +135,8 @@ def special_runs():
             **on("openmpi", env={"GANGWAY_ROUTE": "mpi"}, **huge),
             "heap": {"mpi": "openmpi", "ranks": 2, "slow": True, **huge},
         },
+        "blocks_may_lie_beyond_2_to_the_31": on("openmpi", "ucx", "mpich", "rocm", ranks=3),
+        "blocks_may_hold_more_than_2_to_the_31": on("openmpi", "mpich", slow=True, **huge),
         "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
         "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
             "rocm-nocuda", **unstaged

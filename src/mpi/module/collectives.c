@@ -1,9 +1,6 @@
 #include "mpi/module/native.h"
 
 /* NOLINTBEGIN(bugprone-narrowing-conversions,clang-analyzer-optin.mpi.MPI-Checker) */
-#define CALL(Name, name, ...)                                                                      \
-    (request ? MPI_I##name(__VA_ARGS__, request) : MPI_##Name(__VA_ARGS__))
-
 /* Unless `large` is set, every count fits an int. */
 #if MPI_VERSION >= 4
 #define SIZED(Name, name, ...)                                                                     \
@@ -71,8 +68,10 @@ static int collective(const struct mpi_collective *c, mpi_handle comm, mpi_handl
     MPI_Datatype type = c->datatype ? (MPI_Datatype)c->datatype : native_type(c->type);
     bool as_one = c->count > INT_MAX && !c->large;
     if (as_one)
-        TRY_MPI(large_type(c->count, type, &type));
-    int code = dispatch(c, as_one ? 1 : (int)c->count, type, COMM(comm), request ? &native : NULL);
+        TRY_MPI(large_type(c->count, type, 0, &type));
+    MPI_Request *posted = request ? &native : NULL;
+    int code = c->typed ? typed_collective(c, COMM(comm), posted)
+                        : dispatch(c, as_one ? 1 : (int)c->count, type, COMM(comm), posted);
     if (as_one)
         MPI_Type_free(&type);
     if (request && code == MPI_SUCCESS)

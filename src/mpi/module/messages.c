@@ -34,7 +34,7 @@ NEVER_INLINE int post_unusual(enum how how, const struct mpi_message *m, MPI_Com
         return POST(_c, m->count, type);
 #endif
     bool kept = false;
-    TRY_MPI(m->runs > 0 ? vector_type(m, &type, &kept) : large_type(m->count, type, &type));
+    TRY_MPI(m->runs > 0 ? vector_type(m, &type, &kept) : large_type(m->count, type, 0, &type));
     int code = POST(, 1, type);
     if (!kept)
         MPI_Type_free(&type);

@@ -9,7 +9,7 @@ static const int thread_levels[] = {
     [GW_THREAD_MULTIPLE] = MPI_THREAD_MULTIPLE,
 };
 
-int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
+int large_type(int64_t count, MPI_Datatype element, int64_t offset, MPI_Datatype *large)
 {
     const int block = 1 << 30;
     int element_bytes = 0;
@@ -17,7 +17,7 @@ int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large)
     TRY_MPI(MPI_Type_size(element, &element_bytes));
     TRY_MPI(MPI_Type_contiguous(block, element, &parts[0]));
     int lengths[] = {(int)(count / block), (int)(count % block)};
-    MPI_Aint offsets[] = {0, (count - lengths[1]) * element_bytes};
+    MPI_Aint offsets[] = {offset, offset + (count - lengths[1]) * element_bytes};
     int code = MPI_Type_create_struct(2, lengths, offsets, parts, large);
     MPI_Type_free(&parts[0]);
     return code == MPI_SUCCESS ? commit_type(large) : code;
@@ -106,5 +106,6 @@ const struct mpi_module *gw_mpi_module(void)
     export_communicators(&module);
     export_messages(&module);
     export_collectives(&module);
+    export_typed(&module);
     return &module;
 }

@@ -22,6 +22,10 @@
             return code_;                                                                          \
     } while (0)
 
+/* A collective, which is nonblocking if there is a `request`. */
+#define CALL(Name, name, ...)                                                                      \
+    (request ? MPI_I##name(__VA_ARGS__, request) : MPI_##Name(__VA_ARGS__))
+
 /*
  * The large-count functions are weak, because one module serves a whole family: it may be compiled
  * against MPICH 4 and run on a Cray MPICH that lacks them.
@@ -70,8 +74,13 @@ static inline int commit_type(MPI_Datatype *type)
     return code;
 }
 
-/* One datatype for more than INT_MAX elements. It has no gaps, so MPI treats it as plain memory. */
-int large_type(int64_t count, MPI_Datatype element, MPI_Datatype *large);
+/*
+ * One datatype for any number of elements, from `offset` bytes on. It has no gaps, so MPI treats it
+ * as plain memory.
+ */
+int large_type(int64_t count, MPI_Datatype element, int64_t offset, MPI_Datatype *large);
+
+int typed_collective(const struct mpi_collective *c, MPI_Comm comm, MPI_Request *request);
 
 /* The datatype of a message that has runs. Free it after use, unless it is `kept`. */
 int vector_type(const struct mpi_message *message, MPI_Datatype *vector, bool *kept);
@@ -80,5 +89,6 @@ int vector_type(const struct mpi_message *message, MPI_Datatype *vector, bool *k
 void export_communicators(struct mpi_module *module);
 void export_messages(struct mpi_module *module);
 void export_collectives(struct mpi_module *module);
+void export_typed(struct mpi_module *module);
 
 #endif
