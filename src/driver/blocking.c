@@ -4,6 +4,7 @@
 #include "call/summary.h"
 #include "driver/chunk.h"
 #include "driver/waiting.h"
+#include "pipeline/blocks.h"
 #include "protocol/agreement.h"
 #include "protocol/choose.h"
 
@@ -38,10 +39,20 @@ ALWAYS_INLINE gw_status run_in_signature(struct transfer *transfer, gw_stream st
                  &(bool){0});
 }
 
+static inline bool votes_on_blocks(const struct call *call)
+{
+    return operation_shape(call->operation) >= SHAPE_VARIED && blocks_want_vote(call);
+}
+
 /* All that can fail on one rank alone: choose the protocol, routes and chunks, and take scratch. */
 static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
 {
     struct call *call = &transfer->call;
+    if (votes_on_blocks(call)) {
+        int64_t overflow = blocks_overflow(call);
+        TRY(protocol_vote(call, &overflow, 1));
+        call->blocks_fit = !overflow;
+    }
     gw_status status = protocol_choose(call);
     if (call->on_gpu)
         transfer->device = call->device;
@@ -112,7 +123,7 @@ ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status stat
         return refuse(call, status);
     if (!waiting_is_needless())
         waiting_flush(call->comm);
-    call->protocol = protocol_if_obvious(call);
+    call->protocol = votes_on_blocks(call) ? NULL : protocol_if_obvious(call);
     if (!call->protocol)
         return run_prepared(transfer, stream);
     if (call->protocol->in_signature)

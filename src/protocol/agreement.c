@@ -92,8 +92,11 @@ static void show(const struct board *board, int32_t place, const struct signatur
 static const struct signature *await_line(const struct board *board, int32_t place)
 {
     const struct signature *line = board_line(board, place);
-    for (unsigned polls = 0; __atomic_load_n(&line->serial, __ATOMIC_ACQUIRE) != board->serial;)
+    for (unsigned polls = 0; __atomic_load_n(&line->serial, __ATOMIC_ACQUIRE) != board->serial;) {
+        if (polls == 1 && place < board->size)
+            watch_peer(board->members ? board->members[place] : place);
         waiting.spin(&polls);
+    }
     return line;
 }
 
@@ -159,6 +162,7 @@ static gw_status merge_on_board(const struct communicator *comm, struct signatur
         *all = *await_line(board, 0);
     for (int32_t rank = 1; rank < board->size; rank++)
         signature_merge(all, rank == board->rank ? &own : await_line(board, rank));
+    watch_peer(WATCH_NOBODY);
     if (!board->members)
         return GW_OK;
     gw_status status = merge_nodes(comm, all);

@@ -32,7 +32,7 @@ NEVER_INLINE int post_unusual(enum how how, const struct mpi_message *m, MPI_Com
 #endif
     bool kept = m->runs > 0 && (type = shape_find(m));
     if (!kept)
-        TRY_MPI(m->runs > 0 ? shape_make(m, &type, &kept) : large_type(m->count, type, &type));
+        TRY_MPI(m->runs > 0 ? shape_make(m, &type, &kept) : large_type(m->count, type, 0, &type));
     int code = POST(, 1, type);
     if (!kept)
         MPI_Type_free(&type);
