@@ -21,7 +21,7 @@ $(CTEST)/libspy.so: test/support/mpispy.c test/support/mpispy.h
 	$(CC) $(CTEST_FLAGS) -shared -fPIC $< -o $@ -ldl
 
 CTEST_PLAIN := $(addprefix $(CTEST)/,matrix unit_pair unit_fresh unit_modes unit_grid unit_reduce \
-                                     unit_heap unit_rccl unit_nodes abi_layout)
+                                     unit_heap unit_rccl unit_nodes unit_agreement abi_layout)
 $(CTEST)/matrix:     $(call ctest_objects,test/matrix/*.c) $(CTEST_SUPPORT) $(CTEST)/libspy.so
 $(CTEST)/unit_pair:  $(call ctest_objects,test/unit/pair/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_fresh: $(call ctest_objects,test/unit/fresh/*.c) $(CTEST_UNIT)
@@ -32,6 +32,8 @@ $(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_heap:  $(call ctest_objects,test/unit/heap/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_rccl:  $(call ctest_objects,test/unit/rccl/*.c test/unit/heap/main.c) $(CTEST_UNIT)
 $(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c) $(CTEST_UNIT)
+$(CTEST)/unit_agreement: $(call ctest_objects,test/unit/agreement/*.c test/unit/heap/main.c) \
+                         $(CTEST_UNIT) $(CTEST)/libspy.so
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libspy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)
@@ -49,7 +51,9 @@ $(CTEST)/obj/$1/%.o: test/%.c
 $(CTEST)/unit_with_$1: $(call ctest_objects,test/unit/with_mpi/*.c,$1/) $(CTEST_UNIT) \
                        $(CTEST)/libspy.so | $(GANGWAY_LIB)
 	$2 $$(filter %.o,$$^) -o $$@ $$(CTEST_SPY) $$(CTEST_LIBS)
-TEST_PROGRAMS += $(CTEST)/unit_with_$1
+$(CTEST)/liblate_$1.so: test/unit/fakes/late_mpi.c
+	$2 $$(CTEST_FLAGS) -shared -fPIC $$< -o $$@
+TEST_PROGRAMS += $(CTEST)/unit_with_$1 $(CTEST)/liblate_$1.so
 endef
 $(if $(MPICC_OPENMPI),$(eval $(call ctest_with_mpi,openmpi,$(MPICC_OPENMPI))))
 $(if $(MPICC_MPICH),$(eval $(call ctest_with_mpi,mpich,$(MPICC_MPICH))))

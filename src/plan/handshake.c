@@ -128,7 +128,8 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
     if (described == GW_OK)
         described = tag_take(tag == GW_ANY_TAG ? 0 : series, &plan->own_tag);
     struct offer common = {series, .tag = plan->own_tag, .status = described};
-    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, room, COUNT_OF(room));
+    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, room,
+              COUNT_OF(room));
     transfer.call.comm = plan->comm->channel;
     communicator_retain(transfer.call.comm);
     if (described == GW_OK)

@@ -31,7 +31,15 @@ enum { ALIKE, UNLIKE }; /* whether the other ranks take rank 0's layouts, memori
 enum { EVEN, UNEVEN, SOME_EMPTY, GAPS, REORDERED };
 enum { WHOLE, CHUNKED };
 enum { AUTO, DIRECT, PACKED, STAGED, ROUTES };
-enum { ANY_PROTOCOL, BY_EXCHANGE, BY_MPI, BY_HEAP, BY_RCCL, PROTOCOLS, BY_AGREEMENT /* never asked for */ };
+enum {
+    ANY_PROTOCOL,
+    BY_EXCHANGE,
+    BY_MPI,
+    BY_HEAP,
+    BY_RCCL,
+    PROTOCOLS,
+    BY_AGREEMENT /* never asked for */
+};
 enum { NO_STREAM, NULL_STREAM, OWN_STREAM, LATE_STREAM, ALL_STREAMS };
 enum { HANDLE, BORROWED, DETECTED }; /* how a view names its memory */
 enum { OPEN_GRID, CYLINDER, TORUS, MULTIGRAPH, ONE_EDGE, TOPOLOGIES };

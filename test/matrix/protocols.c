@@ -113,8 +113,9 @@ static bool should_exchange(const trial *t)
 static bool travels_with_the_comparison(const plan *p)
 {
     const char *name = p->c->operation->name;
-    bool is_small_sum = strncmp(name, "allreduce", strlen("allreduce")) == 0 && !has_user_operator(p) &&
-                        p->type->class != HALF && p->unit * type_size(p->type->type) <= 32;
+    bool is_small_sum = strncmp(name, "allreduce", strlen("allreduce")) == 0 &&
+                        !has_user_operator(p) && p->type->class != HALF &&
+                        p->unit * type_size(p->type->type) <= 32;
     return (is_small_sum || strcmp(name, "barrier") == 0) && p->rank_count > 1 &&
            asked_protocol(p) == ANY_PROTOCOL;
 }

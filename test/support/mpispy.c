@@ -37,6 +37,8 @@ static mpi_function *enter(mpi_function **real, const char *name, const void *on
     }
     mpi_spy.calls_from_other_threads += gettid() != getpid();
     mpi_spy.sends += strstr(name, "MPI_Isend") || strstr(name, "MPI_Send");
+    mpi_spy.collectives += strcasestr(name, "reduce") || strcasestr(name, "bcast") ||
+                           strcasestr(name, "gather") || strcasestr(name, "barrier");
     if (depth++ == 0 && threads_in_mpi++ > 0)
         mpi_spy.overlapping_calls++;
     if (mpi_spy.lingers)

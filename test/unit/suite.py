@@ -6,6 +6,7 @@ grid/      plans and halos, on four ranks
 reduce/    reductions and user operators, on three or four ranks
 heap/      the symmetric heap and its protocol, on one to eight ranks
 nodes/     the same on two hosts
+agreement/ one rank's mistake in a collective, on one node and on several
 rccl/      the rccl protocol, with a simulated GPU for each rank
 with_mpi/  tests that call MPI themselves, built once for each MPI family
 fresh/     tests that need a process of their own, as do those of with_mpi/joining.c and handlers.c
@@ -115,6 +116,16 @@ def special_runs():
             **on("openmpi", env={"GANGWAY_MPI": "mpich"}, requires=["mpich"]),
             **on("mpich", env={"GANGWAY_MPI": "openmpi"}, requires=["openmpi"]),
         },
+        "library_that_loads_mpi_late_is_noticed": {
+            mpi: on(mpi, device="sim", env={"LATE_LIBRARY": PROGRAMS / f"liblate_{mpi}.so"})[mpi]
+            for mpi in ("openmpi", "mpich")
+        },
+        "enqueued_call_does_not_block_by_default_where_threads_are_free": on(
+            "openmpi", "mpich", "rocm-ucx", device="sim"
+        ),
+        "collective_that_only_one_rank_makes_through_gangway_says_what_it_waits_for": on(
+            "openmpi", "mpich", check=fails_with("waiting for the other ranks")
+        ),
         "abort_ends_every_rank_with_its_code": on(
             "openmpi", "mpich", device="any", check=ends_with(42)
         ),
@@ -302,6 +313,25 @@ def heaps():
     )
 
 
+def agreement():
+    program = PROGRAMS / "unit_agreement"
+    for name, mpi, ranks, env in [
+        ("pair", "rocm-ucx", 2, {"GANGWAY_TEST_THREADS": "multiple"}),
+        ("node", "openmpi", 3, {}),
+        # MPICH can pretend that its ranks are on several nodes.
+        ("three-nodes", "mpich", 4, {"MPIR_CVAR_NUM_CLIQUES": 3}),
+    ]:
+        yield Job(f"unit/agreement/{name}", [program], mpi, ranks, env, device="any")
+    yield Job(
+        "unit/agreement/two-hosts",
+        [sys.executable, HERE / "nodes/two_hosts.py", "openmpi", program],
+        cores=5,
+        device="any",
+        requires=["openmpi", "ip", "unshare", "nsenter"],
+        timeout=150,
+    )
+
+
 def jobs():
     for mpi, hip in [("openmpi", 6), ("ucx", 5), ("mpich", 7), ("rocm", 5)]:
         options = {"mpi": mpi, "device": "any", "env": {"HIPSIM_VERSION": hip}}
@@ -309,11 +339,12 @@ def jobs():
         program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
         yield Job(
             f"unit/with_mpi/{mpi}",
-            [program, "communicators/", "sharing/", "heap/", "neighbours/"],
+            [program, "communicators/", "sharing/", "heap/", "neighbours/", "beside/"],
             ranks=4,
             **options,
         )
     yield from modes_and_grids()
     yield from reductions()
     yield from heaps()
+    yield from agreement()
     yield from one_job_for_each_test()

@@ -54,7 +54,7 @@ static bool keep(const struct mpi_message *m, MPI_Datatype type)
 static int make_guard(const struct mpi_message *m, MPI_Datatype *guard)
 {
     MPI_Datatype whole = MPI_DATATYPE_NULL;
-    TRY_MPI(m->count > INT_MAX ? large_type(m->count, native_type(m->type), &whole)
+    TRY_MPI(m->count > INT_MAX ? large_type(m->count, native_type(m->type), 0, &whole)
                                : MPI_Type_contiguous((int)m->count, native_type(m->type), &whole));
     int code = MPI_Type_create_resized(whole, 0, 0, guard);
     MPI_Type_free(&whole);

@@ -19,20 +19,20 @@ static gw_request request;
     X(isend, SENT, s, PEER, 0, WORLD, NULL, &request)                                              \
     X(irecv, RECEIVED, r, PEER, 0, WORLD, NULL, &request)                                          \
     X(sendrecv, SENT | RECEIVED, s, PEER, 0, r, PEER, 0, WORLD, NULL, NULL)                        \
-    X(bcast, RECEIVED, r, 0, GW_COMM_SELF, NULL)                                                          \
+    X(bcast, RECEIVED, r, 0, GW_COMM_SELF, NULL)                                                   \
     X(gather, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                        \
-    X(gatherv, SENT | RECEIVED, s, r, whole, NULL, 0, GW_COMM_SELF, NULL)                     \
+    X(gatherv, SENT | RECEIVED, s, r, whole, NULL, 0, GW_COMM_SELF, NULL)                          \
     X(scatter, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                       \
-    X(scatterv, SENT | RECEIVED, s, whole, NULL, r, 0, GW_COMM_SELF, NULL)                    \
+    X(scatterv, SENT | RECEIVED, s, whole, NULL, r, 0, GW_COMM_SELF, NULL)                         \
     X(allgather, SENT | RECEIVED, s, r, GW_COMM_SELF, NULL)                                        \
-    X(allgatherv, SENT | RECEIVED, s, r, whole, NULL, GW_COMM_SELF, NULL)                     \
-    X(alltoall, SENT | RECEIVED, s, r, GW_COMM_SELF, NULL)                                                \
-    X(alltoallv, SENT | RECEIVED, s, whole, NULL, r, whole, NULL, GW_COMM_SELF, NULL)                   \
+    X(allgatherv, SENT | RECEIVED, s, r, whole, NULL, GW_COMM_SELF, NULL)                          \
+    X(alltoall, SENT | RECEIVED, s, r, GW_COMM_SELF, NULL)                                         \
+    X(alltoallv, SENT | RECEIVED, s, whole, NULL, r, whole, NULL, GW_COMM_SELF, NULL)              \
     X(alltoallw, SENT | RECEIVED, s, r, sizeof *s, GW_COMM_SELF, NULL)                             \
-    X(reduce, SENT | RECEIVED, s, r, GW_SUM, 0, GW_COMM_SELF, NULL)                                       \
-    X(allreduce, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                       \
-    X(reduce_scatter, SENT | RECEIVED, s, r, whole, GW_SUM, GW_COMM_SELF, NULL)               \
-    X(scan, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                            \
+    X(reduce, SENT | RECEIVED, s, r, GW_SUM, 0, GW_COMM_SELF, NULL)                                \
+    X(allreduce, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                \
+    X(reduce_scatter, SENT | RECEIVED, s, r, whole, GW_SUM, GW_COMM_SELF, NULL)                    \
+    X(scan, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)                                     \
     X(exscan, SENT | RECEIVED, s, r, GW_SUM, GW_COMM_SELF, NULL)
 
 /* Each would be right on rank 0 if both views were good ones of 8 elements. */

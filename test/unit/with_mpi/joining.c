@@ -80,3 +80,64 @@ UNIT(every_handle_can_be_released_after_the_hosts_finalize)
     CHECK_EQ(token, 47);
     FINISH(&a);
 }
+
+UNIT(second_life_is_as_right_as_the_first)
+{
+    gw_heap heap = GW_NULL;
+    join();
+    MUST(gw_heap_create(WORLD, GW_MEMORY_HOST, 4096, &heap));
+    for (int life = 0; life < 3; life++) {
+        for (int i = 0; i < 20; i++) {
+            array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, i % 2 ? 1 : 20000, world_rank);
+            double value = world_rank + i;
+            gw_view view = host_view(&value, GW_F64, 1);
+            MUST(gw_allreduce(&a.view, &a.view, GW_MAX, WORLD, READY));
+            MUST(gw_scan(&view, &view, GW_MAX, WORLD, READY));
+            CHECK(value == world_rank + i);
+            FINISH_WITH(&a, world_size - 1);
+        }
+        MUST(gw_heap_barrier(heap, READY));
+        /* The ranks needn't agree on that. */
+        if (life > 0 || world_rank == 0) {
+            MUST(gw_finalize());
+            MUST(gw_init(NULL));
+        }
+    }
+    MUST(gw_release(heap));
+}
+
+UNIT(hosts_communicators_cost_none_of_its_own)
+{
+    enum { MANY = 1500 };
+    static MPI_Comm hosts[MANY];
+    join();
+    for (int i = 0; i < MANY; i++) {
+        gw_request plan = GW_NULL;
+        MPI_Comm_dup(MPI_COMM_WORLD, &hosts[i]);
+        gw_comm comm = adopt(hosts[i], GW_ADOPT_SHARE);
+        for (int32_t call = 0; call < 18; call++) {
+            int32_t value = call;
+            gw_view view = host_view(&value, GW_I32, 1);
+            MUST(gw_allreduce(&view, &view, GW_SUM, comm, READY));
+            CHECK_EQ(value, call * world_size);
+        }
+        MUST(gw_exchange_init(0, NULL, sizeof(gw_link), GW_ANY_TAG, comm, &plan));
+        MUST(gw_release(plan));
+        MUST(gw_release(comm));
+    }
+    for (int i = 0; i < MANY; i++)
+        MPI_Comm_free(&hosts[i]);
+}
+
+UNIT(collective_that_only_one_rank_makes_through_gangway_says_what_it_waits_for)
+{
+    join();
+    double value = 1;
+    gw_view view = host_view(&value, GW_F64, 1);
+    MUST(gw_configure("timeout", "0.3s"));
+    if (world_rank == 0)
+        MUST(gw_allreduce(&view, &view, GW_SUM, WORLD, READY));
+    else
+        MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    CHECKF(false, "it ended, with %g", value);
+}

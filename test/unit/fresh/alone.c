@@ -1,0 +1,69 @@
+/* Gangway finds out whether anything else in the process can call MPI. */
+#include "unit.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+/* Whether a send returns before its stream has made its data. It has arrived afterwards. */
+static bool send_returns_early(int (*receive)(int source))
+{
+    gw_stream stream = new_stream();
+    array a = blank(CONTIGUOUS, 1);
+    barrier();
+    fill_late(&a, from_rank(world_rank), stream, 20 * LATE_MS);
+    gw_request request = start_send(&a, 0, stream);
+    bool early = !sim.stream_is_idle(stream);
+    int32_t number = 0;
+    gw_view view = host_view(&number, GW_I32, 1);
+    if (receive)
+        number = receive(PEER);
+    else
+        MUST(gw_recv(&view, PEER, 0, WORLD, READY, NULL));
+    CHECK_EQ(number, from_rank(PEER));
+    MUST(gw_wait(&request, NULL));
+    FINISH(&a);
+    MUST(gw_stream_destroy(stream));
+    return early;
+}
+
+UNIT(library_that_loads_mpi_late_is_noticed)
+{
+    world_start();
+    NEED_SIM();
+    CHECK(send_returns_early(NULL));
+    void *library = dlopen(getenv("LATE_LIBRARY"), RTLD_LAZY);
+    if (!library)
+        give_up("%s", dlerror());
+    int (*receive)(int source) = NULL;
+    *(void **)&receive = dlsym(library, "receive_number");
+    CHECK(!send_returns_early(receive));
+}
+
+UNIT(handing_out_an_mpi_handle_ends_being_alone)
+{
+    world_start();
+    NEED_SIM();
+    CHECK(send_returns_early(NULL));
+    MUST(gw_comm_to_fortran(WORLD, &(int32_t){0}));
+    CHECK(!send_returns_early(NULL));
+}
+
+UNIT(binding_can_say_that_it_is_not_alone)
+{
+    MUST(gw_configure("alone", "off"));
+    world_start();
+    NEED_SIM();
+    CHECK(!send_returns_early(NULL));
+}
+
+UNIT(enqueued_call_does_not_block_by_default_where_threads_are_free)
+{
+    int32_t level = 0;
+    gpu_open();
+    MUST(gw_init(NULL));
+    NEED_SIM();
+    MUST(gw_thread_level(&level));
+    CHECK_EQ(level, GW_THREAD_SERIALIZED);
+    CHECK_TEXT(query("enqueue.blocks"), strstr(query("mpi.library"), "Open MPI 4") ? "yes" : "no");
+    MUST(gw_finalize());
+}
