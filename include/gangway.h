@@ -264,7 +264,11 @@ enum {
     GW_LONG_DOUBLE_COMPLEX = 26, /* a pair of long double */
     GW_C128 = 27,                /* a pair of f128 */
     GW_I128 = 28,
-    GW_U128 = 29
+    GW_U128 = 29,
+
+    /* Since 1.1. Pairs whose index is a real too, as in MPI_2REAL and MPI_2DOUBLE_PRECISION. */
+    GW_F32_F32 = 30,
+    GW_F64_F64 = 31
 };
 /** Elements of any size, which travel as bytes and have no built-in operator. */
 #define GW_OPAQUE(bytes) (-(gw_type)(bytes))

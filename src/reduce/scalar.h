@@ -138,6 +138,8 @@ PAIR(i32, i64)
 PAIR(i64, i64)
 PAIR(f32, i64)
 PAIR(f64, i64)
+PAIR(f32, f32)
+PAIR(f64, f64)
 
 /* The 16-bit formats are reduced as f32. Narrowing rounds to nearest, ties to even. */
 enum half_format { NOT_HALF, HALF_F16, HALF_BF16, HALF_FORMATS };
@@ -198,7 +200,8 @@ SCALAR t_u16 narrow_bf16(t_f32 value)
     Y(PAIR_ROWS, X, I32_I32, i32_i32) Y(PAIR_ROWS, X, I64_I32, i64_i32)                            \
     Y(PAIR_ROWS, X, F32_I32, f32_i32) Y(PAIR_ROWS, X, F64_I32, f64_i32)                            \
     Y(PAIR_ROWS, X, I32_I64, i32_i64) Y(PAIR_ROWS, X, I64_I64, i64_i64)                            \
-    Y(PAIR_ROWS, X, F32_I64, f32_i64) Y(PAIR_ROWS, X, F64_I64, f64_i64)
+    Y(PAIR_ROWS, X, F32_I64, f32_i64) Y(PAIR_ROWS, X, F64_I64, f64_i64)                            \
+    Y(PAIR_ROWS, X, F32_F32, f32_f32) Y(PAIR_ROWS, X, F64_F64, f64_f64)
 
 /* Those of wide.h. */
 #define WIDE_ROWS(X)                                                                               \

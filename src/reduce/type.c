@@ -46,6 +46,8 @@ const struct type_facts type_table[TYPE_COUNT] = {
     [GW_C128] = AS_BYTES(c128, TYPE_COMPLEX),
     [GW_I128] = AS_BYTES(i128, TYPE_SIGNED),
     [GW_U128] = AS_BYTES(u128, TYPE_UNSIGNED),
+    [GW_F32_F32] = AS_BYTES(f32_f32, TYPE_PAIR),
+    [GW_F64_F64] = AS_BYTES(f64_f64, TYPE_PAIR),
 };
 
 const char *type_name(gw_type type, char text[TYPE_TEXT])

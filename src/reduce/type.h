@@ -5,7 +5,7 @@
 #include "base/status.h"
 #include "reduce/scalar.h"
 
-#define TYPE_COUNT (GW_U128 + 1)
+#define TYPE_COUNT (GW_F64_F64 + 1)
 #define TYPE_TEXT  32
 
 enum type_class {

@@ -17,7 +17,7 @@ static bool is_empty(const gw_view *view)
 static bool is_malformed(const gw_view *view)
 {
     if (view->size < sizeof *view || view->axes < 0 || view->axes > GW_MAX_AXES ||
-        view->type == 0 || view->type == INT64_MIN || view->type > GW_U128)
+        view->type == 0 || view->type == INT64_MIN || view->type > GW_F64_F64)
         return true;
     for (int axis = 0; axis < view->axes; axis++)
         if (view->extent[axis] < 0)

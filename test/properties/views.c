@@ -60,7 +60,7 @@ static void damage(chance *c, gw_view *view)
         view->axes = ONE_OF(c, ((int32_t[]){-1, 0, GW_MAX_AXES, GW_MAX_AXES + 1, INT32_MIN}));
         break;
     case 10:
-        view->type = ONE_OF(c, ((gw_type[]){0, GW_U128 + 1, INT64_MIN, INT64_C(1) << 32 | 1}));
+        view->type = ONE_OF(c, ((gw_type[]){0, GW_F64_F64 + 1, INT64_MIN, INT64_C(1) << 32 | 1}));
         break;
     default:
         view->size = ONE_OF(c, ((uint32_t[]){0, sizeof *view - 8}));

@@ -51,7 +51,8 @@ int64_t type_size(gw_type type)
         [GW_F64_I64] = 16, [GW_LONG_DOUBLE] = sizeof(long double),
         [GW_F128] = 16,    [GW_LONG_DOUBLE_COMPLEX] = 2 * sizeof(long double),
         [GW_C128] = 32,    [GW_I128] = 16,
-        [GW_U128] = 16};
+        [GW_U128] = 16,    [GW_F32_F32] = 8,
+        [GW_F64_F64] = 16};
     return type < 0 ? -type : sizes[type];
 }
 
