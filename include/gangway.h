@@ -382,6 +382,19 @@ gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm);
  */
 gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle);
 
+/** The values of MPI_PROC_NULL, MPI_ANY_SOURCE and MPI_ANY_TAG in the running MPI. Since 1.1. */
+gw_status gw_mpi_constants(int32_t *proc_null, int32_t *any_source, int32_t *any_tag);
+
+/** The built-in operator for the Fortran handle of a predefined one, such as MPI_SUM. Since 1.1. */
+gw_status gw_op_from_fortran(int32_t handle, gw_op *op);
+
+/**
+ * Hand a failure to the MPI error handler of `comm`, as the error class nearest to `status`. If
+ * that is MPI's fatal handler, `message` is printed first. Succeeds if the handler returns.
+ * Since 1.1.
+ */
+gw_status gw_comm_call_errhandler(gw_comm comm, gw_status status, const char *message);
+
 /* Cartesian grids number their ranks as MPI does: the last axis varies fastest. */
 
 /** Fill in the zeros of `dims`, in descending order and as evenly as can be, to hold `ranks`. */

@@ -25,6 +25,8 @@ typedef uintptr_t mpi_handle;
 struct mpi_facts {
     mpi_handle world, self, null_comm, null_request, errors_return;
     int32_t thread_level, largest_tag;
+    int32_t proc_null, any_source, any_tag;      /* MPI's own values */
+    int32_t fortran_ops[GW_MAXLOC - GW_SUM + 1]; /* the handles of GW_SUM and the rest, in order */
     bool large_counts;
 };
 
@@ -71,6 +73,8 @@ struct mpi_module {
     int (*library_version)(char *text, size_t capacity);
     /* Returns the status that stands for `code`. */
     gw_status (*explain)(int code, char text[MPI_TEXT]);
+    /* Call the handler of `comm`, after printing `message` if that is going to end the job. */
+    int (*call_errhandler)(mpi_handle comm, gw_status status, const char *message);
 
     int (*comm_shape)(mpi_handle comm, int32_t *rank, int32_t *size, bool *inter);
     int (*comm_dup)(mpi_handle comm, mpi_handle *copy);

@@ -15,6 +15,7 @@ LEFT_OUT = {
     "the GPU packages have them": """gw_malloc gw_free gw_copy gw_memory_query gw_stream_create
         gw_stream_destroy""",
     "MPI.jl has no such call": "gw_topo_test",
+    "they serve Fortran": "gw_mpi_constants gw_op_from_fortran gw_comm_call_errhandler",
     "an array describes itself": "gw_view_dense gw_view_slice",
     "each request follows the stream of its own arrays": "gw_startall",
 }

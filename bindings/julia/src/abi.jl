@@ -159,6 +159,9 @@ const PROTOTYPES = quote
     gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})::Int32
     gw_comm_from_fortran(handle::Int32, adoption::Int32, comm::Ptr{Handle})::Int32
     gw_comm_to_fortran(comm::Comm, handle::Ptr{Int32})::Int32
+    gw_mpi_constants(proc_null::Ptr{Int32}, any_source::Ptr{Int32}, any_tag::Ptr{Int32})::Int32
+    gw_op_from_fortran(handle::Int32, op::Ptr{Handle})::Int32
+    gw_comm_call_errhandler(comm::Comm, status::Int32, message::Cstring)::Int32
     gw_dims_create(ranks::Int32, axes::Int32, dims::Ptr{Int32})::Int32
     gw_cart_create(comm::Comm, axes::Int32, dims::Ptr{Int32}, periodic::Ptr{Int32}, reorder::Int32,
         cart::Ptr{Handle})::Int32

@@ -44,6 +44,18 @@ static int abort_job(mpi_handle comm, int32_t code)
     return MPI_Abort(COMM(comm), code);
 }
 
+static void read_fortran_ops(struct mpi_facts *facts)
+{
+    const MPI_Op ops[] = {MPI_SUM,  MPI_PROD, MPI_MIN, MPI_MAX,  MPI_LAND,   MPI_LOR,
+                          MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC};
+    for (size_t i = 0; i < sizeof facts->fortran_ops / sizeof *facts->fortran_ops; i++)
+#ifdef STANDARD_ABI
+        facts->fortran_ops[i] = MPI_Op_toint(ops[i]);
+#else
+        facts->fortran_ops[i] = MPI_Op_c2f(ops[i]);
+#endif
+}
+
 static int facts(struct mpi_facts *facts)
 {
     int provided = 0;
@@ -59,8 +71,12 @@ static int facts(struct mpi_facts *facts)
         .errors_return = (mpi_handle)MPI_ERRORS_RETURN,
         .thread_level = GW_THREAD_MULTIPLE,
         .largest_tag = found ? *largest_tag : SHRT_MAX,
+        .proc_null = MPI_PROC_NULL,
+        .any_source = MPI_ANY_SOURCE,
+        .any_tag = MPI_ANY_TAG,
         .large_counts = LARGE_COUNTS,
     };
+    read_fortran_ops(facts);
     while (facts->thread_level > GW_THREAD_SINGLE && thread_levels[facts->thread_level] != provided)
         facts->thread_level--;
     return MPI_SUCCESS;
@@ -88,6 +104,30 @@ static gw_status explain(int code, char text[MPI_TEXT])
                                      : GW_ERR_MPI;
 }
 
+static int call_errhandler(mpi_handle comm, gw_status status, const char *message)
+{
+    static const int classes[] = {
+        [GW_ERR_ARGUMENT] = MPI_ERR_ARG,       [GW_ERR_HANDLE] = MPI_ERR_ARG,
+        [GW_ERR_BOUNDS] = MPI_ERR_COUNT,       [GW_ERR_OVERLAP] = MPI_ERR_BUFFER,
+        [GW_ERR_MISMATCH] = MPI_ERR_ARG,       [GW_ERR_RANK] = MPI_ERR_RANK,
+        [GW_ERR_TRUNCATED] = MPI_ERR_TRUNCATE, [GW_ERR_NO_MEMORY] = MPI_ERR_NO_MEM,
+        [GW_ERR_OPERATOR] = MPI_ERR_OP,
+    };
+    bool listed = (size_t)status < sizeof classes / sizeof *classes && classes[status];
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    TRY_MPI(MPI_Comm_get_errhandler(COMM(comm), &handler));
+    bool fatal = handler == MPI_ERRORS_ARE_FATAL;
+#if MPI_VERSION >= 4
+    fatal |= handler == MPI_ERRORS_ABORT;
+#endif
+    MPI_Errhandler_free(&handler);
+    if (fatal)
+        fprintf(stderr, "%s\n", message);
+    /* Some MPIs return the code that they were given, so the result says nothing. */
+    MPI_Comm_call_errhandler(COMM(comm), listed ? classes[status] : MPI_ERR_OTHER);
+    return MPI_SUCCESS;
+}
+
 __attribute__((visibility("default"))) const struct mpi_module *gw_mpi_module(void);
 
 const struct mpi_module *gw_mpi_module(void)
@@ -102,6 +142,7 @@ const struct mpi_module *gw_mpi_module(void)
         .facts = facts,
         .library_version = library_version,
         .explain = explain,
+        .call_errhandler = call_errhandler,
     };
     export_communicators(&module);
     export_messages(&module);
