@@ -36,13 +36,11 @@ DECLARATIONS = {
         ("sends recvs", "type(gw_view), dimension(:), intent(in)", DESCRIPTOR),
         ("comm stream count recv_count counts starts", "ANY_FORM, intent(in)", DESCRIPTOR),
         ("send_counts send_starts recv_counts recv_starts", "ANY_FORM, intent(in)", DESCRIPTOR),
-        ("dest source root tag send_tag recv_tag", "integer(c_int), value", "int32_t "),
-        ("op", "type(gw_op), intent(in)", "const gw_op *"),
+        ("dest source root tag send_tag recv_tag op", "ANY_FORM, intent(in)", DESCRIPTOR),
         ("type", "integer(c_int64_t), intent(in)", "const gw_type *"),
         ("envelope", "type(gw_envelope), intent(out)", "gw_envelope *"),
         ("request", "type(gw_request), intent(out)", "gw_request *"),
-        ("stat", "", "int32_t *"),
-        ("errmsg", "", DESCRIPTOR),
+        ("stat errmsg", "", DESCRIPTOR),
     ]
     for name in names.split()
 }
@@ -55,6 +53,23 @@ MODE_WORDS = {
     PERSISTENT: "request stat errmsg",
 }
 
+# How C reads each scalar argument.
+READERS = {"peer": "call_peer", "tag": "call_tag", "root": "call_int"}
+
+# Where Fortran's values are not C's, because a program may pass MPI's constants instead. The MPIs
+# disagree on the first two, so these are none of theirs. The others are as in Open MPI and MPICH.
+# glue/constants.h has them too.
+OWN_VALUES = {
+    "GW_ANY_SOURCE": -32001,
+    "GW_PROC_NULL": -32002,
+    "GW_UNDEFINED": -32766,
+    "GW_THREAD_DEFAULT": -1,
+    "GW_THREAD_SINGLE": 0,
+    "GW_THREAD_FUNNELED": 1,
+    "GW_THREAD_SERIALIZED": 2,
+    "GW_THREAD_MULTIPLE": 3,
+}
+
 # A handle's top byte is its kind.
 HANDLE_TYPES = {0x01: "gw_comm", 0x04: "gw_op"}
 KINDS = {"int32_t": "c_int", "int64_t": "c_int64_t", "gw_stream": "c_intptr_t"}
@@ -64,7 +79,8 @@ def constants(header: Header) -> str:
     lines = [f"! The constants of gangway.h. {NOTICE}"]
     for name, constant in header.constants.items():
         if constant.type != "gw_handle":
-            lines.append(f"integer({KINDS[constant.type]}), parameter :: {name} = {constant.value}")
+            number = OWN_VALUES.get(name, constant.value)
+            lines.append(f"integer({KINDS[constant.type]}), parameter :: {name} = {number}")
         elif constant.value:  # each type of handle has a null of its own
             if not (kind := HANDLE_TYPES.get(constant.value >> 56)):
                 raise DescriptionError(f"the kind of the handle {name} is not in HANDLE_TYPES")
@@ -114,7 +130,7 @@ def interfaces(operations: Sequence[Operation]) -> str:
             name, marked = mode.of(operation.name), words(operation, mode)
             start = f"    subroutine gw_{name}("
             lines += ["", fill(start, names_of(marked), ")", carry=" &") + " &"]
-            lines += [f'        bind(c, name="gwf_{name}")', '        include "stat.inc"']
+            lines += [f'        bind(c, name="gwf2_{name}")', '        include "stat.inc"']
             for declared, group in groupby(filter(attributes, marked), attributes):
                 lines.append(f"        {declared} :: {', '.join(names_of(list(group)))}")
             lines.append("    end subroutine")
@@ -141,6 +157,8 @@ def reading(operation: Operation) -> Iterator[str]:
     """The statements that fill in `x`, by the function of operands.h that suits the shapes."""
     views = [each for each in operation.arguments if each.role == "view"]
     sides = [side_of(operation, side) for side in SIDES if operation.of_side(side)]
+    if operation.takes("op"):
+        sides = [f"reduced({side}, c_op, type)" for side in sides]
     if len(views) == 1:
         name = "buffer" if views[0].name == "view" else views[0].name
         reader, given = "one", [f'"{name}"', f"EVEN({name}, count)", views[0].sides[0]]
@@ -156,24 +174,31 @@ def reading(operation: Operation) -> Iterator[str]:
         blocks = ", ".join(map(holds, operation.sides.values()))
         in_place = SEND if operation.send.where == "AT_ROOT" else RECV
         yield f"    static const Shape shape = {{{{{blocks}}}, {in_place}}};"
-        root = "root" if operation.takes("root") else "NO_ROOT"
+        root = "c_root" if operation.takes("root") else "NO_ROOT"
         reader, given = "collective", ["&shape", *sides, root]
     yield fill(f"    read_{reader}(", ["call", *given, "&x"], ");")
     if operation.takes("op"):
-        yield "    fit_operator(call, &x, *op, type);"
+        yield "    fit_operator(call, &x, c_op, type);"
+
+
+def scalars(operation: Operation) -> Iterator[str]:
+    for each in operation.arguments:
+        if each.role == "op":
+            yield "    const gw_op c_op = call_op(call, op);"
+        elif reader := READERS.get(each.role):
+            yield f'    const int32_t c_{each.name} = {reader}(call, "{each.name}", {each.name});'
 
 
 def driving(operation: Operation) -> str:
-    values = {"op": "*op", "view_size": "sizeof(gw_view)"}
+    values = {"view_size": "sizeof(gw_view)"}
     given = [
         f"x.{each.role}[{each.sides[0]}]"
         if each.role in ("view", "counts", "starts")
-        else values.get(each.name, each.name)
+        else values.get(each.name, f"c_{each.name}")
         for each in operation.arguments
     ]
-    macro, envelope = (
-        ("DRIVE_RECEIVING", ["envelope"]) if operation.gives_envelope else ("DRIVE", [])
-    )
+    macro = "DRIVE_COLLECTIVE" if operation.is_collective else "DRIVE"
+    macro, envelope = ("DRIVE_RECEIVING", ["envelope"]) if operation.gives_envelope else (macro, [])
     return fill(f"    {macro}(", ["call", operation.name, *envelope, *given, "call->comm"], ");")
 
 
@@ -188,7 +213,7 @@ def entry_point(operation: Operation, mode: Mode, passed: Sequence[str]) -> Iter
         return argument if argument in names else "NULL"
 
     flat = "FLAT_ENTRY " * (mode == BLOCKING)
-    yield fill(f"{flat}void gwf_{name}(", parameters(names), ")")
+    yield fill(f"{flat}void gwf2_{name}(", parameters(names), ")")
     yield "{\n    Call call;"
     yield f'    call_begin(&call, "gw_{name}", comm, {or_null("stream")});'
     if mode != BLOCKING:
@@ -205,6 +230,7 @@ def glue(operations: Sequence[Operation]) -> str:
         passed = names_of(own_words(operation) + envelope + last_words(operation))
         start = f"static void transfer_{operation.name}("
         lines += ["", fill(start, ["Call *call", *parameters(passed)], ")"), "{"]
+        lines += scalars(operation)
         if (operation.send, operation.recv) != (NONE, NONE):
             lines += ["    Operands x;", *reading(operation)]
         lines += [driving(operation), "}"]

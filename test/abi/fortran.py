@@ -24,6 +24,7 @@ LEFT_OUT = {
 SHAPES = {
     "integer(c_int)": "int32_t",
     "integer(c_int64_t)": "int64_t",
+    "real(8)": "double",
     "type(c_ptr)": "void*",
     "type(c_funptr)": "Subroutine",
     "type(gw_view)": "Wrapper",
@@ -99,12 +100,12 @@ def definitions():
     """The glue's functions. Fortran has no unsigned integers."""
     pattern = r"(\w+) (\w+)\(([^(){};]*)\)\s*\{"
     texts = {name: (result, parameters) for result, name, parameters in re.findall(pattern, glue())}
-    aliases = re.findall(r'(gwf_\w+) __attribute__\(\(alias\("(\w+)"', glue())
+    aliases = re.findall(r'(gwf2_\w+) __attribute__\(\(alias\("(\w+)"', glue())
     texts.update((alias, texts[name]) for alias, name in aliases)
     return {
         name: [s.replace("uint", "int") for s in (result, *header.parameter_shapes(parameters))]
         for name, (result, parameters) in texts.items()
-        if name.startswith("gwf_")
+        if name.startswith("gwf2_")
     }
 
 
@@ -132,7 +133,7 @@ def public():
     )
     entries = {name: ([], set()) for name in declarations(outside) if name.startswith("GW_")}
     generics = re.findall(r"^interface (gw_\w+)$(.*?)^end interface", module(), re.M | re.S)
-    generic_of = {specific: g for g, body in generics for specific in re.findall(r"gwf_\w+", body)}
+    generic_of = {specific: g for g, body in generics for specific in re.findall(r"gwf2_\w+", body)}
     for name, _, _, arguments, declared in procedures():
         words = [a + "?" * (a in declared and "optional" in declared[a][1]) for a in arguments]
         if name in generic_of:
@@ -154,7 +155,7 @@ def test_interfaces_match_the_glue(_):
         interfaces(),
         {**definitions(), "gw_version": [header.shape(header.FUNCTIONS["gw_version"].result)]},
     )
-    del declared["gwf_show_c_ptr"]  # the one that is written in Fortran
+    del declared["gwf2_show_c_ptr"]  # the one that is written in Fortran
     report(
         [
             f"{label} is declared as {declared.get(label)}, but defined as {defined.get(label)}"

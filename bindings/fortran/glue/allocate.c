@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "call.h"
+#include "integers.h"
 
 /* A Fortran pointer has no room for the buffer handle of a heap's allocation, so it is kept here.
  */
@@ -21,7 +21,8 @@ static void *take_from_heap(Call *call, gw_heap heap, int64_t bytes)
 {
     void *base = NULL;
     gw_buffer buffer = GW_NULL;
-    RUN(call, gw_heap_allocate(heap, bytes, &base, &buffer));
+    RUN_TOGETHER(call, gw_heap_allocate(heap, bytes, &base, &buffer),
+                 gw_heap_allocate(heap, -1, &base, &buffer));
     if (call->status != GW_OK)
         return NULL;
     Allocation *fresh = malloc(sizeof *fresh);
@@ -62,21 +63,22 @@ static bool return_to_heap(Call *call, const char *name, const void *pointer)
 
 static void give_back(Call *call, const char *name, gw_memory memory, void *pointer)
 {
-    if (!return_to_heap(call, name, pointer))
+    if (call->status == GW_OK && !return_to_heap(call, name, pointer))
         RUN(call, gw_free(memory, pointer));
 }
 
-void gwf_malloc(gw_memory memory, const Descriptor *bytes, void **pointer, STAT)
+void gwf2_malloc(const Descriptor *memory, const Descriptor *bytes, void **pointer, STAT)
 {
     Call call;
     call_begin(&call, "gw_malloc", NULL, NULL);
     const int64_t size = call_count(&call, "bytes", bytes, 0);
     *pointer = NULL;
-    RUN(&call, gw_malloc(memory, size, pointer));
+    const gw_memory kind = call_int(&call, "memory", memory);
+    RUN(&call, gw_malloc(kind, size, pointer));
     call_end(&call, stat, errmsg);
 }
 
-void gwf_heap_malloc(const gw_heap *heap, const Descriptor *bytes, void **pointer, STAT)
+void gwf2_heap_malloc(const gw_heap *heap, const Descriptor *bytes, void **pointer, STAT)
 {
     Call call;
     call_begin(&call, "gw_heap_malloc", NULL, NULL);
@@ -84,11 +86,11 @@ void gwf_heap_malloc(const gw_heap *heap, const Descriptor *bytes, void **pointe
     call_end(&call, stat, errmsg);
 }
 
-void gwf_free(gw_memory memory, void *pointer, STAT)
+void gwf2_free(const Descriptor *memory, void *pointer, STAT)
 {
     Call call;
     call_begin(&call, "gw_free", NULL, NULL);
-    give_back(&call, "pointer", memory, pointer);
+    give_back(&call, "pointer", call_int(&call, "memory", memory), pointer);
     call_end(&call, stat, errmsg);
 }
 
@@ -126,15 +128,15 @@ static void point_at(Descriptor *array, void *base, const Bounds *bounds)
 }
 
 static void allocate(Descriptor *array, const Descriptor *shape, STAT, const Descriptor *lower,
-                     const gw_memory *memory)
+                     const Descriptor *memory)
 {
     Call call;
     call_begin(&call, "gw_allocate", NULL, NULL);
     const Bounds bounds = read_bounds(&call, array, shape, lower);
+    const gw_memory kind = call_optional_int(&call, "memory", memory, GW_MEMORY_DEVICE);
     void *base = NULL;
     /* An empty array needs an address too, or it would not be associated. */
-    RUN(&call,
-        gw_malloc(memory ? *memory : GW_MEMORY_DEVICE, bounds.bytes > 0 ? bounds.bytes : 1, &base));
+    RUN(&call, gw_malloc(kind, bounds.bytes > 0 ? bounds.bytes : 1, &base));
     if (call.status == GW_OK)
         point_at(array, base, &bounds);
     call_end(&call, stat, errmsg);
@@ -152,22 +154,23 @@ static void heap_allocate(const gw_heap *heap, Descriptor *array, const Descript
     call_end(&call, stat, errmsg);
 }
 
-static void deallocate(Descriptor *array, STAT, const gw_memory *memory)
+static void deallocate(Descriptor *array, STAT, const Descriptor *memory)
 {
     Call call;
     call_begin(&call, "gw_deallocate", NULL, NULL);
     if (!array->base_addr)
         call_fail(&call, GW_ERR_ARGUMENT, "array is not associated");
-    give_back(&call, "array", memory ? *memory : GW_MEMORY_DEVICE, array->base_addr);
+    give_back(&call, "array", call_optional_int(&call, "memory", memory, GW_MEMORY_DEVICE),
+              array->base_addr);
     if (call.status == GW_OK)
         CFI_setpointer(array, NULL, NULL);
     call_end(&call, stat, errmsg);
 }
 
 #define ALLOCATORS(type)                                                                           \
-    __typeof__(allocate) gwf_allocate_##type __attribute__((alias("allocate")));                   \
-    __typeof__(heap_allocate) gwf_heap_allocate_##type __attribute__((alias("heap_allocate")));    \
-    __typeof__(deallocate) gwf_deallocate_##type __attribute__((alias("deallocate")))
+    __typeof__(allocate) gwf2_allocate_##type __attribute__((alias("allocate")));                  \
+    __typeof__(heap_allocate) gwf2_heap_allocate_##type __attribute__((alias("heap_allocate")));   \
+    __typeof__(deallocate) gwf2_deallocate_##type __attribute__((alias("deallocate")))
 
 ALLOCATORS(i8);
 ALLOCATORS(i16);

@@ -48,6 +48,7 @@ static void describe(Call *call, const char *name, const Descriptor *buffer, Arr
     /* Strings travel as characters, as in MPI, so that a short one fits into a longer one. */
     const bool bytewise = category == CATEGORY_CHARACTER || buffer->elem_len == 0;
     gw_view *view = &array->view;
+    array->code = buffer->type;
     array->logical = category == CATEGORY_LOGICAL;
     array->element_bytes = bytewise ? 1 : (int64_t)buffer->elem_len;
     view->type = array_builtin_type(category, (size_t)array->element_bytes);
@@ -96,8 +97,13 @@ void array_read_general(Call *call, const char *name, const Descriptor *buffer, 
     array_clear(array);
     if (!buffer)
         return;
-    const bool wrapped = is_wrapper(buffer);
-    if (!wrapped && descriptor_is_c_ptr(buffer))
+    const Marker marker = marker_of(buffer);
+    const bool wrapped = !marker && is_wrapper(buffer);
+    if (marker == MARKER_IN_PLACE)
+        array->form = FORM_IN_PLACE;
+    else if (marker == MARKER_BOTTOM)
+        call_fail(call, GW_ERR_ARGUMENT, "%s is MPI_BOTTOM; pass the array itself", name);
+    else if (!wrapped && descriptor_is_c_ptr(buffer))
         call_fail(call, GW_ERR_ARGUMENT,
                   "%s is a type(c_ptr), which has no element type or shape; pass "
                   "gw_view(pointer, type, shape), or the array that c_f_pointer makes of it",
@@ -120,7 +126,31 @@ void array_retype(Call *call, const char *name, Array *array, gw_type type)
                   "%s has elements of %" PRId64 " bytes, but those of type= have %" PRId64, name,
                   array->element_bytes, element.bytes);
     array->view.type = type;
+    array->code = 0;
     array->logical = false;
+}
+
+void array_pair(Array *array, bool counted)
+{
+    static const gw_type pairs[] = {
+        [GW_I32] = GW_I32_I32, [GW_I64] = GW_I64_I64, [GW_F32] = GW_F32_F32, [GW_F64] = GW_F64_F64};
+    gw_view *view = &array->view;
+    if (view->type <= 0 || view->type > GW_F64 || !pairs[view->type] || array->logical ||
+        array->form == FORM_MISSING || array->form == FORM_IN_PLACE)
+        return;
+    if (array->form == FORM_ARRAY && view->axes == 0)
+        make_vector(array, 1);
+    const int64_t half = array->element_bytes;
+    view->type = pairs[view->type];
+    array->element_bytes = 2 * half;
+    array->bounded = false;
+    if (array->form == FORM_ARRAY && view->stride[0] == half &&
+        (view->extent[0] % 2 == 0 || (counted && view->axes == 1))) {
+        view->extent[0] /= 2;
+        view->stride[0] *= 2;
+    } else if (array->form == FORM_ARRAY || (array->form == FORM_SCALAR && !counted)) {
+        array->form = FORM_UNPAIRED;
+    }
 }
 
 static void keep_first(Call *call, const char *name, Array *array, int64_t length)
@@ -178,6 +208,11 @@ static void set_length(Call *call, const char *name, Array *array, int64_t lengt
         call_fail(call, GW_ERR_ARGUMENT, "%s is absent, not allocated or not associated", name);
     else if (array->form == FORM_IN_PLACE)
         call_fail(call, GW_ERR_ARGUMENT, "%s can't be GW_IN_PLACE in this call", name);
+    else if (array->form == FORM_UNPAIRED)
+        call_fail(call, GW_ERR_MISMATCH,
+                  "GW_MINLOC and GW_MAXLOC take pairs, so %s must have each value followed in "
+                  "memory by its index, as in a(2, n)",
+                  name);
     else if (length == WHOLE && array->form == FORM_ASSUMED_SIZE)
         call_fail(call, GW_ERR_ARGUMENT,
                   "%s is an assumed-size array, or an empty one such as a(2:0) that the compiler "
@@ -202,7 +237,7 @@ gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Ar
 {
     gw_view *view = &array->view;
     array_read(call, name, buffer, array);
-    if (buffer->rank == 0 || array->form == FORM_ASSUMED_SIZE)
+    if (buffer->rank == 0 || array->form == FORM_IN_PLACE || array->form == FORM_ASSUMED_SIZE)
         call_fail(
             call, GW_ERR_ARGUMENT,
             "%s must be an array of known shape, and not a scalar, a gw_view or of assumed size",
@@ -266,7 +301,8 @@ static Wrapper wrap(Call *call, Array *array, STAT)
     return wrapper;
 }
 
-Wrapper gwf_view_array(const Descriptor *buffer, STAT, const Descriptor *count, const gw_type *type)
+Wrapper gwf2_view_array(const Descriptor *buffer, STAT, const Descriptor *count,
+                        const gw_type *type)
 {
     Call call;
     Array array = {0};
@@ -296,8 +332,8 @@ static void take_triplet(Call *call, gw_view *view, int32_t axis, int64_t first,
     }
 }
 
-Wrapper gwf_view_pointer(void *pointer, gw_type type, const Descriptor *shape, STAT,
-                         const Descriptor *first, const Descriptor *last, const Descriptor *step)
+static Wrapper view_pointer(void *pointer, gw_type type, const Descriptor *shape, STAT,
+                            const Descriptor *first, const Descriptor *last, const Descriptor *step)
 {
     Call call;
     call_begin(&call, "gw_view", NULL, NULL);
@@ -327,3 +363,7 @@ Wrapper gwf_view_pointer(void *pointer, gw_type type, const Descriptor *shape, S
         make_vector(&array, 0);
     return wrap(&call, &array, stat, errmsg);
 }
+
+/* The module has one for each kind of `shape`. */
+__typeof__(view_pointer) gwf2_view_pointer_i32 __attribute__((alias("view_pointer")));
+__typeof__(view_pointer) gwf2_view_pointer_i64 __attribute__((alias("view_pointer")));

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "call.h"
+#include "constants.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -15,7 +15,8 @@ typedef enum Form {
     FORM_ARRAY,        /* its extents are known, so a count is checked against them */
     FORM_SCALAR,       /* with a count, it is the first of that many elements */
     FORM_ASSUMED_SIZE, /* needs a count */
-    FORM_IN_PLACE,     /* GW_IN_PLACE */
+    FORM_IN_PLACE,     /* GW_IN_PLACE or MPI_IN_PLACE */
+    FORM_UNPAIRED,     /* GW_MINLOC or GW_MAXLOC can't make pairs of it */
     FORM_MISSING       /* absent, not allocated or not associated */
 } Form;
 
@@ -23,8 +24,9 @@ typedef struct Array {
     gw_view view; /* `base` is the first element, until array_view sets the bounds */
     int64_t element_bytes;
     Form form;
-    bool logical; /* those wider than a byte travel as integers */
-    bool bounded; /* it is one axis, whose bounds are set already */
+    CFI_type_t code; /* the compiler's for its type, or 0 if the program has named another */
+    bool logical;    /* those wider than a byte travel as integers */
+    bool bounded;    /* it is one axis, whose bounds are set already */
 } Array;
 
 /** array_read for what array_read_dense doesn't take. */
@@ -35,6 +37,13 @@ void array_bound(Call *call, const char *name, Array *array, int64_t length);
 
 /** Take the elements to be of `type`, which must have their size. */
 void array_retype(Call *call, const char *name, Array *array, gw_type type);
+
+/**
+ * Take reals or integers two at a time, as a value and its index. `counted` says that a count will
+ * give the number of pairs. If there are none, array_bound fails, so a buffer that is ignored
+ * won't.
+ */
+void array_pair(Array *array, bool counted);
 
 /** The view of a whole array, with an axis for each of its dimensions. */
 gw_view *array_shaped(Call *call, const char *name, const Descriptor *buffer, Array *array);
@@ -51,7 +60,7 @@ bool array_is_contiguous(const Array *array);
 /** The type of a number or a logical; 0 for anything else. */
 static inline gw_type array_builtin_type(Category category, size_t bytes)
 {
-    enum { LARGEST = 16 };
+    enum { LARGEST = 32 };
     static const uint8_t types[LARGEST + 1][CATEGORIES] = {
         [1] = {[CATEGORY_INTEGER] = GW_I8, [CATEGORY_LOGICAL] = GW_BOOL},
         [2] = {[CATEGORY_INTEGER] = GW_I16,
@@ -63,7 +72,13 @@ static inline gw_type array_builtin_type(Category category, size_t bytes)
                [CATEGORY_LOGICAL] = GW_I64,
                [CATEGORY_REAL] = GW_F64,
                [CATEGORY_COMPLEX] = GW_C32},
-        [16] = {[CATEGORY_COMPLEX] = GW_C64},
+        [16] = {[CATEGORY_INTEGER] = GW_I128,
+                [CATEGORY_LOGICAL] = GW_I128,
+                [CATEGORY_REAL] = GW_F128,
+                [CATEGORY_LONG_DOUBLE] = GW_LONG_DOUBLE,
+                [CATEGORY_COMPLEX] = GW_C64},
+        [32] =
+            {[CATEGORY_COMPLEX] = GW_C128, [CATEGORY_LONG_DOUBLE_COMPLEX] = GW_LONG_DOUBLE_COMPLEX},
     };
     return bytes <= LARGEST ? types[bytes][category] : 0;
 }
@@ -76,6 +91,7 @@ static inline void array_clear(Array *array)
     array->view.device = GW_DEVICE_AUTO;
     array->element_bytes = 1;
     array->form = FORM_MISSING;
+    array->code = 0;
     array->logical = false;
     array->bounded = false;
 }
@@ -85,7 +101,7 @@ ALWAYS_INLINE bool array_read_dense(const Descriptor *buffer, Array *array)
 {
     const Category category = descriptor_category(buffer);
     const gw_type type = array_builtin_type(category, buffer->elem_len);
-    if (!LIKELY(type && buffer->base_addr))
+    if (!LIKELY(type && buffer->base_addr) || (may_be_marker(buffer) && marker_of(buffer)))
         return false;
     const int64_t each = (int64_t)buffer->elem_len;
     int64_t count = 1;
@@ -110,6 +126,7 @@ ALWAYS_INLINE bool array_read_dense(const Descriptor *buffer, Array *array)
     view->extent[0] = count;
     view->stride[0] = each;
     array->element_bytes = each;
+    array->code = buffer->type;
     array->form = buffer->rank == 0 ? FORM_SCALAR : FORM_ARRAY;
     array->logical = category == CATEGORY_LOGICAL;
     array->bounded = true;
@@ -138,6 +155,14 @@ ALWAYS_INLINE gw_view *array_counted(Call *call, const char *name, const Descrip
 {
     array_read(call, name, buffer, array);
     return array_view(call, name, array, call_count(call, "count", count, WHOLE));
+}
+
+/** Refuse two types that travel alike, such as logicals and integers. C tells the others apart. */
+static inline void array_match(Call *call, const Array *a, const Array *b)
+{
+    if (!LIKELY(a->code == b->code) && a->code && b->code && a->view.type == b->view.type &&
+        a->view.bytes > 0 && b->view.bytes > 0)
+        call_fail(call, GW_ERR_MISMATCH, "both buffers must have the same type and kind");
 }
 
 /** Whether both are the same elements in the same order. */

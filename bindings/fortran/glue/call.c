@@ -1,5 +1,7 @@
 #include "call.h"
 
+#include "integers.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,29 +30,49 @@ void call_relay(Call *call, gw_status status)
     call_fail(call, status, "%s", cause && strncmp(text, "gw_", 3) == 0 ? cause + 2 : text);
 }
 
-void gwf_error_message(const Descriptor *text)
+void gwf2_error_message(const Descriptor *text)
 {
     assign_text(text, message);
 }
 
-static int64_t integer_at(const Descriptor *list, int64_t index)
+void call_refuse(Call *call)
 {
-    const void *element = descriptor_element(list, index);
-    switch (list->elem_len) {
-    case sizeof(int8_t):
-        return *(const int8_t *)element;
-    case sizeof(int16_t):
-        return *(const int16_t *)element;
-    case sizeof(int32_t):
-        return *(const int32_t *)element;
-    default:
-        return *(const int64_t *)element;
+    if (call->comm == GW_NULL)
+        return;
+    const gw_status own = call->status;
+    const gw_status agreed = gw_comm_refuse(call->comm, call->mode == MODE_BLOCKING, own,
+                                            message + strlen(call->name) + strlen(": "));
+    /* Every rank reports one failure, which may be another's. */
+    if (agreed != GW_OK) {
+        call->status = GW_OK;
+        call_relay(call, agreed);
     }
 }
 
-static bool is_integer(const Descriptor *value, int max_rank)
+void call_watch(Call *call, const gw_handle *handles, int64_t count)
 {
-    return value->rank <= max_rank && descriptor_category(value) == CATEGORY_INTEGER;
+    for (int64_t i = 0; i < count && !call->origin.known && origins_exist(); i++)
+        call->origin = origin_of(handles[i]);
+    if (!call->origin.known)
+        return;
+    const size_t bytes = (size_t)count * sizeof *handles;
+    call->watched = call_scratch(call, sizeof *call->watched + bytes);
+    if (call->watched) {
+        *call->watched = (Watched){handles, count};
+        memcpy(call->watched->before, handles, bytes);
+    }
+}
+
+void call_blame(Call *call, int64_t index)
+{
+    if (call->watched && index >= 0 && call->status != GW_OK)
+        call->origin = origin_of(call->watched->before[index]);
+}
+
+static bool is_zero(const Descriptor *list, int64_t index)
+{
+    int64_t value = 0;
+    return descriptor_integer(list, index, &value) && value == 0;
 }
 
 gw_stream call_stream(Call *call, const Descriptor *stream)
@@ -58,15 +80,57 @@ gw_stream call_stream(Call *call, const Descriptor *stream)
     if (descriptor_holds_address(stream))
         return descriptor_pointer(stream);
     /* A shorter integer can't hold an address, and is probably the number of an OpenACC queue. */
-    if (!is_integer(stream, 0) || integer_at(stream, 0) != 0)
+    if (!descriptor_is_integer(stream, 0) || !is_zero(stream, 0))
         call_fail(call, GW_ERR_ARGUMENT,
                   "stream must be a hipStream_t, held as a type(c_ptr) or an integer(c_intptr_t), "
                   "or 0 for the null stream");
     return NULL;
 }
 
+static void update_origins(const Call *call)
+{
+    const Watched *watched = call->watched;
+    for (int64_t i = 0; watched && i < watched->count; i++)
+        if (watched->now[i] != watched->before[i])
+            origin_forget(watched->before[i]);
+    if (call->origin.known && call->request && *call->request != GW_NULL)
+        origin_note(*call->request, call->origin);
+}
+
+/* Returns whether a handler was called and came back. None can be while Gangway isn't running. */
+static bool call_error_handler(const Call *call, const char *text)
+{
+    gw_comm comm = GW_NULL;
+    /* As in MPI, the world answers for what is no communicator. */
+    if (gw_comm_from_fortran(call->origin.comm, GW_ADOPT_SHARE, &comm) != GW_OK)
+        comm = GW_COMM_WORLD;
+    const gw_status status = gw_comm_call_errhandler(comm, call->status, text);
+    gw_release(comm);
+    return status == GW_OK;
+}
+
+static void report_failure(const Call *call, STAT)
+{
+    char text[sizeof message + 32];
+    if (stat && errmsg)
+        assign_text(errmsg, message);
+    snprintf(text, sizeof text, "%s (%s)", message, gw_status_name(call->status));
+    const bool may_return = !call->origin.known || call_error_handler(call, text);
+    if (may_return && stat)
+        return;
+    /* Fortran's units are not flushed: that would hang a call made from within a print. */
+    fprintf(stderr, "%s\n", text);
+    gw_abort(GW_COMM_WORLD, EXIT_FAILURE);
+    exit(EXIT_FAILURE);
+}
+
 void call_clean_up(Call *call, STAT)
 {
+    for (const Results *results = call->results; results; results = results->next)
+        for (int64_t i = 0; i < results->length; i++)
+            if (results->values[i] != NO_RESULT)
+                descriptor_assign(results->variable, i, results->values[i]);
+    update_origins(call);
     for (const Held *held = call->held; held; held = held->next)
         gw_release(held->handle);
     while (call->overflow) {
@@ -74,19 +138,16 @@ void call_clean_up(Call *call, STAT)
         call->overflow = *block;
         free(block);
     }
-    if (stat)
-        *stat = call->status;
-    if (call->status == GW_OK)
-        return;
-    if (stat) {
-        if (errmsg)
-            assign_text(errmsg, message);
-        return;
+    if (stat && stat->base_addr && stat->rank == 0 && descriptor_takes_result(stat)) {
+        descriptor_assign(stat, 0, call->status);
+    } else if (stat) {
+        if (stat->base_addr) /* one that is not allocated counts as absent */
+            call_fail(call, GW_ERR_ARGUMENT,
+                      "stat must be an integer of 4 or 8 bytes; pass what follows it by keyword");
+        stat = NULL;
     }
-    /* Fortran's units are not flushed: that would hang a call made from within a print. */
-    fprintf(stderr, "%s (%s)\n", message, gw_status_name(call->status));
-    gw_abort(GW_COMM_WORLD, EXIT_FAILURE);
-    exit(EXIT_FAILURE);
+    if (call->status != GW_OK)
+        report_failure(call, stat, errmsg);
 }
 
 void call_hold(Call *call, gw_handle handle)
@@ -129,15 +190,15 @@ void *call_scratch(Call *call, size_t bytes)
     return block + 1;
 }
 
-int32_t *call_mpi_handle(Call *call, const char *name, const Descriptor *handle)
+int32_t call_mpi_comm(Call *call, const char *name, const Descriptor *comm)
 {
-    /* The MPI standard makes MPI_Comm a bind(c) type whose one component is the integer handle. */
-    if (handle->rank == 0 && handle->elem_len == sizeof(int32_t) &&
-        (is_integer(handle, 0) || descriptor_category(handle) == CATEGORY_DERIVED))
-        return handle->base_addr;
-    call_fail(call, GW_ERR_ARGUMENT,
-              "%s is not a communicator; MPI's are a 4-byte integer or a type(MPI_Comm)", name);
-    return NULL;
+    int32_t handle = 0;
+    if (!call_mpi_handle(call, name, comm, &handle))
+        call_fail(call, GW_ERR_ARGUMENT,
+                  "%s is not a communicator; MPI's are an integer or a type(MPI_Comm)", name);
+    else if (!call->origin.known)
+        call->origin = (Origin){call->status == GW_OK, handle};
+    return handle;
 }
 
 gw_comm call_foreign_comm(Call *call, const char *name, const Descriptor *comm)
@@ -149,50 +210,18 @@ gw_comm call_foreign_comm(Call *call, const char *name, const Descriptor *comm)
         return GW_NULL;
     }
     gw_comm shared = GW_NULL;
-    const int32_t *handle = call_mpi_handle(call, name, comm);
-    if (handle)
-        RUN(call, gw_comm_from_fortran(*handle, GW_ADOPT_SHARE, &shared));
+    const int32_t handle = call_mpi_comm(call, name, comm);
+    RUN(call, gw_comm_from_fortran(handle, GW_ADOPT_SHARE, &shared));
     call_hold(call, shared);
     return shared;
 }
 
-int64_t call_integer(Call *call, const char *name, const Descriptor *scalar)
-{
-    if (is_integer(scalar, 0))
-        return integer_at(scalar, 0);
-    call_fail(call, GW_ERR_ARGUMENT, "%s must be a scalar integer", name);
-    return 0;
-}
-
-int64_t call_natural(Call *call, const char *name, const Descriptor *scalar)
-{
-    const int64_t value = call_integer(call, name, scalar);
-    if (value >= 0)
-        return value;
-    call_fail(call, GW_ERR_ARGUMENT, "%s is %" PRId64 "; it must not be negative", name, value);
-    return 0;
-}
-
-static void require_length(Call *call, const char *name, const Descriptor *list, int64_t length)
+void call_require_length(Call *call, const char *name, const Descriptor *list, int64_t length)
 {
     const int64_t held = list->base_addr ? descriptor_length(list) : 0;
     if (held < length)
         call_fail(call, GW_ERR_ARGUMENT, "%s holds %" PRId64 " elements but needs %" PRId64, name,
                   held, length);
-}
-
-const int64_t *call_integers(Call *call, const char *name, const Descriptor *list, int64_t length)
-{
-    if (!list)
-        return NULL;
-    if (!is_integer(list, 1))
-        call_fail(call, GW_ERR_ARGUMENT, "%s must be a vector of integers", name);
-    else if (!list->base_addr || !descriptor_is_assumed_size(list))
-        require_length(call, name, list, length);
-    int64_t *values = call_scratch(call, (size_t)length * sizeof *values);
-    for (int64_t i = 0; values && i < length; i++)
-        values[i] = integer_at(list, i);
-    return values;
 }
 
 int32_t *call_flags(Call *call, const char *name, const Descriptor *list, int64_t length)
@@ -201,10 +230,10 @@ int32_t *call_flags(Call *call, const char *name, const Descriptor *list, int64_
         return NULL;
     if (list->rank > 1 || descriptor_category(list) != CATEGORY_LOGICAL)
         call_fail(call, GW_ERR_ARGUMENT, "%s must be a logical, or a vector of them", name);
-    require_length(call, name, list, length);
+    call_require_length(call, name, list, length);
     int32_t *flags = call_scratch(call, (size_t)length * sizeof *flags);
     for (int64_t i = 0; flags && i < length; i++)
-        flags[i] = integer_at(list, i) != 0;
+        flags[i] = !is_zero(list, i);
     return flags;
 }
 
@@ -221,8 +250,16 @@ void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_
 {
     if (!vector)
         return NULL;
-    require_length(call, name, vector, length);
-    return vector->base_addr;
+    call_require_length(call, name, vector, length);
+    /* For q%y, gfortran 12 makes no copy, and passes the address of q itself: only the gaps tell.
+     */
+    if (vector->rank == 1 && descriptor_length(vector) > 0 &&
+        vector->dim[0].sm != (CFI_index_t)vector->elem_len)
+        call_fail(call, GW_ERR_UNSUPPORTED,
+                  "%s is a component of an array, such as q%%y, for which this compiler passes a "
+                  "wrong address; pass an array of its own",
+                  name);
+    return call->status == GW_OK ? vector->base_addr : NULL;
 }
 
 const char *call_text(Call *call, const Descriptor *text)

@@ -14,11 +14,12 @@
 #include <stdbool.h>
 
 #include "descriptor.h"
+#include "origins.h"
 
 #pragma GCC visibility push(hidden)
 
 /* The optional arguments of stat.inc, and a stream after them; null when absent. */
-#define STAT     int32_t *stat, const Descriptor *errmsg
+#define STAT     const Descriptor *stat, const Descriptor *errmsg
 #define TRAILING STAT, const Descriptor *stream
 
 #define ALWAYS_INLINE     static inline __attribute__((always_inline))
@@ -31,21 +32,47 @@ typedef struct Held {
     struct Held *next;
 } Held;
 
+/* What C has written, on its way to a variable whose kind may be another. */
+#define NO_RESULT INT32_MIN
+typedef struct Results {
+    const Descriptor *variable;
+    int64_t length;
+    struct Results *next;
+    int32_t values[];
+} Results;
+
+/* The requests or the message that a call was given, if any came from an MPI communicator. */
+typedef struct Watched {
+    const gw_handle *now; /* the program's variables, which the call may set to null */
+    int64_t count;
+    gw_handle before[];
+} Watched;
+
 typedef struct Call {
     const char *name;
     gw_comm comm;
     gw_stream stream;
     gw_status status;
     Mode mode;
-    gw_request *request; /* where the mode has one */
-    Held *held;          /* made for this call; what they name outlives it if a request needs it */
-    void *overflow;      /* a list of the scratch blocks that did not fit in `scratch` */
+    gw_request *request; /* where the mode has one, or else the message that a probe matches */
+    Origin origin;       /* the MPI communicator whose error handler decides about a failure */
+    Watched *watched;
+    Results *results;
+    Held *held;     /* made for this call; what they name outlives it if a request needs it */
+    void *overflow; /* a list of the scratch blocks that did not fit in `scratch` */
     size_t scratch_used;
     int64_t scratch[256];
 } Call;
 
 /** Evaluate a call of the C ABI and record its failure, unless `call` has failed already. */
 #define RUN(call, expression) ((void)((call)->status == GW_OK && call_check(call, expression)))
+
+/**
+ * RUN for a call that other ranks wait for, and that gw_comm_refuse doesn't serve. After a failure
+ * it makes the call `refused`, whose arguments the library rejects in its own way.
+ */
+#define RUN_TOGETHER(call, expression, refused)                                                    \
+    ((void)((call)->status == GW_OK ? call_check(call, expression) : (refused) == GW_OK))
 
 /** The whole body of an entry point that has only a communicator, `call.comm`, to translate. */
 #define FORWARD_ON(comm, function, ...)                                                            \
@@ -61,6 +88,15 @@ void call_fail(Call *call, gw_status status, const char *format, ...)
 
 /** Fail as the C library just has. */
 void call_relay(Call *call, gw_status status) __attribute__((cold));
+
+/** Make the other ranks of a transfer or a halo plan fail as this call has. */
+void call_refuse(Call *call) __attribute__((cold));
+
+/** Take the origin of the first of `handles` that has one, and forget those that the call ends. */
+void call_watch(Call *call, const gw_handle *handles, int64_t count);
+
+/** It is the handle at `index` among those that has failed. */
+void call_blame(Call *call, int64_t index);
 
 /** call_end for a call that has failed, or holds something. */
 void call_clean_up(Call *call, STAT);
@@ -79,25 +115,19 @@ gw_comm call_foreign_comm(Call *call, const char *name, const Descriptor *comm);
 
 gw_stream call_stream(Call *call, const Descriptor *stream);
 
-/** Where an integer or a type(MPI_Comm) keeps MPI's handle; null for anything else. */
-int32_t *call_mpi_handle(Call *call, const char *name, const Descriptor *handle);
+/** The handle of an MPI communicator, which becomes the call's origin unless that has one. */
+int32_t call_mpi_comm(Call *call, const char *name, const Descriptor *comm);
 
-/** A scalar of any integer kind. */
-int64_t call_integer(Call *call, const char *name, const Descriptor *scalar);
+void call_require_length(Call *call, const char *name, const Descriptor *list, int64_t length);
 
-/** One that is not negative. */
-int64_t call_natural(Call *call, const char *name, const Descriptor *scalar);
-
-/** The first `length` integers of a scalar or a vector of any kind; null if it is absent. */
-const int64_t *call_integers(Call *call, const char *name, const Descriptor *list, int64_t length);
-
-/** Likewise for logicals, as 0 or 1. */
+/** The first `length` logicals of a scalar or a vector, as 0 or 1; null if it is absent. */
 int32_t *call_flags(Call *call, const char *name, const Descriptor *list, int64_t length);
 
 /** Write back what call_flags returned, unless that was null. */
 void assign_flags(const Descriptor *list, const int32_t *flags, int64_t length);
 
-/** The address of a contiguous vector with at least `length` elements; null if it is absent. */
+/** The address of a vector that is declared contiguous, and has at least `length` elements; null if
+ * it is absent, or after a failure. */
 void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_t length);
 
 /** A C string without the trailing blanks; null if it is absent. */
@@ -115,17 +145,9 @@ static inline bool call_check(Call *call, gw_status status)
 
 static inline gw_comm call_comm(Call *call, const char *name, const Descriptor *comm)
 {
-    if (LIKELY(comm->version == CFI_VERSION && comm->rank == 0 && comm->type == CFI_type_struct &&
-               comm->elem_len == sizeof(gw_comm)))
+    if (LIKELY(comm->version == CFI_VERSION && descriptor_is_handle(comm)))
         return *(const gw_comm *)comm->base_addr;
     return call_foreign_comm(call, name, comm);
-}
-
-/** call_natural, or `absent`. */
-static inline int64_t call_count(Call *call, const char *name, const Descriptor *count,
-                                 int64_t absent)
-{
-    return count ? call_natural(call, name, count) : absent;
 }
 
 /** Give `view` a buffer handle, if the call's mode uses it after the call has returned. */
@@ -144,6 +166,9 @@ ALWAYS_INLINE void call_begin(Call *call, const char *name, const Descriptor *co
     call->status = GW_OK;
     call->mode = MODE_BLOCKING;
     call->request = NULL;
+    call->origin.known = false;
+    call->watched = NULL;
+    call->results = NULL;
     call->held = NULL;
     call->overflow = NULL;
     call->scratch_used = 0;
@@ -160,13 +185,17 @@ static inline void call_set_mode(Call *call, Mode mode, gw_request *request)
         *request = GW_NULL;
 }
 
-/** Clean up, and report through `stat`. A failure without `stat` ends the job. */
+/**
+ * Clean up, and report through `stat`. A failure first goes to the error handler of the call's
+ * origin, and without `stat` ends the job.
+ */
 static inline void call_end(Call *call, STAT)
 {
-    if (!LIKELY(call->status == GW_OK && !call->held && !call->overflow))
+    if (!LIKELY(call->status == GW_OK && !call->held && !call->overflow && !call->results &&
+                !call->origin.known && !call->watched && (!stat || descriptor_is_int32(stat))))
         call_clean_up(call, stat, errmsg);
     else if (stat)
-        *stat = GW_OK;
+        *(int32_t *)stat->base_addr = GW_OK;
 }
 
 /* The module's type(gw_envelope) keeps room for what later versions add, and hides the size. */
@@ -176,7 +205,7 @@ _Static_assert(sizeof(gw_envelope) <= ENVELOPE_BYTES, "a gw_envelope must fit th
 static inline gw_envelope *sized(gw_envelope *envelope)
 {
     if (envelope)
-        envelope->size = sizeof *envelope;
+        *envelope = (gw_envelope){sizeof *envelope, .source = GW_ANY_SOURCE, .tag = GW_ANY_TAG};
     return envelope;
 }
 

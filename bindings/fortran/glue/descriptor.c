@@ -23,16 +23,16 @@ static const void *type_record(const Descriptor *scalar)
     return record;
 }
 
-void gwf_show_c_ptr(void);
+void gwf2_show_c_ptr(void);
 
-void gwf_note_c_ptr(const Descriptor *sample)
+void gwf2_note_c_ptr(const Descriptor *sample)
 {
     c_ptr_record = type_record(sample);
 }
 
 __attribute__((constructor)) static void learn_c_ptr(void)
 {
-    gwf_show_c_ptr();
+    gwf2_show_c_ptr();
 }
 
 bool descriptor_is_c_ptr(const Descriptor *descriptor)
@@ -57,4 +57,43 @@ void *descriptor_pointer(const Descriptor *descriptor)
     if (descriptor->base_addr) /* gfortran 12 gives the constant c_null_ptr no address */
         memcpy(&pointer, descriptor->base_addr, sizeof pointer);
     return pointer;
+}
+
+bool descriptor_integer(const Descriptor *list, int64_t index, int64_t *value)
+{
+    const void *element = descriptor_element(list, index);
+    __extension__ __int128 wide = 0;
+    switch (list->elem_len) {
+    case sizeof(int8_t):
+        wide = (int64_t) * (const int8_t *)element;
+        break;
+    case sizeof(int16_t):
+        wide = *(const int16_t *)element;
+        break;
+    case sizeof(int32_t):
+        wide = *(const int32_t *)element;
+        break;
+    case sizeof(int64_t):
+        wide = *(const int64_t *)element;
+        break;
+    default:
+        memcpy(&wide, element, sizeof wide);
+    }
+    *value = (int64_t)wide;
+    return *value == wide;
+}
+
+bool descriptor_takes_result(const Descriptor *variable)
+{
+    return descriptor_is_integer(variable, 1) &&
+           (variable->elem_len == sizeof(int32_t) || variable->elem_len == sizeof(int64_t));
+}
+
+void descriptor_assign(const Descriptor *variable, int64_t index, int32_t value)
+{
+    void *element = descriptor_element(variable, index);
+    if (variable->elem_len == sizeof(int32_t))
+        *(int32_t *)element = value;
+    else
+        *(int64_t *)element = value;
 }

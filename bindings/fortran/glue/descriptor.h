@@ -20,7 +20,9 @@ typedef enum Category {
     CATEGORY_COMPLEX,
     CATEGORY_CHARACTER,
     CATEGORY_DERIVED,
-    CATEGORY_BFLOAT, /* a real that its size does not tell from IEEE's half precision */
+    CATEGORY_BFLOAT,      /* a real that its size does not tell from IEEE's half precision */
+    CATEGORY_LONG_DOUBLE, /* likewise from quad precision */
+    CATEGORY_LONG_DOUBLE_COMPLEX,
     CATEGORIES
 } Category;
 
@@ -38,9 +40,14 @@ static inline Category descriptor_category(const Descriptor *descriptor)
     case CFI_type_Logical:
         return CATEGORY_LOGICAL;
     case CFI_type_Real:
-        return CATEGORY_REAL;
+        return descriptor->elem_len > sizeof(double) && descriptor->type == CFI_type_long_double
+                   ? CATEGORY_LONG_DOUBLE
+                   : CATEGORY_REAL;
     case CFI_type_Complex:
-        return CATEGORY_COMPLEX;
+        return descriptor->elem_len > 2 * sizeof(double) &&
+                       descriptor->type == CFI_type_long_double_Complex
+                   ? CATEGORY_LONG_DOUBLE_COMPLEX
+                   : CATEGORY_COMPLEX;
     case CFI_type_Character:
         return CATEGORY_CHARACTER;
     case CFI_type_struct:
@@ -71,12 +78,19 @@ static inline Category descriptor_category(const Descriptor *descriptor)
         {CFI_type_float_Complex, CATEGORY_COMPLEX},
         {CFI_type_char, CATEGORY_CHARACTER},
         {CFI_type_Bool, CATEGORY_LOGICAL},
+        {CFI_type_long_double, CATEGORY_LONG_DOUBLE},
+        {CFI_type_long_double_Complex, CATEGORY_LONG_DOUBLE_COMPLEX},
 #ifdef FLANG_DESCRIPTORS
         {CFI_type_half_float, CATEGORY_REAL},
         {CFI_type_bfloat, CATEGORY_BFLOAT},
         {CFI_type_int_least16_t, CATEGORY_LOGICAL},
         {CFI_type_int_least32_t, CATEGORY_LOGICAL},
         {CFI_type_int_least64_t, CATEGORY_LOGICAL},
+        {CFI_type_int128_t, CATEGORY_INTEGER},
+        {CFI_type_extended_double, CATEGORY_LONG_DOUBLE},
+        {CFI_type_extended_double_Complex, CATEGORY_LONG_DOUBLE_COMPLEX},
+        {CFI_type_float128, CATEGORY_REAL},
+        {CFI_type_float128_Complex, CATEGORY_COMPLEX},
 #endif
     };
     for (size_t i = 0; i < sizeof codes / sizeof *codes; i++)
@@ -86,6 +100,38 @@ static inline Category descriptor_category(const Descriptor *descriptor)
 }
 
 #endif
+
+static inline bool descriptor_is_integer(const Descriptor *descriptor, int max_rank)
+{
+    return descriptor->rank <= max_rank && descriptor_category(descriptor) == CATEGORY_INTEGER;
+}
+
+/** Whether it is one integer of the usual kind. */
+static inline bool descriptor_is_int32(const Descriptor *descriptor)
+{
+    return descriptor->rank == 0 && descriptor->type == CFI_type_int32_t && descriptor->base_addr;
+}
+
+/** Whether it may be one of the module's handles, such as a type(gw_comm). */
+static inline bool descriptor_is_handle(const Descriptor *descriptor)
+{
+    return descriptor->rank == 0 && descriptor->type == CFI_type_struct &&
+           descriptor->elem_len == sizeof(uint64_t);
+}
+
+/** The MPI standard makes MPI_Comm and MPI_Op bind(c) types that hold only the integer handle. */
+static inline bool descriptor_is_mpi_type(const Descriptor *descriptor)
+{
+    return descriptor->rank == 0 && descriptor->type == CFI_type_struct &&
+           descriptor->elem_len == sizeof(int32_t);
+}
+
+/** Element `index` of integers or logicals. Returns whether it fits in `value`. */
+bool descriptor_integer(const Descriptor *list, int64_t index, int64_t *value);
+
+/** Whether it has integers of 4 or 8 bytes, which descriptor_assign can set. */
+bool descriptor_takes_result(const Descriptor *variable);
+void descriptor_assign(const Descriptor *variable, int64_t index, int32_t value);
 
 /** Whether it is one type(c_ptr). */
 bool descriptor_is_c_ptr(const Descriptor *descriptor);

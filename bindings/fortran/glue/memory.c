@@ -3,27 +3,43 @@
 
 #include "array.h"
 
-void gwf_device_count(int32_t *count, STAT)
+void gwf2_device_count(const Descriptor *count, STAT)
 {
-    FORWARD(gw_device_count, count);
+    Call call;
+    call_begin(&call, "gw_device_count", NULL, NULL);
+    int32_t *result = call_result(&call, "count", count);
+    RUN(&call, gw_device_count(result));
+    call_end(&call, stat, errmsg);
 }
 
-void gwf_device_select(int32_t device, STAT)
+void gwf2_device_select(const Descriptor *device, STAT)
 {
-    FORWARD(gw_device_select, device);
+    Call call;
+    call_begin(&call, "gw_device_select", NULL, NULL);
+    const int32_t wanted = call_int(&call, "device", device);
+    RUN(&call, gw_device_select(wanted));
+    call_end(&call, stat, errmsg);
 }
 
-void gwf_device_current(int32_t *device, STAT)
+void gwf2_device_current(const Descriptor *device, STAT)
 {
-    FORWARD(gw_device_current, device);
+    Call call;
+    call_begin(&call, "gw_device_current", NULL, NULL);
+    int32_t *result = call_result(&call, "device", device);
+    RUN(&call, gw_device_current(result));
+    call_end(&call, stat, errmsg);
 }
 
-void gwf_local_rank(int32_t *rank, STAT)
+void gwf2_local_rank(const Descriptor *rank, STAT)
 {
-    FORWARD(gw_local_rank, rank);
+    Call call;
+    call_begin(&call, "gw_local_rank", NULL, NULL);
+    int32_t *result = call_result(&call, "rank", rank);
+    RUN(&call, gw_local_rank(result));
+    call_end(&call, stat, errmsg);
 }
 
-void gwf_copy(const Descriptor *to, const Descriptor *from, TRAILING, const Descriptor *count)
+void gwf2_copy(const Descriptor *to, const Descriptor *from, TRAILING, const Descriptor *count)
 {
     Call call;
     Array target;
@@ -41,20 +57,24 @@ void gwf_copy(const Descriptor *to, const Descriptor *from, TRAILING, const Desc
         call_fail(&call, GW_ERR_MISMATCH,
                   "to holds %" PRId64 " elements but from holds %" PRId64 "; they must be equal",
                   a->bytes / target.element_bytes, b->bytes / source.element_bytes);
+    array_match(&call, &target, &source);
     RUN(&call, gw_copy(a->base, b->base, a->bytes, call.stream));
     call_end(&call, stat, errmsg);
 }
 
-void gwf_memory_query(const Descriptor *buffer, gw_memory *memory, int32_t *device, STAT)
+void gwf2_memory_query(const Descriptor *buffer, const Descriptor *memory, const Descriptor *device,
+                       STAT)
 {
     Call call;
     call_begin(&call, "gw_memory_query", NULL, NULL);
     const void *address = array_address(&call, "buffer", buffer);
-    RUN(&call, gw_memory_query(address, memory, device));
+    int32_t *kind = call_result(&call, "memory", memory);
+    int32_t *holder = call_result(&call, "device", device);
+    RUN(&call, gw_memory_query(address, kind, holder));
     call_end(&call, stat, errmsg);
 }
 
-void gwf_stream_create(const Descriptor *stream, STAT)
+void gwf2_stream_create(const Descriptor *stream, STAT)
 {
     Call call;
     call_begin(&call, "gw_stream_create", NULL, NULL);
@@ -64,7 +84,7 @@ void gwf_stream_create(const Descriptor *stream, STAT)
     call_end(&call, stat, errmsg);
 }
 
-void gwf_stream_destroy(const Descriptor *stream, STAT)
+void gwf2_stream_destroy(const Descriptor *stream, STAT)
 {
     Call call;
     call_begin(&call, "gw_stream_destroy", NULL, stream);
@@ -72,7 +92,7 @@ void gwf_stream_destroy(const Descriptor *stream, STAT)
     call_end(&call, stat, errmsg);
 }
 
-void gwf_stream_synchronize(const Descriptor *stream, STAT)
+void gwf2_stream_synchronize(const Descriptor *stream, STAT)
 {
     Call call;
     call_begin(&call, "gw_stream_synchronize", NULL, stream);

@@ -32,11 +32,20 @@ typedef struct Side {
     const Descriptor *starts;
     bool varies; /* a v-form, which needs `counts` */
     bool for_neighbours;
+    bool pairs; /* its numbers are taken two at a time, also by the counts */
 } Side;
 
-#define EVEN(buffer, count)                    ((Side){buffer, count, NULL, NULL, false, false})
-#define VARYING(buffer, count, counts, starts) ((Side){buffer, count, counts, starts, true, false})
-#define NO_ROOT                                0
+#define EVEN(buffer, count) ((Side){buffer, count, NULL, NULL, false, false, false})
+#define VARYING(buffer, count, counts, starts)                                                     \
+    ((Side){buffer, count, counts, starts, true, false, false})
+#define NO_ROOT 0
+
+/* A side of a reduction. */
+static inline Side reduced(Side side, gw_op op, const gw_type *type)
+{
+    side.pairs = (op == GW_MINLOC || op == GW_MAXLOC) && !type;
+    return side;
+}
 
 /* The same for the C ABI. */
 typedef struct Operands {
@@ -123,6 +132,14 @@ ALWAYS_INLINE void read_side(Call *call, const Side *side, int which, Operands *
     out->view[which] = NULL;
     out->counts[which] = out->starts[which] = NULL;
     array_read(call, side_names[which], side->buffer, &out->array[which]);
+    if (!LIKELY(!side->pairs))
+        array_pair(&out->array[which], side->count != NULL);
+}
+
+ALWAYS_INLINE void match_sides(Call *call, const Operands *out)
+{
+    if (out->view[SEND] && out->view[RECV])
+        array_match(call, &out->array[SEND], &out->array[RECV]);
 }
 
 /* Inline, so that each operation's shape is worked out when it is compiled. */
@@ -149,6 +166,7 @@ ALWAYS_INLINE void read_collective(Call *call, const Shape *shape, Side send, Si
         settle(call, shape, &send, SEND, out);
     if (!(shape->holds[RECV] & AT_ROOT) || is_root(call, root))
         settle(call, shape, &recv, RECV, out);
+    match_sides(call, out);
 }
 
 /* A count is the length of a whole buffer here, which makes the buffer an ordinary array. */
@@ -171,6 +189,7 @@ static void read_varying(Call *call, Side send, Side recv, Operands *out)
     }
     settle_varying(call, send, SEND, out);
     settle_varying(call, recv, RECV, out);
+    match_sides(call, out);
     if (array_same(&out->array[SEND], &out->array[RECV]))
         out->view[SEND] = out->view[RECV];
 }
@@ -191,6 +210,7 @@ static void read_neighbours(Call *call, int send_holds, int recv_holds, Side sen
         settle(call, &shape, &send, SEND, out);
         settle(call, &shape, &recv, RECV, out);
     }
+    match_sides(call, out);
 }
 
 static void read_lists(Call *call, const Descriptor *sends, const Descriptor *recvs, Operands *out)

@@ -69,9 +69,9 @@ static int32_t flag_if(Call *call, const char *name, const Descriptor *logical, 
     return set && *set ? flag : 0;
 }
 
-void gwf_op_create(Subroutine combine, const Descriptor *mold, gw_op *handle, STAT,
-                   const Descriptor *context, const Descriptor *commutative,
-                   const Descriptor *any_thread)
+void gwf2_op_create(Subroutine combine, const Descriptor *mold, gw_op *handle, STAT,
+                    const Descriptor *context, const Descriptor *commutative,
+                    const Descriptor *any_thread)
 {
     Call call;
     Array element;

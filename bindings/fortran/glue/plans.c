@@ -49,17 +49,17 @@ static Record *read_records(Call *call, const char *name, const Descriptor *list
     return call->status == GW_OK ? records : NULL;
 }
 
-Record gwf_link(int32_t peer, const Descriptor *send, const Descriptor *recv, STAT,
-                const int32_t *send_tag, const int32_t *recv_tag)
+Record gwf2_link(const Descriptor *peer, const Descriptor *send, const Descriptor *recv, STAT,
+                 const Descriptor *send_tag, const Descriptor *recv_tag)
 {
     Call call;
     Array array = {0};
     Record record = {.words = {0}};
     Link *link = &record.link;
     call_begin(&call, "gw_link", NULL, NULL);
-    link->peer = peer;
-    link->send_tag = send_tag ? *send_tag : 0;
-    link->recv_tag = recv_tag ? *recv_tag : 0;
+    link->peer = call_int(&call, "peer", peer); /* translated later: MPI may not be running yet */
+    link->send_tag = call_optional_int(&call, "send_tag", send_tag, 0);
+    link->recv_tag = call_optional_int(&call, "recv_tag", recv_tag, 0);
     if (send)
         link->send = *array_counted(&call, "send", send, NULL, &array);
     if (recv)
@@ -67,8 +67,8 @@ Record gwf_link(int32_t peer, const Descriptor *send, const Descriptor *recv, ST
     return end_record(&call, &record, stat, errmsg);
 }
 
-void gwf_exchange_init(const Descriptor *links, int32_t tag, const Descriptor *comm,
-                       gw_request *plan, STAT)
+void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const Descriptor *comm,
+                        gw_request *plan, STAT)
 {
     Call call;
     call_begin(&call, "gw_exchange_init", comm, NULL);
@@ -79,14 +79,16 @@ void gwf_exchange_init(const Descriptor *links, int32_t tag, const Descriptor *c
     for (int64_t i = 0; list && i < count; i++) {
         Link *link = &records[i].link;
         list[i] = (gw_link){
-            .peer = link->peer,
+            .peer = peer_to_c(&call, "a link's peer", link->peer),
             .send = link->send.size ? call_keep(&call, &link->send) : NULL,
             .recv = link->recv.size ? call_keep(&call, &link->recv) : NULL,
             .send_tag = link->send_tag,
             .recv_tag = link->recv_tag,
         };
     }
-    RUN(&call, gw_exchange_init(count, list, sizeof *list, tag, call.comm, plan));
+    const int32_t label = call_tag(&call, "tag", tag);
+    RUN_TOGETHER(&call, gw_exchange_init(count, list, sizeof *list, label, call.comm, plan),
+                 gw_exchange_init(-1, NULL, sizeof *list, label, call.comm, plan));
     call_end(&call, stat, errmsg);
 }
 
@@ -104,8 +106,8 @@ static int64_t read_per_axis(Call *call, const char *name, const Descriptor *lis
     return list->rank ? length : 0;
 }
 
-Record gwf_field(const Descriptor *buffer, const Descriptor *width, STAT, const Descriptor *overlap,
-                 const int32_t *first_dim)
+Record gwf2_field(const Descriptor *buffer, const Descriptor *width, STAT,
+                  const Descriptor *overlap, const Descriptor *first_dim)
 {
     Call call;
     Array array = {0};
@@ -113,7 +115,7 @@ Record gwf_field(const Descriptor *buffer, const Descriptor *width, STAT, const 
     Field *field = &record.field;
     call_begin(&call, "gw_field", NULL, NULL);
     field->view = *array_shaped(&call, "array", buffer, &array);
-    const int32_t first = first_dim ? *first_dim : 1;
+    const int32_t first = call_optional_int(&call, "first_dim", first_dim, 1);
     if (first >= 1 && first <= buffer->rank)
         field->halo.first_axis = first - 1;
     else
@@ -148,8 +150,8 @@ static int32_t halo_flags(Call *call, int32_t in_grid, const Descriptor *axes,
     return flags;
 }
 
-void gwf_halo_init(const Descriptor *fields, int32_t tag, const Descriptor *cart, gw_request *plan,
-                   STAT, const Descriptor *axes, const Descriptor *corners)
+void gwf2_halo_init(const Descriptor *fields, const Descriptor *tag, const Descriptor *cart,
+                    gw_request *plan, STAT, const Descriptor *axes, const Descriptor *corners)
 {
     Call call;
     call_begin(&call, "gw_halo_init", cart, NULL);
@@ -165,6 +167,9 @@ void gwf_halo_init(const Descriptor *fields, int32_t tag, const Descriptor *cart
         list[i] = records[i].field.halo;
         list[i].view = call_keep(&call, &records[i].field.view);
     }
-    RUN(&call, gw_halo_init(count, list, sizeof *list, flags, tag, call.comm, plan));
+    const int32_t label = call_tag(&call, "tag", tag);
+    if (call.status != GW_OK)
+        call_refuse(&call);
+    RUN(&call, gw_halo_init(count, list, sizeof *list, flags, label, call.comm, plan));
     call_end(&call, stat, errmsg);
 }

@@ -5,7 +5,7 @@
 #ifndef GWF_TRANSFER_H
 #define GWF_TRANSFER_H
 
-#include "call.h"
+#include "constants.h"
 
 /* A blocking entry point has its transfer_X inlined, where the other modes then fall away. */
 #define FLAT_ENTRY __attribute__((flatten))
@@ -22,9 +22,21 @@
 #define DRIVE(call, operation, ...)                                                                \
     DRIVE_MODES(call, operation, gw_##operation(__VA_ARGS__, (call)->stream), __VA_ARGS__)
 
+/** The same for a collective, which the other ranks must not be left waiting in. */
+#define DRIVE_COLLECTIVE(call, operation, ...)                                                     \
+    do {                                                                                           \
+        if (!LIKELY((call)->status == GW_OK))                                                      \
+            call_refuse(call);                                                                     \
+        DRIVE(call, operation, __VA_ARGS__);                                                       \
+    } while (0)
+
 /** The same for an operation whose blocking form gives an envelope. */
 #define DRIVE_RECEIVING(call, operation, envelope, ...)                                            \
-    DRIVE_MODES(call, operation, gw_##operation(__VA_ARGS__, (call)->stream, sized(envelope)),     \
-                __VA_ARGS__)
+    do {                                                                                           \
+        sized(envelope);                                                                           \
+        DRIVE_MODES(call, operation, gw_##operation(__VA_ARGS__, (call)->stream, envelope),        \
+                    __VA_ARGS__);                                                                  \
+        envelope_to_fortran(envelope);                                                             \
+    } while (0)
 
 #endif

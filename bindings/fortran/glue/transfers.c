@@ -3,17 +3,19 @@
 #include "transfer.h"
 /* clang-format off */
 
-static void transfer_send(Call *call, const Descriptor *send, int32_t dest, int32_t tag,
-                          const Descriptor *count)
+static void transfer_send(Call *call, const Descriptor *send, const Descriptor *dest,
+                          const Descriptor *tag, const Descriptor *count)
 {
+    const int32_t c_dest = call_peer(call, "dest", dest);
+    const int32_t c_tag = call_tag(call, "tag", tag);
     Operands x;
     read_one(call, "send", EVEN(send, count), SEND, &x);
-    DRIVE(call, send, x.view[SEND], dest, tag, call->comm);
+    DRIVE(call, send, x.view[SEND], c_dest, c_tag, call->comm);
 }
 
-FLAT_ENTRY void gwf_send(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                         int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                         const Descriptor *count)
+FLAT_ENTRY void gwf2_send(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                          const Descriptor *comm, const Descriptor *stat, const Descriptor *errmsg,
+                          const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_send", comm, stream);
@@ -21,9 +23,9 @@ FLAT_ENTRY void gwf_send(const Descriptor *send, int32_t dest, int32_t tag, cons
     call_end(&call, stat, errmsg);
 }
 
-void gwf_isend(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-               gw_request *request, int32_t *stat, const Descriptor *errmsg,
-               const Descriptor *stream, const Descriptor *count)
+void gwf2_isend(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_isend", comm, stream);
@@ -32,9 +34,9 @@ void gwf_isend(const Descriptor *send, int32_t dest, int32_t tag, const Descript
     call_end(&call, stat, errmsg);
 }
 
-void gwf_send_enqueue(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                      const Descriptor *stream, gw_request *request, int32_t *stat,
-                      const Descriptor *errmsg, const Descriptor *count)
+void gwf2_send_enqueue(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                       const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                       const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_send_enqueue", comm, stream);
@@ -43,9 +45,9 @@ void gwf_send_enqueue(const Descriptor *send, int32_t dest, int32_t tag, const D
     call_end(&call, stat, errmsg);
 }
 
-void gwf_send_init(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                   const Descriptor *count)
+void gwf2_send_init(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                    const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                    const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_send_init", comm, NULL);
@@ -54,17 +56,19 @@ void gwf_send_init(const Descriptor *send, int32_t dest, int32_t tag, const Desc
     call_end(&call, stat, errmsg);
 }
 
-static void transfer_ssend(Call *call, const Descriptor *send, int32_t dest, int32_t tag,
-                           const Descriptor *count)
+static void transfer_ssend(Call *call, const Descriptor *send, const Descriptor *dest,
+                           const Descriptor *tag, const Descriptor *count)
 {
+    const int32_t c_dest = call_peer(call, "dest", dest);
+    const int32_t c_tag = call_tag(call, "tag", tag);
     Operands x;
     read_one(call, "send", EVEN(send, count), SEND, &x);
-    DRIVE(call, ssend, x.view[SEND], dest, tag, call->comm);
+    DRIVE(call, ssend, x.view[SEND], c_dest, c_tag, call->comm);
 }
 
-FLAT_ENTRY void gwf_ssend(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                          int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                          const Descriptor *count)
+FLAT_ENTRY void gwf2_ssend(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                           const Descriptor *comm, const Descriptor *stat, const Descriptor *errmsg,
+                           const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ssend", comm, stream);
@@ -72,9 +76,9 @@ FLAT_ENTRY void gwf_ssend(const Descriptor *send, int32_t dest, int32_t tag, con
     call_end(&call, stat, errmsg);
 }
 
-void gwf_issend(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                const Descriptor *stream, const Descriptor *count)
+void gwf2_issend(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                 const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                 const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_issend", comm, stream);
@@ -83,9 +87,9 @@ void gwf_issend(const Descriptor *send, int32_t dest, int32_t tag, const Descrip
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ssend_enqueue(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                       const Descriptor *stream, gw_request *request, int32_t *stat,
-                       const Descriptor *errmsg, const Descriptor *count)
+void gwf2_ssend_enqueue(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                        const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                        const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ssend_enqueue", comm, stream);
@@ -94,9 +98,9 @@ void gwf_ssend_enqueue(const Descriptor *send, int32_t dest, int32_t tag, const 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ssend_init(const Descriptor *send, int32_t dest, int32_t tag, const Descriptor *comm,
-                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                    const Descriptor *count)
+void gwf2_ssend_init(const Descriptor *send, const Descriptor *dest, const Descriptor *tag,
+                     const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                     const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ssend_init", comm, NULL);
@@ -105,18 +109,20 @@ void gwf_ssend_init(const Descriptor *send, int32_t dest, int32_t tag, const Des
     call_end(&call, stat, errmsg);
 }
 
-static void transfer_recv(Call *call, const Descriptor *recv, int32_t source, int32_t tag,
-                          gw_envelope *envelope, const Descriptor *count)
+static void transfer_recv(Call *call, const Descriptor *recv, const Descriptor *source,
+                          const Descriptor *tag, gw_envelope *envelope, const Descriptor *count)
 {
+    const int32_t c_source = call_peer(call, "source", source);
+    const int32_t c_tag = call_tag(call, "tag", tag);
     Operands x;
     read_one(call, "recv", EVEN(recv, count), RECV, &x);
-    DRIVE_RECEIVING(call, recv, envelope, x.view[RECV], source, tag, call->comm);
+    DRIVE_RECEIVING(call, recv, envelope, x.view[RECV], c_source, c_tag, call->comm);
 }
 
-FLAT_ENTRY void gwf_recv(const Descriptor *recv, int32_t source, int32_t tag,
-                         const Descriptor *comm, gw_envelope *envelope, int32_t *stat,
-                         const Descriptor *errmsg, const Descriptor *stream,
-                         const Descriptor *count)
+FLAT_ENTRY void gwf2_recv(const Descriptor *recv, const Descriptor *source, const Descriptor *tag,
+                          const Descriptor *comm, gw_envelope *envelope, const Descriptor *stat,
+                          const Descriptor *errmsg, const Descriptor *stream,
+                          const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_recv", comm, stream);
@@ -124,9 +130,9 @@ FLAT_ENTRY void gwf_recv(const Descriptor *recv, int32_t source, int32_t tag,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_irecv(const Descriptor *recv, int32_t source, int32_t tag, const Descriptor *comm,
-               gw_request *request, int32_t *stat, const Descriptor *errmsg,
-               const Descriptor *stream, const Descriptor *count)
+void gwf2_irecv(const Descriptor *recv, const Descriptor *source, const Descriptor *tag,
+                const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_irecv", comm, stream);
@@ -135,9 +141,9 @@ void gwf_irecv(const Descriptor *recv, int32_t source, int32_t tag, const Descri
     call_end(&call, stat, errmsg);
 }
 
-void gwf_recv_enqueue(const Descriptor *recv, int32_t source, int32_t tag, const Descriptor *comm,
-                      const Descriptor *stream, gw_request *request, int32_t *stat,
-                      const Descriptor *errmsg, const Descriptor *count)
+void gwf2_recv_enqueue(const Descriptor *recv, const Descriptor *source, const Descriptor *tag,
+                       const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                       const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_recv_enqueue", comm, stream);
@@ -146,9 +152,9 @@ void gwf_recv_enqueue(const Descriptor *recv, int32_t source, int32_t tag, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_recv_init(const Descriptor *recv, int32_t source, int32_t tag, const Descriptor *comm,
-                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                   const Descriptor *count)
+void gwf2_recv_init(const Descriptor *recv, const Descriptor *source, const Descriptor *tag,
+                    const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                    const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_recv_init", comm, NULL);
@@ -157,22 +163,28 @@ void gwf_recv_init(const Descriptor *recv, int32_t source, int32_t tag, const De
     call_end(&call, stat, errmsg);
 }
 
-static void transfer_sendrecv(Call *call, const Descriptor *send, int32_t dest, int32_t send_tag,
-                              const Descriptor *recv, int32_t source, int32_t recv_tag,
+static void transfer_sendrecv(Call *call, const Descriptor *send, const Descriptor *dest,
+                              const Descriptor *send_tag, const Descriptor *recv,
+                              const Descriptor *source, const Descriptor *recv_tag,
                               gw_envelope *envelope, const Descriptor *count,
                               const Descriptor *recv_count)
 {
+    const int32_t c_dest = call_peer(call, "dest", dest);
+    const int32_t c_send_tag = call_tag(call, "send_tag", send_tag);
+    const int32_t c_source = call_peer(call, "source", source);
+    const int32_t c_recv_tag = call_tag(call, "recv_tag", recv_tag);
     Operands x;
     read_pair(call, EVEN(send, count), EVEN(recv, recv_count ? recv_count : count), &x);
-    DRIVE_RECEIVING(call, sendrecv, envelope, x.view[SEND], dest, send_tag, x.view[RECV], source,
-                    recv_tag, call->comm);
+    DRIVE_RECEIVING(call, sendrecv, envelope, x.view[SEND], c_dest, c_send_tag, x.view[RECV],
+                    c_source, c_recv_tag, call->comm);
 }
 
-FLAT_ENTRY void gwf_sendrecv(const Descriptor *send, int32_t dest, int32_t send_tag,
-                             const Descriptor *recv, int32_t source, int32_t recv_tag,
-                             const Descriptor *comm, gw_envelope *envelope, int32_t *stat,
-                             const Descriptor *errmsg, const Descriptor *stream,
-                             const Descriptor *count, const Descriptor *recv_count)
+FLAT_ENTRY void gwf2_sendrecv(const Descriptor *send, const Descriptor *dest,
+                              const Descriptor *send_tag, const Descriptor *recv,
+                              const Descriptor *source, const Descriptor *recv_tag,
+                              const Descriptor *comm, gw_envelope *envelope, const Descriptor *stat,
+                              const Descriptor *errmsg, const Descriptor *stream,
+                              const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_sendrecv", comm, stream);
@@ -181,10 +193,11 @@ FLAT_ENTRY void gwf_sendrecv(const Descriptor *send, int32_t dest, int32_t send_
     call_end(&call, stat, errmsg);
 }
 
-void gwf_isendrecv(const Descriptor *send, int32_t dest, int32_t send_tag, const Descriptor *recv,
-                   int32_t source, int32_t recv_tag, const Descriptor *comm, gw_request *request,
-                   int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                   const Descriptor *count, const Descriptor *recv_count)
+void gwf2_isendrecv(const Descriptor *send, const Descriptor *dest, const Descriptor *send_tag,
+                    const Descriptor *recv, const Descriptor *source, const Descriptor *recv_tag,
+                    const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                    const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
+                    const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_isendrecv", comm, stream);
@@ -193,11 +206,12 @@ void gwf_isendrecv(const Descriptor *send, int32_t dest, int32_t send_tag, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_sendrecv_enqueue(const Descriptor *send, int32_t dest, int32_t send_tag,
-                          const Descriptor *recv, int32_t source, int32_t recv_tag,
-                          const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                          int32_t *stat, const Descriptor *errmsg, const Descriptor *count,
-                          const Descriptor *recv_count)
+void gwf2_sendrecv_enqueue(const Descriptor *send, const Descriptor *dest,
+                           const Descriptor *send_tag, const Descriptor *recv,
+                           const Descriptor *source, const Descriptor *recv_tag,
+                           const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                           const Descriptor *stat, const Descriptor *errmsg,
+                           const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_sendrecv_enqueue", comm, stream);
@@ -206,11 +220,11 @@ void gwf_sendrecv_enqueue(const Descriptor *send, int32_t dest, int32_t send_tag
     call_end(&call, stat, errmsg);
 }
 
-void gwf_sendrecv_init(const Descriptor *send, int32_t dest, int32_t send_tag,
-                       const Descriptor *recv, int32_t source, int32_t recv_tag,
-                       const Descriptor *comm, gw_request *request, int32_t *stat,
-                       const Descriptor *errmsg, const Descriptor *count,
-                       const Descriptor *recv_count)
+void gwf2_sendrecv_init(const Descriptor *send, const Descriptor *dest, const Descriptor *send_tag,
+                        const Descriptor *recv, const Descriptor *source,
+                        const Descriptor *recv_tag, const Descriptor *comm, gw_request *request,
+                        const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count,
+                        const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_sendrecv_init", comm, NULL);
@@ -221,11 +235,11 @@ void gwf_sendrecv_init(const Descriptor *send, int32_t dest, int32_t send_tag,
 
 static void transfer_barrier(Call *call)
 {
-    DRIVE(call, barrier, call->comm);
+    DRIVE_COLLECTIVE(call, barrier, call->comm);
 }
 
-FLAT_ENTRY void gwf_barrier(const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                            const Descriptor *stream)
+FLAT_ENTRY void gwf2_barrier(const Descriptor *comm, const Descriptor *stat,
+                             const Descriptor *errmsg, const Descriptor *stream)
 {
     Call call;
     call_begin(&call, "gw_barrier", comm, stream);
@@ -233,8 +247,8 @@ FLAT_ENTRY void gwf_barrier(const Descriptor *comm, int32_t *stat, const Descrip
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ibarrier(const Descriptor *comm, gw_request *request, int32_t *stat,
-                  const Descriptor *errmsg, const Descriptor *stream)
+void gwf2_ibarrier(const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                   const Descriptor *errmsg, const Descriptor *stream)
 {
     Call call;
     call_begin(&call, "gw_ibarrier", comm, stream);
@@ -243,8 +257,8 @@ void gwf_ibarrier(const Descriptor *comm, gw_request *request, int32_t *stat,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_barrier_enqueue(const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                         int32_t *stat, const Descriptor *errmsg)
+void gwf2_barrier_enqueue(const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                          const Descriptor *stat, const Descriptor *errmsg)
 {
     Call call;
     call_begin(&call, "gw_barrier_enqueue", comm, stream);
@@ -253,8 +267,8 @@ void gwf_barrier_enqueue(const Descriptor *comm, const Descriptor *stream, gw_re
     call_end(&call, stat, errmsg);
 }
 
-void gwf_barrier_init(const Descriptor *comm, gw_request *request, int32_t *stat,
-                      const Descriptor *errmsg)
+void gwf2_barrier_init(const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                       const Descriptor *errmsg)
 {
     Call call;
     call_begin(&call, "gw_barrier_init", comm, NULL);
@@ -263,17 +277,18 @@ void gwf_barrier_init(const Descriptor *comm, gw_request *request, int32_t *stat
     call_end(&call, stat, errmsg);
 }
 
-static void transfer_bcast(Call *call, const Descriptor *buffer, int32_t root,
+static void transfer_bcast(Call *call, const Descriptor *buffer, const Descriptor *root,
                            const Descriptor *count)
 {
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     read_one(call, "buffer", EVEN(buffer, count), SEND, &x);
-    DRIVE(call, bcast, x.view[SEND], root, call->comm);
+    DRIVE_COLLECTIVE(call, bcast, x.view[SEND], c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_bcast(const Descriptor *buffer, int32_t root, const Descriptor *comm,
-                          int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                          const Descriptor *count)
+FLAT_ENTRY void gwf2_bcast(const Descriptor *buffer, const Descriptor *root, const Descriptor *comm,
+                           const Descriptor *stat, const Descriptor *errmsg,
+                           const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_bcast", comm, stream);
@@ -281,9 +296,9 @@ FLAT_ENTRY void gwf_bcast(const Descriptor *buffer, int32_t root, const Descript
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ibcast(const Descriptor *buffer, int32_t root, const Descriptor *comm, gw_request *request,
-                int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                const Descriptor *count)
+void gwf2_ibcast(const Descriptor *buffer, const Descriptor *root, const Descriptor *comm,
+                 gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                 const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ibcast", comm, stream);
@@ -292,9 +307,9 @@ void gwf_ibcast(const Descriptor *buffer, int32_t root, const Descriptor *comm, 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_bcast_enqueue(const Descriptor *buffer, int32_t root, const Descriptor *comm,
-                       const Descriptor *stream, gw_request *request, int32_t *stat,
-                       const Descriptor *errmsg, const Descriptor *count)
+void gwf2_bcast_enqueue(const Descriptor *buffer, const Descriptor *root, const Descriptor *comm,
+                        const Descriptor *stream, gw_request *request, const Descriptor *stat,
+                        const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_bcast_enqueue", comm, stream);
@@ -303,9 +318,9 @@ void gwf_bcast_enqueue(const Descriptor *buffer, int32_t root, const Descriptor 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_bcast_init(const Descriptor *buffer, int32_t root, const Descriptor *comm,
-                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                    const Descriptor *count)
+void gwf2_bcast_init(const Descriptor *buffer, const Descriptor *root, const Descriptor *comm,
+                     gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                     const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_bcast_init", comm, NULL);
@@ -315,17 +330,19 @@ void gwf_bcast_init(const Descriptor *buffer, int32_t root, const Descriptor *co
 }
 
 static void transfer_gather(Call *call, const Descriptor *send, const Descriptor *recv,
-                            int32_t root, const Descriptor *count)
+                            const Descriptor *root, const Descriptor *count)
 {
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, ALL_BLOCKS | AT_ROOT}, RECV};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), root, &x);
-    DRIVE(call, gather, x.view[SEND], x.view[RECV], root, call->comm);
+    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), c_root, &x);
+    DRIVE_COLLECTIVE(call, gather, x.view[SEND], x.view[RECV], c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_gather(const Descriptor *send, const Descriptor *recv, int32_t root,
-                           const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                           const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_gather(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                            const Descriptor *comm, const Descriptor *stat,
+                            const Descriptor *errmsg, const Descriptor *stream,
+                            const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gather", comm, stream);
@@ -333,9 +350,9 @@ FLAT_ENTRY void gwf_gather(const Descriptor *send, const Descriptor *recv, int32
     call_end(&call, stat, errmsg);
 }
 
-void gwf_igather(const Descriptor *send, const Descriptor *recv, int32_t root,
-                 const Descriptor *comm, gw_request *request, int32_t *stat,
-                 const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
+void gwf2_igather(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                  const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                  const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_igather", comm, stream);
@@ -344,9 +361,9 @@ void gwf_igather(const Descriptor *send, const Descriptor *recv, int32_t root,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_gather_enqueue(const Descriptor *send, const Descriptor *recv, int32_t root,
-                        const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                        int32_t *stat, const Descriptor *errmsg, const Descriptor *count)
+void gwf2_gather_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                         const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                         const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gather_enqueue", comm, stream);
@@ -355,9 +372,9 @@ void gwf_gather_enqueue(const Descriptor *send, const Descriptor *recv, int32_t 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_gather_init(const Descriptor *send, const Descriptor *recv, int32_t root,
-                     const Descriptor *comm, gw_request *request, int32_t *stat,
-                     const Descriptor *errmsg, const Descriptor *count)
+void gwf2_gather_init(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                      const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                      const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gather_init", comm, NULL);
@@ -367,21 +384,23 @@ void gwf_gather_init(const Descriptor *send, const Descriptor *recv, int32_t roo
 }
 
 static void transfer_gatherv(Call *call, const Descriptor *send, const Descriptor *recv,
-                             const Descriptor *counts, const Descriptor *starts, int32_t root,
-                             const Descriptor *count)
+                             const Descriptor *counts, const Descriptor *starts,
+                             const Descriptor *root, const Descriptor *count)
 {
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, ALL_BLOCKS | AT_ROOT}, RECV};
-    read_collective(call, &shape, EVEN(send, count), VARYING(recv, count, counts, starts), root,
+    read_collective(call, &shape, EVEN(send, count), VARYING(recv, count, counts, starts), c_root,
                     &x);
-    DRIVE(call, gatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], root,
-          call->comm);
+    DRIVE_COLLECTIVE(call, gatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV],
+                     c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_gatherv(const Descriptor *send, const Descriptor *recv,
-                            const Descriptor *counts, const Descriptor *starts, int32_t root,
-                            const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                            const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_gatherv(const Descriptor *send, const Descriptor *recv,
+                             const Descriptor *counts, const Descriptor *starts,
+                             const Descriptor *root, const Descriptor *comm, const Descriptor *stat,
+                             const Descriptor *errmsg, const Descriptor *stream,
+                             const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gatherv", comm, stream);
@@ -389,10 +408,10 @@ FLAT_ENTRY void gwf_gatherv(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_igatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                  const Descriptor *starts, int32_t root, const Descriptor *comm,
-                  gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                  const Descriptor *stream, const Descriptor *count)
+void gwf2_igatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                   const Descriptor *starts, const Descriptor *root, const Descriptor *comm,
+                   gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                   const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_igatherv", comm, stream);
@@ -401,10 +420,10 @@ void gwf_igatherv(const Descriptor *send, const Descriptor *recv, const Descript
     call_end(&call, stat, errmsg);
 }
 
-void gwf_gatherv_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                         const Descriptor *starts, int32_t root, const Descriptor *comm,
-                         const Descriptor *stream, gw_request *request, int32_t *stat,
-                         const Descriptor *errmsg, const Descriptor *count)
+void gwf2_gatherv_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                          const Descriptor *starts, const Descriptor *root, const Descriptor *comm,
+                          const Descriptor *stream, gw_request *request, const Descriptor *stat,
+                          const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gatherv_enqueue", comm, stream);
@@ -413,10 +432,10 @@ void gwf_gatherv_enqueue(const Descriptor *send, const Descriptor *recv, const D
     call_end(&call, stat, errmsg);
 }
 
-void gwf_gatherv_init(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                      const Descriptor *starts, int32_t root, const Descriptor *comm,
-                      gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                      const Descriptor *count)
+void gwf2_gatherv_init(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                       const Descriptor *starts, const Descriptor *root, const Descriptor *comm,
+                       gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                       const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_gatherv_init", comm, NULL);
@@ -426,17 +445,19 @@ void gwf_gatherv_init(const Descriptor *send, const Descriptor *recv, const Desc
 }
 
 static void transfer_scatter(Call *call, const Descriptor *send, const Descriptor *recv,
-                             int32_t root, const Descriptor *count)
+                             const Descriptor *root, const Descriptor *count)
 {
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     static const Shape shape = {{ALL_BLOCKS | AT_ROOT, OWN_BLOCK}, SEND};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), root, &x);
-    DRIVE(call, scatter, x.view[SEND], x.view[RECV], root, call->comm);
+    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), c_root, &x);
+    DRIVE_COLLECTIVE(call, scatter, x.view[SEND], x.view[RECV], c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_scatter(const Descriptor *send, const Descriptor *recv, int32_t root,
-                            const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                            const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_scatter(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                             const Descriptor *comm, const Descriptor *stat,
+                             const Descriptor *errmsg, const Descriptor *stream,
+                             const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatter", comm, stream);
@@ -444,9 +465,9 @@ FLAT_ENTRY void gwf_scatter(const Descriptor *send, const Descriptor *recv, int3
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iscatter(const Descriptor *send, const Descriptor *recv, int32_t root,
-                  const Descriptor *comm, gw_request *request, int32_t *stat,
-                  const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
+void gwf2_iscatter(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                   const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                   const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_iscatter", comm, stream);
@@ -455,9 +476,9 @@ void gwf_iscatter(const Descriptor *send, const Descriptor *recv, int32_t root,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scatter_enqueue(const Descriptor *send, const Descriptor *recv, int32_t root,
-                         const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                         int32_t *stat, const Descriptor *errmsg, const Descriptor *count)
+void gwf2_scatter_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                          const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                          const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatter_enqueue", comm, stream);
@@ -466,9 +487,9 @@ void gwf_scatter_enqueue(const Descriptor *send, const Descriptor *recv, int32_t
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scatter_init(const Descriptor *send, const Descriptor *recv, int32_t root,
-                      const Descriptor *comm, gw_request *request, int32_t *stat,
-                      const Descriptor *errmsg, const Descriptor *count)
+void gwf2_scatter_init(const Descriptor *send, const Descriptor *recv, const Descriptor *root,
+                       const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                       const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatter_init", comm, NULL);
@@ -478,21 +499,23 @@ void gwf_scatter_init(const Descriptor *send, const Descriptor *recv, int32_t ro
 }
 
 static void transfer_scatterv(Call *call, const Descriptor *send, const Descriptor *counts,
-                              const Descriptor *starts, const Descriptor *recv, int32_t root,
-                              const Descriptor *count)
+                              const Descriptor *starts, const Descriptor *recv,
+                              const Descriptor *root, const Descriptor *count)
 {
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     static const Shape shape = {{ALL_BLOCKS | AT_ROOT, OWN_BLOCK}, SEND};
-    read_collective(call, &shape, VARYING(send, count, counts, starts), EVEN(recv, count), root,
+    read_collective(call, &shape, VARYING(send, count, counts, starts), EVEN(recv, count), c_root,
                     &x);
-    DRIVE(call, scatterv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV], root,
-          call->comm);
+    DRIVE_COLLECTIVE(call, scatterv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV],
+                     c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_scatterv(const Descriptor *send, const Descriptor *counts,
-                             const Descriptor *starts, const Descriptor *recv, int32_t root,
-                             const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                             const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_scatterv(const Descriptor *send, const Descriptor *counts,
+                              const Descriptor *starts, const Descriptor *recv,
+                              const Descriptor *root, const Descriptor *comm,
+                              const Descriptor *stat, const Descriptor *errmsg,
+                              const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatterv", comm, stream);
@@ -500,10 +523,10 @@ FLAT_ENTRY void gwf_scatterv(const Descriptor *send, const Descriptor *counts,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iscatterv(const Descriptor *send, const Descriptor *counts, const Descriptor *starts,
-                   const Descriptor *recv, int32_t root, const Descriptor *comm,
-                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                   const Descriptor *stream, const Descriptor *count)
+void gwf2_iscatterv(const Descriptor *send, const Descriptor *counts, const Descriptor *starts,
+                    const Descriptor *recv, const Descriptor *root, const Descriptor *comm,
+                    gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                    const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_iscatterv", comm, stream);
@@ -512,10 +535,11 @@ void gwf_iscatterv(const Descriptor *send, const Descriptor *counts, const Descr
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scatterv_enqueue(const Descriptor *send, const Descriptor *counts,
-                          const Descriptor *starts, const Descriptor *recv, int32_t root,
-                          const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                          int32_t *stat, const Descriptor *errmsg, const Descriptor *count)
+void gwf2_scatterv_enqueue(const Descriptor *send, const Descriptor *counts,
+                           const Descriptor *starts, const Descriptor *recv, const Descriptor *root,
+                           const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                           const Descriptor *stat, const Descriptor *errmsg,
+                           const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatterv_enqueue", comm, stream);
@@ -524,10 +548,10 @@ void gwf_scatterv_enqueue(const Descriptor *send, const Descriptor *counts,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scatterv_init(const Descriptor *send, const Descriptor *counts, const Descriptor *starts,
-                       const Descriptor *recv, int32_t root, const Descriptor *comm,
-                       gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                       const Descriptor *count)
+void gwf2_scatterv_init(const Descriptor *send, const Descriptor *counts, const Descriptor *starts,
+                        const Descriptor *recv, const Descriptor *root, const Descriptor *comm,
+                        gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                        const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_scatterv_init", comm, NULL);
@@ -542,12 +566,13 @@ static void transfer_allgather(Call *call, const Descriptor *send, const Descrip
     Operands x;
     static const Shape shape = {{OWN_BLOCK, ALL_BLOCKS}, RECV};
     read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), NO_ROOT, &x);
-    DRIVE(call, allgather, x.view[SEND], x.view[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, allgather, x.view[SEND], x.view[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_allgather(const Descriptor *send, const Descriptor *recv,
-                              const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                              const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_allgather(const Descriptor *send, const Descriptor *recv,
+                               const Descriptor *comm, const Descriptor *stat,
+                               const Descriptor *errmsg, const Descriptor *stream,
+                               const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgather", comm, stream);
@@ -555,9 +580,9 @@ FLAT_ENTRY void gwf_allgather(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iallgather(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                    const Descriptor *stream, const Descriptor *count)
+void gwf2_iallgather(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                     gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                     const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_iallgather", comm, stream);
@@ -566,9 +591,9 @@ void gwf_iallgather(const Descriptor *send, const Descriptor *recv, const Descri
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allgather_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                           const Descriptor *stream, gw_request *request, int32_t *stat,
-                           const Descriptor *errmsg, const Descriptor *count)
+void gwf2_allgather_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                            const Descriptor *stream, gw_request *request, const Descriptor *stat,
+                            const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgather_enqueue", comm, stream);
@@ -577,9 +602,9 @@ void gwf_allgather_enqueue(const Descriptor *send, const Descriptor *recv, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allgather_init(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                        gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                        const Descriptor *count)
+void gwf2_allgather_init(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                         gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                         const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgather_init", comm, NULL);
@@ -596,13 +621,15 @@ static void transfer_allgatherv(Call *call, const Descriptor *send, const Descri
     static const Shape shape = {{OWN_BLOCK, ALL_BLOCKS}, RECV};
     read_collective(call, &shape, EVEN(send, count), VARYING(recv, count, counts, starts), NO_ROOT,
                     &x);
-    DRIVE(call, allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV],
+                     call->comm);
 }
 
-FLAT_ENTRY void gwf_allgatherv(const Descriptor *send, const Descriptor *recv,
-                               const Descriptor *counts, const Descriptor *starts,
-                               const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                               const Descriptor *stream, const Descriptor *count)
+FLAT_ENTRY void gwf2_allgatherv(const Descriptor *send, const Descriptor *recv,
+                                const Descriptor *counts, const Descriptor *starts,
+                                const Descriptor *comm, const Descriptor *stat,
+                                const Descriptor *errmsg, const Descriptor *stream,
+                                const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgatherv", comm, stream);
@@ -610,10 +637,10 @@ FLAT_ENTRY void gwf_allgatherv(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iallgatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                     const Descriptor *starts, const Descriptor *comm, gw_request *request,
-                     int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                     const Descriptor *count)
+void gwf2_iallgatherv(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                      const Descriptor *starts, const Descriptor *comm, gw_request *request,
+                      const Descriptor *stat, const Descriptor *errmsg, const Descriptor *stream,
+                      const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_iallgatherv", comm, stream);
@@ -622,10 +649,11 @@ void gwf_iallgatherv(const Descriptor *send, const Descriptor *recv, const Descr
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
-                            const Descriptor *counts, const Descriptor *starts,
-                            const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                            int32_t *stat, const Descriptor *errmsg, const Descriptor *count)
+void gwf2_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
+                             const Descriptor *counts, const Descriptor *starts,
+                             const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                             const Descriptor *stat, const Descriptor *errmsg,
+                             const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgatherv_enqueue", comm, stream);
@@ -634,9 +662,9 @@ void gwf_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allgatherv_init(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                         const Descriptor *starts, const Descriptor *comm, gw_request *request,
-                         int32_t *stat, const Descriptor *errmsg, const Descriptor *count)
+void gwf2_allgatherv_init(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                          const Descriptor *starts, const Descriptor *comm, gw_request *request,
+                          const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_allgatherv_init", comm, NULL);
@@ -651,12 +679,13 @@ static void transfer_alltoall(Call *call, const Descriptor *send, const Descript
     Operands x;
     static const Shape shape = {{ALL_BLOCKS, ALL_BLOCKS}, RECV};
     read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), NO_ROOT, &x);
-    DRIVE(call, alltoall, x.view[SEND], x.view[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, alltoall, x.view[SEND], x.view[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_alltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                             int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                             const Descriptor *count)
+FLAT_ENTRY void gwf2_alltoall(const Descriptor *send, const Descriptor *recv,
+                              const Descriptor *comm, const Descriptor *stat,
+                              const Descriptor *errmsg, const Descriptor *stream,
+                              const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_alltoall", comm, stream);
@@ -664,9 +693,9 @@ FLAT_ENTRY void gwf_alltoall(const Descriptor *send, const Descriptor *recv, con
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ialltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                   const Descriptor *stream, const Descriptor *count)
+void gwf2_ialltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                    gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                    const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ialltoall", comm, stream);
@@ -675,9 +704,9 @@ void gwf_ialltoall(const Descriptor *send, const Descriptor *recv, const Descrip
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoall_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                          const Descriptor *stream, gw_request *request, int32_t *stat,
-                          const Descriptor *errmsg, const Descriptor *count)
+void gwf2_alltoall_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                           const Descriptor *stream, gw_request *request, const Descriptor *stat,
+                           const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_alltoall_enqueue", comm, stream);
@@ -686,9 +715,9 @@ void gwf_alltoall_enqueue(const Descriptor *send, const Descriptor *recv, const 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoall_init(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                       gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                       const Descriptor *count)
+void gwf2_alltoall_init(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                        gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                        const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_alltoall_init", comm, NULL);
@@ -705,16 +734,16 @@ static void transfer_alltoallv(Call *call, const Descriptor *send, const Descrip
     Operands x;
     read_varying(call, VARYING(send, count, send_counts, send_starts),
                  VARYING(recv, recv_count ? recv_count : count, recv_counts, recv_starts), &x);
-    DRIVE(call, alltoallv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV],
-          x.counts[RECV], x.starts[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, alltoallv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV],
+                     x.counts[RECV], x.starts[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_alltoallv(const Descriptor *send, const Descriptor *send_counts,
-                              const Descriptor *send_starts, const Descriptor *recv,
-                              const Descriptor *recv_counts, const Descriptor *recv_starts,
-                              const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                              const Descriptor *stream, const Descriptor *count,
-                              const Descriptor *recv_count)
+FLAT_ENTRY void gwf2_alltoallv(const Descriptor *send, const Descriptor *send_counts,
+                               const Descriptor *send_starts, const Descriptor *recv,
+                               const Descriptor *recv_counts, const Descriptor *recv_starts,
+                               const Descriptor *comm, const Descriptor *stat,
+                               const Descriptor *errmsg, const Descriptor *stream,
+                               const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_alltoallv", comm, stream);
@@ -723,12 +752,12 @@ FLAT_ENTRY void gwf_alltoallv(const Descriptor *send, const Descriptor *send_cou
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ialltoallv(const Descriptor *send, const Descriptor *send_counts,
-                    const Descriptor *send_starts, const Descriptor *recv,
-                    const Descriptor *recv_counts, const Descriptor *recv_starts,
-                    const Descriptor *comm, gw_request *request, int32_t *stat,
-                    const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
-                    const Descriptor *recv_count)
+void gwf2_ialltoallv(const Descriptor *send, const Descriptor *send_counts,
+                     const Descriptor *send_starts, const Descriptor *recv,
+                     const Descriptor *recv_counts, const Descriptor *recv_starts,
+                     const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                     const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
+                     const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_ialltoallv", comm, stream);
@@ -738,12 +767,12 @@ void gwf_ialltoallv(const Descriptor *send, const Descriptor *send_counts,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts,
-                           const Descriptor *send_starts, const Descriptor *recv,
-                           const Descriptor *recv_counts, const Descriptor *recv_starts,
-                           const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                           int32_t *stat, const Descriptor *errmsg, const Descriptor *count,
-                           const Descriptor *recv_count)
+void gwf2_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts,
+                            const Descriptor *send_starts, const Descriptor *recv,
+                            const Descriptor *recv_counts, const Descriptor *recv_starts,
+                            const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                            const Descriptor *stat, const Descriptor *errmsg,
+                            const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_alltoallv_enqueue", comm, stream);
@@ -753,12 +782,12 @@ void gwf_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoallv_init(const Descriptor *send, const Descriptor *send_counts,
-                        const Descriptor *send_starts, const Descriptor *recv,
-                        const Descriptor *recv_counts, const Descriptor *recv_starts,
-                        const Descriptor *comm, gw_request *request, int32_t *stat,
-                        const Descriptor *errmsg, const Descriptor *count,
-                        const Descriptor *recv_count)
+void gwf2_alltoallv_init(const Descriptor *send, const Descriptor *send_counts,
+                         const Descriptor *send_starts, const Descriptor *recv,
+                         const Descriptor *recv_counts, const Descriptor *recv_starts,
+                         const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                         const Descriptor *errmsg, const Descriptor *count,
+                         const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_alltoallv_init", comm, NULL);
@@ -772,12 +801,12 @@ static void transfer_alltoallw(Call *call, const Descriptor *sends, const Descri
 {
     Operands x;
     read_lists(call, sends, recvs, &x);
-    DRIVE(call, alltoallw, x.view[SEND], x.view[RECV], sizeof(gw_view), call->comm);
+    DRIVE_COLLECTIVE(call, alltoallw, x.view[SEND], x.view[RECV], sizeof(gw_view), call->comm);
 }
 
-FLAT_ENTRY void gwf_alltoallw(const Descriptor *sends, const Descriptor *recvs,
-                              const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                              const Descriptor *stream)
+FLAT_ENTRY void gwf2_alltoallw(const Descriptor *sends, const Descriptor *recvs,
+                               const Descriptor *comm, const Descriptor *stat,
+                               const Descriptor *errmsg, const Descriptor *stream)
 {
     Call call;
     call_begin(&call, "gw_alltoallw", comm, stream);
@@ -785,9 +814,9 @@ FLAT_ENTRY void gwf_alltoallw(const Descriptor *sends, const Descriptor *recvs,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ialltoallw(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
-                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                    const Descriptor *stream)
+void gwf2_ialltoallw(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
+                     gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                     const Descriptor *stream)
 {
     Call call;
     call_begin(&call, "gw_ialltoallw", comm, stream);
@@ -796,9 +825,9 @@ void gwf_ialltoallw(const Descriptor *sends, const Descriptor *recvs, const Desc
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoallw_enqueue(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
-                           const Descriptor *stream, gw_request *request, int32_t *stat,
-                           const Descriptor *errmsg)
+void gwf2_alltoallw_enqueue(const Descriptor *sends, const Descriptor *recvs,
+                            const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                            const Descriptor *stat, const Descriptor *errmsg)
 {
     Call call;
     call_begin(&call, "gw_alltoallw_enqueue", comm, stream);
@@ -807,8 +836,8 @@ void gwf_alltoallw_enqueue(const Descriptor *sends, const Descriptor *recvs, con
     call_end(&call, stat, errmsg);
 }
 
-void gwf_alltoallw_init(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
-                        gw_request *request, int32_t *stat, const Descriptor *errmsg)
+void gwf2_alltoallw_init(const Descriptor *sends, const Descriptor *recvs, const Descriptor *comm,
+                         gw_request *request, const Descriptor *stat, const Descriptor *errmsg)
 {
     Call call;
     call_begin(&call, "gw_alltoallw_init", comm, NULL);
@@ -827,16 +856,17 @@ static void transfer_neighbor_alltoallv(Call *call, const Descriptor *send,
     Operands x;
     read_neighbours(call, ALL_BLOCKS, ALL_BLOCKS, VARYING(send, count, send_counts, send_starts),
                     VARYING(recv, recv_count ? recv_count : count, recv_counts, recv_starts), &x);
-    DRIVE(call, neighbor_alltoallv, x.view[SEND], x.counts[SEND], x.starts[SEND], x.view[RECV],
-          x.counts[RECV], x.starts[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, neighbor_alltoallv, x.view[SEND], x.counts[SEND], x.starts[SEND],
+                     x.view[RECV], x.counts[RECV], x.starts[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_neighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
-                                       const Descriptor *send_starts, const Descriptor *recv,
-                                       const Descriptor *recv_counts, const Descriptor *recv_starts,
-                                       const Descriptor *comm, int32_t *stat,
-                                       const Descriptor *errmsg, const Descriptor *stream,
-                                       const Descriptor *count, const Descriptor *recv_count)
+FLAT_ENTRY void gwf2_neighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
+                                        const Descriptor *send_starts, const Descriptor *recv,
+                                        const Descriptor *recv_counts,
+                                        const Descriptor *recv_starts, const Descriptor *comm,
+                                        const Descriptor *stat, const Descriptor *errmsg,
+                                        const Descriptor *stream, const Descriptor *count,
+                                        const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoallv", comm, stream);
@@ -845,12 +875,12 @@ FLAT_ENTRY void gwf_neighbor_alltoallv(const Descriptor *send, const Descriptor 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ineighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
-                             const Descriptor *send_starts, const Descriptor *recv,
-                             const Descriptor *recv_counts, const Descriptor *recv_starts,
-                             const Descriptor *comm, gw_request *request, int32_t *stat,
-                             const Descriptor *errmsg, const Descriptor *stream,
-                             const Descriptor *count, const Descriptor *recv_count)
+void gwf2_ineighbor_alltoallv(const Descriptor *send, const Descriptor *send_counts,
+                              const Descriptor *send_starts, const Descriptor *recv,
+                              const Descriptor *recv_counts, const Descriptor *recv_starts,
+                              const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                              const Descriptor *errmsg, const Descriptor *stream,
+                              const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_ineighbor_alltoallv", comm, stream);
@@ -860,12 +890,13 @@ void gwf_ineighbor_alltoallv(const Descriptor *send, const Descriptor *send_coun
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts,
-                                    const Descriptor *send_starts, const Descriptor *recv,
-                                    const Descriptor *recv_counts, const Descriptor *recv_starts,
-                                    const Descriptor *comm, const Descriptor *stream,
-                                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                                    const Descriptor *count, const Descriptor *recv_count)
+void gwf2_neighbor_alltoallv_enqueue(const Descriptor *send, const Descriptor *send_counts,
+                                     const Descriptor *send_starts, const Descriptor *recv,
+                                     const Descriptor *recv_counts, const Descriptor *recv_starts,
+                                     const Descriptor *comm, const Descriptor *stream,
+                                     gw_request *request, const Descriptor *stat,
+                                     const Descriptor *errmsg, const Descriptor *count,
+                                     const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoallv_enqueue", comm, stream);
@@ -875,12 +906,12 @@ void gwf_neighbor_alltoallv_enqueue(const Descriptor *send, const Descriptor *se
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_alltoallv_init(const Descriptor *send, const Descriptor *send_counts,
-                                 const Descriptor *send_starts, const Descriptor *recv,
-                                 const Descriptor *recv_counts, const Descriptor *recv_starts,
-                                 const Descriptor *comm, gw_request *request, int32_t *stat,
-                                 const Descriptor *errmsg, const Descriptor *count,
-                                 const Descriptor *recv_count)
+void gwf2_neighbor_alltoallv_init(const Descriptor *send, const Descriptor *send_counts,
+                                  const Descriptor *send_starts, const Descriptor *recv,
+                                  const Descriptor *recv_counts, const Descriptor *recv_starts,
+                                  const Descriptor *comm, gw_request *request,
+                                  const Descriptor *stat, const Descriptor *errmsg,
+                                  const Descriptor *count, const Descriptor *recv_count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoallv_init", comm, NULL);
@@ -895,13 +926,13 @@ static void transfer_neighbor_alltoall(Call *call, const Descriptor *send, const
 {
     Operands x;
     read_neighbours(call, ALL_BLOCKS, ALL_BLOCKS, EVEN(send, count), EVEN(recv, count), &x);
-    DRIVE(call, neighbor_alltoall, x.view[SEND], x.view[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, neighbor_alltoall, x.view[SEND], x.view[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_neighbor_alltoall(const Descriptor *send, const Descriptor *recv,
-                                      const Descriptor *comm, int32_t *stat,
-                                      const Descriptor *errmsg, const Descriptor *stream,
-                                      const Descriptor *count)
+FLAT_ENTRY void gwf2_neighbor_alltoall(const Descriptor *send, const Descriptor *recv,
+                                       const Descriptor *comm, const Descriptor *stat,
+                                       const Descriptor *errmsg, const Descriptor *stream,
+                                       const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoall", comm, stream);
@@ -909,9 +940,9 @@ FLAT_ENTRY void gwf_neighbor_alltoall(const Descriptor *send, const Descriptor *
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ineighbor_alltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                            gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                            const Descriptor *stream, const Descriptor *count)
+void gwf2_ineighbor_alltoall(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
+                             gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                             const Descriptor *stream, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ineighbor_alltoall", comm, stream);
@@ -920,10 +951,10 @@ void gwf_ineighbor_alltoall(const Descriptor *send, const Descriptor *recv, cons
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_alltoall_enqueue(const Descriptor *send, const Descriptor *recv,
-                                   const Descriptor *comm, const Descriptor *stream,
-                                   gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                                   const Descriptor *count)
+void gwf2_neighbor_alltoall_enqueue(const Descriptor *send, const Descriptor *recv,
+                                    const Descriptor *comm, const Descriptor *stream,
+                                    gw_request *request, const Descriptor *stat,
+                                    const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoall_enqueue", comm, stream);
@@ -932,9 +963,10 @@ void gwf_neighbor_alltoall_enqueue(const Descriptor *send, const Descriptor *rec
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_alltoall_init(const Descriptor *send, const Descriptor *recv,
-                                const Descriptor *comm, gw_request *request, int32_t *stat,
-                                const Descriptor *errmsg, const Descriptor *count)
+void gwf2_neighbor_alltoall_init(const Descriptor *send, const Descriptor *recv,
+                                 const Descriptor *comm, gw_request *request,
+                                 const Descriptor *stat, const Descriptor *errmsg,
+                                 const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_alltoall_init", comm, NULL);
@@ -948,13 +980,13 @@ static void transfer_neighbor_allgather(Call *call, const Descriptor *send, cons
 {
     Operands x;
     read_neighbours(call, OWN_BLOCK, ALL_BLOCKS, EVEN(send, count), EVEN(recv, count), &x);
-    DRIVE(call, neighbor_allgather, x.view[SEND], x.view[RECV], call->comm);
+    DRIVE_COLLECTIVE(call, neighbor_allgather, x.view[SEND], x.view[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_neighbor_allgather(const Descriptor *send, const Descriptor *recv,
-                                       const Descriptor *comm, int32_t *stat,
-                                       const Descriptor *errmsg, const Descriptor *stream,
-                                       const Descriptor *count)
+FLAT_ENTRY void gwf2_neighbor_allgather(const Descriptor *send, const Descriptor *recv,
+                                        const Descriptor *comm, const Descriptor *stat,
+                                        const Descriptor *errmsg, const Descriptor *stream,
+                                        const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgather", comm, stream);
@@ -962,9 +994,10 @@ FLAT_ENTRY void gwf_neighbor_allgather(const Descriptor *send, const Descriptor 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ineighbor_allgather(const Descriptor *send, const Descriptor *recv, const Descriptor *comm,
-                             gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                             const Descriptor *stream, const Descriptor *count)
+void gwf2_ineighbor_allgather(const Descriptor *send, const Descriptor *recv,
+                              const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                              const Descriptor *errmsg, const Descriptor *stream,
+                              const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ineighbor_allgather", comm, stream);
@@ -973,10 +1006,10 @@ void gwf_ineighbor_allgather(const Descriptor *send, const Descriptor *recv, con
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_allgather_enqueue(const Descriptor *send, const Descriptor *recv,
-                                    const Descriptor *comm, const Descriptor *stream,
-                                    gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                                    const Descriptor *count)
+void gwf2_neighbor_allgather_enqueue(const Descriptor *send, const Descriptor *recv,
+                                     const Descriptor *comm, const Descriptor *stream,
+                                     gw_request *request, const Descriptor *stat,
+                                     const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgather_enqueue", comm, stream);
@@ -985,9 +1018,10 @@ void gwf_neighbor_allgather_enqueue(const Descriptor *send, const Descriptor *re
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_allgather_init(const Descriptor *send, const Descriptor *recv,
-                                 const Descriptor *comm, gw_request *request, int32_t *stat,
-                                 const Descriptor *errmsg, const Descriptor *count)
+void gwf2_neighbor_allgather_init(const Descriptor *send, const Descriptor *recv,
+                                  const Descriptor *comm, gw_request *request,
+                                  const Descriptor *stat, const Descriptor *errmsg,
+                                  const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgather_init", comm, NULL);
@@ -1003,15 +1037,15 @@ static void transfer_neighbor_allgatherv(Call *call, const Descriptor *send, con
     Operands x;
     read_neighbours(call, OWN_BLOCK, ALL_BLOCKS, EVEN(send, count),
                     VARYING(recv, count, counts, starts), &x);
-    DRIVE(call, neighbor_allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV], x.starts[RECV],
-          call->comm);
+    DRIVE_COLLECTIVE(call, neighbor_allgatherv, x.view[SEND], x.view[RECV], x.counts[RECV],
+                     x.starts[RECV], call->comm);
 }
 
-FLAT_ENTRY void gwf_neighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
-                                        const Descriptor *counts, const Descriptor *starts,
-                                        const Descriptor *comm, int32_t *stat,
-                                        const Descriptor *errmsg, const Descriptor *stream,
-                                        const Descriptor *count)
+FLAT_ENTRY void gwf2_neighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
+                                         const Descriptor *counts, const Descriptor *starts,
+                                         const Descriptor *comm, const Descriptor *stat,
+                                         const Descriptor *errmsg, const Descriptor *stream,
+                                         const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgatherv", comm, stream);
@@ -1019,11 +1053,11 @@ FLAT_ENTRY void gwf_neighbor_allgatherv(const Descriptor *send, const Descriptor
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ineighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
-                              const Descriptor *counts, const Descriptor *starts,
-                              const Descriptor *comm, gw_request *request, int32_t *stat,
-                              const Descriptor *errmsg, const Descriptor *stream,
-                              const Descriptor *count)
+void gwf2_ineighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
+                               const Descriptor *counts, const Descriptor *starts,
+                               const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                               const Descriptor *errmsg, const Descriptor *stream,
+                               const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_ineighbor_allgatherv", comm, stream);
@@ -1032,11 +1066,11 @@ void gwf_ineighbor_allgatherv(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
-                                     const Descriptor *counts, const Descriptor *starts,
-                                     const Descriptor *comm, const Descriptor *stream,
-                                     gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                                     const Descriptor *count)
+void gwf2_neighbor_allgatherv_enqueue(const Descriptor *send, const Descriptor *recv,
+                                      const Descriptor *counts, const Descriptor *starts,
+                                      const Descriptor *comm, const Descriptor *stream,
+                                      gw_request *request, const Descriptor *stat,
+                                      const Descriptor *errmsg, const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgatherv_enqueue", comm, stream);
@@ -1045,10 +1079,11 @@ void gwf_neighbor_allgatherv_enqueue(const Descriptor *send, const Descriptor *r
     call_end(&call, stat, errmsg);
 }
 
-void gwf_neighbor_allgatherv_init(const Descriptor *send, const Descriptor *recv,
-                                  const Descriptor *counts, const Descriptor *starts,
-                                  const Descriptor *comm, gw_request *request, int32_t *stat,
-                                  const Descriptor *errmsg, const Descriptor *count)
+void gwf2_neighbor_allgatherv_init(const Descriptor *send, const Descriptor *recv,
+                                   const Descriptor *counts, const Descriptor *starts,
+                                   const Descriptor *comm, gw_request *request,
+                                   const Descriptor *stat, const Descriptor *errmsg,
+                                   const Descriptor *count)
 {
     Call call;
     call_begin(&call, "gw_neighbor_allgatherv_init", comm, NULL);
@@ -1058,20 +1093,23 @@ void gwf_neighbor_allgatherv_init(const Descriptor *send, const Descriptor *recv
 }
 
 static void transfer_reduce(Call *call, const Descriptor *send, const Descriptor *recv,
-                            const gw_op *op, int32_t root, const Descriptor *count,
+                            const Descriptor *op, const Descriptor *root, const Descriptor *count,
                             const gw_type *type)
 {
+    const gw_op c_op = call_op(call, op);
+    const int32_t c_root = call_int(call, "root", root);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, OWN_BLOCK | AT_ROOT}, RECV};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), root, &x);
-    fit_operator(call, &x, *op, type);
-    DRIVE(call, reduce, x.view[SEND], x.view[RECV], *op, root, call->comm);
+    read_collective(call, &shape, reduced(EVEN(send, count), c_op, type),
+                    reduced(EVEN(recv, count), c_op, type), c_root, &x);
+    fit_operator(call, &x, c_op, type);
+    DRIVE_COLLECTIVE(call, reduce, x.view[SEND], x.view[RECV], c_op, c_root, call->comm);
 }
 
-FLAT_ENTRY void gwf_reduce(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                           int32_t root, const Descriptor *comm, int32_t *stat,
-                           const Descriptor *errmsg, const Descriptor *stream,
-                           const Descriptor *count, const gw_type *type)
+FLAT_ENTRY void gwf2_reduce(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                            const Descriptor *root, const Descriptor *comm, const Descriptor *stat,
+                            const Descriptor *errmsg, const Descriptor *stream,
+                            const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce", comm, stream);
@@ -1079,10 +1117,10 @@ FLAT_ENTRY void gwf_reduce(const Descriptor *send, const Descriptor *recv, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ireduce(const Descriptor *send, const Descriptor *recv, const gw_op *op, int32_t root,
-                 const Descriptor *comm, gw_request *request, int32_t *stat,
-                 const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
-                 const gw_type *type)
+void gwf2_ireduce(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                  const Descriptor *root, const Descriptor *comm, gw_request *request,
+                  const Descriptor *stat, const Descriptor *errmsg, const Descriptor *stream,
+                  const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_ireduce", comm, stream);
@@ -1091,10 +1129,10 @@ void gwf_ireduce(const Descriptor *send, const Descriptor *recv, const gw_op *op
     call_end(&call, stat, errmsg);
 }
 
-void gwf_reduce_enqueue(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                        int32_t root, const Descriptor *comm, const Descriptor *stream,
-                        gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                        const Descriptor *count, const gw_type *type)
+void gwf2_reduce_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                         const Descriptor *root, const Descriptor *comm, const Descriptor *stream,
+                         gw_request *request, const Descriptor *stat, const Descriptor *errmsg,
+                         const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce_enqueue", comm, stream);
@@ -1103,9 +1141,10 @@ void gwf_reduce_enqueue(const Descriptor *send, const Descriptor *recv, const gw
     call_end(&call, stat, errmsg);
 }
 
-void gwf_reduce_init(const Descriptor *send, const Descriptor *recv, const gw_op *op, int32_t root,
-                     const Descriptor *comm, gw_request *request, int32_t *stat,
-                     const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
+void gwf2_reduce_init(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                      const Descriptor *root, const Descriptor *comm, gw_request *request,
+                      const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count,
+                      const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce_init", comm, NULL);
@@ -1115,19 +1154,21 @@ void gwf_reduce_init(const Descriptor *send, const Descriptor *recv, const gw_op
 }
 
 static void transfer_allreduce(Call *call, const Descriptor *send, const Descriptor *recv,
-                               const gw_op *op, const Descriptor *count, const gw_type *type)
+                               const Descriptor *op, const Descriptor *count, const gw_type *type)
 {
+    const gw_op c_op = call_op(call, op);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, OWN_BLOCK}, RECV};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), NO_ROOT, &x);
-    fit_operator(call, &x, *op, type);
-    DRIVE(call, allreduce, x.view[SEND], x.view[RECV], *op, call->comm);
+    read_collective(call, &shape, reduced(EVEN(send, count), c_op, type),
+                    reduced(EVEN(recv, count), c_op, type), NO_ROOT, &x);
+    fit_operator(call, &x, c_op, type);
+    DRIVE_COLLECTIVE(call, allreduce, x.view[SEND], x.view[RECV], c_op, call->comm);
 }
 
-FLAT_ENTRY void gwf_allreduce(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                              const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                              const Descriptor *stream, const Descriptor *count,
-                              const gw_type *type)
+FLAT_ENTRY void gwf2_allreduce(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                               const Descriptor *comm, const Descriptor *stat,
+                               const Descriptor *errmsg, const Descriptor *stream,
+                               const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_allreduce", comm, stream);
@@ -1135,10 +1176,10 @@ FLAT_ENTRY void gwf_allreduce(const Descriptor *send, const Descriptor *recv, co
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iallreduce(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                    const Descriptor *comm, gw_request *request, int32_t *stat,
-                    const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
-                    const gw_type *type)
+void gwf2_iallreduce(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                     const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                     const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
+                     const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_iallreduce", comm, stream);
@@ -1147,10 +1188,10 @@ void gwf_iallreduce(const Descriptor *send, const Descriptor *recv, const gw_op 
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allreduce_enqueue(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                           const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                           int32_t *stat, const Descriptor *errmsg, const Descriptor *count,
-                           const gw_type *type)
+void gwf2_allreduce_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                            const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                            const Descriptor *stat, const Descriptor *errmsg,
+                            const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_allreduce_enqueue", comm, stream);
@@ -1159,9 +1200,9 @@ void gwf_allreduce_enqueue(const Descriptor *send, const Descriptor *recv, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_allreduce_init(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                        const Descriptor *comm, gw_request *request, int32_t *stat,
-                        const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
+void gwf2_allreduce_init(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                         const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                         const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_allreduce_init", comm, NULL);
@@ -1171,22 +1212,25 @@ void gwf_allreduce_init(const Descriptor *send, const Descriptor *recv, const gw
 }
 
 static void transfer_reduce_scatter(Call *call, const Descriptor *send, const Descriptor *recv,
-                                    const Descriptor *counts, const gw_op *op,
+                                    const Descriptor *counts, const Descriptor *op,
                                     const Descriptor *count, const gw_type *type)
 {
+    const gw_op c_op = call_op(call, op);
     Operands x;
     static const Shape shape = {{ALL_BLOCKS, OWN_BLOCK}, RECV};
-    read_collective(call, &shape, counts ? VARYING(send, count, counts, NULL) : EVEN(send, count),
-                    EVEN(recv, count), NO_ROOT, &x);
-    fit_operator(call, &x, *op, type);
-    DRIVE(call, reduce_scatter, x.view[SEND], x.view[RECV], x.counts[SEND], *op, call->comm);
+    read_collective(call, &shape,
+                    reduced(counts ? VARYING(send, count, counts, NULL) : EVEN(send, count), c_op, type),
+                    reduced(EVEN(recv, count), c_op, type), NO_ROOT, &x);
+    fit_operator(call, &x, c_op, type);
+    DRIVE_COLLECTIVE(call, reduce_scatter, x.view[SEND], x.view[RECV], x.counts[SEND], c_op,
+                     call->comm);
 }
 
-FLAT_ENTRY void gwf_reduce_scatter(const Descriptor *send, const Descriptor *recv,
-                                   const Descriptor *counts, const gw_op *op,
-                                   const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                                   const Descriptor *stream, const Descriptor *count,
-                                   const gw_type *type)
+FLAT_ENTRY void gwf2_reduce_scatter(const Descriptor *send, const Descriptor *recv,
+                                    const Descriptor *counts, const Descriptor *op,
+                                    const Descriptor *comm, const Descriptor *stat,
+                                    const Descriptor *errmsg, const Descriptor *stream,
+                                    const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce_scatter", comm, stream);
@@ -1194,10 +1238,10 @@ FLAT_ENTRY void gwf_reduce_scatter(const Descriptor *send, const Descriptor *rec
     call_end(&call, stat, errmsg);
 }
 
-void gwf_ireduce_scatter(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
-                         const gw_op *op, const Descriptor *comm, gw_request *request,
-                         int32_t *stat, const Descriptor *errmsg, const Descriptor *stream,
-                         const Descriptor *count, const gw_type *type)
+void gwf2_ireduce_scatter(const Descriptor *send, const Descriptor *recv, const Descriptor *counts,
+                          const Descriptor *op, const Descriptor *comm, gw_request *request,
+                          const Descriptor *stat, const Descriptor *errmsg,
+                          const Descriptor *stream, const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_ireduce_scatter", comm, stream);
@@ -1206,11 +1250,12 @@ void gwf_ireduce_scatter(const Descriptor *send, const Descriptor *recv, const D
     call_end(&call, stat, errmsg);
 }
 
-void gwf_reduce_scatter_enqueue(const Descriptor *send, const Descriptor *recv,
-                                const Descriptor *counts, const gw_op *op, const Descriptor *comm,
-                                const Descriptor *stream, gw_request *request, int32_t *stat,
-                                const Descriptor *errmsg, const Descriptor *count,
-                                const gw_type *type)
+void gwf2_reduce_scatter_enqueue(const Descriptor *send, const Descriptor *recv,
+                                 const Descriptor *counts, const Descriptor *op,
+                                 const Descriptor *comm, const Descriptor *stream,
+                                 gw_request *request, const Descriptor *stat,
+                                 const Descriptor *errmsg, const Descriptor *count,
+                                 const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce_scatter_enqueue", comm, stream);
@@ -1219,10 +1264,11 @@ void gwf_reduce_scatter_enqueue(const Descriptor *send, const Descriptor *recv,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_reduce_scatter_init(const Descriptor *send, const Descriptor *recv,
-                             const Descriptor *counts, const gw_op *op, const Descriptor *comm,
-                             gw_request *request, int32_t *stat, const Descriptor *errmsg,
-                             const Descriptor *count, const gw_type *type)
+void gwf2_reduce_scatter_init(const Descriptor *send, const Descriptor *recv,
+                              const Descriptor *counts, const Descriptor *op,
+                              const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                              const Descriptor *errmsg, const Descriptor *count,
+                              const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_reduce_scatter_init", comm, NULL);
@@ -1232,18 +1278,20 @@ void gwf_reduce_scatter_init(const Descriptor *send, const Descriptor *recv,
 }
 
 static void transfer_scan(Call *call, const Descriptor *send, const Descriptor *recv,
-                          const gw_op *op, const Descriptor *count, const gw_type *type)
+                          const Descriptor *op, const Descriptor *count, const gw_type *type)
 {
+    const gw_op c_op = call_op(call, op);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, OWN_BLOCK}, RECV};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), NO_ROOT, &x);
-    fit_operator(call, &x, *op, type);
-    DRIVE(call, scan, x.view[SEND], x.view[RECV], *op, call->comm);
+    read_collective(call, &shape, reduced(EVEN(send, count), c_op, type),
+                    reduced(EVEN(recv, count), c_op, type), NO_ROOT, &x);
+    fit_operator(call, &x, c_op, type);
+    DRIVE_COLLECTIVE(call, scan, x.view[SEND], x.view[RECV], c_op, call->comm);
 }
 
-FLAT_ENTRY void gwf_scan(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                         const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                         const Descriptor *stream, const Descriptor *count, const gw_type *type)
+FLAT_ENTRY void gwf2_scan(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                          const Descriptor *comm, const Descriptor *stat, const Descriptor *errmsg,
+                          const Descriptor *stream, const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_scan", comm, stream);
@@ -1251,9 +1299,10 @@ FLAT_ENTRY void gwf_scan(const Descriptor *send, const Descriptor *recv, const g
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iscan(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-               const Descriptor *comm, gw_request *request, int32_t *stat, const Descriptor *errmsg,
-               const Descriptor *stream, const Descriptor *count, const gw_type *type)
+void gwf2_iscan(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
+                const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_iscan", comm, stream);
@@ -1262,10 +1311,10 @@ void gwf_iscan(const Descriptor *send, const Descriptor *recv, const gw_op *op,
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scan_enqueue(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                      const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                      int32_t *stat, const Descriptor *errmsg, const Descriptor *count,
-                      const gw_type *type)
+void gwf2_scan_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                       const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                       const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count,
+                       const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_scan_enqueue", comm, stream);
@@ -1274,9 +1323,9 @@ void gwf_scan_enqueue(const Descriptor *send, const Descriptor *recv, const gw_o
     call_end(&call, stat, errmsg);
 }
 
-void gwf_scan_init(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                   const Descriptor *comm, gw_request *request, int32_t *stat,
-                   const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
+void gwf2_scan_init(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                    const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                    const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_scan_init", comm, NULL);
@@ -1286,18 +1335,21 @@ void gwf_scan_init(const Descriptor *send, const Descriptor *recv, const gw_op *
 }
 
 static void transfer_exscan(Call *call, const Descriptor *send, const Descriptor *recv,
-                            const gw_op *op, const Descriptor *count, const gw_type *type)
+                            const Descriptor *op, const Descriptor *count, const gw_type *type)
 {
+    const gw_op c_op = call_op(call, op);
     Operands x;
     static const Shape shape = {{OWN_BLOCK, OWN_BLOCK}, RECV};
-    read_collective(call, &shape, EVEN(send, count), EVEN(recv, count), NO_ROOT, &x);
-    fit_operator(call, &x, *op, type);
-    DRIVE(call, exscan, x.view[SEND], x.view[RECV], *op, call->comm);
+    read_collective(call, &shape, reduced(EVEN(send, count), c_op, type),
+                    reduced(EVEN(recv, count), c_op, type), NO_ROOT, &x);
+    fit_operator(call, &x, c_op, type);
+    DRIVE_COLLECTIVE(call, exscan, x.view[SEND], x.view[RECV], c_op, call->comm);
 }
 
-FLAT_ENTRY void gwf_exscan(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                           const Descriptor *comm, int32_t *stat, const Descriptor *errmsg,
-                           const Descriptor *stream, const Descriptor *count, const gw_type *type)
+FLAT_ENTRY void gwf2_exscan(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                            const Descriptor *comm, const Descriptor *stat,
+                            const Descriptor *errmsg, const Descriptor *stream,
+                            const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_exscan", comm, stream);
@@ -1305,10 +1357,10 @@ FLAT_ENTRY void gwf_exscan(const Descriptor *send, const Descriptor *recv, const
     call_end(&call, stat, errmsg);
 }
 
-void gwf_iexscan(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                 const Descriptor *comm, gw_request *request, int32_t *stat,
-                 const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
-                 const gw_type *type)
+void gwf2_iexscan(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                  const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                  const Descriptor *errmsg, const Descriptor *stream, const Descriptor *count,
+                  const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_iexscan", comm, stream);
@@ -1317,10 +1369,10 @@ void gwf_iexscan(const Descriptor *send, const Descriptor *recv, const gw_op *op
     call_end(&call, stat, errmsg);
 }
 
-void gwf_exscan_enqueue(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                        const Descriptor *comm, const Descriptor *stream, gw_request *request,
-                        int32_t *stat, const Descriptor *errmsg, const Descriptor *count,
-                        const gw_type *type)
+void gwf2_exscan_enqueue(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                         const Descriptor *comm, const Descriptor *stream, gw_request *request,
+                         const Descriptor *stat, const Descriptor *errmsg, const Descriptor *count,
+                         const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_exscan_enqueue", comm, stream);
@@ -1329,9 +1381,9 @@ void gwf_exscan_enqueue(const Descriptor *send, const Descriptor *recv, const gw
     call_end(&call, stat, errmsg);
 }
 
-void gwf_exscan_init(const Descriptor *send, const Descriptor *recv, const gw_op *op,
-                     const Descriptor *comm, gw_request *request, int32_t *stat,
-                     const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
+void gwf2_exscan_init(const Descriptor *send, const Descriptor *recv, const Descriptor *op,
+                      const Descriptor *comm, gw_request *request, const Descriptor *stat,
+                      const Descriptor *errmsg, const Descriptor *count, const gw_type *type)
 {
     Call call;
     call_begin(&call, "gw_exscan_init", comm, NULL);

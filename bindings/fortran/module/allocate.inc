@@ -7,7 +7,7 @@ interface gw_allocate
         ELEMENT, pointer, intent(out) :: array(..)
         ANY_FORM, intent(in) :: shape
         ANY_FORM, intent(in), optional :: lower
-        integer(c_int), intent(in), optional :: memory
+        ANY_FORM, intent(in), optional :: memory
     end subroutine
 end interface
 
@@ -25,7 +25,7 @@ interface gw_deallocate
     subroutine DEALLOCATOR(array, stat, errmsg, memory) bind(c)
         include "stat.inc"
         ELEMENT, pointer, intent(inout) :: array(..)
-        integer(c_int), intent(in), optional :: memory
+        ANY_FORM, intent(in), optional :: memory
     end subroutine
 end interface
 

@@ -8,14 +8,17 @@
 ! one that is given by procedure(other) after the first call in a file, and then passes no
 ! descriptors.
 !
-! Names that start with gwf_ are internal. gfortran warns if a bind(c) procedure is private. But
-! compiled programs call them, so a procedure that gains an argument needs a new binding label.
+! Names that start with gwf2_ are internal. gfortran warns if a bind(c) procedure is private. But
+! compiled programs call them, so a procedure that gains an argument needs a new binding label, and
+! they all need a new number if a constant changes its value.
 
 ! Any array, section, scalar or gw_view. `target` tells the optimiser that the address is kept.
 #define BUFFER type(*), dimension(..), target, asynchronous
-! An argument with several forms, told apart at run time: a communicator, a stream, or integers of
-! any kind. Generic interfaces would need one procedure for each combination.
+! An argument with several forms, told apart at run time: a communicator, an operator, a stream, or
+! integers of any kind. Generic interfaces would need one procedure for each combination.
 #define ANY_FORM type(*), dimension(..)
+! A vector of integers of any kind.
+#define INTEGERS type(*), dimension(:), contiguous
 ! Logicals of any kind. Declaring them as default logicals would break programs built with -std=.
 #define FLAG ANY_FORM
 
@@ -89,8 +92,30 @@ module gangway
     interface operator(/=)
         module procedure other_comm, other_request, other_message, other_op, other_heap
     end interface
-    private :: same_comm, same_request, same_message, same_op, same_heap
+    private :: clamped, same_comm, same_request, same_message, same_op, same_heap
     private :: other_comm, other_request, other_message, other_op, other_heap
+
+    ! Generic, so that each takes integers of both default kinds, or has a label that can change.
+    interface gw_opaque
+        module procedure gwf2_opaque_i32, gwf2_opaque_i64
+    end interface
+    interface gw_query
+        module procedure gwf2_query_text
+    end interface
+    interface gw_enqueue_blocks
+        module procedure gwf2_enqueue_blocks
+    end interface
+    interface gw_status_name
+        module procedure gwf2_status_name_i32, gwf2_status_name_i64
+    end interface
+    interface gw_route_name
+        module procedure gwf2_route_name_i32, gwf2_route_name_i64
+    end interface
+#ifndef __flang__
+    interface gw_op_create
+        module procedure gwf2_op_create_external
+    end interface
+#endif
 
 #include "runtime.inc"
 #include "memory.inc"
@@ -104,77 +129,111 @@ module gangway
 contains
 
     !> The element type for items of `bytes` bytes that have no built-in operator.
-    elemental integer(c_int64_t) function gw_opaque(bytes)
+    elemental integer(c_int64_t) function gwf2_opaque_i32(bytes)
         integer(c_int), intent(in) :: bytes
-        gw_opaque = -bytes
+        gwf2_opaque_i32 = -int(bytes, c_int64_t)
+    end function
+
+    elemental integer(c_int64_t) function gwf2_opaque_i64(bytes)
+        integer(c_int64_t), intent(in) :: bytes
+        gwf2_opaque_i64 = -bytes
     end function
 
     !> A fact or a setting, such as "mpi.library"; empty after a failure.
-    function gw_query(key, stat, errmsg) result(text)
+    function gwf2_query_text(key, stat, errmsg) result(text)
         character(len=*), intent(in) :: key
-        integer(c_int), intent(out), optional :: stat
+        class(*), intent(inout), optional :: stat ! flang 19 can't compile ANY_FORM here
         character(len=*), intent(inout), optional :: errmsg
         character(len=:), allocatable :: text
         character(len=TEXT_LENGTH) :: padded
-        ! gfortran 12 crashes on an optional string that is passed on to a bind(c) procedure.
-        call gwf_query(key, padded, stat)
-        if (present(stat) .and. present(errmsg)) then
-            if (stat /= GW_OK) errmsg = gw_error_message()
+        integer(c_int) :: status
+        if (present(stat)) then
+            ! gfortran 12 crashes on an optional string that is passed on to a bind(c) procedure.
+            call gwf2_query(key, padded, status)
+            if (status /= GW_OK .and. present(errmsg)) errmsg = gw_error_message()
+            select type (stat)
+            type is (integer(c_int))
+                stat = status
+            type is (integer(c_int64_t))
+                stat = status
+            class default
+                error stop "gw_query: stat must be an integer of 4 or 8 bytes"
+            end select
+        else
+            call gwf2_query(key, padded)
         end if
         text = trim(padded)
     end function
 
 #ifndef __flang__
     !> Makes an operator for elements like `mold` from combine(in, inout, [failed, context]).
-    subroutine gw_op_create(combine, mold, op, stat, errmsg, context, commutative, any_thread)
+    subroutine gwf2_op_create_external(combine, mold, op, stat, errmsg, context, commutative, &
+                                       any_thread)
         use, intrinsic :: iso_c_binding, only: c_funloc
         external :: combine
         ANY_FORM, intent(in) :: mold
         type(gw_op), intent(out) :: op
-        integer(c_int), intent(out), optional :: stat
+        ANY_FORM, intent(inout), optional :: stat
         ! As a string, it would get the length of a string `mold` from gfortran 12.
         ANY_FORM, intent(inout), optional :: errmsg
         ANY_FORM, intent(in), optional :: context
         FLAG, intent(in), optional :: commutative, any_thread
-        call gwf_op_create(c_funloc(combine), mold, op, stat, errmsg, context, commutative, &
-                           any_thread)
+        call gwf2_op_create(c_funloc(combine), mold, op, stat, errmsg, context, commutative, &
+                            any_thread)
     end subroutine
 #endif
 
     !> Whether enqueued calls make the host wait. They give the same results either way.
-    logical function gw_enqueue_blocks(stat)
-        integer(c_int), intent(out), optional :: stat
-        gw_enqueue_blocks = gw_query("enqueue.blocks", stat) /= "no"
+    logical function gwf2_enqueue_blocks(stat)
+        class(*), intent(inout), optional :: stat
+        gwf2_enqueue_blocks = gw_query("enqueue.blocks", stat) /= "no"
     end function
 
     !> The message of this thread's latest failure.
     function gw_error_message() result(text)
         character(len=:), allocatable :: text
         character(len=TEXT_LENGTH) :: padded
-        call gwf_error_message(padded)
+        call gwf2_error_message(padded)
         text = trim(padded)
     end function
 
-    function gw_status_name(status) result(text)
+    function gwf2_status_name_i32(status) result(text)
         integer(c_int), intent(in) :: status
         character(len=:), allocatable :: text
         character(len=TEXT_LENGTH) :: padded
-        call gwf_status_name(status, padded)
+        call gwf2_status_name(status, padded)
         text = trim(padded)
     end function
 
-    function gw_route_name(route) result(text)
+    function gwf2_status_name_i64(status) result(text)
+        integer(c_int64_t), intent(in) :: status
+        character(len=:), allocatable :: text
+        text = gwf2_status_name_i32(clamped(status))
+    end function
+
+    function gwf2_route_name_i32(route) result(text)
         integer(c_int), intent(in) :: route
         character(len=:), allocatable :: text
         character(len=TEXT_LENGTH) :: padded
-        call gwf_route_name(route, padded)
+        call gwf2_route_name(route, padded)
         text = trim(padded)
     end function
 
+    function gwf2_route_name_i64(route) result(text)
+        integer(c_int64_t), intent(in) :: route
+        character(len=:), allocatable :: text
+        text = gwf2_route_name_i32(clamped(route))
+    end function
+
+    integer(c_int) function clamped(value)
+        integer(c_int64_t), intent(in) :: value
+        clamped = int(max(-1_c_int64_t, min(value, int(huge(0_c_int), c_int64_t))), c_int)
+    end function
+
     !> Lets the glue see how this compiler describes a c_ptr.
-    subroutine gwf_show_c_ptr() bind(c)
+    subroutine gwf2_show_c_ptr() bind(c)
         use, intrinsic :: iso_c_binding, only: c_null_ptr
-        call gwf_note_c_ptr(c_null_ptr)
+        call gwf2_note_c_ptr(c_null_ptr)
     end subroutine
 
     elemental logical function same_comm(a, b)

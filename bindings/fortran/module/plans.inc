@@ -1,26 +1,26 @@
 ! Running persistent requests, and making exchange plans and halos.
 
 interface
-    subroutine gw_start(persistent, stat, errmsg, stream) bind(c, name="gwf_start")
+    subroutine gw_start(persistent, stat, errmsg, stream) bind(c, name="gwf2_start")
         include "stat.inc"
         type(gw_request), intent(in) :: persistent
         ANY_FORM, intent(in), optional :: stream
     end subroutine
 
-    subroutine gw_run(persistent, envelope, stat, errmsg, stream) bind(c, name="gwf_run")
+    subroutine gw_run(persistent, envelope, stat, errmsg, stream) bind(c, name="gwf2_run")
         include "stat.inc"
         type(gw_request), intent(in) :: persistent
         type(gw_envelope), intent(out), optional :: envelope
         ANY_FORM, intent(in), optional :: stream
     end subroutine
 
-    subroutine gw_startall(persistent, stat, errmsg, stream) bind(c, name="gwf_startall")
+    subroutine gw_startall(persistent, stat, errmsg, stream) bind(c, name="gwf2_startall")
         include "stat.inc"
         type(gw_request), contiguous, intent(in) :: persistent(:)
         ANY_FORM, intent(in), optional :: stream
     end subroutine
 
-    subroutine gw_enqueue(persistent, stream, request, stat, errmsg) bind(c, name="gwf_enqueue")
+    subroutine gw_enqueue(persistent, stream, request, stat, errmsg) bind(c, name="gwf2_enqueue")
         include "stat.inc"
         type(gw_request), intent(in) :: persistent
         ANY_FORM, intent(in) :: stream
@@ -28,7 +28,7 @@ interface
     end subroutine
 
     !> `from` and `to` are one array each, or vectors of gw_view to swap several at once.
-    subroutine gw_rebind(persistent, from, to, stat, errmsg) bind(c, name="gwf_rebind")
+    subroutine gw_rebind(persistent, from, to, stat, errmsg) bind(c, name="gwf2_rebind")
         include "stat.inc"
         type(gw_request), intent(in) :: persistent
         BUFFER :: from, to
@@ -36,20 +36,20 @@ interface
 
     !> `links` is one link or a vector of them.
     subroutine gw_exchange_init(links, tag, comm, plan, stat, errmsg) &
-        bind(c, name="gwf_exchange_init")
+        bind(c, name="gwf2_exchange_init")
         include "stat.inc"
         type(gw_link), intent(in) :: links(..)
-        integer(c_int), value :: tag
+        ANY_FORM, intent(in) :: tag
         ANY_FORM, intent(in) :: comm
         type(gw_request), intent(out) :: plan
     end subroutine
 
     !> `fields` is one field or a vector of them. `axes` has a flag for each axis of the grid.
     subroutine gw_halo_init(fields, tag, cart, plan, stat, errmsg, axes, corners) &
-        bind(c, name="gwf_halo_init")
+        bind(c, name="gwf2_halo_init")
         include "stat.inc"
         type(gw_field), intent(in) :: fields(..)
-        integer(c_int), value :: tag
+        ANY_FORM, intent(in) :: tag
         ANY_FORM, intent(in) :: cart
         type(gw_request), intent(out) :: plan
         FLAG, intent(in), optional :: axes, corners
@@ -57,23 +57,23 @@ interface
 end interface
 
 interface gw_link
-    type(gw_link) function gwf_link(peer, send, recv, stat, errmsg, send_tag, recv_tag) bind(c)
+    type(gw_link) function gwf2_link(peer, send, recv, stat, errmsg, send_tag, recv_tag) bind(c)
         include "stat.inc"
-        integer(c_int), value :: peer
+        ANY_FORM, intent(in) :: peer
         BUFFER, intent(in), optional :: send
         BUFFER, optional :: recv
-        integer(c_int), intent(in), optional :: send_tag, recv_tag
+        ANY_FORM, intent(in), optional :: send_tag, recv_tag
     end function
 end interface
 
 interface gw_field
     !> `width` and `overlap` are one integer, or one for each axis of the grid. The grid splits the
     !> dimensions of `array` from `first_dim` on.
-    type(gw_field) function gwf_field(array, width, stat, errmsg, overlap, first_dim) bind(c)
+    type(gw_field) function gwf2_field(array, width, stat, errmsg, overlap, first_dim) bind(c)
         include "stat.inc"
         BUFFER :: array
         ANY_FORM, intent(in) :: width
         ANY_FORM, intent(in), optional :: overlap
-        integer(c_int), intent(in), optional :: first_dim
+        ANY_FORM, intent(in), optional :: first_dim
     end function
 end interface

@@ -16,16 +16,16 @@ PAIR(gw_pair_f64_i64, real(8), integer(8))
 interface
 #ifdef __flang__
     subroutine gw_op_create(combine, mold, op, stat, errmsg, context, commutative, any_thread) &
-        bind(c, name="gwf_op_create")
+        bind(c, name="gwf2_op_create")
         include "stat.inc"
         external :: combine
 #else
-    subroutine gwf_op_create(combine, mold, op, stat, errmsg, context, commutative, any_thread) &
+    subroutine gwf2_op_create(combine, mold, op, stat, errmsg, context, commutative, any_thread) &
         bind(c)
         use, intrinsic :: iso_c_binding, only: c_funptr
         import
         type(c_funptr), value :: combine
-        integer(c_int), intent(out), optional :: stat
+        ANY_FORM, intent(inout), optional :: stat
         ANY_FORM, intent(inout), optional :: errmsg
 #endif
         ANY_FORM, intent(in) :: mold

@@ -2,184 +2,168 @@
 interface
 
     subroutine gw_send(send, dest, tag, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_send")
+        bind(c, name="gwf2_send")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_isend(send, dest, tag, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_isend")
+        bind(c, name="gwf2_isend")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_send_enqueue(send, dest, tag, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_send_enqueue")
+        bind(c, name="gwf2_send_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: dest, tag, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_send_init(send, dest, tag, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_send_init")
+        bind(c, name="gwf2_send_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_ssend(send, dest, tag, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_ssend")
+        bind(c, name="gwf2_ssend")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_issend(send, dest, tag, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_issend")
+        bind(c, name="gwf2_issend")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_ssend_enqueue(send, dest, tag, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_ssend_enqueue")
+        bind(c, name="gwf2_ssend_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: dest, tag, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_ssend_init(send, dest, tag, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_ssend_init")
+        bind(c, name="gwf2_ssend_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: dest, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_recv(recv, source, tag, comm, envelope, stat, errmsg, stream, count) &
-        bind(c, name="gwf_recv")
+        bind(c, name="gwf2_recv")
         include "stat.inc"
         BUFFER :: recv
-        integer(c_int), value :: source, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, tag, comm
         type(gw_envelope), intent(out), optional :: envelope
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_irecv(recv, source, tag, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_irecv")
+        bind(c, name="gwf2_irecv")
         include "stat.inc"
         BUFFER :: recv
-        integer(c_int), value :: source, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_recv_enqueue(recv, source, tag, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_recv_enqueue")
+        bind(c, name="gwf2_recv_enqueue")
         include "stat.inc"
         BUFFER :: recv
-        integer(c_int), value :: source, tag
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: source, tag, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_recv_init(recv, source, tag, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_recv_init")
+        bind(c, name="gwf2_recv_init")
         include "stat.inc"
         BUFFER :: recv
-        integer(c_int), value :: source, tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_sendrecv(send, dest, send_tag, recv, source, recv_tag, comm, envelope, stat, &
                            errmsg, stream, count, recv_count) &
-        bind(c, name="gwf_sendrecv")
+        bind(c, name="gwf2_sendrecv")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, send_tag
+        ANY_FORM, intent(in) :: dest, send_tag
         BUFFER :: recv
-        integer(c_int), value :: source, recv_tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, recv_tag, comm
         type(gw_envelope), intent(out), optional :: envelope
         ANY_FORM, intent(in), optional :: stream, count, recv_count
     end subroutine
 
     subroutine gw_isendrecv(send, dest, send_tag, recv, source, recv_tag, comm, request, stat, &
                             errmsg, stream, count, recv_count) &
-        bind(c, name="gwf_isendrecv")
+        bind(c, name="gwf2_isendrecv")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, send_tag
+        ANY_FORM, intent(in) :: dest, send_tag
         BUFFER :: recv
-        integer(c_int), value :: source, recv_tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, recv_tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count, recv_count
     end subroutine
 
     subroutine gw_sendrecv_enqueue(send, dest, send_tag, recv, source, recv_tag, comm, stream, &
                                    request, stat, errmsg, count, recv_count) &
-        bind(c, name="gwf_sendrecv_enqueue")
+        bind(c, name="gwf2_sendrecv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, send_tag
+        ANY_FORM, intent(in) :: dest, send_tag
         BUFFER :: recv
-        integer(c_int), value :: source, recv_tag
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: source, recv_tag, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count, recv_count
     end subroutine
 
     subroutine gw_sendrecv_init(send, dest, send_tag, recv, source, recv_tag, comm, request, stat, &
                                 errmsg, count, recv_count) &
-        bind(c, name="gwf_sendrecv_init")
+        bind(c, name="gwf2_sendrecv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
-        integer(c_int), value :: dest, send_tag
+        ANY_FORM, intent(in) :: dest, send_tag
         BUFFER :: recv
-        integer(c_int), value :: source, recv_tag
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: source, recv_tag, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count, recv_count
     end subroutine
 
     subroutine gw_barrier(comm, stat, errmsg, stream) &
-        bind(c, name="gwf_barrier")
+        bind(c, name="gwf2_barrier")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
         ANY_FORM, intent(in), optional :: stream
     end subroutine
 
     subroutine gw_ibarrier(comm, request, stat, errmsg, stream) &
-        bind(c, name="gwf_ibarrier")
+        bind(c, name="gwf2_ibarrier")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
         type(gw_request), intent(out) :: request
@@ -187,246 +171,226 @@ interface
     end subroutine
 
     subroutine gw_barrier_enqueue(comm, stream, request, stat, errmsg) &
-        bind(c, name="gwf_barrier_enqueue")
+        bind(c, name="gwf2_barrier_enqueue")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm, stream
         type(gw_request), intent(out), optional :: request
     end subroutine
 
     subroutine gw_barrier_init(comm, request, stat, errmsg) &
-        bind(c, name="gwf_barrier_init")
+        bind(c, name="gwf2_barrier_init")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
         type(gw_request), intent(out) :: request
     end subroutine
 
     subroutine gw_bcast(buffer, root, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_bcast")
+        bind(c, name="gwf2_bcast")
         include "stat.inc"
         BUFFER :: buffer
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_ibcast(buffer, root, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_ibcast")
+        bind(c, name="gwf2_ibcast")
         include "stat.inc"
         BUFFER :: buffer
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_bcast_enqueue(buffer, root, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_bcast_enqueue")
+        bind(c, name="gwf2_bcast_enqueue")
         include "stat.inc"
         BUFFER :: buffer
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_bcast_init(buffer, root, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_bcast_init")
+        bind(c, name="gwf2_bcast_init")
         include "stat.inc"
         BUFFER :: buffer
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_gather(send, recv, root, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_gather")
+        bind(c, name="gwf2_gather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_igather(send, recv, root, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_igather")
+        bind(c, name="gwf2_igather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_gather_enqueue(send, recv, root, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_gather_enqueue")
+        bind(c, name="gwf2_gather_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_gather_init(send, recv, root, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_gather_init")
+        bind(c, name="gwf2_gather_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_gatherv(send, recv, counts, starts, root, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_gatherv")
+        bind(c, name="gwf2_gatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
         ANY_FORM, intent(in), optional :: counts, starts
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_igatherv(send, recv, counts, starts, root, comm, request, stat, errmsg, stream, &
                            count) &
-        bind(c, name="gwf_igatherv")
+        bind(c, name="gwf2_igatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
         ANY_FORM, intent(in), optional :: counts, starts
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_gatherv_enqueue(send, recv, counts, starts, root, comm, stream, request, stat, &
                                   errmsg, count) &
-        bind(c, name="gwf_gatherv_enqueue")
+        bind(c, name="gwf2_gatherv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
         ANY_FORM, intent(in), optional :: counts, starts
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_gatherv_init(send, recv, counts, starts, root, comm, request, stat, errmsg, &
                                count) &
-        bind(c, name="gwf_gatherv_init")
+        bind(c, name="gwf2_gatherv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
         ANY_FORM, intent(in), optional :: counts, starts
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_scatter(send, recv, root, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_scatter")
+        bind(c, name="gwf2_scatter")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_iscatter(send, recv, root, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_iscatter")
+        bind(c, name="gwf2_iscatter")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_scatter_enqueue(send, recv, root, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_scatter_enqueue")
+        bind(c, name="gwf2_scatter_enqueue")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_scatter_init(send, recv, root, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_scatter_init")
+        bind(c, name="gwf2_scatter_init")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_scatterv(send, counts, starts, recv, root, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_scatterv")
+        bind(c, name="gwf2_scatterv")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         ANY_FORM, intent(in), optional :: counts, starts
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_iscatterv(send, counts, starts, recv, root, comm, request, stat, errmsg, stream, &
                             count) &
-        bind(c, name="gwf_iscatterv")
+        bind(c, name="gwf2_iscatterv")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         ANY_FORM, intent(in), optional :: counts, starts
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
     end subroutine
 
     subroutine gw_scatterv_enqueue(send, counts, starts, recv, root, comm, stream, request, stat, &
                                    errmsg, count) &
-        bind(c, name="gwf_scatterv_enqueue")
+        bind(c, name="gwf2_scatterv_enqueue")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         ANY_FORM, intent(in), optional :: counts, starts
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_scatterv_init(send, counts, starts, recv, root, comm, request, stat, errmsg, &
                                 count) &
-        bind(c, name="gwf_scatterv_init")
+        bind(c, name="gwf2_scatterv_init")
         include "stat.inc"
         BUFFER, intent(in), optional :: send
         ANY_FORM, intent(in), optional :: counts, starts
         BUFFER :: recv
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
     end subroutine
 
     subroutine gw_allgather(send, recv, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_allgather")
+        bind(c, name="gwf2_allgather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -435,7 +399,7 @@ interface
     end subroutine
 
     subroutine gw_iallgather(send, recv, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_iallgather")
+        bind(c, name="gwf2_iallgather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -445,7 +409,7 @@ interface
     end subroutine
 
     subroutine gw_allgather_enqueue(send, recv, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_allgather_enqueue")
+        bind(c, name="gwf2_allgather_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -455,7 +419,7 @@ interface
     end subroutine
 
     subroutine gw_allgather_init(send, recv, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_allgather_init")
+        bind(c, name="gwf2_allgather_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -465,7 +429,7 @@ interface
     end subroutine
 
     subroutine gw_allgatherv(send, recv, counts, starts, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_allgatherv")
+        bind(c, name="gwf2_allgatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -477,7 +441,7 @@ interface
 
     subroutine gw_iallgatherv(send, recv, counts, starts, comm, request, stat, errmsg, stream, &
                               count) &
-        bind(c, name="gwf_iallgatherv")
+        bind(c, name="gwf2_iallgatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -490,7 +454,7 @@ interface
 
     subroutine gw_allgatherv_enqueue(send, recv, counts, starts, comm, stream, request, stat, &
                                      errmsg, count) &
-        bind(c, name="gwf_allgatherv_enqueue")
+        bind(c, name="gwf2_allgatherv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -502,7 +466,7 @@ interface
     end subroutine
 
     subroutine gw_allgatherv_init(send, recv, counts, starts, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_allgatherv_init")
+        bind(c, name="gwf2_allgatherv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -514,7 +478,7 @@ interface
     end subroutine
 
     subroutine gw_alltoall(send, recv, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_alltoall")
+        bind(c, name="gwf2_alltoall")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -523,7 +487,7 @@ interface
     end subroutine
 
     subroutine gw_ialltoall(send, recv, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_ialltoall")
+        bind(c, name="gwf2_ialltoall")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -533,7 +497,7 @@ interface
     end subroutine
 
     subroutine gw_alltoall_enqueue(send, recv, comm, stream, request, stat, errmsg, count) &
-        bind(c, name="gwf_alltoall_enqueue")
+        bind(c, name="gwf2_alltoall_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -543,7 +507,7 @@ interface
     end subroutine
 
     subroutine gw_alltoall_init(send, recv, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_alltoall_init")
+        bind(c, name="gwf2_alltoall_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -554,7 +518,7 @@ interface
 
     subroutine gw_alltoallv(send, send_counts, send_starts, recv, recv_counts, recv_starts, comm, &
                             stat, errmsg, stream, count, recv_count) &
-        bind(c, name="gwf_alltoallv")
+        bind(c, name="gwf2_alltoallv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in), optional :: send_counts, send_starts
@@ -567,7 +531,7 @@ interface
 
     subroutine gw_ialltoallv(send, send_counts, send_starts, recv, recv_counts, recv_starts, comm, &
                              request, stat, errmsg, stream, count, recv_count) &
-        bind(c, name="gwf_ialltoallv")
+        bind(c, name="gwf2_ialltoallv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in), optional :: send_counts, send_starts
@@ -582,7 +546,7 @@ interface
     subroutine gw_alltoallv_enqueue(send, send_counts, send_starts, recv, recv_counts, &
                                     recv_starts, comm, stream, request, stat, errmsg, count, &
                                     recv_count) &
-        bind(c, name="gwf_alltoallv_enqueue")
+        bind(c, name="gwf2_alltoallv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in), optional :: send_counts, send_starts
@@ -596,7 +560,7 @@ interface
 
     subroutine gw_alltoallv_init(send, send_counts, send_starts, recv, recv_counts, recv_starts, &
                                  comm, request, stat, errmsg, count, recv_count) &
-        bind(c, name="gwf_alltoallv_init")
+        bind(c, name="gwf2_alltoallv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in), optional :: send_counts, send_starts
@@ -609,7 +573,7 @@ interface
     end subroutine
 
     subroutine gw_alltoallw(sends, recvs, comm, stat, errmsg, stream) &
-        bind(c, name="gwf_alltoallw")
+        bind(c, name="gwf2_alltoallw")
         include "stat.inc"
         type(gw_view), dimension(:), intent(in) :: sends, recvs
         ANY_FORM, intent(in) :: comm
@@ -617,7 +581,7 @@ interface
     end subroutine
 
     subroutine gw_ialltoallw(sends, recvs, comm, request, stat, errmsg, stream) &
-        bind(c, name="gwf_ialltoallw")
+        bind(c, name="gwf2_ialltoallw")
         include "stat.inc"
         type(gw_view), dimension(:), intent(in) :: sends, recvs
         ANY_FORM, intent(in) :: comm
@@ -626,7 +590,7 @@ interface
     end subroutine
 
     subroutine gw_alltoallw_enqueue(sends, recvs, comm, stream, request, stat, errmsg) &
-        bind(c, name="gwf_alltoallw_enqueue")
+        bind(c, name="gwf2_alltoallw_enqueue")
         include "stat.inc"
         type(gw_view), dimension(:), intent(in) :: sends, recvs
         ANY_FORM, intent(in) :: comm, stream
@@ -634,7 +598,7 @@ interface
     end subroutine
 
     subroutine gw_alltoallw_init(sends, recvs, comm, request, stat, errmsg) &
-        bind(c, name="gwf_alltoallw_init")
+        bind(c, name="gwf2_alltoallw_init")
         include "stat.inc"
         type(gw_view), dimension(:), intent(in) :: sends, recvs
         ANY_FORM, intent(in) :: comm
@@ -643,7 +607,7 @@ interface
 
     subroutine gw_neighbor_alltoallv(send, send_counts, send_starts, recv, recv_counts, &
                                      recv_starts, comm, stat, errmsg, stream, count, recv_count) &
-        bind(c, name="gwf_neighbor_alltoallv")
+        bind(c, name="gwf2_neighbor_alltoallv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in) :: send_counts
@@ -658,7 +622,7 @@ interface
     subroutine gw_ineighbor_alltoallv(send, send_counts, send_starts, recv, recv_counts, &
                                       recv_starts, comm, request, stat, errmsg, stream, count, &
                                       recv_count) &
-        bind(c, name="gwf_ineighbor_alltoallv")
+        bind(c, name="gwf2_ineighbor_alltoallv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in) :: send_counts
@@ -674,7 +638,7 @@ interface
     subroutine gw_neighbor_alltoallv_enqueue(send, send_counts, send_starts, recv, recv_counts, &
                                              recv_starts, comm, stream, request, stat, errmsg, &
                                              count, recv_count) &
-        bind(c, name="gwf_neighbor_alltoallv_enqueue")
+        bind(c, name="gwf2_neighbor_alltoallv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in) :: send_counts
@@ -690,7 +654,7 @@ interface
     subroutine gw_neighbor_alltoallv_init(send, send_counts, send_starts, recv, recv_counts, &
                                           recv_starts, comm, request, stat, errmsg, count, &
                                           recv_count) &
-        bind(c, name="gwf_neighbor_alltoallv_init")
+        bind(c, name="gwf2_neighbor_alltoallv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         ANY_FORM, intent(in) :: send_counts
@@ -704,7 +668,7 @@ interface
     end subroutine
 
     subroutine gw_neighbor_alltoall(send, recv, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_neighbor_alltoall")
+        bind(c, name="gwf2_neighbor_alltoall")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -713,7 +677,7 @@ interface
     end subroutine
 
     subroutine gw_ineighbor_alltoall(send, recv, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_ineighbor_alltoall")
+        bind(c, name="gwf2_ineighbor_alltoall")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -724,7 +688,7 @@ interface
 
     subroutine gw_neighbor_alltoall_enqueue(send, recv, comm, stream, request, stat, errmsg, &
                                             count) &
-        bind(c, name="gwf_neighbor_alltoall_enqueue")
+        bind(c, name="gwf2_neighbor_alltoall_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -734,7 +698,7 @@ interface
     end subroutine
 
     subroutine gw_neighbor_alltoall_init(send, recv, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_neighbor_alltoall_init")
+        bind(c, name="gwf2_neighbor_alltoall_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -744,7 +708,7 @@ interface
     end subroutine
 
     subroutine gw_neighbor_allgather(send, recv, comm, stat, errmsg, stream, count) &
-        bind(c, name="gwf_neighbor_allgather")
+        bind(c, name="gwf2_neighbor_allgather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -753,7 +717,7 @@ interface
     end subroutine
 
     subroutine gw_ineighbor_allgather(send, recv, comm, request, stat, errmsg, stream, count) &
-        bind(c, name="gwf_ineighbor_allgather")
+        bind(c, name="gwf2_ineighbor_allgather")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -764,7 +728,7 @@ interface
 
     subroutine gw_neighbor_allgather_enqueue(send, recv, comm, stream, request, stat, errmsg, &
                                              count) &
-        bind(c, name="gwf_neighbor_allgather_enqueue")
+        bind(c, name="gwf2_neighbor_allgather_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -774,7 +738,7 @@ interface
     end subroutine
 
     subroutine gw_neighbor_allgather_init(send, recv, comm, request, stat, errmsg, count) &
-        bind(c, name="gwf_neighbor_allgather_init")
+        bind(c, name="gwf2_neighbor_allgather_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -785,7 +749,7 @@ interface
 
     subroutine gw_neighbor_allgatherv(send, recv, counts, starts, comm, stat, errmsg, stream, &
                                       count) &
-        bind(c, name="gwf_neighbor_allgatherv")
+        bind(c, name="gwf2_neighbor_allgatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -797,7 +761,7 @@ interface
 
     subroutine gw_ineighbor_allgatherv(send, recv, counts, starts, comm, request, stat, errmsg, &
                                        stream, count) &
-        bind(c, name="gwf_ineighbor_allgatherv")
+        bind(c, name="gwf2_ineighbor_allgatherv")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -810,7 +774,7 @@ interface
 
     subroutine gw_neighbor_allgatherv_enqueue(send, recv, counts, starts, comm, stream, request, &
                                               stat, errmsg, count) &
-        bind(c, name="gwf_neighbor_allgatherv_enqueue")
+        bind(c, name="gwf2_neighbor_allgatherv_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -823,7 +787,7 @@ interface
 
     subroutine gw_neighbor_allgatherv_init(send, recv, counts, starts, comm, request, stat, &
                                            errmsg, count) &
-        bind(c, name="gwf_neighbor_allgatherv_init")
+        bind(c, name="gwf2_neighbor_allgatherv_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
@@ -835,25 +799,21 @@ interface
     end subroutine
 
     subroutine gw_reduce(send, recv, op, root, comm, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_reduce")
+        bind(c, name="gwf2_reduce")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        type(gw_op), intent(in) :: op
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, root, comm
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_ireduce(send, recv, op, root, comm, request, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_ireduce")
+        bind(c, name="gwf2_ireduce")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        type(gw_op), intent(in) :: op
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
@@ -861,49 +821,43 @@ interface
 
     subroutine gw_reduce_enqueue(send, recv, op, root, comm, stream, request, stat, errmsg, count, &
                                  type) &
-        bind(c, name="gwf_reduce_enqueue")
+        bind(c, name="gwf2_reduce_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        type(gw_op), intent(in) :: op
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: op, root, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_reduce_init(send, recv, op, root, comm, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_reduce_init")
+        bind(c, name="gwf2_reduce_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER, optional :: recv
-        type(gw_op), intent(in) :: op
-        integer(c_int), value :: root
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, root, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_allreduce(send, recv, op, comm, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_allreduce")
+        bind(c, name="gwf2_allreduce")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_iallreduce(send, recv, op, comm, request, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_iallreduce")
+        bind(c, name="gwf2_iallreduce")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
@@ -911,50 +865,46 @@ interface
 
     subroutine gw_allreduce_enqueue(send, recv, op, comm, stream, request, stat, errmsg, count, &
                                     type) &
-        bind(c, name="gwf_allreduce_enqueue")
+        bind(c, name="gwf2_allreduce_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: op, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_allreduce_init(send, recv, op, comm, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_allreduce_init")
+        bind(c, name="gwf2_allreduce_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_reduce_scatter(send, recv, counts, op, comm, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_reduce_scatter")
+        bind(c, name="gwf2_reduce_scatter")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
         ANY_FORM, intent(in), optional :: counts
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_ireduce_scatter(send, recv, counts, op, comm, request, stat, errmsg, stream, &
                                   count, type) &
-        bind(c, name="gwf_ireduce_scatter")
+        bind(c, name="gwf2_ireduce_scatter")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
         ANY_FORM, intent(in), optional :: counts
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
@@ -962,13 +912,12 @@ interface
 
     subroutine gw_reduce_scatter_enqueue(send, recv, counts, op, comm, stream, request, stat, &
                                          errmsg, count, type) &
-        bind(c, name="gwf_reduce_scatter_enqueue")
+        bind(c, name="gwf2_reduce_scatter_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
         ANY_FORM, intent(in), optional :: counts
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: op, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
@@ -976,107 +925,98 @@ interface
 
     subroutine gw_reduce_scatter_init(send, recv, counts, op, comm, request, stat, errmsg, count, &
                                       type) &
-        bind(c, name="gwf_reduce_scatter_init")
+        bind(c, name="gwf2_reduce_scatter_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
         ANY_FORM, intent(in), optional :: counts
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_scan(send, recv, op, comm, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_scan")
+        bind(c, name="gwf2_scan")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_iscan(send, recv, op, comm, request, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_iscan")
+        bind(c, name="gwf2_iscan")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_scan_enqueue(send, recv, op, comm, stream, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_scan_enqueue")
+        bind(c, name="gwf2_scan_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: op, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_scan_init(send, recv, op, comm, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_scan_init")
+        bind(c, name="gwf2_scan_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_exscan(send, recv, op, comm, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_exscan")
+        bind(c, name="gwf2_exscan")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_iexscan(send, recv, op, comm, request, stat, errmsg, stream, count, type) &
-        bind(c, name="gwf_iexscan")
+        bind(c, name="gwf2_iexscan")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: stream, count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_exscan_enqueue(send, recv, op, comm, stream, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_exscan_enqueue")
+        bind(c, name="gwf2_exscan_enqueue")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm, stream
+        ANY_FORM, intent(in) :: op, comm, stream
         type(gw_request), intent(out), optional :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
     end subroutine
 
     subroutine gw_exscan_init(send, recv, op, comm, request, stat, errmsg, count, type) &
-        bind(c, name="gwf_exscan_init")
+        bind(c, name="gwf2_exscan_init")
         include "stat.inc"
         BUFFER, intent(in) :: send
         BUFFER :: recv
-        type(gw_op), intent(in) :: op
-        ANY_FORM, intent(in) :: comm
+        ANY_FORM, intent(in) :: op, comm
         type(gw_request), intent(out) :: request
         ANY_FORM, intent(in), optional :: count
         integer(c_int64_t), intent(in), optional :: type
