@@ -59,11 +59,14 @@ $2/test/fortran/optimised: $(FORTRAN)/test/optimised.f90 $3/test/support.o \
                            $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4 -O3 -I$3/test,$2)
 
+$2/test/fortran/wide_integers: $(FORTRAN)/test/wide_integers.f90 $2/lib/libgangway_fortran.so
+	$$(call fortran_program,$1 $4 -fdefault-integer-8 -J$3,$2)
+
 $(FORTRAN_EXAMPLES:%=$2/examples/%): $2/examples/%: $(FORTRAN)/examples/%.f90 \
         $(BUILD)/obj/example_kernels.o $(BUILD)/obj/example_launch.o $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4,$2)
 
-TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised) \
+TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised wide_integers) \
                  $(FORTRAN_EXAMPLES:%=$2/examples/%)
 endef
 
@@ -112,7 +115,8 @@ TEST_PROGRAMS += $(BUILD)/test/fortran/directives
 # $1 is an MPI, $2 its wrapper, and $3 one of its modules.
 define fortran_mixed_rule
 $(BUILD)/test/fortran/with_$3-$1: $(FORTRAN)/test/with_mpi.F90 $(FORTRAN_SUPPORT)
-	$$(call fortran_program,$2 $(FORTRAN_TEST_FLAGS) -DUSE_$3,$(BUILD))
+	@mkdir -p $(FORTRAN_OBJECTS)/$$(@F)
+	$$(call fortran_program,$2 $(FORTRAN_TEST_FLAGS) -DUSE_$3 -J$(FORTRAN_OBJECTS)/$$(@F),$(BUILD))
 TEST_PROGRAMS += $(if $2,$(BUILD)/test/fortran/with_$3-$1)
 endef
 $(foreach module,mpi mpi_f08, \

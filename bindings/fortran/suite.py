@@ -95,6 +95,7 @@ def alltoall(compiler, mpi, ranks):
 
 
 def jobs():
+    topics = [path for path in sources("test_*") if path.stem != "test_refusals"]
     for compiler, mpi, ranks, threads in [
         ("gfortran", "openmpi", 3, "exclusive"),
         ("gfortran", "ucx", 2, "shared"),
@@ -103,12 +104,17 @@ def jobs():
         ("flang", "mpich", 3, "exclusive"),
         ("flang", "rocm", 2, "shared"),
     ]:
-        yield job(compiler, "test/fortran/all", mpi, ranks, threads, sources=sources("test_*"))
+        yield job(compiler, "test/fortran/all", mpi, ranks, threads, sources=topics)
 
     for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
         some = {"name": "reductions", "sources": sources("test_reductions", "test_operators")}
         yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", **some)
         yield job(compiler, "test/fortran/optimised", mpi, 1, sources=sources("optimised"))
+        some = {"name": "refusals", "sources": sources("test_refusals")}
+        checked = {"GANGWAY_CHECK": "1"}
+        yield job(compiler, "test/fortran/all", mpi, 3, "shared", "refusals", env=checked, **some)
+        yield job(compiler, "test/fortran/wide_integers", mpi, 3)
+        yield stopping(compiler, mpi, "not-stat", stops_with(["stat must be an integer"]))
         yield stopping(compiler, mpi, "no-stat", stops_with(GW_ERR_RANK_SHOWN))
         yield stopping(compiler, mpi, "error-stop", stops_with(["the solver diverged"]))
     yield stopping("gfortran", "mpich", "abort", stops_with([], code=7))
@@ -119,8 +125,11 @@ def jobs():
         for mpi in ("openmpi", "mpich"):
             program = f"test/fortran/with_{module}-{mpi}"
             yield job(
-                "gfortran", program, mpi, 2, name=f"with_{module}", sources=sources("with_mpi")
+                "gfortran", program, mpi, 3, name=f"with_{module}", sources=sources("with_mpi")
             )
+            for mistake, words in {"ierror": GW_ERR_RANK_SHOWN, "no-init": ["gw_init"]}.items():
+                name = f"with_{module}-stops-{mistake}"
+                yield job("gfortran", program, mpi, 1, mistake, name=name, check=stops_with(words))
 
     yield heat2d("gfortran", "rocm", 4, {"row halo (strided)": "packed", "column halo": "direct"})
     yield heat2d("flang", "mpich", 3, {"row halo (strided)": "staged", "allreduce": "staged"})

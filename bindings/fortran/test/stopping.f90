@@ -14,6 +14,8 @@ program stopping
         call gw_recv(a, 1, 0, GW_COMM_WORLD)
     else if (scenario == "no-stat") then
         call gw_send(a, 99, 0, GW_COMM_WORLD)
+    else if (scenario == "not-stat") then
+        call gw_send(a, GW_PROC_NULL, 0, GW_COMM_WORLD, a)
     else if (scenario == "error-stop") then
         error stop "the solver diverged"
     else

@@ -17,6 +17,52 @@ contains
         call run("arrays of arguments must be long enough", short_lists)
         call run("operators must fit the Fortran type", bad_operators)
         call run("gw_copy and gw_allocate check their arrays", bad_helpers)
+        call run("a component as a list gives the right result or an error", component_lists)
+        call run("gw_wtime counts seconds", clock)
+    end subroutine
+
+    ! gfortran 12 passes the address of `peers` itself, and flang a copy.
+    subroutine component_lists()
+        type :: peer
+            integer :: before = 5, size = 0
+            type(gw_request) :: request
+        end type
+        type(peer), allocatable :: peers(:)
+        type(gw_request) :: table(2, 2)
+        integer :: n, dims(3)
+        do n = 1, 2
+            allocate (peers(n))
+            call gw_dims_create(1, peers%size, stat, errmsg)
+            if (stat /= GW_OK) call check_error(GW_ERR_UNSUPPORTED, "dims is a component")
+            call check(all(peers(:)%before == 5))
+            call gw_waitall(peers(:)%request, stat=stat, errmsg=errmsg)
+            if (stat /= GW_OK) call check_error(GW_ERR_UNSUPPORTED, "requests is a component")
+            deallocate (peers)
+            ! Other sections are copied, however short.
+            dims = 0
+            call gw_dims_create(1, dims(1:2*n - 1:2))
+            call check(all(dims == [1, 0, n - 1]))
+            call gw_waitall(table(1, :n))
+            call pass_on(table(1, :n))
+        end do
+    end subroutine
+
+    subroutine pass_on(requests)
+        type(gw_request) :: requests(:)
+        call gw_waitall(requests)
+    end subroutine
+
+    subroutine clock()
+        integer(int64) :: first, now, rate
+        real(8) :: started, elapsed
+        started = gw_wtime()
+        call system_clock(first, rate)
+        now = first
+        do while (now - first < rate/20)
+            call system_clock(now)
+        end do
+        elapsed = gw_wtime() - started
+        call check(elapsed > 0.04 .and. elapsed < 40)
     end subroutine
 
     subroutine library_errors()

@@ -1,0 +1,88 @@
+! Arguments that the module refuses on one rank only.
+module test_refusals
+    use support
+    implicit none
+    private
+    public :: refusal_tests
+
+contains
+
+    subroutine refusal_tests()
+        call run("one rank's bad count fails a collective on all, and the next is right", counts)
+        call run("so does a bad operator, root, stream or list", others)
+        call run("so does a bad field of a halo", halo)
+    end subroutine
+
+    !> `bad` on the last rank, and `good` on the others.
+    integer(int64) function one(bad, good)
+        integer, intent(in) :: bad, good
+        one = merge(bad, good, rank == ranks - 1)
+    end function
+
+    subroutine check_refused(status, words)
+        integer, intent(in) :: status
+        character(len=*), intent(in) :: words
+        integer :: total
+        call check_error(status, words)
+        call gw_allreduce(rank + 1, total, GW_SUM, WORLD)
+        call check(total == ranks*(ranks + 1)/2)
+    end subroutine
+
+    !> Outside the blocking mode, the other ranks may hear of it only from their wait.
+    subroutine complete(request)
+        type(gw_request), intent(inout) :: request
+        if (stat == GW_OK) call gw_wait(request, stat=stat, errmsg=errmsg)
+    end subroutine
+
+    subroutine counts()
+        integer, target, asynchronous :: a(4), b(4)
+        type(gw_request) :: request
+        a = 1
+        b = -1
+        call gw_allreduce(a, b, GW_SUM, WORLD, stat, errmsg, count=one(5, 4))
+        call check_refused(GW_ERR_BOUNDS, "send holds 4 elements but the call needs 5")
+        call check(all(b == -1))
+        call gw_ibcast(a, 0, WORLD, request, stat, errmsg, count=one(5, 4))
+        call complete(request)
+        call check_refused(GW_ERR_BOUNDS, "gw_")
+        call gw_scan_enqueue(a, b, GW_SUM, WORLD, 0, request, stat, errmsg, count=one(-1, 4))
+        call complete(request)
+        call check_refused(GW_ERR_ARGUMENT, "count is -1")
+        call gw_allreduce_init(a, b, GW_SUM, WORLD, request, stat, errmsg, count=one(5, 4))
+        if (stat == GW_OK) call gw_start(request, stat, errmsg)
+        call complete(request)
+        call gw_release(request)
+        call check_refused(GW_ERR_BOUNDS, "needs 5")
+    end subroutine
+
+    subroutine others()
+        integer :: a(ranks), each(ranks)
+        logical :: flag
+        each = 1
+        call gw_allreduce(.true., flag, merge(GW_SUM, GW_LOR, rank == 0), WORLD, stat, errmsg)
+        call check_refused(GW_ERR_MISMATCH, "for logicals")
+        call gw_bcast(each, one(1, 0)*2_int64**32, WORLD, stat, errmsg)
+        call check_refused(GW_ERR_ARGUMENT, "32 bits")
+        call gw_barrier(WORLD, stat, errmsg, stream=int(one(1, 0)))
+        call check_refused(GW_ERR_ARGUMENT, "stream must be")
+        call gw_allgatherv(1, a, each(one(2, 1):), comm=WORLD, stat=stat, errmsg=errmsg)
+        call check_refused(GW_ERR_ARGUMENT, "counts holds")
+    end subroutine
+
+    subroutine halo()
+        integer, target, asynchronous :: u(4)
+        integer :: widths(2)
+        type(gw_comm) :: ring
+        type(gw_request) :: plan
+        widths = 1
+        call gw_cart_create(WORLD, [ranks], [.true.], .false., ring)
+        call gw_halo_init(gw_field(u, widths(:one(2, 1))), 0, ring, plan, stat, errmsg)
+        call check_refused(GW_ERR_ARGUMENT, "width holds 2 elements")
+        u = rank
+        call gw_halo_init(gw_field(u, 1), 0, ring, plan)
+        call gw_run(plan)
+        call check(all(u == [left, rank, rank, right]))
+        call gw_release(plan)
+        call gw_release(ring)
+    end subroutine
+end module
