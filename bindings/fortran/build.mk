@@ -59,6 +59,10 @@ $2/test/fortran/optimised: $(FORTRAN)/test/optimised.f90 $3/test/support.o \
                            $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4 -O3 -I$3/test,$2)
 
+$2/test/fortran/refusals: $(FORTRAN)/test/refusals.f90 $3/test/support.o \
+                          $2/lib/libgangway_fortran.so
+	$$(call fortran_program,$1 $4 -O0 -I$3/test,$2)
+
 $2/test/fortran/wide_integers: $(FORTRAN)/test/wide_integers.f90 $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4 -fdefault-integer-8 -J$3,$2)
 
@@ -66,7 +70,7 @@ $(FORTRAN_EXAMPLES:%=$2/examples/%): $2/examples/%: $(FORTRAN)/examples/%.f90 \
         $(BUILD)/obj/example_kernels.o $(BUILD)/obj/example_launch.o $2/lib/libgangway_fortran.so
 	$$(call fortran_program,$1 $4,$2)
 
-TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised wide_integers) \
+TEST_PROGRAMS += $(addprefix $2/test/fortran/,all stopping optimised refusals wide_integers) \
                  $(FORTRAN_EXAMPLES:%=$2/examples/%)
 endef
 

@@ -95,7 +95,6 @@ def alltoall(compiler, mpi, ranks):
 
 
 def jobs():
-    topics = [path for path in sources("test_*") if path.stem != "test_refusals"]
     for compiler, mpi, ranks, threads in [
         ("gfortran", "openmpi", 3, "exclusive"),
         ("gfortran", "ucx", 2, "shared"),
@@ -104,15 +103,14 @@ def jobs():
         ("flang", "mpich", 3, "exclusive"),
         ("flang", "rocm", 2, "shared"),
     ]:
-        yield job(compiler, "test/fortran/all", mpi, ranks, threads, sources=topics)
+        yield job(compiler, "test/fortran/all", mpi, ranks, threads, sources=sources("test_*"))
 
     for compiler, mpi in [("gfortran", "openmpi"), ("flang", "mpich")]:
         some = {"name": "reductions", "sources": sources("test_reductions", "test_operators")}
         yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", **some)
         yield job(compiler, "test/fortran/optimised", mpi, 1, sources=sources("optimised"))
-        some = {"name": "refusals", "sources": sources("test_refusals")}
-        checked = {"GANGWAY_CHECK": "1"}
-        yield job(compiler, "test/fortran/all", mpi, 3, "shared", "refusals", env=checked, **some)
+        checked = {"env": {"GANGWAY_CHECK": "1"}, "sources": sources("refusals")}
+        yield job(compiler, "test/fortran/refusals", mpi, 3, **checked)
         yield job(compiler, "test/fortran/wide_integers", mpi, 3)
         yield stopping(compiler, mpi, "not-stat", stops_with(["stat must be an integer"]))
         yield stopping(compiler, mpi, "no-stat", stops_with(GW_ERR_RANK_SHOWN))

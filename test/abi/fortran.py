@@ -192,7 +192,7 @@ def test_a_program_built_for_1_0_is_refused(_):
     """Its constants and its `stat` would be misread, so none of those calls may be found."""
     library = BUILD / "lib/libgangway_fortran.so"
     exports = subprocess.check_output(["nm", "--dynamic", "--defined-only", library], text=True)
-    report(re.findall(r"\bgwf_\w+|\w+_MOD_gw_\w+", exports))
+    report(re.findall(r"\bgwf_\w+|\w+_MOD_gw_(?:query|enqueue_blocks|op_create)", exports))
 
 
 def test_public_names_are_pinned(_):

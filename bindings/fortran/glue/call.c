@@ -35,13 +35,13 @@ void gwf2_error_message(const Descriptor *text)
     assign_text(text, message);
 }
 
-void call_refuse(Call *call)
+void call_refuse(Call *call, bool blocking)
 {
     if (call->comm == GW_NULL)
         return;
     const gw_status own = call->status;
-    const gw_status agreed = gw_comm_refuse(call->comm, call->mode == MODE_BLOCKING, own,
-                                            message + strlen(call->name) + strlen(": "));
+    const gw_status agreed =
+        gw_comm_refuse(call->comm, blocking, own, message + strlen(call->name) + strlen(": "));
     /* Every rank reports one failure, which may be another's. */
     if (agreed != GW_OK) {
         call->status = GW_OK;
@@ -251,13 +251,10 @@ void *call_vector(Call *call, const char *name, const Descriptor *vector, int64_
     if (!vector)
         return NULL;
     call_require_length(call, name, vector, length);
-    /* For q%y, gfortran 12 makes no copy, and passes the address of q itself: only the gaps tell.
-     */
-    if (vector->rank == 1 && descriptor_length(vector) > 0 &&
-        vector->dim[0].sm != (CFI_index_t)vector->elem_len)
+    if (descriptor_has_lost_its_component(vector))
         call_fail(call, GW_ERR_UNSUPPORTED,
                   "%s is a component of an array, such as q%%y, for which this compiler passes a "
-                  "wrong address; pass an array of its own",
+                  "wrong address, or looks like one; pass an array of its own",
                   name);
     return call->status == GW_OK ? vector->base_addr : NULL;
 }

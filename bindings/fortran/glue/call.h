@@ -90,7 +90,7 @@ void call_fail(Call *call, gw_status status, const char *format, ...)
 void call_relay(Call *call, gw_status status) __attribute__((cold));
 
 /** Make the other ranks of a transfer or a halo plan fail as this call has. */
-void call_refuse(Call *call) __attribute__((cold));
+void call_refuse(Call *call, bool blocking) __attribute__((cold));
 
 /** Take the origin of the first of `handles` that has one, and forget those that the call ends. */
 void call_watch(Call *call, const gw_handle *handles, int64_t count);

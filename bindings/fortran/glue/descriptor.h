@@ -151,6 +151,21 @@ static inline int64_t descriptor_length(const Descriptor *descriptor)
     return descriptor->dim[0].extent > 0 ? descriptor->dim[0].extent : 0;
 }
 
+/**
+ * For an argument that is declared contiguous. Given q%y, gfortran makes no copy, and passes the
+ * address of q itself, so only the gaps tell. flang leaves the step in a section of one element.
+ */
+static inline bool descriptor_has_lost_its_component(const Descriptor *vector)
+{
+#ifdef FLANG_DESCRIPTORS
+    const int64_t shortest = 2;
+#else
+    const int64_t shortest = 1;
+#endif
+    return vector->rank == 1 && descriptor_length(vector) >= shortest &&
+           vector->dim[0].sm != (CFI_index_t)vector->elem_len;
+}
+
 static inline bool descriptor_is_assumed_size(const Descriptor *descriptor)
 {
     return descriptor->rank > 0 && descriptor->dim[descriptor->rank - 1].extent == -1;

@@ -169,7 +169,7 @@ void gwf2_halo_init(const Descriptor *fields, const Descriptor *tag, const Descr
     }
     const int32_t label = call_tag(&call, "tag", tag);
     if (call.status != GW_OK)
-        call_refuse(&call);
+        call_refuse(&call, true); /* making a plan waits for the other ranks */
     RUN(&call, gw_halo_init(count, list, sizeof *list, flags, label, call.comm, plan));
     call_end(&call, stat, errmsg);
 }

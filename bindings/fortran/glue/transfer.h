@@ -26,7 +26,7 @@
 #define DRIVE_COLLECTIVE(call, operation, ...)                                                     \
     do {                                                                                           \
         if (!LIKELY((call)->status == GW_OK))                                                      \
-            call_refuse(call);                                                                     \
+            call_refuse(call, (call)->mode == MODE_BLOCKING);                                      \
         DRIVE(call, operation, __VA_ARGS__);                                                       \
     } while (0)
 

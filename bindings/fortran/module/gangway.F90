@@ -84,7 +84,7 @@ module gangway
     type(gw_heap), parameter :: GW_HEAP_NULL = gw_heap(0)
     ! As a parameter, it would be built afresh for each call.
     type(gw_view), protected :: GW_IN_PLACE = &
-        gw_view(transfer("gw:place", c_char_"a", 8), spread(0_c_int8_t, 1, 243))
+        gw_view(mark=transfer("gw:place", c_char_"a", 8), contents=spread(0_c_int8_t, 1, 243))
 
     interface operator(==)
         module procedure same_comm, same_request, same_message, same_op, same_heap

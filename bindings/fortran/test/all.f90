@@ -1,5 +1,5 @@
 ! With the argument "exclusive", the tests run beside a progress thread. A second argument,
-! "reductions" or "refusals", runs only those.
+! "reductions", runs only those.
 program all_tests
     use support, only: start, finish
     use test_buffers, only: buffer_tests
@@ -14,7 +14,6 @@ program all_tests
     use test_overlap, only: overlap_tests
     use test_plans, only: plan_tests
     use test_reductions, only: reduction_tests
-    use test_refusals, only: refusal_tests
     use test_requests, only: request_tests
     implicit none
     character(len=16) :: threads, topic
@@ -22,13 +21,9 @@ program all_tests
     call get_command_argument(1, threads)
     call get_command_argument(2, topic)
     call start(exclusive=threads == "exclusive")
-    if (topic == "refusals") then
-        call refusal_tests()
-    else
-        call reduction_tests()
-        call operator_tests()
-    end if
-    if (topic == "") then
+    call reduction_tests()
+    call operator_tests()
+    if (topic /= "reductions") then
         call buffer_tests()
         call request_tests()
         call collective_tests()

@@ -156,7 +156,7 @@ contains
         view = gw_view(p, GW_I32, [6, 4], stat, errmsg, last=[6, 5])
         call check_error(GW_ERR_BOUNDS, "dimension 2 runs from 1 to 4")
         call gw_bcast(view, 0, WORLD, stat, errmsg)
-        call check_error(GW_ERR_ARGUMENT, "gw_bcast: buffer")
+        call check_error(GW_ERR_ARGUMENT, "buffer is absent")
         view = gw_view(p, GW_I32, [6, 4], stat, errmsg, step=[1, 0])
         call check_error(GW_ERR_ARGUMENT, "step(2) is 0")
         view = gw_view(p, GW_I32, [6, 4], stat, errmsg, first=[1])

@@ -1,17 +1,18 @@
 ! Arguments that the module refuses on one rank only.
-module test_refusals
+program refusals
     use support
     implicit none
-    private
-    public :: refusal_tests
+
+    call start()
+    call counts()
+    call report("one rank's bad count fails a collective on all, and the next is right")
+    call others()
+    call report("so does a bad operator, root, stream or list")
+    call halo()
+    call report("so does a bad field of a halo")
+    call finish()
 
 contains
-
-    subroutine refusal_tests()
-        call run("one rank's bad count fails a collective on all, and the next is right", counts)
-        call run("so does a bad operator, root, stream or list", others)
-        call run("so does a bad field of a halo", halo)
-    end subroutine
 
     !> `bad` on the last rank, and `good` on the others.
     integer(int64) function one(bad, good)
@@ -85,4 +86,4 @@ contains
         call gw_release(plan)
         call gw_release(ring)
     end subroutine
-end module
+end program
