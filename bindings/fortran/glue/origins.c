@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <search.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct Entry {
@@ -11,7 +10,7 @@ typedef struct Entry {
 } Entry;
 
 static void *tree;
-static atomic_bool any;
+static bool any; /* read without the lock */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int compare(const void *a, const void *b)
@@ -30,7 +29,7 @@ static Entry *find(gw_handle handle)
 
 bool origins_exist(void)
 {
-    return atomic_load_explicit(&any, memory_order_relaxed);
+    return __atomic_load_n(&any, __ATOMIC_RELAXED);
 }
 
 /* Without memory for the entry, a failure comes back in `stat`, like that of any other request. */
@@ -44,7 +43,7 @@ void origin_note(gw_handle handle, Origin origin)
     Entry *const *node = tsearch(entry, &tree, compare);
     if (!node || *node != entry)
         free(entry);
-    atomic_store_explicit(&any, tree != NULL, memory_order_relaxed);
+    __atomic_store_n(&any, tree != NULL, __ATOMIC_RELAXED);
     pthread_mutex_unlock(&lock);
 }
 
@@ -63,7 +62,7 @@ void origin_forget(gw_handle handle)
     Entry *entry = find(handle);
     if (entry)
         tdelete(entry, &tree, compare);
-    atomic_store_explicit(&any, tree != NULL, memory_order_relaxed);
+    __atomic_store_n(&any, tree != NULL, __ATOMIC_RELAXED);
     pthread_mutex_unlock(&lock);
     free(entry);
 }

@@ -26,7 +26,8 @@ interface
         type(gw_comm), intent(out) :: part
     end subroutine
 
-    subroutine gw_comm_split_node(comm, key, node, stat, errmsg) bind(c, name="gwf2_comm_split_node")
+    subroutine gw_comm_split_node(comm, key, node, stat, errmsg) &
+        bind(c, name="gwf2_comm_split_node")
         include "stat.inc"
         ANY_FORM, intent(in) :: comm
         ANY_FORM, intent(in) :: key

@@ -40,7 +40,8 @@ interface
         type(c_ptr), intent(out) :: address
     end subroutine
 
-    subroutine gw_heap_get_context(heap, context, stat, errmsg) bind(c, name="gwf2_heap_get_context")
+    subroutine gw_heap_get_context(heap, context, stat, errmsg) &
+        bind(c, name="gwf2_heap_get_context")
         include "stat.inc"
         type(gw_heap), intent(in) :: heap
         type(gw_heap_context), intent(out) :: context

@@ -76,7 +76,8 @@ interface
         type(gw_envelope), intent(out), optional :: envelope
     end subroutine
 
-    subroutine gw_testany(requests, done, index, envelope, stat, errmsg) bind(c, name="gwf2_testany")
+    subroutine gw_testany(requests, done, index, envelope, stat, errmsg) &
+        bind(c, name="gwf2_testany")
         include "stat.inc"
         type(gw_request), contiguous, intent(inout) :: requests(:)
         FLAG, intent(inout) :: done

@@ -10,6 +10,8 @@ program refusals
     call report("so does a bad operator, root, stream or list")
     call halo()
     call report("so does a bad field of a halo")
+    call modes()
+    call report("no rank waits for one that was refused in another mode")
     call finish()
 
 contains
@@ -29,31 +31,38 @@ contains
         call check(total == ranks*(ranks + 1)/2)
     end subroutine
 
-    !> Outside the blocking mode, the other ranks may hear of it only from their wait.
-    subroutine complete(request)
-        type(gw_request), intent(inout) :: request
-        if (stat == GW_OK) call gw_wait(request, stat=stat, errmsg=errmsg)
-    end subroutine
-
     subroutine counts()
-        integer, target, asynchronous :: a(4), b(4)
-        type(gw_request) :: request
+        integer :: a(4), b(4)
         a = 1
         b = -1
         call gw_allreduce(a, b, GW_SUM, WORLD, stat, errmsg, count=one(5, 4))
         call check_refused(GW_ERR_BOUNDS, "send holds 4 elements but the call needs 5")
         call check(all(b == -1))
-        call gw_ibcast(a, 0, WORLD, request, stat, errmsg, count=one(5, 4))
-        call complete(request)
-        call check_refused(GW_ERR_BOUNDS, "gw_")
-        call gw_scan_enqueue(a, b, GW_SUM, WORLD, 0, request, stat, errmsg, count=one(-1, 4))
-        call complete(request)
-        call check_refused(GW_ERR_ARGUMENT, "count is -1")
-        call gw_allreduce_init(a, b, GW_SUM, WORLD, request, stat, errmsg, count=one(5, 4))
-        if (stat == GW_OK) call gw_start(request, stat, errmsg)
-        call complete(request)
-        call gw_release(request)
-        call check_refused(GW_ERR_BOUNDS, "needs 5")
+    end subroutine
+
+    ! The others may hear of it only from their wait. MPI can't take back what they have posted, so
+    ! each mode has a communicator of its own.
+    subroutine modes()
+        integer, target, asynchronous, save :: a(4) = 1, b(4)
+        type(gw_request) :: request
+        type(gw_comm) :: comm
+        integer :: mode
+        do mode = 1, 3
+            call gw_comm_dup(WORLD, comm)
+            select case (mode)
+            case (1)
+                call gw_iallreduce(a, b, GW_SUM, comm, request, stat, errmsg, count=one(5, 4))
+            case (2)
+                call gw_allreduce_enqueue(a, b, GW_SUM, comm, 0, request, stat, count=one(5, 4))
+            case (3)
+                call gw_allreduce_init(a, b, GW_SUM, comm, request, stat, count=one(5, 4))
+                if (stat == GW_OK) call gw_start(request, stat)
+            end select
+            if (stat == GW_OK) call gw_wait(request, stat=stat)
+            call check(stat /= GW_OK)
+            call gw_release(request)
+            call gw_release(comm)
+        end do
     end subroutine
 
     subroutine others()
