@@ -264,7 +264,11 @@ enum {
     GW_LONG_DOUBLE_COMPLEX = 26, /* a pair of long double */
     GW_C128 = 27,                /* a pair of f128 */
     GW_I128 = 28,
-    GW_U128 = 29
+    GW_U128 = 29,
+
+    /* Since 1.1. Pairs whose index is a real too, as in MPI_2REAL and MPI_2DOUBLE_PRECISION. */
+    GW_F32_F32 = 30,
+    GW_F64_F64 = 31
 };
 /** Elements of any size, which travel as bytes and have no built-in operator. */
 #define GW_OPAQUE(bytes) (-(gw_type)(bytes))
@@ -377,6 +381,19 @@ gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm);
  * standard MPI ABI, it is the integer that MPI_Comm_fromint takes.
  */
 gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle);
+
+/** The values of MPI_PROC_NULL, MPI_ANY_SOURCE and MPI_ANY_TAG in the running MPI. Since 1.1. */
+gw_status gw_mpi_constants(int32_t *proc_null, int32_t *any_source, int32_t *any_tag);
+
+/** The built-in operator for the Fortran handle of a predefined one, such as MPI_SUM. Since 1.1. */
+gw_status gw_op_from_fortran(int32_t handle, gw_op *op);
+
+/**
+ * Hand a failure to the MPI error handler of `comm`, as the error class nearest to `status`. If
+ * that is MPI's fatal handler, `message` is printed first. Succeeds if the handler returns.
+ * Since 1.1.
+ */
+gw_status gw_comm_call_errhandler(gw_comm comm, gw_status status, const char *message);
 
 /* Cartesian grids number their ranks as MPI does: the last axis varies fastest. */
 

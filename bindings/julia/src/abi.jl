@@ -71,6 +71,8 @@ const GW_LONG_DOUBLE_COMPLEX = Int64(26)
 const GW_C128 = Int64(27)
 const GW_I128 = Int64(28)
 const GW_U128 = Int64(29)
+const GW_F32_F32 = Int64(30)
+const GW_F64_F64 = Int64(31)
 const GW_MAX_AXES = Int32(8)
 const GW_ANY_SOURCE = Int32(-1)
 const GW_PROC_NULL = Int32(-2)
@@ -157,6 +159,9 @@ const PROTOTYPES = quote
     gw_comm_compare(a::Comm, b::Comm, relation::Ptr{Int32})::Int32
     gw_comm_from_fortran(handle::Int32, adoption::Int32, comm::Ptr{Handle})::Int32
     gw_comm_to_fortran(comm::Comm, handle::Ptr{Int32})::Int32
+    gw_mpi_constants(proc_null::Ptr{Int32}, any_source::Ptr{Int32}, any_tag::Ptr{Int32})::Int32
+    gw_op_from_fortran(handle::Int32, op::Ptr{Handle})::Int32
+    gw_comm_call_errhandler(comm::Comm, status::Int32, message::Cstring)::Int32
     gw_dims_create(ranks::Int32, axes::Int32, dims::Ptr{Int32})::Int32
     gw_cart_create(comm::Comm, axes::Int32, dims::Ptr{Int32}, periodic::Ptr{Int32}, reorder::Int32,
         cart::Ptr{Handle})::Int32
