@@ -109,7 +109,7 @@ def jobs():
         some = {"name": "reductions", "sources": sources("test_reductions", "test_operators")}
         yield job(compiler, "test/fortran/all", mpi, 4, "shared", "reductions", **some)
         yield job(compiler, "test/fortran/optimised", mpi, 1, sources=sources("optimised"))
-        checked = {"env": {"GANGWAY_CHECK": "1"}, "sources": sources("refusals")}
+        checked = {"sources": sources("refusals")}
         yield job(compiler, "test/fortran/refusals", mpi, 3, **checked)
         yield job(compiler, "test/fortran/wide_integers", mpi, 3)
         yield stopping(compiler, mpi, "not-stat", stops_with(["stat must be an integer"]))

@@ -70,6 +70,7 @@ struct call {
     bool posted_whole;   /* by any mode but the blocking one */
     bool on_gpu;         /* the protocol runs on `device`, which must be able to reach the wires */
     bool any_on_gpu;     /* the ranks have voted, and one of them has a view on a GPU */
+    bool sizes_agree;    /* a plan whose messages can meet only its own receives */
     bool blocks_fit;     /* they have voted, and all their counts and displacements fit an int */
     bool borrows_references; /* from another call, which outlives it */
 };
@@ -102,7 +103,7 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->beyond_host = call->borrows_memory = call->in_place = call->keeps_recv =
         call->from_nobody = false;
     call->posted_whole = call->on_gpu = call->any_on_gpu = call->borrows_references = false;
-    call->blocks_fit = false;
+    call->blocks_fit = call->sizes_agree = false;
 }
 
 /* Open `copy` as the same call, with the very same arrays. It must be closed first. */

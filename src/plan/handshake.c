@@ -138,6 +138,7 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
         KEEP_MESSAGE(trade_offers(&transfer, plan, common, &trade));
     if (described == GW_OK && status == GW_OK)
         move_to_channel(plan, &trade);
+    plan->sizes_agree = tag == GW_ANY_TAG;
     call_close(&transfer.call);
     return described == GW_OK ? status : described;
 }

@@ -46,7 +46,7 @@ ALWAYS_INLINE gw_status post_sends(struct transfer *transfer)
 /* Whether no message can be longer than its receive. */
 static inline bool known_to_fit(const struct call *call)
 {
-    return call->matched != NULL;
+    return call->matched || call->sizes_agree;
 }
 
 /* A datatype with gaps can't be overrun. */

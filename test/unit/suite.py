@@ -206,6 +206,7 @@ def modes_and_grids():
     levels = {
         "funneled": ({"GANGWAY_TEST_THREADS": "funneled"}, ["threadless/"]),
         "exclusive": ({"GANGWAY_PROGRESS": "exclusive"}, ["held/", "progress/", "exclusive/"]),
+        "default": ({}, ["held/"]),
         "multiple": ({"GANGWAY_TEST_THREADS": "multiple"}, ["held/", "progress/", "threads/"]),
     }
     for mpi, hip, level, has_grid in [
@@ -213,6 +214,7 @@ def modes_and_grids():
         ("ucx", 6, "exclusive", True),
         ("mpich", 6, "multiple", True),
         ("mpich", 7, "funneled", False),
+        ("mpich", 5, "default", False),
         ("rocm", 5, "multiple", False),
         ("rocm", 5, "exclusive", True),
         ("rocm", 5, "funneled", True),
@@ -315,16 +317,18 @@ def heaps():
 
 def agreement():
     program = PROGRAMS / "unit_agreement"
+    small = {"HIPSIM_MEMORY_MB": 128}
     for name, mpi, ranks, env in [
         ("pair", "rocm-ucx", 2, {"GANGWAY_TEST_THREADS": "multiple"}),
         ("node", "openmpi", 3, {}),
         # MPICH can pretend that its ranks are on several nodes.
         ("three-nodes", "mpich", 4, {"MPIR_CVAR_NUM_CLIQUES": 3}),
     ]:
-        yield Job(f"unit/agreement/{name}", [program], mpi, ranks, env, device="any")
+        yield Job(f"unit/agreement/{name}", [program], mpi, ranks, {**small, **env}, device="any")
     yield Job(
         "unit/agreement/two-hosts",
         [sys.executable, HERE / "nodes/two_hosts.py", "openmpi", program],
+        env=small,
         cores=5,
         device="any",
         requires=["openmpi", "ip", "unshare", "nsenter"],

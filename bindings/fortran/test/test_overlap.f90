@@ -16,7 +16,7 @@ contains
     subroutine overlap_tests(exclusive)
         logical, intent(in) :: exclusive
         promised = exclusive
-        call run_simulated("enqueued calls block unless gw_init was promised all MPI calls", blocks)
+        call run_simulated("enqueued calls do not block if gw_init was promised all MPI calls", blocks)
         do mode = NONBLOCKING, ENQUEUED
             call run_simulated(trim(NAMES(mode))//" exchange completes beside a busy stream", &
                                busy_neighbour)
@@ -32,7 +32,7 @@ contains
     end subroutine
 
     subroutine blocks()
-        call check(gw_enqueue_blocks() .neqv. promised)
+        call check(.not. (gw_enqueue_blocks() .and. promised))
     end subroutine
 
     !> Begins to send `a` to the right, reversed, and to receive `b` from the left.

@@ -111,11 +111,17 @@ UNIT(want_of_memory_on_one_rank_is_an_error_on_all)
         {
             array a = numbers_in(GW_MEMORY_DEVICE, STEPPED, count, world_rank);
             MUST(gw_scratch_trim());
-            for (int i = 0; i < 2 && IS_ODD_ONE; i++)
-                sim.fail_call(i ? "hipMalloc" : "hipHostMalloc", 1, INT32_MAX, 2);
+            void *ballast[64];
+            int held = 0;
+            for (int64_t bytes = 1 << 27; IS_ODD_ONE && bytes >= 256 && held < LENGTH(ballast);)
+                if (gw_malloc(GW_MEMORY_DEVICE, bytes, &ballast[held]) == GW_OK)
+                    held++;
+                else
+                    bytes /= 2;
             CHECK_FAILS(gw_allreduce(&a.view, &a.view, GW_SUM, comm, NULL), GW_ERR_NO_MEMORY,
                         "on rank");
-            sim.cancel_failures();
+            while (held > 0)
+                MUST(gw_free(GW_MEMORY_DEVICE, ballast[--held]));
             FINISH(&a);
         }
 }

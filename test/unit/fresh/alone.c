@@ -12,7 +12,7 @@ static bool send_returns_early(int (*receive)(int source))
     barrier();
     fill_late(&a, from_rank(world_rank), stream, 20 * LATE_MS);
     gw_request request = start_send(&a, 0, stream);
-    bool early = !sim.stream_is_idle(stream);
+    bool early = sim.stream_pending(stream) > 0;
     int32_t number = 0;
     gw_view view = host_view(&number, GW_I32, 1);
     if (receive)
