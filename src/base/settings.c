@@ -26,15 +26,50 @@ struct setting {
     const char *words;    /* for a choice or a set, separated by ", " */
     int64_t least, most;  /* for a size */
     const char *expected; /* for the error message, where `words` doesn't say it all */
+    const char *off, *on; /* what the words for those mean here, if anything */
     const char **path;    /* for free text, instead of all the above */
 
     const char *text;
     bool overridden;
 };
 
+#define OFF_WORDS  "off, 0, false, no, n, f, .false., none, never, disable, disabled"
+#define ON_WORDS   "on, 1, true, yes, y, t, .true., always, enable, enabled"
+#define SEPARATORS ",;+ \t"
+
+/* Other names for the settings' words. */
+static const struct {
+    const char *word, *others;
+} synonyms[] = {
+    {"hip", "rocm, amd"},
+    {"cuda", "nvidia"},
+    {"openmpi", "ompi, open mpi, open-mpi, open_mpi"},
+    {"mpich", "cray, cray mpich, cray-mpich, cray_mpich"},
+    {"abi", "mpi-abi, mpi_abi"},
+    {"rccl", "nccl"},
+    {"avx512", "avx-512, avx_512, avx 512, native"},
+    {"avx2", "avx-2"},
+    {"portable", "scalar, generic"},
+    {"route", "routes"},
+    {"reduce_scatter", "reduce-scatter"},
+};
+
+static bool is_one_of(const char *words, const char *text)
+{
+    return words_find(words, text, strlen(text)) >= 0;
+}
+
+static int find_word(const struct setting *setting, const char *text, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (words_find(synonyms[i].others, text, length) >= 0)
+            return words_find(setting->words, synonyms[i].word, strlen(synonyms[i].word));
+    return words_find(setting->words, text, length);
+}
+
 static bool parse_choice(const struct setting *setting, const char *text, int64_t *value)
 {
-    *value = words_find(setting->words, text, strlen(text));
+    *value = find_word(setting, text, strlen(text));
     return *value >= 0;
 }
 
@@ -44,13 +79,13 @@ static bool parse_set(const struct setting *setting, const char *text, int64_t *
     if (*value != 0 || strcasecmp(text, "none") == 0)
         return true;
     while (*text) {
-        size_t length = strcspn(text, ", ");
-        int position = words_find(setting->words, text, length);
+        size_t length = strcspn(text, SEPARATORS);
+        int position = find_word(setting, text, length);
         if (position < 0)
             return false;
         *value |= INT64_C(1) << position;
         text += length;
-        text += strspn(text, ", ");
+        text += strspn(text, SEPARATORS);
     }
     return true;
 }
@@ -81,59 +116,35 @@ static bool parse_size(const struct setting *setting, const char *text, int64_t 
     return words_size(text, value) && *value >= setting->least && *value <= setting->most;
 }
 
-/* Its words are pairs for off and on. */
-static bool parse_switch(const struct setting *setting, const char *text, int64_t *value)
-{
-    bool known = parse_choice(setting, text, value);
-    *value %= 2;
-    return known;
-}
-
-/* Digit by digit, because strtod follows the host's locale. */
 static bool parse_time(const struct setting *setting, const char *text, int64_t *value)
 {
-    static const int64_t milliseconds[] = {1, 1000, 60000, 60000, 3600000};
-    int64_t digits = 0;
-    int64_t divisor = 0; /* until the decimal point */
-    const char *at = text;
     (void)setting;
     *value = 0;
-    if (strcasecmp(text, "none") == 0 || strcasecmp(text, "off") == 0)
-        return true;
-    for (; at - text < 12 && ((*at >= '0' && *at <= '9') || (*at == '.' && divisor == 0)); at++) {
-        divisor = *at == '.' ? 1 : 10 * divisor;
-        digits = *at == '.' ? digits : 10 * digits + (*at - '0');
-    }
-    if (at - text == (divisor > 0))
-        return false;
-    at += strspn(at, " ");
-    int unit = *at ? words_find("ms, s, m, min, h", at, strlen(at)) : 1;
-    if (unit < 0)
-        return false;
-    *value = digits * milliseconds[unit] / MAX(divisor, 1);
-    return *value > 0 || digits == 0;
+    return is_one_of("none, inf, infinite, infinity, unlimited", text) || words_time(text, value);
 }
 
-#define SWITCH_WORDS "off, on, 0, 1"
+#define SWITCH_WORDS "off, on", .off = "off", .on = "on"
 
 static struct setting table[] = {
     {"ROUTE", "auto", parse_route, &settings.route,
      .words = "auto, direct, packed, staged, rccl, heap, exchange, mpi",
      .expected = "a route, a protocol or one of each, from "},
-    {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512"},
+    {"SIMD", "avx512", parse_choice, &settings.simd, .words = "portable, avx2, avx512",
+     .off = "portable", .on = "avx512"},
     {"LOG", "none", parse_set, &settings.log, .words = "route, init, roctx",
-     .expected = "none, all, or a list of "},
+     .expected = "none, all, or a list of ", .off = "none", .on = "all"},
     {"AWARE", "auto", parse_set_or_auto, &settings.aware, .words = CALL_CLASS_WORDS,
-     .expected = "auto, none, all, or a list of "},
+     .expected = "auto, none, all, or a list of ", .off = "none", .on = "all"},
     /* A collective holds up to twelve chunks, so by default it stays within 64 MiB. */
     {"CHUNK", "4M", parse_size, &settings.chunk, .least = 64, .most = 256 * MIB,
      .expected = "a size from 64 to 256M"},
-    {"KERNELS", "on", parse_switch, &settings.kernels, .words = SWITCH_WORDS},
-    {"CHECK", "off", parse_switch, &settings.check, .words = SWITCH_WORDS},
-    {"ALONE", "on", parse_switch, &settings.alone, .words = SWITCH_WORDS},
+    {"KERNELS", "on", parse_choice, &settings.kernels, .words = SWITCH_WORDS},
+    {"CHECK", "off", parse_choice, &settings.check, .words = SWITCH_WORDS},
+    {"ALONE", "on", parse_choice, &settings.alone, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,
-     .expected = "none, or a time such as 30, 0.5s or 10min"},
-    {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off"},
+     .expected = "none, or a time such as 30, 0.5s or 10min", .off = "none"},
+    {"PROGRESS", "auto", parse_choice, &settings.progress, .words = "auto, exclusive, off",
+     .off = "off", .on = "auto"},
     {"MPI", "auto", parse_choice, &settings.mpi, .words = "auto, openmpi, mpich, abi"},
     {"MPI_LIBRARY", "", .path = &settings.mpi_library},
     {"RUNTIME", "auto", parse_choice, &settings.runtime, .words = "auto, hip, cuda"},
@@ -173,8 +184,8 @@ static gw_status refuse(const struct setting *setting, const char *text)
     char valid[LIST_TEXT];
     char hint[64] = "";
     snprintf(valid, sizeof valid, "%s%s", words, also);
-    for (const char *word = text; *word && !*hint; word += strspn(word, ", ")) {
-        size_t length = strcspn(word, ", ");
+    for (const char *word = text; *word && !*hint; word += strspn(word, SEPARATORS)) {
+        size_t length = strcspn(word, SEPARATORS);
         struct word nearest = words_nearest(valid, word, length);
         if (nearest.length > 0 && words_find(valid, word, length) < 0)
             snprintf(hint, sizeof hint, " (did you mean %.*s?)", nearest.length, nearest.text);
@@ -182,6 +193,24 @@ static gw_status refuse(const struct setting *setting, const char *text)
     }
     return fail(GW_ERR_SETTING, PREFIX "%s is \"%s\"%s; it must be %s%s", setting->name, text, hint,
                 setting->expected ? setting->expected : "one of ", words);
+}
+
+/* Quotes stay on a value that came from a file which no shell has read. Null if out of memory. */
+static const char *unquoted(const char *text)
+{
+    size_t length = strlen(text);
+    bool quoted = length >= 2 && strchr("\"'", text[0]) && text[length - 1] == text[0];
+    return quoted ? keep(text + 1, length - 2) : text;
+}
+
+/* A value in the setting's own words. */
+static const char *plain(const struct setting *setting, const char *text)
+{
+    if (!*text || is_one_of("auto, default", text))
+        return setting->fallback;
+    if (setting->off && is_one_of(OFF_WORDS, text))
+        return setting->off;
+    return setting->on && is_one_of(ON_WORDS, text) ? setting->on : text;
 }
 
 static gw_status apply(struct setting *setting, const char *given)
@@ -192,18 +221,19 @@ static gw_status apply(struct setting *setting, const char *given)
     while (length > 0 && strchr(blanks, given[length - 1]))
         length--;
     const char *text = length > 0 ? keep(given, length) : setting->fallback;
-    if (!text)
+    const char *bare = text ? unquoted(text) : NULL;
+    if (!bare)
         return fail(GW_ERR_NO_MEMORY, "out of memory for " PREFIX "%s", setting->name);
     if (text == setting->text)
         return GW_OK;
 
     int64_t value = 0;
     if (setting->path)
-        *setting->path = *text ? text : NULL;
-    else if (setting->parse(setting, text, &value))
+        *setting->path = *bare ? bare : NULL;
+    else if (setting->parse(setting, plain(setting, bare), &value))
         *setting->value = value;
     else
-        return refuse(setting, text);
+        return refuse(setting, bare);
     setting->text = text;
     return GW_OK;
 }

@@ -3,12 +3,11 @@
 #include "base/status.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define LONGEST 63
+#define LONGEST     63
+#define MOST_DIGITS 12
 
 static struct word next(const char **words)
 {
@@ -70,18 +69,60 @@ struct word words_nearest(const char *words, const char *word, size_t length)
     return nearest;
 }
 
+/* Digit by digit, because strtod follows the host's locale. */
+static bool read_decimal(const char **text, int64_t *digits, int64_t *divisor)
+{
+    const char *start = *text + (**text == '+');
+    const char *at = start;
+    bool fraction = false;
+    *digits = 0;
+    *divisor = 1;
+    for (; at - start < MOST_DIGITS && (isdigit((unsigned char)*at) || (*at == '.' && !fraction));
+         at++) {
+        *divisor *= fraction ? 10 : 1;
+        *digits = *at == '.' ? *digits : 10 * *digits + (*at - '0');
+        fraction |= *at == '.';
+    }
+    *text = at;
+    return at - start > fraction;
+}
+
+struct unit {
+    const char *words;
+    int64_t factor;
+};
+
+/* Without a unit it has the first. A fraction is rounded down, but not to zero. */
+static bool read_quantity(const char *text, const struct unit *units, size_t count, int64_t *value)
+{
+    int64_t digits = 0;
+    int64_t divisor = 0;
+    if (!read_decimal(&text, &digits, &divisor))
+        return false;
+    text += strspn(text, " \t");
+    const struct unit *unit = units;
+    while (*text && words_find(unit->words, text, strlen(text)) < 0)
+        if (++unit == units + count)
+            return false;
+    __int128_t exact = (__int128_t)digits * unit->factor / divisor;
+    *value = (int64_t)exact;
+    return exact <= INT64_MAX && (exact > 0 || digits == 0);
+}
+
 bool words_size(const char *text, int64_t *bytes)
 {
-    static const char *const units[] = {"b", "k, kb, kib", "m, mb, mib", "g, gb, gib"};
-    char *unit = NULL;
-    errno = 0;
-    *bytes = strtoll(text, &unit, 10);
-    if (errno != 0 || unit == text)
-        return false;
-    unit += strspn(unit, " ");
-    size_t power = 0;
-    while (*unit && words_find(units[power], unit, strlen(unit)) < 0)
-        if (++power == COUNT_OF(units))
-            return false;
-    return !__builtin_mul_overflow(*bytes, INT64_C(1) << (10 * power), bytes);
+    static const struct unit units[] = {{"b, byte, bytes", 1},
+                                        {"k, kb, ki, kib", 1 << 10},
+                                        {"m, mb, mi, mib", 1 << 20},
+                                        {"g, gb, gi, gib", 1 << 30}};
+    return read_quantity(text, units, COUNT_OF(units), bytes);
+}
+
+bool words_time(const char *text, int64_t *milliseconds)
+{
+    static const struct unit units[] = {{"s, sec, secs, second, seconds", 1000},
+                                        {"ms, msec, msecs, millisecond, milliseconds", 1},
+                                        {"m, min, mins, minute, minutes", 60000},
+                                        {"h, hr, hrs, hour, hours", 3600000}};
+    return read_quantity(text, units, COUNT_OF(units), milliseconds);
 }

@@ -1,4 +1,4 @@
-/* Reading what people type: lists of words, and sizes. The gangway command links this file too. */
+/* Reading what people type: words, sizes and times. The gangway command links this file too. */
 #ifndef GW_BASE_WORDS_H
 #define GW_BASE_WORDS_H
 
@@ -23,7 +23,10 @@ struct word {
 /* The word that `word` is most likely a slip for. */
 struct word words_nearest(const char *words, const char *word, size_t length);
 
-/* A number of bytes such as 512, 64M or 64 MiB. The units are powers of 1024. */
+/* A number of bytes such as 512, 0.5M or 64 MiB. The units are powers of 1024. */
 bool words_size(const char *text, int64_t *bytes);
+
+/* A time such as 30, which is in seconds, 0.5s or 10 minutes. */
+bool words_time(const char *text, int64_t *milliseconds);
 
 #endif

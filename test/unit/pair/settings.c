@@ -34,7 +34,7 @@ UNIT(misspelt_name_or_value_is_answered_with_the_nearest)
     CHECK_FAILS(gw_configure("colour", "x"), GW_ERR_SETTING, "the settings are ROUTE, ");
     CHECK_FAILS(gw_configure("route", "stagde"), GW_ERR_SETTING, "did you mean staged?");
     CHECK_FAILS(gw_configure("route", "staged,HEPA"), GW_ERR_SETTING, "did you mean heap?");
-    CHECK_FAILS(gw_configure("aware", "p2p, reduce-scatter"), GW_ERR_SETTING,
+    CHECK_FAILS(gw_configure("aware", "p2p, reducescatter"), GW_ERR_SETTING,
                 "did you mean reduce_scatter?");
     CHECK_FAILS(gw_configure("log", "nome"), GW_ERR_SETTING, "did you mean none?");
     CHECK_FAILS(gw_configure("route", "scenic"), GW_ERR_SETTING, "\"scenic\"; it must be");
