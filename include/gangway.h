@@ -919,6 +919,9 @@ gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_siz
  *
  *     [0, width)      is filled from the lower neighbour's [n - overlap, n - overlap + width)
  *     [n - width, n)  is filled from the upper neighbour's [overlap - width, overlap)
+ *
+ * A field whose overlap is twice its width, and whose n - overlap is 1 more than another's in the
+ * plan, is staggered without saying so: GW_ERR_MISMATCH, unless the rank has no upper neighbour.
  */
 typedef struct gw_field {
     uint32_t size;

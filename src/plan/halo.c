@@ -144,6 +144,61 @@ static gw_status add_field(struct halo *halo, const gw_field *field)
     return GW_OK;
 }
 
+/* How far one field's global index moves on from this rank to the next. */
+struct advance {
+    int64_t cells, field;
+    bool usual_overlap;
+};
+
+static int by_cells(const void *a, const void *b)
+{
+    const struct advance *x = a;
+    const struct advance *y = b;
+    return (x->cells > y->cells) - (x->cells < y->cells);
+}
+
+/*
+ * Fields of one grid advance alike, so one cell more is a face that two ranks both hold. The last
+ * rank of an open axis may rightly be the only one with that face.
+ */
+static gw_status check_stagger(const struct halo *halo, const struct fields *fields, int32_t g,
+                               struct advance *advances)
+{
+    size_t count = 0;
+    for (int64_t i = 0; i < fields->count && has_neighbour(&halo->grid, g, 1); i++) {
+        struct split axis;
+        TRY(read_axis(halo, argument_element(fields->items, i, fields->size), g, &axis));
+        if (axis.width > 0)
+            advances[count++] =
+                (struct advance){axis.extent - axis.overlap, i, axis.overlap == 2 * axis.width};
+    }
+    qsort(advances, count, sizeof *advances, by_cells);
+    for (const struct advance *a = advances; a < advances + count; a++) {
+        const struct advance *shorter = bsearch(&(struct advance){.cells = a->cells - 1}, advances,
+                                                count, sizeof *advances, by_cells);
+        if (shorter && a->usual_overlap)
+            return fail(GW_ERR_MISMATCH,
+                        "fields[%" PRId64 "] has one cell more than fields[%" PRId64
+                        "] along the grid's axis %d, so it looks staggered; give it a stagger of 1 "
+                        "there (an overlap of twice the width plus 1), or if it lies on another "
+                        "grid, a plan of its own",
+                        a->field, shorter->field, g);
+    }
+    return GW_OK;
+}
+
+static gw_status check_staggers(const struct halo *halo, const struct fields *fields)
+{
+    gw_status status = GW_OK;
+    struct advance *advances = calloc((size_t)fields->count + 1, sizeof *advances);
+    if (!advances)
+        return fail(GW_ERR_NO_MEMORY, "out of memory for %" PRId64 " fields", fields->count);
+    for (int32_t g = 0; g < halo->grid.axes && status == GW_OK; g++)
+        status = check_stagger(halo, fields, g, advances);
+    free(advances);
+    return status;
+}
+
 static gw_status list_links(struct communicator *on, const struct fields *fields, struct halo *halo)
 {
     int64_t count = fields->count;
@@ -168,7 +223,7 @@ static gw_status list_links(struct communicator *on, const struct fields *fields
             return status;
         }
     }
-    return GW_OK;
+    return check_staggers(halo, fields);
 }
 
 gw_status halo_describe(struct call *call, const void *given)

@@ -141,13 +141,13 @@ contains
     ! The line of ranks has ends, where the halo is left alone.
     subroutine fields()
         integer, pointer, contiguous, asynchronous :: wide(:, :), staggered(:), species(:, :)
-        integer :: w(7, 2), s(6), q(2, 4)
+        integer :: w(7, 2), s(6), q(2, 5)
         type(gw_comm) :: grid
         type(gw_request) :: plan
         grid = grid_of([.false.])
         w = reshape(values_of(rank, 14), shape(w))
         s = values_of(rank, 6)
-        q = reshape(values_of(rank, 8), shape(q))
+        q = reshape(values_of(rank, 10), shape(q))
         wide => matrix([w], 7)
         staggered => vector(s)
         species => matrix([q], 2)
@@ -157,12 +157,12 @@ contains
         if (rank > 0) then
             w(1:2, :) = 1000*left + reshape([4, 5, 11, 12], [2, 2])
             s(1) = 1000*left + 4
-            q(2, 1) = 1000*left + 6
+            q(2, 1) = 1000*left + 8
         end if
         if (rank < ranks - 1) then
             w(6:7, :) = 1000*right + reshape([3, 4, 10, 11], [2, 2])
             s(6) = 1000*right + 3
-            q(2, 4) = 1000*right + 4
+            q(2, 5) = 1000*right + 4
         end if
         call check_holds(wide, [w])
         call check_holds(staggered, s)

@@ -19,12 +19,15 @@ static int64_t overlap_of(const field_shape *shape, int axis)
     return shape->overlap[axis] ? shape->overlap[axis] : 2 * shape->width[axis];
 }
 
-/* How far the global index moves on across the rank at `coord`. It can be as little as the width.
+/*
+ * How far the global index moves on across the rank at `coord`. It can be as little as the width.
+ * It is odd, so that no two fields look like one grid with an undeclared stagger.
  */
 static int64_t advance(const field_shape *shape, int axis, int coord)
 {
-    int64_t least = shape->width[axis] ? shape->width[axis] : 1;
-    return least + (int64_t)(scramble(shape->seed + (uint64_t)(16 * axis + coord)) % 3);
+    return (shape->width[axis] +
+            (int64_t)(scramble(shape->seed + (uint64_t)(16 * axis + coord)) % 3)) |
+           1;
 }
 
 static int64_t global_index(const grid *g, const field_shape *shape, int axis, int64_t local)

@@ -151,3 +151,43 @@ UNIT(field_that_does_not_fit_is_an_error)
     FINISH(&a);
     MUST(gw_release(g.comm));
 }
+
+/* Two fields that are 6 wide. The first is 6 long, with a halo of 1. */
+static gw_status plan_beside(const grid *g, int32_t flags, int64_t length, int64_t width,
+                             int64_t overlap)
+{
+    static double cells[2][12 * 6];
+    gw_view views[2];
+    gw_request plan = GW_NULL;
+    for (int f = 0; f < 2; f++) {
+        MUST(gw_view_dense(cells[f], GW_F64, 2, (int64_t[]){f ? length : 6, 6}, &views[f]));
+        MUST(gw_buffer_wrap(cells[f], sizeof cells[f], GW_MEMORY_HOST, GW_DEVICE_AUTO, 0, NULL,
+                            &views[f].buffer));
+    }
+    gw_field fields[] = {{sizeof(gw_field), 0, &views[0], {1, 1}, {0}},
+                         {sizeof(gw_field), 0, &views[1], {width, 1}, {overlap}}};
+    gw_status status = gw_halo_init(2, fields, sizeof *fields, flags, 0, g->comm, &plan);
+    gw_release(plan);
+    gw_release(views[0].buffer);
+    gw_release(views[1].buffer);
+    return status;
+}
+
+UNIT(staggered_field_must_be_declared)
+{
+    grid ring = new_grid(2, (int32_t[]){world_size, 1}, 1);
+    CHECK_FAILS(plan_beside(&ring, GW_HALO_XYZ, 7, 1, 0), GW_ERR_MISMATCH, "stagger",
+                "fields[1] has one cell more than fields[0]", "axis 0");
+    CHECK_FAILS(plan_beside(&ring, GW_HALO_XYZ, 7, 1, 2), GW_ERR_MISMATCH, "stagger");
+    CHECK_FAILS(plan_beside(&ring, GW_HALO_XYZ, 9, 2, 0), GW_ERR_MISMATCH, "stagger");
+    CHECK_FAILS(plan_beside(&ring, GW_HALO_XYZ, 5, 1, 0), GW_ERR_MISMATCH, "fields[0] has one");
+    MUST(plan_beside(&ring, GW_HALO_XYZ, 7, 1, 3));
+    MUST(plan_beside(&ring, GW_HALO_XYZ, 8, 2, 0));
+    MUST(plan_beside(&ring, GW_HALO_XYZ, 10, 1, 0)); /* a finer grid */
+    MUST(plan_beside(&ring, GW_HALO_Y, 7, 1, 0));
+    MUST(gw_release(ring.comm));
+
+    grid line = new_grid(2, (int32_t[]){world_size, 1}, 0);
+    MUST(plan_beside(&line, GW_HALO_XYZ, world_rank == world_size - 1 ? 7 : 6, 1, 0));
+    MUST(gw_release(line.comm));
+}
