@@ -31,7 +31,7 @@ static bool overflows(const struct call *call, int64_t bytes)
 bool blocks_want_vote(const struct call *call)
 {
     return counts_in_ints(call) && !call->operation->neighbours &&
-           call->operation->kind != COLLECTIVE_ALLGATHERV;
+           call->operation != &operation_allgatherv;
 }
 
 bool blocks_overflow(const struct call *call)
@@ -41,11 +41,10 @@ bool blocks_overflow(const struct call *call)
 
 bool blocks_are_typed(const struct call *call)
 {
-    if (!counts_in_ints(call))
-        return false;
-    return call->operation->kind == COLLECTIVE_ALLGATHERV
-               ? overflows(call, call->sides[RECV].pieces.bytes)
-               : !call->blocks_fit;
+    /* On every MPI: MPICH 4.0's nonblocking one with large counts doesn't finish. */
+    if (call->operation == &operation_allgatherv)
+        return overflows(call, call->sides[RECV].pieces.bytes);
+    return counts_in_ints(call) && !call->blocks_fit;
 }
 
 const char *blocks_obstacle(const struct call *call, enum side side)

@@ -142,7 +142,7 @@ static void make_runs(trial *t)
         step_run *run = &t->runs[i];
         run->step = &steps[backwards ? t->run_count - 1 - i : i];
         /* A refusal would come after the vote, which the other ranks would not repeat. */
-        run->route = ranks_compare_counts(t) && t->mine->route != STAGED ? AUTO : t->mine->route;
+        run->route = votes_before_routing(t) && t->mine->route != STAGED ? AUTO : t->mine->route;
         call_mode mode =
             run->step->lingers && c->on[MODE] != PERSISTENT ? NONBLOCKING : c->on[MODE];
         run->driver = new_driver(mode, t->arguments.stream);

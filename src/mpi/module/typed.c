@@ -107,6 +107,12 @@ static int place(struct typed *typed, struct typed_side *side, int i, int64_t co
     return MPI_SUCCESS;
 }
 
+/* Open MPI takes a call whose two buffers are equal for one in place. So one is moved back. */
+static int send_shift(const struct mpi_collective *c)
+{
+    return c->send && c->send == c->recv;
+}
+
 /* A side without `counts` has one block, for all ranks or for the root, or it has none. */
 static int place_side(const struct mpi_collective *c, MPI_Comm comm, bool sends, int peers)
 {
@@ -124,7 +130,8 @@ static int place_side(const struct mpi_collective *c, MPI_Comm comm, bool sends,
         bool has_one = c->kind == COLLECTIVE_ALLGATHERV || (with_root && i == c->root);
         int64_t count = counts ? counts[i] : has_one ? c->count : 0;
         TRY_MPI(place(typed, sends ? &typed->send : &typed->recv, i, i == kept ? 0 : count,
-                      counts ? starts[i] * element_bytes : 0, reach));
+                      (counts ? starts[i] * element_bytes : 0) + (sends ? send_shift(c) : 0),
+                      reach));
     }
     return MPI_SUCCESS;
 }
@@ -134,12 +141,13 @@ static int run(const struct mpi_collective *c, MPI_Comm comm, const struct peers
 {
     const struct typed_side *out = &((struct typed *)c->typed)->send;
     const struct typed_side *in = &((struct typed *)c->typed)->recv;
+    const char *send = (const char *)c->send - send_shift(c);
     TRY_MPI(place_side(c, comm, true, peers->dests));
     TRY_MPI(place_side(c, comm, false, peers->sources));
     if (c->kind == COLLECTIVE_NEIGHBOR_ALLTOALLV)
-        return CALL(Neighbor_alltoallw, neighbor_alltoallw, c->send, out->counts, out->offsets,
+        return CALL(Neighbor_alltoallw, neighbor_alltoallw, send, out->counts, out->offsets,
                     out->types, c->recv, in->counts, in->offsets, in->types, comm);
-    return CALL(Alltoallw, alltoallw, c->send, out->counts, out->short_offsets, out->types, c->recv,
+    return CALL(Alltoallw, alltoallw, send, out->counts, out->short_offsets, out->types, c->recv,
                 in->counts, in->short_offsets, in->types, comm);
 }
 

@@ -18,7 +18,7 @@ typedef enum kind {
 static const char *const names[KINDS] = {"gatherv",   "scatterv",           "allgatherv",
                                          "alltoallv", "neighbor_alltoallv", "neighbor_allgatherv"};
 
-enum { ROOT = 1, MARKS = 5 };
+enum { ROOT = 0, MARKS = 5 };
 
 /* A view of zeros, with a block for each rank or with only one. */
 typedef struct side {
@@ -88,7 +88,7 @@ static void lay_out(const trial *t, bool sends, side *s)
     for (int r = 0; r < world_size; r++) {
         bool far = world_rank == t->far_rank && r == world_size - 1;
         s->counts[r] = sends ? count_of(t, world_rank, r) : count_of(t, r, world_rank);
-        s->starts[r] = one ? 0 : far ? BEYOND : end + 1;
+        s->starts[r] = one ? 0 : far ? BEYOND : end + (r > 0);
         end = s->starts[r] + s->counts[r];
     }
     open_side(s, t->type, one ? s->counts[ROOT] : end);
@@ -207,7 +207,9 @@ UNIT(blocks_may_hold_more_than_2_to_the_31)
     world_start();
     gw_comm comm = all_neighbours();
     for (kind k = GATHERV; k < NEIGHBOR_ALLGATHERV; k++)
-        run(&(trial){k, k % 2 ? BLOCKING : NONBLOCKING, GW_U8, k == ALLGATHERV, -1, 0}, comm);
+        run(&(trial){k, k % 2 ? BLOCKING : NONBLOCKING, GW_U8, k == ALLGATHERV, -1,
+                     k != ALLGATHERV},
+            comm);
     reduce_scatter(BLOCKING);
     reduce_scatter(NONBLOCKING);
     MUST(gw_release(comm));

@@ -3,6 +3,7 @@
 #include "base/settings.h"
 #include "check.h"
 #include "operands.h"
+#include "reduce/wide.h"
 
 #include <math.h>
 
@@ -69,6 +70,23 @@ static void min_and_max_pass_nan_on_and_order_the_zeros(void)
             CHECK_EQ(bits_f64(max_f64(ascending[i], ascending[j])), bits_f64(ascending[MAX(i, j)]));
         }
     }
+}
+
+/* unit/reduce has every operator; this is what also runs on aarch64. */
+static void wide_types_keep_all_their_bits(void)
+{
+    const long double longs[] = {1, LDBL_EPSILON};
+    const quad quads[] = {1, 0x1p-112};
+    const __int128_t integers[] = {-((__int128_t)1 << 100), 3};
+    long double long_sum = 0;
+    quad quad_sum = 0;
+    __int128_t product = 0;
+    combine_loop *const *combine = loops_best()->combine;
+    combine[operator_row(OP_SUM, GW_LONG_DOUBLE)](&long_sum, &longs[0], &longs[1], 1);
+    combine[operator_row(OP_SUM, GW_F128)](&quad_sum, &quads[0], &quads[1], 1);
+    combine[operator_row(OP_PROD, GW_I128)](&product, &integers[0], &integers[1], 1);
+    CHECK(long_sum - 1 == LDBL_EPSILON && quad_sum - 1 == 0x1p-112);
+    CHECK(product == -((__int128_t)3 << 100));
 }
 
 static _Alignas(64) char left[ROOM], right[ROOM], actual[ROOM], expected[ROOM];
@@ -154,6 +172,7 @@ int main(int argc, char **argv)
         TEST(every_half_widens_to_its_value),
         TEST(narrowing_rounds_to_nearest_and_ties_to_even),
         TEST(min_and_max_pass_nan_on_and_order_the_zeros),
+        TEST(wide_types_keep_all_their_bits),
         TEST(portable_loops_match_the_scalar_definitions),
 #ifdef __x86_64__
         TEST(avx2_loops_match_the_scalar_definitions),
