@@ -109,8 +109,7 @@ static gw_status swap(struct request *request, struct call *arrays, int64_t coun
     TRY(view_resolve_list(arrays, RECV, to, (int32_t)count, view_size, "to"));
     TRY(status_within("to", views_require_buffers(arrays)));
     TRY(view_resolve_list(arrays, SEND, from, (int32_t)count, view_size, "from"));
-    TRY(rebind(&request->transfer.call, arrays->sides[SEND].operands, arrays->sides[RECV].operands,
-               (int32_t)count));
+    TRY(rebind(&request->transfer.call, arrays));
     return start_prepare(request);
 }
 

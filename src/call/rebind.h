@@ -4,8 +4,10 @@
 
 #include "call/call.h"
 
-/* What lies within `from[i]` moves to the same place in `to[i]`. A failure changes nothing. */
-gw_status rebind(struct call *call, const struct operand *from, const struct operand *to,
-                 int32_t count);
+/*
+ * What lies within array i of the send side of `holder` moves to the same place in that of its
+ * other side. A failure changes nothing.
+ */
+gw_status rebind(struct call *call, struct call *holder);
 
 #endif

@@ -5,9 +5,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 /* A plan that swaps two arrays has four: one for each array and direction. */
-enum { MOST_IDLE = 128 };
+enum { MOST_IDLE = 128, BUCKET_BITS = 12 };
 
 struct table {
     struct scratch *pinned, *on_device;
@@ -15,11 +16,16 @@ struct table {
     int64_t bytes; /* 0 while it is blank */
     int32_t references;
     bool resident; /* a copy to the device is known to have ended */
-    struct table *next;
+    LIST_ENTRY(table) in_bucket;
+    TAILQ_ENTRY(table) in_idle;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct table *tables; /* those with contents, the last used first */
+
+/* Those with contents, by a hash of them; and of those the unused ones, the oldest first. */
+static LIST_HEAD(bucket, table) buckets[1 << BUCKET_BITS];
+static TAILQ_HEAD(, table) idle = TAILQ_HEAD_INITIALIZER(idle);
+static int idle_count;
 
 static void destroy(struct table *table)
 {
@@ -57,20 +63,25 @@ gw_status table_reserve(struct table_user *user, int32_t device, int64_t bytes)
 
 static void keep_idle(int most)
 {
-    for (struct table **link = &tables, *table; (table = *link);) {
-        if (table->references > 0 || most-- > 0) {
-            link = &table->next;
-            continue;
-        }
-        *link = table->next;
+    for (struct table *table = TAILQ_FIRST(&idle), *next; idle_count > most; table = next) {
+        next = TAILQ_NEXT(table, in_idle);
+        TAILQ_REMOVE(&idle, table, in_idle);
+        LIST_REMOVE(table, in_bucket);
+        idle_count--;
         destroy(table);
     }
 }
 
 static void drop(struct table *table)
 {
-    if (table && --table->references == 0 && table->bytes == 0)
+    if (!table || --table->references > 0)
+        return;
+    if (table->bytes == 0) {
         destroy(table);
+    } else {
+        TAILQ_INSERT_TAIL(&idle, table, in_idle);
+        idle_count++;
+    }
 }
 
 static void leave_current(struct table_user *user)
@@ -84,27 +95,38 @@ static void leave_current(struct table_user *user)
 
 static void enter(struct table_user *user, struct table *table)
 {
-    struct table **link = &tables;
-    while (*link && *link != table)
-        link = &(*link)->next;
-    if (*link)
-        *link = table->next;
-    table->next = tables;
-    tables = table;
-    table->references++;
+    if (table->references++ == 0) {
+        TAILQ_REMOVE(&idle, table, in_idle);
+        idle_count--;
+    }
     user->current = table;
+}
+
+static struct bucket *bucket_of(const char *contents, int64_t bytes)
+{
+    uint64_t hash = 0;
+    for (uint64_t word; bytes >= (int64_t)sizeof word;
+         contents += sizeof word, bytes -= (int64_t)sizeof word) {
+        memcpy(&word, contents, sizeof word);
+        hash = (hash << 5 | hash >> 59) + word;
+    }
+    return &buckets[hash * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
 }
 
 /* Enter the table that has the draft's contents, or else the spare if it may be written. */
 static bool choose(struct table_user *user, int64_t bytes)
 {
     struct table *spare = user->spare;
-    struct table *table = tables;
+    struct bucket *bucket = bucket_of(user->draft->data, bytes);
+    struct table *table = LIST_FIRST(bucket);
     while (table && (table->device != spare->device || table->bytes != bytes ||
                      memcmp(table->pinned->data, user->draft->data, (size_t)bytes) != 0))
-        table = table->next;
+        table = LIST_NEXT(table, in_bucket);
     if (!table && spare->references == 1 && bytes <= spare->pinned->bytes) {
         table = spare;
+        if (table->bytes > 0)
+            LIST_REMOVE(table, in_bucket);
+        LIST_INSERT_HEAD(bucket, table, in_bucket);
         memcpy(table->pinned->data, user->draft->data, (size_t)bytes);
         table->bytes = bytes;
         table->resident = false;
