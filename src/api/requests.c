@@ -4,8 +4,9 @@
 #include "driver/deferred.h"
 #include "driver/waiting.h"
 
-#define CROWD 256 /* more requests than this may not be in the cache */
-#define AHEAD 2   /* so this many are on their way there */
+#define CROWD  256 /* more requests than this may not be in the cache */
+#define AHEAD  2   /* so this many are on their way there */
+#define WINDOW 64
 
 enum goal { ANY, SOME, ALL };
 
@@ -114,10 +115,13 @@ static gw_status take_some(struct batch *batch, int64_t most)
     return GW_OK;
 }
 
-/* Test every request from `*first` on, and move that past those at the front that are done. */
+/*
+ * Test every request from `*first` on, and move that past those at the front that are done. A wait
+ * looks only so far ahead, or it would pass over thousands for each that ends; the rest get nudged.
+ */
 ALWAYS_INLINE gw_status test_all(struct batch *batch, int64_t *first, bool take)
 {
-    for (int64_t i = *first; i < batch->count; i++) {
+    for (int64_t i = *first; i < batch->count && !(take && i - *first >= WINDOW); i++) {
         bool done = true;
         TRY(visit(batch, i, take && i == *first, &done));
         *first += done && i == *first;

@@ -1,9 +1,11 @@
 #include "driver/progress.h"
 
+#include "driver/backlog.h"
 #include "driver/deferred.h"
 #include "object/watch.h"
 
-#define FEW 4 /* more than a call can add, and few enough to cost little */
+#define FEW   4  /* more than a call can add, and few enough to cost little */
+#define CROWD 16 /* of unposted requests: more are indexed, and tried in turns */
 
 /* LOCK_REQUESTS guards the lists and their requests. The lengths may be read without it. */
 static struct {
@@ -14,9 +16,18 @@ _Atomic int64_t progress_lengths[REQUEST_LISTS];
 static uint64_t moves;             /* counts the steps that requests have taken */
 static _Atomic int64_t on_streams; /* how many of them need nothing but the GPU */
 
+/* Unposted requests, or null: the one after the last that was posted, and the next in turn. */
+static struct request *likely, *in_turn;
+
 static inline void unlist(struct request *request)
 {
     enum request_list list = request->list;
+    if (UNLIKELY(list == UNPOSTED)) {
+        likely = request->next;
+        in_turn = in_turn == request ? request->next : in_turn;
+        if (request->entries)
+            backlog_remove(request);
+    }
     *(request->previous ? &request->previous->next : &lists[list].first) = request->next;
     *(request->next ? &request->next->previous : &lists[list].last) = request->previous;
     atomic_store_explicit(&progress_lengths[list], progress_length(list) - 1, memory_order_relaxed);
@@ -76,8 +87,15 @@ static void advance_some(enum request_list list, int64_t most)
     }
 }
 
+static inline bool is_indexed(void)
+{
+    return UNLIKELY(progress_length(UNPOSTED) > CROWD) && backlog_catch_up(lists[UNPOSTED].last);
+}
+
 static inline bool held_back(const struct call *call, const struct request *end)
 {
+    if (is_indexed())
+        return backlog_holds_back(call, end);
     for (const struct request *earlier = lists[UNPOSTED].first; earlier && earlier != end;
          earlier = earlier->next)
         if (calls_conflict(&earlier->transfer.call, call))
@@ -98,17 +116,29 @@ ALWAYS_INLINE bool try_to_post(struct request *request)
     return true;
 }
 
-/* With `all` false, only up to the first that is not ready. */
-static void post_unposted(bool all)
+/* Post from `request` on until `misses` were not ready, and return the one after the last tried. */
+static struct request *post_from(struct request *request, int64_t misses)
 {
-    for (struct request *request = lists[UNPOSTED].first, *next; request; request = next) {
+    for (struct request *next; request && misses > 0; request = next) {
         next = request->next;
         if (try_to_post(request)) {
             relist(request);
             moves++;
-        } else if (!all) {
-            return;
+        } else {
+            misses--;
         }
+    }
+    return request;
+}
+
+/* With `all` false, only up to the first that is not ready. A crowd takes several calls. */
+static void post_unposted(bool all)
+{
+    bool crowded = all && progress_length(UNPOSTED) > CROWD;
+    post_from(lists[UNPOSTED].first, all && !crowded ? INT64_MAX : 1);
+    if (crowded) {
+        post_from(likely, 1);
+        in_turn = post_from(in_turn ? in_turn : lists[UNPOSTED].first, CROWD);
     }
 }
 
@@ -158,6 +188,8 @@ bool progress_test(struct request *request, bool patient)
     LOCK_REQUESTS;
     if (request->done)
         return true;
+    if (UNLIKELY(request->list == UNPOSTED) && progress_length(UNPOSTED) > CROWD)
+        post_from(request, 1);
     /* Not with the lock, nor for one that has scratch: another may be ready to unpack first. */
     bool blocks = patient && !locked_ && !request->transfer.workspace && !progress_pending();
     if (advance(request, blocks ? BLOCK_IN_MPI : BLOCK_NOWHERE))
@@ -182,7 +214,8 @@ void progress_cancel(struct request *request)
 void progress_all(void)
 {
     LOCK_REQUESTS;
-    do_chores(true, INT64_MAX);
+    post_from(lists[UNPOSTED].first, INT64_MAX);
+    do_chores(false, INT64_MAX);
     advance_some(POSTED, INT64_MAX);
 }
 
@@ -247,6 +280,8 @@ bool progress_holds_back(const struct call *call)
 bool progress_has_unposted(const struct communicator *comm)
 {
     LOCK_REQUESTS;
+    if (is_indexed())
+        return backlog_has(comm);
     const struct request *request = lists[UNPOSTED].first;
     while (request && request->transfer.call.comm != comm)
         request = request->next;

@@ -22,6 +22,7 @@ struct request {
     struct request *previous, *next; /* in one of progress.c's lists */
     struct inbox_link link;          /* once it is released */
     struct request_extras *extras;
+    struct scratch *entries; /* in backlog.c's index, or null */
     uint8_t mode, list;
     _Atomic bool done;   /* or not yet started. Only a persistent request then still has its call */
     _Atomic bool active; /* from its start until it is reported complete */
@@ -44,6 +45,7 @@ static inline gw_status request_open(enum mode mode, const char *name,
     TRY(handle_reserve(&request_table, (void **)fresh));
     struct request *request = *fresh;
     request->extras = NULL;
+    request->entries = NULL;
     request->mode = (uint8_t)mode;
     request->orphan = request->bars = request->deferred = false;
     atomic_store_explicit(&request->done, true, memory_order_relaxed);

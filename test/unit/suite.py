@@ -186,7 +186,7 @@ def one_job_for_each_test():
 
 def modes_and_grids():
     common = ["every_mode/", "nonblocking/", "persistent/", "matched/", "enqueued/", "capture/"]
-    common.append("synchronous/")
+    common += ["synchronous/", "crowds/"]
     # What each level of threads is asked for by, and the tests that only it can run.
     levels = {
         "funneled": ({"GANGWAY_TEST_THREADS": "funneled"}, ["threadless/"]),
