@@ -9,6 +9,7 @@ BENCH_HEADERS := $(wildcard test/bench/*/*.h test/hipsim/*.h) test/support/gpu.h
 BENCH_TIMED   := $(wildcard test/bench/c/*.c)
 BENCH_COUNTED := $(wildcard test/bench/device/*.c) \
                  $(addprefix test/bench/c/,main.c measure.c arrays.c fields.c)
+BENCH_CROWDED := $(wildcard test/bench/crowd/*.c) $(addprefix test/bench/c/,main.c measure.c arrays.c)
 
 # $1 is an MPI family, and $2 its compiler wrapper.
 define bench_c
@@ -18,9 +19,11 @@ $(BENCH)/obj/$1/%.o: test/bench/%.c $(BENCH_HEADERS)
 $(BENCH)/c-$1: $(BENCH_TIMED:test/bench/%.c=$(BENCH)/obj/$1/%.o)
 $(BENCH)/device-$1: $(BENCH_COUNTED:test/bench/%.c=$(BENCH)/obj/$1/%.o) \
                     $(call ctest_objects,test/support/gpu.c test/support/world.c)
-$(BENCH)/c-$1 $(BENCH)/device-$1: | $(GANGWAY_LIB)
+$(BENCH)/crowd-$1: $(BENCH_CROWDED:test/bench/%.c=$(BENCH)/obj/$1/%.o) \
+                   $(call ctest_objects,test/support/gpu.c test/support/world.c)
+$(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1: | $(GANGWAY_LIB)
 	$2 $$^ -o $$@ -L$(BUILD)/lib -lgangway -ldl $(LDFLAGS)
-BENCH_PROGRAMS += $(BENCH)/c-$1 $(BENCH)/device-$1
+BENCH_PROGRAMS += $(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1
 endef
 
 define bench_fortran

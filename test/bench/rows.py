@@ -117,6 +117,20 @@ def others() -> Iterator[Row]:
         ("requests/10000", "Each of 10,000 requests in flight"),
     ):
         yield Row(f"c/{name}", work, "a tenth as many", Target(1.2), side="many", own_time=True)
+    # These times include MPI's and the simulated device's. Quadratic growth would give 10.
+    for name, work in (
+        ("late-receives/2000", "2,000 receives behind a late stream"),
+        ("late-sends/2000", "2,000 sends behind a late stream"),
+        ("late-collectives/2000", "2,000 collectives behind a late stream"),
+        ("enqueued/2000", "2,000 enqueued calls"),
+        ("released/2000", "2,000 released requests"),
+        ("persistent/5000", "5,000 persistent requests"),
+        ("plans/5000", "5,000 plans"),
+        ("links/5000", "5,000 links of a plan"),
+        ("rebound/2000", "2,000 arrays that are rebound"),
+        ("communicators/1000", "1,000 communicators"),
+    ):
+        yield Row(f"crowd/{name}", f"Each of {work}", "a tenth as many", Target(2), side="many")
     yield Row("start-up/julia", "Julia: load, start, first allreduce", "MPI.jl", Target(1.0))
 
 

@@ -56,7 +56,7 @@ def jobs():
         requires=["openmpi"],
         check=stayed_within_twelve_chunks,
     )
-    yield bench("rows", "mpich", ["c/", "fortran/", "device/"], "gfortran", slow=True)
+    yield bench("rows", "mpich", ["c/", "crowd/", "fortran/", "device/"], "gfortran", slow=True)
     yield bench("instructions", "rocm-ucx", ["instructions/"], "valgrind", slow=True)
     yield bench("counts", "openmpi5", ["device/"], slow=True)
     julia = [f"julia/{c}/{r}" for c in ("sendrecv", "allreduce") for r in ("ccall", "allocated")]

@@ -41,6 +41,7 @@ EXPERTS_MPI = "rocm-ucx"
 USUAL_MPIS = ("openmpi", "openmpi5", "mpich", EXPERTS_MPI)
 ON_EXPERTS_MPI = ("expert", "instructions")
 ON_DEVICE = ("device", *ON_EXPERTS_MPI)
+SIMULATED = ("crowd", *ON_DEVICE)
 
 
 class WorkerError(Exception):
@@ -111,7 +112,7 @@ def program(worker: str, mpi: str) -> tuple[list[str | Path], list[str | Path]]:
     built = (
         BUILD / "test" / "bench" / f"{'device' if worker in ON_DEVICE else worker}-{family(mpi)}"
     )
-    needs: list[str | Path] = [built, *([BUILD / "sim" / "hip5"] if worker in ON_DEVICE else [])]
+    needs: list[str | Path] = [built, *([BUILD / "sim" / "hip5"] if worker in SIMULATED else [])]
     return [built], [*needs, "valgrind"] if worker == "instructions" else needs
 
 
@@ -130,7 +131,7 @@ def launch(
 ) -> str:
     # The first run of Julia may have to precompile.
     limit = f"{300 + 4 * seconds:.0f}"
-    if worker in ON_DEVICE:
+    if worker in SIMULATED:
         prefix = [LAUNCH, "--mpi", MPIS[mpi], "--sim", "--timeout", limit, "-n", "2"]
     else:
         prefix = [HERE / "launch", MPIS[mpi], limit]

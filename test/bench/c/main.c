@@ -24,7 +24,7 @@ int main(int argc, char **argv)
     char library[MPI_MAX_LIBRARY_VERSION_STRING];
     int length = 0;
     /* Not gw_init, which might ask for a thread level that slows the baselines down. */
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, thread_level, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     if (ranks != 2 || argc < 3)

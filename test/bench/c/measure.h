@@ -27,6 +27,9 @@ typedef struct family {
 
 extern const family families[];
 
+/* What the program asks of MPI. */
+extern const int thread_level;
+
 enum { MAX_SIDES = 4 };
 
 /* One way of doing the work. Sides share their arrays where they can, so memory favours none. */

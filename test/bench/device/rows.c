@@ -1,6 +1,8 @@
 #include "rows.h"
 #include "../c/measure.h"
 
+const int thread_level = MPI_THREAD_SINGLE;
+
 const family families[] = {
     {"/transfer/", row_device_transfer},
     {"/staging/", row_device_staging},
