@@ -269,8 +269,7 @@ static gw_status bid(const struct call *call, struct bid *bid)
     bool large = call->sides[SEND].pieces.bytes >= MIN(EXCHANGE_FROM_BYTES, comm->chunk);
     *bid = (struct bid){.made = true, .needs_vote = large};
     /* Equal blocks can be cut into chunks; others must be within reach of MPI's counts. */
-    bool beyond_mpi = operation_shape(call->operation) > SHAPE_EQUAL && overflows_int(call) &&
-                      !mpi_library.facts.large_counts;
+    bool beyond_mpi = operation_shape(call->operation) > SHAPE_EQUAL && overflows_int(call);
     bool allowed = call->op != OP_USER && comm->protocol != GW_PROTOCOL_MPI;
     /* It moves 16-bit floats as they are, where MPI needs them widened. */
     bid->vote = needs_rank_order(call) || beyond_mpi ||

@@ -102,7 +102,8 @@ NEVER_INLINE gw_status describe_blocks(struct transfer *transfer, struct unit un
 
 /*
  * A reduce_scatter that is too large for an int goes as one for each slice of the send side. In
- * each, a rank's count is the part of its block that lies in that slice.
+ * each, a rank's count is the part of its block that lies in that slice. That is so on every MPI:
+ * MPICH 4.0's own with large counts crashes.
  */
 static gw_status post_scattered_slices(struct transfer *transfer, struct unit unit,
                                        const struct mpi_collective *whole)
@@ -150,8 +151,7 @@ NEVER_INLINE gw_status post_slices(struct transfer *transfer, struct unit unit,
         operation_shape(call->operation) <= SHAPE_EQUAL)
         return GW_OK;
     TRY(workspace_need(transfer));
-    if (call->operation->class == CLASS_REDUCE_SCATTER && native->large &&
-        !mpi_library.facts.large_counts)
+    if (call->operation->class == CLASS_REDUCE_SCATTER && native->large)
         return post_scattered_slices(transfer, unit, native);
     struct workspace *own = transfer->workspace;
     if (!own->posted)

@@ -39,8 +39,8 @@ static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MP
     case COLLECTIVE_EXSCAN:
         return CALL(Exscan, exscan, send, recv, n, type, op, comm);
     case COLLECTIVE_REDUCE_SCATTER_BLOCK:
-        return SIZED(Reduce_scatter_block, reduce_scatter_block, send, recv, c->count, type, op,
-                     comm);
+        return CALL(Reduce_scatter_block, reduce_scatter_block, send, recv, c->count, type, op,
+                    comm);
     case COLLECTIVE_GATHERV:
         return SIZED(Gatherv, gatherv, send, c->count, type, recv, c->recv_counts, c->recv_starts,
                      type, c->root, comm);
@@ -57,7 +57,7 @@ static int dispatch(const struct mpi_collective *c, int n, MPI_Datatype type, MP
         return SIZED(Neighbor_alltoallv, neighbor_alltoallv, send, c->send_counts, c->send_starts,
                      type, recv, c->recv_counts, c->recv_starts, type, comm);
     case COLLECTIVE_REDUCE_SCATTER:
-        return SIZED(Reduce_scatter, reduce_scatter, send, recv, c->send_counts, type, op, comm);
+        return CALL(Reduce_scatter, reduce_scatter, send, recv, c->send_counts, type, op, comm);
     }
     return MPI_ERR_INTERN;
 }

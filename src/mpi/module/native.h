@@ -40,15 +40,11 @@
 #pragma weak MPI_Allgatherv_c
 #pragma weak MPI_Alltoallv_c
 #pragma weak MPI_Neighbor_alltoallv_c
-#pragma weak MPI_Reduce_scatter_c
-#pragma weak MPI_Reduce_scatter_block_c
 #pragma weak MPI_Igatherv_c
 #pragma weak MPI_Iscatterv_c
 #pragma weak MPI_Iallgatherv_c
 #pragma weak MPI_Ialltoallv_c
 #pragma weak MPI_Ineighbor_alltoallv_c
-#pragma weak MPI_Ireduce_scatter_c
-#pragma weak MPI_Ireduce_scatter_block_c
 #define LARGE_COUNTS (MPI_Alltoallv_c != NULL)
 #else
 #define LARGE_COUNTS false
