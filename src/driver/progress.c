@@ -80,7 +80,8 @@ static bool advance(struct request *request, enum blocking blocking)
 /* Take up to `most` requests from the front of a list, and put those that remain at its back. */
 static void advance_some(enum request_list list, int64_t most)
 {
-    for (int64_t polls = MIN(most, progress_length(list)); polls > 0; polls--) {
+    for (int64_t polls = MIN(most, progress_length(list)); polls > 0 && lists[list].first;
+         polls--) {
         struct request *request = lists[list].first;
         if (!advance(request, BLOCK_NOWHERE))
             relist(request);

@@ -117,8 +117,8 @@ static gw_status begin(const trial *t, driver *d, const gw_view *send, const sid
 
 static void run(const trial *t, gw_comm comm)
 {
-    side out;
-    side in;
+    side out = {0};
+    side in = {0};
     check_step("%s %s of type %d%s, far on rank %d", mode_name(t->mode), names[t->kind],
                (int)t->type, t->in_place ? " in place" : "", t->far_rank);
     lay_out(t, true, &out);
