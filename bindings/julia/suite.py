@@ -94,6 +94,20 @@ def jobs():
         env={"HIPSIM_SEED": "0"},
     )
 
+    pair = {"mpi": "mpich", "ranks": 2}
+    yield julia("refusals/mpich", "refusals", env={"GANGWAY_CHECK": "1"}, **pair)
+    yield julia("lifetimes/mpich", "lifetimes", options=["-O0"], **pair)
+    for version in ("julia", "julia-newest"):
+        yield julia(
+            f"tasks/{version}",
+            "tasks",
+            options=["-O0", "--threads=2"],
+            requires=[version],
+            env={"JULIA": locate(version) or ""},
+            slow=version != "julia",
+            **pair,
+        )
+
     for mpi in ("openmpi", "mpich"):
         yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2, check=ends_with_the_error)
 

@@ -53,12 +53,12 @@ function MPI.Comm(comm::Comm)
     return converted
 end
 
-function Gangway.handle(comm::MPI.Comm)
-    comm == MPI.COMM_NULL && return Gangway.NULL
+function Gangway.own_comm(comm::MPI.Comm)
+    comm == MPI.COMM_NULL && return Gangway.COMM_NULL
     join_mpi()
-    comm == MPI.COMM_WORLD && return Gangway.COMM_WORLD.handle
-    comm == MPI.COMM_SELF && return Gangway.COMM_SELF.handle
-    return get!(() -> Gangway.Comm_f2c(to_fortran(comm)), SHARED, comm).handle
+    comm == MPI.COMM_WORLD && return Gangway.COMM_WORLD
+    comm == MPI.COMM_SELF && return Gangway.COMM_SELF
+    return get!(() -> Gangway.Comm_f2c(to_fortran(comm)), SHARED, comm)
 end
 
 # Constants
@@ -113,6 +113,7 @@ function set_up_mpi()
 end
 
 function __init__()
+    Gangway.declare_beside_mpi()
     for name in (:ANY_SOURCE, :PROC_NULL, :ANY_TAG)
         setglobal!(Gangway, name, Int32(getglobal(MPI, name)))
     end

@@ -96,13 +96,15 @@ struct Degree
     count::Int
 end
 
-@inline block_count(comm) = Comm_size(comm)
+@inline block_count(comm) = Int(known_shape(comm).size)
 @inline block_count(degree::Degree) = degree.count
+
+@inline first_blocks(data, count::Int, peers) = Buffer(data, widemul(count, block_count(peers)))
 
 "The blocks of all `peers`. A plain array has blocks as long as `own`, unless that is `IN_PLACE`."
 @inline function all_blocks(buffer, own::Union{Data,InPlace}, peers)
-    buffer isa UBuffer && return Buffer(buffer.data, buffer.count * block_count(peers))
-    return own isa InPlace ? incoming(buffer) : Buffer(buffer, capacity(own) * block_count(peers))
+    buffer isa UBuffer && return first_blocks(buffer.data, buffer.count, peers)
+    return own isa InPlace ? incoming(buffer) : first_blocks(buffer, capacity(own), peers)
 end
 
 "`buffer`, once it is certain that the library can read a count and a start for each of `peers`."

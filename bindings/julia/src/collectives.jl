@@ -6,7 +6,9 @@
     return result(mode, nothing)
 end
 
-@inline isroot(root::Integer, comm) = Comm_rank(comm) == root
+@inline is_sound(::typeof(Barrier), _) = true
+
+@inline isroot(root::Integer, comm) = known_shape(comm).rank == root
 
 "This rank's own part in a gather or scatter: `IN_PLACE`, or what `side` makes of the buffer."
 @inline own_block(side::F, buffer) where {F} = buffer isa InPlace ? buffer : side(buffer)
@@ -15,6 +17,10 @@ end
 # Outside the root, a v-collective has no blocks.
 block_counts(buffer::Union{VBuffer,Nothing}) = buffer === nothing ? Ptr{Int64}(0) : buffer.counts
 block_starts(buffer::Union{VBuffer,Nothing}) = buffer === nothing ? Ptr{Int64}(0) : buffer.displs
+
+"The array that `allocate` makes for the blocking collective that follows to receive into."
+new_result(allocate::F, stream, comm) where {F} =
+    refusing(_ -> ready(allocate(), stream), comm, true)
 
 "A vector for the result of gathering `data` from every rank, in the same kind of memory."
 gathered(data::AbstractArray, comm) = similar(data, length(data) * Comm_size(comm))
@@ -80,7 +86,7 @@ Collective. A vector of every rank's array or value on the root, and `nothing` e
 Gather(data, comm; root::Integer = 0, stream = nothing) = Gather(data, root, comm; stream)
 
 function Gather(data, root::Integer, comm; stream = nothing)
-    all = isroot(root, comm) ? ready(gathered(data, comm), stream) : nothing
+    all = isroot(root, comm) ? new_result(() -> gathered(data, comm), stream, comm) : nothing
     return Gather!(data, all, root, comm; stream)
 end
 
@@ -182,7 +188,7 @@ end
 
 "Collective. A vector of every rank's array or value."
 Allgather(data, comm; stream = nothing) =
-    Allgather!(data, ready(gathered(data, comm), stream), comm; stream)
+    Allgather!(data, new_result(() -> gathered(data, comm), stream, comm), comm; stream)
 
 """
     Allgatherv!([sendbuf], recvbuf::VBuffer, comm; stream) -> recvbuf.data
@@ -222,7 +228,7 @@ end
 
 "Collective. `Alltoall!` into a new array like that of `sendbuf`."
 Alltoall(sendbuf, comm; stream = nothing) =
-    Alltoall!(sendbuf, ready(similar(native(sendbuf)), stream), comm; stream)
+    Alltoall!(sendbuf, new_result(() -> similar(native(sendbuf)), stream, comm), comm; stream)
 
 """
     Alltoallv!([sendbuf::VBuffer], recvbuf::VBuffer, comm; stream) -> recvbuf.data
@@ -256,6 +262,7 @@ views of a local array, that is a pencil transpose with no packing by hand.
         "$ranks ranks, but $(length(sends)) arrays to send and $(length(recvs)) to receive"))
     tos = vec(Any[incoming(native(data)) for data in recvs])
     froms = sends === recvs ? tos : vec(Any[outgoing(native(data)) for data in sends])
+    foreach(data -> check_alike(eltype(data), eltype(first(tos))), Iterators.flatten((froms, tos)))
     transfer_lists(mode, froms, tos, comm) do from, to, via
         @issue via gw_alltoallw(from, to, sizeof(View), comm)
     end

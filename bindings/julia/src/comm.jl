@@ -7,6 +7,11 @@ A communicator. With MPI.jl loaded, every call also takes an `MPI.Comm`, and `Co
 mutable struct Comm
     handle::Handle
     const host::Any # whatever must stay alive for a shared communicator to stay valid
+    collectives::Int # how many have reached the library
+    rank::Int32      # these two are -1 until `known_shape` has asked
+    size::Int32
+
+    Comm(handle::Handle, host) = new(handle, host, 0, -1, -1)
 end
 
 const COMM_NULL = Comm(NULL, nothing)
@@ -18,13 +23,22 @@ Base.:(==)(a::Comm, b::Comm) = a.handle == b.handle
 Base.hash(comm::Comm, seed::UInt) = hash(comm.handle, seed)
 Base.broadcastable(comm::Comm) = Ref(comm)
 
-handle(comm::Comm) = comm.handle
-handle(other) = throw(ArgumentError("expected a communicator, but got a $(typeof(other))"))
+"The `Comm` that an argument stands for. The MPI extension adds MPI.jl's."
+own_comm(comm::Comm) = comm
+own_comm(other) = throw(ArgumentError("expected a communicator, but got a $(typeof(other))"))
+
+@inline handle(comm) = own_comm(comm).handle
 
 "The communicator whose handle `create` writes to its argument."
 function new_comm(create::F, host = nothing) where {F}
-    created = output(create, Handle)
-    return created == NULL ? COMM_NULL : finalizer(free, Comm(created, host))
+    make_room()
+    return adopt_comm(with_room(() -> output(create, Handle), :GW_ERR_MPI), host)
+end
+
+function adopt_comm(created::Handle, host)
+    created == NULL && return COMM_NULL
+    count_made()
+    return finalizer(free, Comm(created, host))
 end
 
 """
@@ -36,28 +50,31 @@ Release it now, rather than when it is collected. Never communicates. Transfers 
 complete, and a heap's arrays stay valid.
 """
 function free(comm::Comm)
-    (comm === COMM_WORLD || comm === COMM_SELF) && return nothing
+    (comm === COMM_WORLD || comm === COMM_SELF || comm.handle == NULL) && return nothing
     release(comm.handle)
+    count_freed()
     comm.handle = NULL
     return nothing
 end
 
 # These are variables because MPIs disagree on them: the MPI extension sets them to MPI.jl's values,
-# so that ranks and tags can pass between the two packages.
-ANY_SOURCE::Int32 = GW_ANY_SOURCE
-PROC_NULL::Int32 = GW_PROC_NULL
+# so that ranks and tags can pass between the two packages. The ranks start with values that no MPI
+# has, so that one stored before then keeps its meaning.
+const FIRST_ANY_SOURCE, FIRST_PROC_NULL = Int32(-101), Int32(-102)
+ANY_SOURCE::Int32 = FIRST_ANY_SOURCE
+PROC_NULL::Int32 = FIRST_PROC_NULL
 ANY_TAG::Int32 = GW_ANY_TAG
 
 @inline function lower_rank(rank::Integer)
     0 <= rank <= typemax(Int32) && return rank % Int32
-    rank == ANY_SOURCE && return GW_ANY_SOURCE
-    rank == PROC_NULL && return GW_PROC_NULL
+    (rank == ANY_SOURCE || rank == FIRST_ANY_SOURCE) && return GW_ANY_SOURCE
+    (rank == PROC_NULL || rank == FIRST_PROC_NULL) && return GW_PROC_NULL
     return out_of_range("rank", rank)
 end
 
 @inline function lower_tag(tag::Integer)
     0 <= tag <= typemax(Int32) && return tag % Int32
-    return tag == ANY_TAG ? GW_ANY_TAG : out_of_range("tag", tag)
+    return tag == ANY_TAG || tag == GW_ANY_TAG ? GW_ANY_TAG : out_of_range("tag", tag)
 end
 
 @noinline out_of_range(what::String, value::Integer) =
@@ -72,6 +89,13 @@ Comm_rank(comm) = Int(output(rank -> @call(gw_comm_rank(comm, rank)), Int32))
 
 "The number of ranks in `comm`."
 Comm_size(comm) = Int(output(size -> @call(gw_comm_size(comm, size)), Int32))
+
+"The `Comm` with its rank and size filled in, for a call that will find out if it is still valid."
+@inline function known_shape(comm)
+    own = own_comm(comm)
+    (own.rank | own.size) < 0 && ((own.rank, own.size) = (Comm_rank(own), Comm_size(own)))
+    return own
+end
 
 "Collective. A communicator of the same ranks, whose messages stay apart from those of `comm`."
 Comm_dup(comm) = new_comm(copy -> @blocking gw_comm_dup(comm, copy))
@@ -144,8 +168,9 @@ Adopt a communicator by its Fortran handle. By default it is shared, which is lo
 creator's to free; the result keeps `host` alive. To `duplicate` it is collective.
 """
 function Comm_f2c(id::Integer; duplicate::Bool = false, host = nothing)
-    duplicate && await_kernels()
-    return new_comm(host) do comm
-        @waiting gw_comm_from_fortran(id, duplicate ? GW_ADOPT_DUPLICATE : GW_ADOPT_SHARE, comm)
+    duplicate && return new_comm(host) do copy
+        @blocking gw_comm_from_fortran(id, GW_ADOPT_DUPLICATE, copy)
     end
+    shared = output(comm -> @waiting(gw_comm_from_fortran(id, GW_ADOPT_SHARE, comm)), Handle)
+    return adopt_comm(shared, host)
 end

@@ -69,14 +69,26 @@ end
 @noinline warn_thread_level(requested::ThreadLevel, provided::ThreadLevel) =
     @warn "MPI provides $provided, but $requested was requested"
 
+const BESIDE_MPI = Ref(false)
+
+"Tell the library that MPI.jl is loaded. It can't see that, since MPI.jl opens MPI by `dlopen`."
+function declare_beside_mpi()
+    BESIDE_MPI[] = true
+    return isloaded() ? configure(:alone, :off) : nothing
+end
+
 function start(level::ThreadLevel, finalize_atexit::Bool)
     @call gw_prepare_environment() # a preload or a JLL may bring UCX in
+    BESIDE_MPI[] && configure(:alone, :off)
     mpi = preferred_mpi()
     GC.@preserve mpi begin
         options = InitOptions(sizeof(InitOptions), level, mpi === nothing ? C_NULL : pointer(mpi))
         @waiting gw_init(Ref(options))
     end
-    atexit(ExitHook(finalize_atexit, Comm_size(COMM_WORLD) > 1))
+    has_peers = Comm_size(COMM_WORLD) > 1
+    atexit(ExitHook(false, has_peers))
+    # Hooks run in the reverse order of `atexit`, and the earlier ones may communicate too.
+    @lock Base._atexit_hooks_lock push!(Base.atexit_hooks, ExitHook(finalize_atexit, has_peers))
     run_hooks(HOOKS.started)
     return nothing
 end
@@ -101,7 +113,7 @@ end
     Finalize()
 
 Finish the sends in flight and stop. Finalises MPI if `Init` initialised it, and is collective
-then. It runs by itself when Julia exits.
+then. It runs by itself when Julia exits, after all other exit hooks.
 """
 function Finalize()
     Finalized() && return nothing

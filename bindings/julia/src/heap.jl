@@ -37,38 +37,19 @@ function heap_array(::Type{Array}, base::Ptr, dims::Dims, buffer::Handle)
 end
 
 """
-Run `create`, and if memory is short, again after collecting garbage. The library gives all ranks
-the same failure, so all try again.
-"""
-function with_room(create::F) where {F}
-    try
-        return create()
-    catch err
-        err isa GangwayError && err.status === :GW_ERR_NO_MEMORY || rethrow()
-    end
-    for _ in 1:2 # a dropped request lets go of its arrays only after its own finalizer has run
-        progress()
-        GC.gc()
-    end
-    return create()
-end
-
-"""
     Heap_create(ArrayType, bytes, comm) -> heap
 
 Collective. Make a heap with room for `bytes` on each rank: in host memory for `Array`, and on the
 task's GPU for `ROCArray` or `CuArray`. A failure on any rank is the same error on all.
 """
 function Heap_create(::Type{A}, bytes::Integer, comm) where {A}
-    memory = heap_memory(A)
+    create(kind, room) = output(heap -> @waiting(gw_heap_create(comm, kind, room, heap)), Handle)
     await_device()
-    device = memory == MEMORY_HOST ? DEVICE_AUTO : use_task_device()
-    created = with_room() do
-        output(Handle) do heap
-            @waiting gw_heap_create(comm, memory, bytes, heap)
-        end
+    memory, size, device = refusing_size(room -> create(MEMORY_HOST, room)) do
+        kind = heap_memory(A)
+        return kind, Int64(bytes), kind == MEMORY_HOST ? DEVICE_AUTO : use_task_device()
     end
-    return finalizer(free, Heap{A}(created, comm, device))
+    return finalizer(free, Heap{A}(with_room(() -> create(memory, size)), comm, device))
 end
 
 """
@@ -81,15 +62,15 @@ If the heap is full, all ranks collect garbage and try once more.
 Heap_allocate(heap::Heap, ::Type{T}, dims::Integer...) where {T} = Heap_allocate(heap, T, dims)
 
 function Heap_allocate(heap::Heap{A}, ::Type{T}, shape::Tuple{Vararg{Integer}}) where {A,T}
-    dims = map(Int, shape)
-    bytes = array_bytes(T, dims)
-    check_device(heap)
     base, buffer = Ref{Ptr{Cvoid}}(), Ref{Handle}()
-    with_room() do
-        @blocking gw_heap_allocate(heap, bytes, base, buffer)
+    allocate(size) = (@blocking gw_heap_allocate(heap, size, base, buffer))
+    bytes = refusing_size(allocate) do
+        check_device(heap)
+        return array_bytes(T, map(Int, shape))
     end
+    with_room(() -> allocate(bytes))
     try
-        return heap_array(A, Ptr{T}(base[]), dims, buffer[])
+        return heap_array(A, Ptr{T}(base[]), map(Int, shape), buffer[])
     catch
         release(buffer[])
         rethrow()

@@ -81,7 +81,7 @@ end
     GC.safepoint()
     ccall(:sched_yield, Cint, ())
     time_ns() - since < PATIENCE_NS && return since
-    yield()
+    step_aside()
     return time_ns()
 end
 

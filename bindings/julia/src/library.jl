@@ -90,11 +90,19 @@ function gc_safe_call(target::Symbol, result, types::Vector, values::Vector{Symb
     end
 end
 
+const DECLARED = filter(line -> line isa Expr, PROTOTYPES.args)
+
 "The type of the result and those of the parameters, by the name of each function."
-const SIGNATURES = Dict(map(filter(line -> line isa Expr, PROTOTYPES.args)) do prototype
+const SIGNATURES = Dict(map(DECLARED) do prototype
     call, result = prototype.args
     name, parameters... = call.args
     return name => (result, [last(parameter.args) for parameter in parameters])
+end)
+
+"Likewise the names of the parameters."
+const PARAMETERS = Dict(map(DECLARED) do prototype
+    name, parameters... = first(prototype.args).args
+    return name => [first(parameter.args) for parameter in parameters]
 end)
 
 function foreign_call(call::Expr; waits::Bool = false)

@@ -30,7 +30,8 @@ function open_request(mode::Mode, keeper)
     collect_owners()
     mode.request === nothing && return nothing
     check_unused(mode.request)
-    set_binding!(mode.request, mode isa Persistent ? Binding(keeper, Any[], View[]) : nothing)
+    bound = mode isa Persistent ? Binding(keeper, Any[], View[], false) : nothing
+    set_binding!(mode.request, bound)
     return nothing
 end
 
@@ -84,7 +85,7 @@ function submit(call::F, mode::Mode{kind}, holders, @nospecialize(keeper), after
     return nothing
 end
 
-function transfer(call::F, mode::Mode, send, recv, keeper) where {F}
+function transfer_unlike(call::F, mode::Mode, send, recv, keeper) where {F}
     open_request(mode, keeper)
     recv_view, send_buffer = lend(mode, recv, keeper; receives = true), NULL
     try

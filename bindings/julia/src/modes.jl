@@ -51,7 +51,16 @@ end
 is_status(parameter) = Meta.isexpr(parameter, :kw) ? is_status(parameter.args[1]) :
                        parameter == :(status::StatusArgument)
 
+parameter_name(parameter) = parameter isa Expr ? parameter_name(parameter.args[1]) : parameter
+
 function mode_method(kind::Symbol, name::Symbol, parameters::Vector, keywords::Vector, body)
+    # The ranks compare no barrier that doesn't block, so nothing would match its refusal.
+    if is_collective(map(parameter_name, [parameters; keywords])) &&
+       name ∉ (:Ibarrier, :Barrier_init, :Barrier_enqueue)
+        blocking, given = kind === :blocking, map(parameter_name, parameters)
+        sound = blocking && :(stream === nothing && is_sound($name, $(given...)))
+        body = :(@inline refusing(comm -> (@inline; $body), comm, $blocking, $sound))
+    end
     stream, request, locals = nothing, nothing, Expr[]
     if kind !== :persistent
         stream, keywords = :stream, [keywords; Expr(:kw, :stream, nothing)]
@@ -74,7 +83,7 @@ end
 
 Define a method of `Name!`, `Iname!`, `Name_init` and `Name_enqueue!`, whose `body` finds its `Mode`
 in `mode`. All but `Name_init` gain the keyword `stream`. All but `Name!` gain a last parameter for
-a request, which takes the place of any `status`.
+a request, which takes the place of any `status`. A collective's body runs in `refusing`.
 """
 macro modes(definition::Expr)
     signature, body = definition.args
@@ -96,6 +105,9 @@ that differ: the stream, and the request or the status.
 """
 macro issue(via::Symbol, call::Expr, slot = nothing)
     name, arguments... = call.args
+    if is_collective(PARAMETERS[name])
+        arguments = replace(arguments, :comm => :(Issuing(comm)))
+    end
     stream, request = :($via.stream), :($via.request)
     forms = [
         (Nonblocking, Symbol(replace(string(name), "gw_" => "gw_i")), (stream, request)),

@@ -57,10 +57,12 @@ Collective. `Neighbor_alltoall!` into a new array like that of `sendbuf`. Where 
 differ, `sendbuf` must be a `UBuffer`, and the result is a vector.
 """
 function Neighbor_alltoall(sendbuf, comm; stream = nothing)
-    send, _, dests, sources = neighbourhood(sendbuf, nothing, comm)
-    recv = dests == sources || !(send isa UBuffer) ? similar(send) :
-           UBuffer(similar(send.data, send.count * sources.count), send.count)
-    return Neighbor_alltoall!(send, ready(recv, stream), comm; stream)
+    recv = new_result(stream, comm) do
+        send, _, dests, sources = neighbourhood(sendbuf, nothing, comm)
+        (dests == sources || !(send isa UBuffer)) && return similar(send)
+        return UBuffer(similar(send.data, Base.checked_mul(send.count, sources.count)), send.count)
+    end
+    return Neighbor_alltoall!(sendbuf, recv, comm; stream)
 end
 
 """

@@ -115,6 +115,7 @@ function replaced_view(swap::Pair)
     sizes = size(contents(old)), size(contents(new))
     sizes[1] == sizes[2] ||
         throw(DimensionMismatch("can't replace an array of size $(sizes[1]) by one of $(sizes[2])"))
+    check_alike(eltype(old), eltype(new))
     view = describe(old)
     return view === nothing ? not_strided(old) : view
 end

@@ -39,6 +39,14 @@ end
 view_at(views::Ptr{View}, i::Int, @nospecialize(data)) =
     data === nothing ? Ptr{View}(0) : views + (i - 1) * sizeof(View)
 
+"Like `transfer_lists`, for a call that makes `request` a plan."
+function new_plan(call::F, request::AbstractRequest, sends, recvs, comm) where {F}
+    make_room()
+    transfer_lists(call, Persistent(nothing, request), sends, recvs, comm)
+    binding(request).is_plan = true
+    return count_made()
+end
+
 """
     Exchange_init(links, comm, [request]; tag = ANY_TAG) -> plan
 
@@ -52,7 +60,7 @@ Use it with `Run`, with `Start` and `Wait`, or with `Enqueue`. `Rebind!` swaps i
 function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::Integer = ANY_TAG)
     links = vec(Link[Link(link) for link in given])
     sends, recvs = Any[link.send for link in links], Any[link.recv for link in links]
-    transfer_lists(Persistent(nothing, request), sends, recvs, comm) do from, to, via
+    new_plan(request, sends, recvs, comm) do from, to, via
         raw = map(enumerate(links)) do (i, link)
             RawLink(sizeof(RawLink), link.peer, view_at(from, i, link.send),
                 view_at(to, i, link.recv), link.sendtag, link.recvtag)
@@ -145,6 +153,13 @@ function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1,
     stagger = 0, first_axis::Integer = 1, axes = 1:Cartdim_get(grid), corners::Bool = false,
     tag::Integer = ANY_TAG)
     @nospecialize
+    defaults = (; width, overlap, stagger, first_axis)
+    refusing(_ -> halo_init(given, grid, request, defaults, axes, corners, tag), grid, true)
+    return request
+end
+
+function halo_init(given, grid, request, defaults, axes, corners, tag)
+    @nospecialize
     grid_axes = Cartdim_get(grid)
     grid_axes <= HALO_AXES ||
         throw(ArgumentError("the grid has $grid_axes axes, but a halo has at most $HALO_AXES"))
@@ -155,13 +170,11 @@ function Halo_init(given, grid, request::AbstractRequest = Request(); width = 1,
 
     several = given isa Tuple || (given isa AbstractVector && !isbitstype(eltype(given)))
     fields = HaloField[HaloField(field) for field in (several ? given : (given,))]
-    defaults = (; width, overlap, stagger, first_axis)
     arrays = Any[with_axes(field.array) for field in fields]
-    transfer_lists(Persistent(nothing, request), arrays, arrays, grid) do _, views, via
+    new_plan(request, arrays, arrays, grid) do _, views, via
         raw = RawField[raw_field(view_at(views, i, field), merge(defaults, field.options),
             exchanged, grid_axes) for (i, field) in enumerate(fields)]
-        @blocking gw_halo_init(length(raw), raw, sizeof(RawField), flags, lower_tag(tag), grid,
-            via.request)
+        @blocking gw_halo_init(length(raw), raw, sizeof(RawField), flags, lower_tag(tag),
+            Issuing(grid), via.request)
     end
-    return request
 end

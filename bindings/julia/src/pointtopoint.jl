@@ -85,7 +85,7 @@ end
 @inline function sendrecv!(mode, sendbuf, dest, sendtag, recvbuf, source, recvtag, comm,
     status::StatusArgument)
     recv, slot = native(recvbuf), status_slot(status)
-    transfer(mode, outgoing(native(sendbuf)), incoming(recv), comm) do from, to, via
+    transfer_unlike(mode, outgoing(native(sendbuf)), incoming(recv), comm) do from, to, via
         @issue via gw_sendrecv(from, lower_rank(dest), lower_tag(sendtag), to, lower_rank(source),
             lower_tag(recvtag), comm) slot
     end

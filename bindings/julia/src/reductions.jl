@@ -7,9 +7,9 @@
 end
 
 "`fill!(data, new)` into a new array like `data`, or for a plain value into a new value."
-@inline into_new(fill!::F, data::AbstractArray, stream) where {F} =
-    fill!(data, ready(similar(data), stream))
-@inline into_new(fill!::F, value, _) where {F} = (@inline fill!(Ref(value), Ref(value)))[]
+@inline into_new(fill!::F, data::AbstractArray, stream, comm) where {F} =
+    fill!(data, new_result(() -> similar(data), stream, comm))
+@inline into_new(fill!::F, value, _, _) where {F} = (@inline fill!(Ref(value), Ref(value)))[]
 
 for (name, entry, extent) in (
     (:Allreduce, :gw_allreduce, "all ranks"),
@@ -40,8 +40,19 @@ for (name, entry, extent) in (
 
         "Collective. `$($(string(name!)))` of an array or a plain value, into a new one."
         @inline $name(data, op, comm; stream = nothing) =
-            into_new((send, recv) -> $name!(send, recv, op, comm; stream), data, stream)
+            into_new((send, recv) -> $name!(send, recv, op, comm; stream), data, stream, comm)
     end
+end
+
+const Elementwise = Union{typeof(Allreduce!),typeof(Scan!),typeof(Exscan!)}
+const Dense{T} = Union{Array{T},Base.RefValue{T},Base.FastContiguousSubArray{T,<:Any,<:Array}}
+
+@inline is_sound(f::Elementwise, buffer, op, comm) = is_sound(f, IN_PLACE, buffer, op, comm)
+
+@inline function is_sound(::Elementwise, send, recv::Dense{T}, op, _) where {T<:Number}
+    standard = op isa BuiltinOp ? op : builtin(op)
+    plain = send isa Union{Dense{T},InPlace} && isbitstype(T) && sizeof(T) > 0
+    return plain && standard !== nothing && fits(standard, T)
 end
 
 """
@@ -85,7 +96,9 @@ Collective. The reduction of an array or a plain value on the root, and `nothing
 
 @inline function Reduce(data, op, root::Integer, comm; stream = nothing)
     isroot(root, comm) || return Reduce!(data, nothing, op, root, comm; stream)
-    return into_new((send, recv) -> Reduce!(send, recv, op, root, comm; stream), data, stream)
+    return into_new(data, stream, comm) do send, recv
+        Reduce!(send, recv, op, root, comm; stream)
+    end
 end
 
 "The data and the counts of a buffer with a block for each rank; equal blocks have no counts."
@@ -120,9 +133,12 @@ end
 
 "Collective. `Reduce_scatter!` into a new vector."
 function Reduce_scatter(sendbuf, op, comm; stream = nothing)
-    all, counts = scattered_blocks(native(sendbuf), comm)
-    count = counts isa Vector ? counts[Comm_rank(comm) + 1] : capacity(all) ÷ Comm_size(comm)
-    return Reduce_scatter!(sendbuf, ready(similar(contents(all), count), stream), op, comm; stream)
+    recv = new_result(stream, comm) do
+        all, counts = scattered_blocks(native(sendbuf), comm)
+        count = counts isa Vector ? counts[Comm_rank(comm) + 1] : capacity(all) ÷ Comm_size(comm)
+        return similar(contents(all), count)
+    end
+    return Reduce_scatter!(sendbuf, recv, op, comm; stream)
 end
 
 """

@@ -7,6 +7,7 @@ mutable struct Binding
     const keeper::Any           # as in `Owner`
     const memories::Vector{Any} # what `retain` gave for its GPU arrays, past ones among them
     const views::Vector{View}   # room for `Rebind!`
+    is_plan::Bool
 end
 
 """
@@ -83,6 +84,8 @@ end
 
 function free(request::AbstractRequest)
     release(request_handle(request))
+    bound = binding(request)
+    bound !== nothing && bound.is_plan && count_freed()
     set_handle!(request, NULL)
     set_binding!(request, nothing)
     return nothing
@@ -182,14 +185,20 @@ function Test(request::AbstractRequest, status::StatusArgument = nothing)
 end
 
 const TESTS_PER_PAUSE = 16
+const TURN_NS = 1_000_000
 
 "Like `Wait`, but other tasks run meanwhile."
 function Base.wait(request::AbstractRequest)
-    tests = 0
+    tests, since = 0, UInt64(0)
     while !Test(request)
         if (tests += 1) % TESTS_PER_PAUSE == 0
             progress() # the peer may first need another transfer of ours
             ccall(:sched_yield, Cint, ()) # or this core
+            since == 0 && (since = time_ns())
+            if is_crowded() || time_ns() - since > TURN_NS
+                step_aside()
+                since = UInt64(0)
+            end
         end
         yield()
     end

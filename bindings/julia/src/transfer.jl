@@ -88,7 +88,13 @@ end
 Make a call on views of `send` and `recv`, each of which is `Data` or `nothing`. If they are one
 object, the call gets the same view twice, and works in place. `via` is for `@issue`.
 """
-@inline function transfer(call::F, mode::Blocking, send, recv, comm) where {F}
+@inline function transfer(call::F, mode::Mode, send, recv, comm) where {F}
+    send === nothing || recv === nothing || check_alike(eltype(send), eltype(recv))
+    return transfer_unlike(call, mode, send, recv, comm)
+end
+
+"Like `transfer`, for a call whose two sides may hold different types."
+@inline function transfer_unlike(call::F, mode::Blocking, send, recv, comm) where {F}
     send_view, recv_view = describe(send), describe(recv)
     if send_view === nothing || recv_view === nothing
         return transfer_copies(call, mode, send, recv, comm)
@@ -108,7 +114,7 @@ end
     @nospecialize
     to = describable(recv; receives = true)
     from = send === recv ? to : describable(send; receives = false)
-    Base.invokelatest(transfer, call, mode, from, to, comm)
+    Base.invokelatest(transfer_unlike, call, mode, from, to, comm)
     copy_back(recv, to)
     return nothing
 end

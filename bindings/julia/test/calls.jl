@@ -10,6 +10,7 @@ include("calls/communicators.jl")
 include("calls/pointtopoint.jl")
 include("calls/collectives.jl")
 include("calls/neighbours.jl")
+include("calls/types.jl")
 include("calls/bad_input.jl")
 
 finish()

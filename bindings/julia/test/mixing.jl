@@ -2,6 +2,8 @@
 # It runs on the stand-in beside it, or on the real MPI.jl if that is on the load path instead.
 
 include("support.jl")
+const stored_null = Gangway.PROC_NULL
+ARGS[1] == "Gangway" && Gangway.configure(:alone, :on) # which opens the library before MPI.jl comes
 import MPI
 
 const hook_ran = Ref(false)
@@ -17,6 +19,7 @@ const peer = 1 - rank
 
 test("MPI.jl is set up, whichever package initialises") do
     @check hook_ran[] && rank == MPI.Comm_rank(comm)
+    @check Gangway.query(:alone) == "off"
     @check Gangway.Init(threadlevel = MPI.THREAD_FUNNELED) == MPI.Query_thread()
 end
 
@@ -37,6 +40,7 @@ end
 test("wildcards and null ranks are the same in both") do
     @check Gangway.Cart_shift(Gangway.Cart_create(comm, [2]), 0, 1)[rank + 1] == MPI.PROC_NULL
     @check Gangway.Recv!([5], comm; source = MPI.PROC_NULL) == [5]
+    @check Gangway.Recv!([5], comm; source = stored_null) == [5] && Gangway.recv(comm; source = stored_null) === nothing
     got, status = Gangway.Sendrecv!(rank, [5], comm, Gangway.Status; dest = peer, source = MPI.ANY_SOURCE, recvtag = MPI.ANY_TAG)
     @check got == [peer] && status.source == peer
 end

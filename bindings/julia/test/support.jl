@@ -35,7 +35,7 @@ function expect_error(@nospecialize(f), fragment, call)
         f()
         push!(problems, "$call did not throw")
     catch err
-        text = hasproperty(err, :msg) ? err.msg : err isa Gangway.GangwayError ? sprint(showerror, err) : rethrow()
+        text = hasproperty(err, :msg) ? err.msg : err isa Union{Gangway.GangwayError,InexactError,MethodError} ? sprint(showerror, err) : rethrow()
         occursin(fragment, text) || push!(problems, "$call threw \"$text\", without \"$fragment\"")
     end
 end
