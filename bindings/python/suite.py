@@ -9,14 +9,14 @@ from harness import Job, locate
 HERE = Path(__file__).parent
 
 
-def python(name, program, *arguments, bare=False, **settings):
+def python(name, program, *arguments, bare=False, env=(), **settings):
     """A `bare` job runs on the harness's own Python, with nothing but the standard library."""
     interpreter = sys.executable if bare else locate("python") or "python"
     return Job(
         f"python/{name}",
         [interpreter, HERE / f"{program}.py", *arguments],
         requires=[] if bare else ["python"],
-        env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **dict(env)},
         timeout=60,
         **settings,
     )
@@ -33,6 +33,7 @@ def ends_with(expected):
 
 def survives(status, output):
     assert status == 0 and output.count("the barrier was passed") == 2, f"its status is {status}"
+    assert output.count("the last sum is 2") == 4, "an exit hook could not communicate"
 
 
 def has_every_rank(status, output):
@@ -50,6 +51,9 @@ def jobs():
     yield python("arrays/openmpi", "test/arrays", mpi="openmpi")
     yield python("operations/mpich", "test/operations", mpi="mpich", ranks=3, device="sim")
     yield python("calls/mpich", "test/calls", mpi="mpich", ranks=2)
+    yield python(
+        "refusals/mpich", "test/refusals", mpi="mpich", ranks=2, env={"GANGWAY_CHECK": "1"}
+    )
     yield python("device/rocm", "test/device", mpi="rocm", ranks=2, device="sim")
     yield python("heap/openmpi", "test/heap", mpi="openmpi", ranks=2, device="sim")
     yield python("pytorch/openmpi", "test/pytorch", mpi="openmpi", ranks=2)
@@ -59,6 +63,7 @@ def jobs():
     yield python("heat2d/mpich", "examples/heat2d", mpi="mpich", ranks=4, check=is_accurate)
 
     failures = {"exception": 1, "thread": 1, "replaced_hook": 1, "exit_status": 3, "interrupt": 1}
+    failures.update(system_exit=1, builtin_exit=4, imported_exit=5, hook_that_waits=6, daemon=1)
     for mpi in ("mpich", "openmpi"):
         settings = {"mpi": mpi, "ranks": 2, "bare": True, "slow": mpi != "mpich"}
         for how, status in failures.items():

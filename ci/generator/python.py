@@ -93,7 +93,7 @@ def method(operation: Operation, form: str, mode: Mode, signature: Signature) ->
         parameters += ["*", "stream: Stream | None = None"]
     elif operation.is_collective:
         parameters.append("info: None = None")
-        body.append("        check_info(info)")
+        arguments.append("info=info")
     result = {BLOCKING: "None", PERSISTENT: "Prequest"}.get(mode, "Request")
     yield bracket(f"    def {mode.of(form).capitalize()}(", parameters, f") -> {result}:")
     yield from body
@@ -101,7 +101,7 @@ def method(operation: Operation, form: str, mode: Mode, signature: Signature) ->
 
 
 IMPORTS = {
-    "_communicator": "Communicator check_info",
+    "_communicator": "Communicator",
     "_constants": "ANY_SOURCE ANY_TAG",
     "_library": "library",
     "_modes": "blocking enqueued nonblocking persistent",

@@ -68,8 +68,11 @@ mark_in_use!(_, stream) = nothing
 
 @inline dense_layout(A::AbstractArray) = Layout(0, (length(A),), (Base.elsize(A),))
 
+"A view by unsigned ranges has an unsigned size."
+@inline extents(A::AbstractArray) = map(Int, size(A))
+
 "The layout with one axis for each axis of `A`."
-@inline shaped_layout(A::AbstractArray) = with_shape(layout(A), size(A))
+@inline shaped_layout(A::AbstractArray) = with_shape(layout(A), extents(A))
 
 @inline function layout(A::AbstractArray)
     inner = storage(A)
@@ -95,7 +98,7 @@ end
 
 # For other elements these wrappers change the values too, by conjugating or transposing each.
 @inline function layout(A::Union{Transpose{<:Number},Adjoint{<:Real}})
-    return permute(with_shape(layout(parent(A)), reverse(size(A))), (2, 1))
+    return permute(with_shape(layout(parent(A)), reverse(extents(A))), (2, 1))
 end
 
 @inline function layout(A::Base.ReinterpretArray{T,N,S}) where {T,N,S}

@@ -69,7 +69,7 @@ const Data = Union{AbstractArray,Base.RefValue,Buffer}
 @inline contents(buffer::Union{Buffer,UBuffer,VBuffer}) = buffer.data
 @inline contents(data) = data
 
-@inline capacity(data::Union{AbstractArray,Base.RefValue}) = length(data)
+@inline capacity(data::Union{AbstractArray,Base.RefValue}) = Int(length(data))
 @inline capacity(buffer::Buffer) = buffer.count
 
 Base.eltype(::Type{Buffer{A}}) where {A} = eltype(A)

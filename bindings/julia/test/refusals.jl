@@ -81,9 +81,9 @@ test("so do a heap and an allocation") do
     fails_alike(wrong -> MPI.Heap_allocate(heap, wrong ? String : Int, 1), "only plain data"; shared = "bytes")
 end
 
-test("and a halo plan") do
+test("a halo plan is refused as a blocking collective is") do
     grid = MPI.Cart_create(world, (2,))
-    fails_alike(wrong -> MPI.Halo_init(zeros(8), grid; width = wrong ? (1, 1) : 1), "width has 2 values")
+    fails_alike(wrong -> wrong ? MPI.Halo_init(zeros(8), grid; width = (1, 1)) : MPI.Barrier(grid), "width has 2 values")
 end
 
 finish()

@@ -60,6 +60,57 @@ def test_fortran_order_is_only_a_layout():
     assert np.array_equal(move(values.copy("C"), np.zeros((2, 3), order="F")), values)
 
 
+def test_fortran_order_is_refused_where_mpi4py_would_give_other_values():
+    values = np.asfortranarray(np.arange(6.0).reshape(2, 3))
+    for name, *arguments in [
+        ("Allgather", values, np.zeros((2, 3), order="F")),
+        ("Igather", values, np.zeros(6)),
+        ("Scatterv_init", np.zeros(6), Exporter(values)),
+        ("Alltoall_enqueue", MPI.IN_PLACE, memoryview(values)),
+        ("Reduce_scatter", values, np.zeros(6)),
+        ("Allreduce", values, np.zeros(6)),
+        ("Reduce", values, np.zeros((3, 2), order="F")),
+        ("Send", [values, 2, MPI.DOUBLE], MPI.PROC_NULL),
+        ("Bcast", [values, 16, MPI.BYTE]),
+    ]:
+        with raises(ValueError, "Pass a.T") as caught:
+            getattr(me, name)(*arguments)
+        assert "MPI.COrder(a)" in str(caught[0])
+    me.Allgather(values.T, flat := np.zeros(6))
+    assert flat.tolist() == [0, 3, 1, 4, 2, 5]
+    me.Allgather(MPI.COrder(values), flat)
+    assert flat.tolist() == [0, 1, 2, 3, 4, 5]
+    me.Allreduce([values, 6], alike := np.zeros_like(values))
+    me.Bcast(alike)
+    assert np.array_equal(alike, values)
+
+
+def test_two_types_of_one_size_are_refused_though_both_travel_as_bytes():
+    keep, heap = MPI.Op.Create(lambda *_: None), MPI.Heap(me, 4096, "host")
+    for types in (("M8[s]", "M8[ms]"), ("S8", "U2"), ("f4, f4", "i4, f4")):
+        a, b = (np.zeros(1, name) for name in types)
+        for call, *arguments in [
+            (me.Allreduce, a, b, keep),
+            (me.Iallgather, a, b),
+            (me.Alltoallw_init, [a], [b]),
+            (me.Bcast_init(a).Rebind, (a, b)),
+            (heap.Put, a, heap.Allocate(1, b.dtype), 0),
+        ]:
+            with raises(TypeError, "needs one type"):
+                call(*arguments)
+        heap.Put(a, np.asarray(heap.Allocate(1, a.dtype)), 0)
+
+
+def test_long_double_has_built_in_operators():
+    for kind in (np.longdouble, np.clongdouble):
+        values = np.array([1, 2], kind) / 3
+        for show in (np.asarray, memoryview):
+            me.Allreduce(show(values), result := np.zeros(2, kind), MPI.PROD)
+            assert np.array_equal(result, values)
+    with raises(MPI.Exception, "MISMATCH"):
+        me.Allgather(np.zeros(1, np.longdouble), np.zeros(1, "S16"))
+
+
 def test_a_count_takes_the_first_elements_or_is_refused():
     choices, taken = random.Random(2), 0
     for _ in range(400):
@@ -68,7 +119,7 @@ def test_a_count_takes_the_first_elements_or_is_refused():
         first = choices.randint(0, view.size)
         count = choices.randint(0, view.size - first)
         try:
-            flat = move([view, (count, first)], np.zeros(count, int))
+            flat = move([MPI.COrder(view), (count, first)], np.zeros(count, int))
         except ValueError as error:
             assert "fixed strides" in str(error) and view.ndim > 1 and not view.flags.c_contiguous
             continue

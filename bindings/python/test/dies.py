@@ -1,5 +1,7 @@
 """Rank 1 does what the argument names, while rank 0 waits for it. It needs no NumPy."""
 
+import atexit
+import builtins
 import contextlib
 import ctypes
 import os
@@ -7,10 +9,22 @@ import signal
 import sys
 import threading
 from array import array
+from sys import exit
 
-from gangway import MPI
 
-comm = MPI.COMM_WORLD
+def last_sum():
+    comm.Allreduce(MPI.IN_PLACE, total := array("q", [1]))
+    print("the last sum is", total[0])
+
+
+if sys.argv[1] == "nothing":
+    atexit.register(lambda: os.getpid() == process and last_sum())
+
+from gangway import MPI  # noqa: E402
+
+comm, process = MPI.COMM_WORLD, os.getpid()
+if sys.argv[1] == "nothing":
+    atexit.register(lambda: os.getpid() == process and last_sum())
 
 
 def exception():
@@ -35,6 +49,33 @@ def replaced_hook():
 def exit_status():
     print("the solver diverged")
     sys.exit(3)
+
+
+def system_exit():
+    raise SystemExit("the solver diverged")
+
+
+def builtin_exit():
+    print("the solver diverged")
+    builtins.exit(4)
+
+
+def imported_exit():
+    print("the solver diverged")
+    exit(5)
+
+
+def hook_that_waits():
+    atexit.register(comm.recv)
+    print("the solver diverged")
+    raise SystemExit(6)
+
+
+def daemon():
+    threading.Thread(target=comm.recv, daemon=True).start()
+    print("the solver diverged")
+    threading.Event().wait(0.1)
+    sys.exit(0)
 
 
 def interrupt():
@@ -70,4 +111,4 @@ elif sys.argv[1] == "interrupt":
     comm.Reduce(array("d", [1]), None, MPI.Op.Create(lambda *_: None), root=1)
 comm.Barrier()
 print("the barrier was passed")
-sys.exit(0)
+raise SystemExit(0)

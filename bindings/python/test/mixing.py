@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 
+import gangway
 from support import raises, run
 
 if sys.argv[1] == "mpi4py":
@@ -28,6 +29,28 @@ def test_a_shared_communicator_matches_their_messages():
     reverse.Free()
     with raises(MPI.Exception, "GW_ERR_HANDLE"):
         comm.Barrier()
+
+
+def test_the_library_is_told_that_it_is_not_alone():
+    assert gangway.query("alone") == "off"
+
+
+def test_a_message_in_fortran_order_needs_a_spelling():
+    values = np.asfortranarray(np.arange(6.0).reshape(2, 3))
+    with raises(ValueError, "mpi4py may"):
+        MPI.COMM_WORLD.Isend(values, other)
+    request = MPI.COMM_WORLD.Isend(values.T, other)
+    world.Recv(target := np.zeros_like(values), other)
+    request.Wait()
+    assert np.array_equal(target, values)
+
+
+def test_long_double_sums_are_theirs():
+    for kind in (np.longdouble, np.clongdouble):
+        values, ours, theirs = np.array([rank + 1], kind) / 3, np.zeros(1, kind), np.zeros(1, kind)
+        MPI.COMM_WORLD.Allreduce(values, ours)
+        world.Allreduce(values, theirs)
+        assert ours == theirs and ours.any()
 
 
 def test_a_duplicate_keeps_them_apart():

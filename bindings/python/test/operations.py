@@ -235,4 +235,27 @@ def test_a_user_operator_keeps_rank_order(call, make, blank):
     holds(target, [123, 456])
 
 
+def test_narrow_and_unsigned_counts_do_not_wrap_round():
+    world = MPI.COMM_WORLD
+    own, expected = np.full(130, world.rank), np.repeat(range(world.size), 130)
+    for kind in (np.uint8, np.uint64):
+        count, counts = kind(130), np.full(world.size, 130, kind)
+        for call, spec in [
+            (world.Allgather, count),
+            (world.Allgatherv, counts),
+            (world.Allgatherv, (count, count)),
+            (world.Allgatherv, (counts, np.array(count))),
+        ]:
+            call([own, count], [result := np.full(len(expected), -1), spec])
+            assert np.array_equal(result, expected), (kind, spec)
+
+
+def test_an_operator_may_keep_its_buffers():
+    world, kept = MPI.COMM_WORLD, []
+    keep = MPI.Op.Create(lambda *given: kept.extend((view, bytes(view)) for view in given[:2]))
+    for value in range(3):
+        world.Allreduce(MPI.IN_PLACE, np.full(4, value), keep)
+    assert all(view == contents for view, contents in kept)
+
+
 run(globals())

@@ -55,6 +55,11 @@ def test_tensors_whose_memory_is_not_their_value_are_refused():
             comm.Send(tensor, MPI.PROC_NULL)
 
 
+def test_a_reversed_slice_of_the_heap_is_refused():
+    with raises(BufferError, "negative strides"):
+        torch.from_dlpack(MPI.Heap(comm, 4096, "host").Allocate(4)[::-1])
+
+
 def test_a_tensor_over_the_heap_keeps_it_alive():
     heap = MPI.Heap(comm, 4096, "host")
     array = heap.Allocate((2, 3), torch.bfloat16)

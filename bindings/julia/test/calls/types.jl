@@ -36,6 +36,7 @@ test("narrow and unsigned counts don't wrap round") do
         @check MPI.Allgatherv!(fill(rank, 100), VBuffer(zeros(Int, 100ranks), fill(T(100), ranks)), world) == expected
         @check MPI.Reduce_scatter(VBuffer(expected, fill(T(100), ranks)), +, world) == fill(ranks * rank, 100)
         @check MPI.Allgather(view(expected, T(120):Int8(-20):T(90)), MPI.COMM_SELF) == [1, 0]
+        @check MPI.Allgather(view([1 2; 3 4], T(1):T(2), T(2):T(2))', MPI.COMM_SELF) == [2, 4]
         A = collect(1:300)
         MPI.Run(MPI.Halo_init(A, MPI.Cart_create(MPI.COMM_SELF, T[1]; periodic = (true,)); width = T(70), stagger = T(1)))
         @check A == [160:229; 71:230; 72:141]

@@ -49,6 +49,7 @@ from ._datatypes import (
     C_COMPLEX,
     C_DOUBLE_COMPLEX,
     C_FLOAT_COMPLEX,
+    C_LONG_DOUBLE_COMPLEX,
     CHAR,
     COMPLEX,
     COUNT,
@@ -68,6 +69,7 @@ from ._datatypes import (
     INT_INT,
     INT_LONG,
     LONG,
+    LONG_DOUBLE,
     LONG_INT,
     LONG_LONG,
     OFFSET,
@@ -98,30 +100,30 @@ from ._probes import MESSAGE_NULL, Message
 from ._requests import REQUEST_NULL, Prequest, Request
 from ._runtime import query as _query
 from ._runtime import rc as _rc
-from ._specs import IN_PLACE
+from ._specs import IN_PLACE, COrder
 from ._status import Status
 
 # fmt: off
 __all__ = [  # noqa: RUF022
     "AINT", "ANY_SOURCE", "ANY_TAG", "BAND", "BFLOAT16_T", "BOOL", "BOR", "BXOR", "BYTE", "CART",
     "CHAR", "COMM_NULL", "COMM_SELF", "COMM_TYPE_SHARED", "COMM_WORLD", "COMPLEX", "CONGRUENT",
-    "COUNT", "C_BOOL", "C_COMPLEX", "C_DOUBLE_COMPLEX", "C_FLOAT_COMPLEX", "DIST_GRAPH", "DOUBLE",
-    "DOUBLE_COMPLEX", "DOUBLE_INT", "DOUBLE_LONG", "ERR_ARG", "ERR_BOUNDS", "ERR_DEVICE",
-    "ERR_HANDLE", "ERR_MISMATCH", "ERR_MPI", "ERR_NO_DEVICE", "ERR_NO_MEM", "ERR_OPERATOR",
-    "ERR_OVERLAP", "ERR_RANK", "ERR_SETTING", "ERR_STATE", "ERR_TRUNCATE",
+    "COUNT", "C_BOOL", "C_COMPLEX", "C_DOUBLE_COMPLEX", "C_FLOAT_COMPLEX", "C_LONG_DOUBLE_COMPLEX",
+    "DIST_GRAPH", "DOUBLE", "DOUBLE_COMPLEX", "DOUBLE_INT", "DOUBLE_LONG", "ERR_ARG", "ERR_BOUNDS",
+    "ERR_DEVICE", "ERR_HANDLE", "ERR_MISMATCH", "ERR_MPI", "ERR_NO_DEVICE", "ERR_NO_MEM",
+    "ERR_OPERATOR", "ERR_OVERLAP", "ERR_RANK", "ERR_SETTING", "ERR_STATE", "ERR_TRUNCATE",
     "ERR_UNSUPPORTED_OPERATION", "FLOAT", "FLOAT16_T", "FLOAT_INT", "FLOAT_LONG", "IDENT",
     "INFO_NULL", "INT", "INT16_T", "INT32_T", "INT64_T", "INT8_T", "INT_INT", "INT_LONG",
-    "IN_PLACE", "LAND", "LONG", "LONG_INT", "LONG_LONG", "LOR", "LXOR", "MAX", "MAXLOC",
-    "MESSAGE_NULL", "MIN", "MINLOC", "OFFSET", "OP_NULL", "PROC_NULL", "PROD", "REQUEST_NULL",
-    "SHORT", "SIGNED_CHAR", "SIMILAR", "STREAM_ALL", "STREAM_NONE", "SUCCESS", "SUM",
-    "THREAD_FUNNELED", "THREAD_MULTIPLE", "THREAD_SERIALIZED", "THREAD_SINGLE", "TWOINT", "TWOLONG",
-    "UINT16_T", "UINT32_T", "UINT64_T", "UINT8_T", "UNDEFINED", "UNEQUAL", "UNSIGNED",
+    "IN_PLACE", "LAND", "LONG", "LONG_DOUBLE", "LONG_INT", "LONG_LONG", "LOR", "LXOR", "MAX",
+    "MAXLOC", "MESSAGE_NULL", "MIN", "MINLOC", "OFFSET", "OP_NULL", "PROC_NULL", "PROD",
+    "REQUEST_NULL", "SHORT", "SIGNED_CHAR", "SIMILAR", "STREAM_ALL", "STREAM_NONE", "SUCCESS",
+    "SUM", "THREAD_FUNNELED", "THREAD_MULTIPLE", "THREAD_SERIALIZED", "THREAD_SINGLE", "TWOINT",
+    "TWOLONG", "UINT16_T", "UINT32_T", "UINT64_T", "UINT8_T", "UNDEFINED", "UNEQUAL", "UNSIGNED",
     "UNSIGNED_CHAR", "UNSIGNED_INT", "UNSIGNED_LONG", "UNSIGNED_LONG_LONG", "UNSIGNED_SHORT",
-    "UNWEIGHTED", "WEIGHTS_EMPTY", "Cartcomm", "Comm", "Compute_dims", "Datatype", "Distgraphcomm",
-    "Exception", "Finalize", "Get_library_version", "Get_processor_name", "HaloField", "Heap",
-    "HeapArray", "HeapContext", "Init", "Init_thread", "Intracomm", "Is_finalized",
-    "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread", "Request", "Status",
-    "Topocomm", "Wtick", "Wtime",
+    "UNWEIGHTED", "WEIGHTS_EMPTY", "COrder", "Cartcomm", "Comm", "Compute_dims", "Datatype",
+    "Distgraphcomm", "Exception", "Finalize", "Get_library_version", "Get_processor_name",
+    "HaloField", "Heap", "HeapArray", "HeapContext", "Init", "Init_thread", "Intracomm",
+    "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread",
+    "Request", "Status", "Topocomm", "Wtick", "Wtime",
 ]
 # fmt: on
 

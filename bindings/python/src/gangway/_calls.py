@@ -75,13 +75,16 @@ class Calls(Transfers):
         blocking(lib.gw_sendrecv, sig.sendrecv, self, stream, *given, outputs=(envelope,))
 
     def Barrier(self, *, stream: Stream | None = None) -> None:
-        after = NO_STREAM if stream is None else Loans(stream).after()
+        after: object = NO_STREAM
+        if stream is not None:
+            with self._refusing():
+                after = Loans(stream).after()
         check(lib.gw_barrier(self._argument, after))
 
     def Bcast(self, buf: BufSpec, root: int = 0, *, stream: Stream | None = None) -> None:
         view = plain(buf)
-        if view and stream is None:
-            check(_bcast(view, int32(root, "root"), self._argument, NO_STREAM))
+        if view and stream is None and type(root) is int and 0 <= root < 0x3FFFFFFF:
+            check(_bcast(view, root, self._argument, NO_STREAM))
             return
         blocking(lib.gw_bcast, sig.bcast, self, stream, buf, root)
 

@@ -10,7 +10,7 @@ from . import _abi, _arguments, _constants, _lifecycle, _plans
 from ._arguments import int32, int32s
 from ._communicator import check_info
 from ._constants import ANY_TAG, UNDEFINED, user_rank
-from ._library import check, library, new_handle, output
+from ._library import check, library, new_handle, output, with_room
 from ._modes import persistent
 from ._mpi4py import is_mpi4py
 from ._objects import ObjectCalls
@@ -35,6 +35,10 @@ def _wrap(kind: type[_C], handle: int) -> _C:
     comm = object.__new__(kind)
     comm._become(handle)
     return comm
+
+
+def _new_comm(function: Any, *arguments: object) -> int:
+    return with_room(lambda: new_handle(function, *arguments), _abi.ERR_MPI)
 
 
 class Comm(ObjectCalls):
@@ -68,7 +72,8 @@ class Comm(ObjectCalls):
     def f2py(cls, arg: int, *, duplicate: bool = False) -> Comm:
         """The communicator with this Fortran handle. Unless duplicated, it stays its maker's."""
         adoption = _abi.ADOPT_DUPLICATE if duplicate else _abi.ADOPT_SHARE
-        handle = new_handle(lib.gw_comm_from_fortran, int32(arg, "the handle"), adoption)
+        make = _new_comm if duplicate else new_handle
+        handle = make(lib.gw_comm_from_fortran, int32(arg, "the handle"), adoption)
         return _wrap(_KINDS[output(lib.gw_topo_test, _arguments.word(handle))], handle)
 
     def to_mpi4py(self) -> Any:
@@ -87,7 +92,7 @@ class Comm(ObjectCalls):
 
     def Dup(self: _C, info: None = None) -> _C:
         check_info(info)
-        return _wrap(type(self), new_handle(lib.gw_comm_dup, self._argument))
+        return _wrap(type(self), _new_comm(lib.gw_comm_dup, self._argument))
 
     def Clone(self: _C) -> _C:
         return self.Dup()
@@ -98,7 +103,7 @@ class Comm(ObjectCalls):
         if color < 0 and color != UNDEFINED:
             raise ValueError(f"color is {color}; it must be UNDEFINED, or not negative")
         color = _abi.UNDEFINED if color == UNDEFINED else color
-        return _wrap(Comm, new_handle(lib.gw_comm_split, self._argument, color, int32(key, "key")))
+        return _wrap(Comm, _new_comm(lib.gw_comm_split, self._argument, color, int32(key, "key")))
 
     def Split_type(self, split_type: int, key: int = 0, info: None = None) -> Comm:
         """With COMM_TYPE_SHARED, group the ranks of each node. UNDEFINED gives COMM_NULL."""
@@ -107,7 +112,7 @@ class Comm(ObjectCalls):
             raise ValueError(
                 f"split_type is {split_type}; it must be COMM_TYPE_SHARED or UNDEFINED"
             )
-        node = _wrap(Comm, new_handle(lib.gw_comm_split_node, self._argument, int32(key, "key")))
+        node = _wrap(Comm, _new_comm(lib.gw_comm_split_node, self._argument, int32(key, "key")))
         return node.Split(UNDEFINED if split_type == UNDEFINED else 0)
 
     def Create_cart(
@@ -122,7 +127,7 @@ class Comm(ObjectCalls):
             periods = [bool(periods)] * len(extents)
         periodic = _for_axes(map(bool, periods), len(extents), "periods")
         grid = len(extents), extents, periodic, int(bool(reorder))
-        return _wrap(Cartcomm, new_handle(lib.gw_cart_create, self._argument, *grid))
+        return _wrap(Cartcomm, _new_comm(lib.gw_cart_create, self._argument, *grid))
 
     def Create_dist_graph_adjacent(
         self,
@@ -138,7 +143,7 @@ class Comm(ObjectCalls):
         inward = _edges(sources, sourceweights, "sources")
         outward = _edges(destinations, destweights, "destinations")
         graph = self._argument, *inward, *outward, int(bool(reorder))
-        return _wrap(Distgraphcomm, new_handle(lib.gw_dist_graph_create_adjacent, *graph))
+        return _wrap(Distgraphcomm, _new_comm(lib.gw_dist_graph_create_adjacent, *graph))
 
     def Get_topology(self) -> int:
         """CART, DIST_GRAPH or UNDEFINED."""
@@ -300,7 +305,7 @@ class Cartcomm(Topocomm):
 
     def Sub(self, remain_dims: Sequence[bool]) -> Cartcomm:
         keep = _for_axes(map(bool, remain_dims), self.Get_dim(), "remain_dims")
-        return _wrap(Cartcomm, new_handle(lib.gw_cart_sub, self._argument, len(keep), keep))
+        return _wrap(Cartcomm, _new_comm(lib.gw_cart_sub, self._argument, len(keep), keep))
 
     def Halo_init(
         self,

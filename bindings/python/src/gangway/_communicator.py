@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import contextmanager
 from ctypes import byref, c_int32
-from typing import Any
+from typing import Any, Iterator
 
 from . import _abi, _arguments
-from ._library import check, library, output
+from ._library import Error, check, library, output
 from ._unique import Unique
 
 lib = library()
@@ -81,6 +82,24 @@ class Communicator(Unique):
         indegree, outdegree, weighted = answers = c_int32(), c_int32(), c_int32()
         check(lib.gw_dist_graph_neighbors_count(self._argument, *map(byref, answers)))
         return indegree.value, outdegree.value, bool(weighted.value)
+
+    def _refuse(self, blocking: bool, error: Exception) -> None:
+        """In place of a collective, so that the other ranks fail too, and don't wait for it."""
+        if isinstance(error, Error) and error._is_shared:
+            return
+        status = _abi.ERR_NO_MEMORY if isinstance(error, MemoryError) else _abi.ERR_ARGUMENT
+        status = error.error_code if isinstance(error, Error) else status
+        text = f"{type(error).__name__}: {error}".encode(errors="replace")
+        lib.gw_comm_refuse(self._argument, int(blocking), status, text)
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Round what prepares a blocking collective."""
+        try:
+            yield
+        except Exception as error:
+            self._refuse(True, error)
+            raise
 
     def py2f(self) -> int:
         """The Fortran handle. From now on only `Free` releases the communicator."""

@@ -15,10 +15,11 @@ from ._unique import Unique
 class Datatype(Unique):
     """The type of an element. There are no derived datatypes: pass the view itself."""
 
-    __slots__ = ("_code", "name", "size", "typestr")
+    __slots__ = ("_code", "_meaning", "name", "size", "typestr")
 
     def __init__(self, code: int, name: str, size: int, kind: str = "V") -> None:
         self._code = code
+        self._meaning: tuple[str, object] | None = None  # see `opaque`
         self.name = name
         self.size = size
         order = "|" if kind == "V" or size == 1 else "<" if sys.byteorder == "little" else ">"
@@ -54,6 +55,8 @@ FLOAT = Datatype(_abi.F32, "float32", 4, "f")
 DOUBLE = Datatype(_abi.F64, "float64", 8, "f")
 C_FLOAT_COMPLEX = Datatype(_abi.C32, "complex64", 8, "c")
 C_DOUBLE_COMPLEX = Datatype(_abi.C64, "complex128", 16, "c")
+LONG_DOUBLE = Datatype(_abi.LONG_DOUBLE, "longdouble", 16, "f")
+C_LONG_DOUBLE_COMPLEX = Datatype(_abi.LONG_DOUBLE_COMPLEX, "clongdouble", 32, "c")
 C_BOOL = Datatype(_abi.BOOL, "bool", 1, "b")
 FLOAT16_T = Datatype(_abi.F16, "float16", 2, "f")
 BFLOAT16_T = Datatype(_abi.BF16, "bfloat16", 2)
@@ -85,16 +88,21 @@ _CONSTANTS = {name: value for name, value in globals().items() if isinstance(val
 
 
 @lru_cache(maxsize=None)
-def opaque(size: int) -> Datatype:
-    """Elements that travel as bytes, and have no built-in operator."""
+def opaque(size: int, meaning: tuple[str, object] | None = None) -> Datatype:
+    """Elements that travel as bytes, and have no built-in operator.
+
+    `meaning` is the name of a notation for types, and what that calls this one.
+    """
     if size == 0:
         raise BufferError("the array's elements have no size")
-    return Datatype(-size, f"opaque{size}", size)
+    datatype = Datatype(-size, f"opaque{size}", size)
+    datatype._meaning = meaning
+    return datatype
 
 
 def sized(family: str, size: int) -> Datatype:
     """The type such as "float" or "int" with `size` bytes, or else an opaque one."""
-    return BY_NAME.get(family if family == "bool" else f"{family}{8 * size}") or opaque(size)
+    return BY_NAME.get(family) or BY_NAME.get(f"{family}{8 * size}") or opaque(size)
 
 
 def is_datatype(value: object) -> bool:
@@ -114,7 +122,7 @@ def as_datatype(value: Any) -> Datatype:
     if hasattr(value, "isnative"):
         return of_dtype(value)
     name = value.__name__ if isinstance(value, type) else str(value).rpartition(".")[2]
-    name = {"int": "int64", "float": "float64", "complex": "complex128"}.get(name, name)
+    name = {"int": "int64", "float": "float64", "complex": "complex128", **_NUMPY}.get(name, name)
     if name in BY_NAME:
         return BY_NAME[name]
     if name in _CODES:
@@ -122,11 +130,15 @@ def as_datatype(value: Any) -> Datatype:
     raise ValueError(f"{value!r} is no element type; give one such as MPI.DOUBLE or 'float64'")
 
 
+# NumPy names C's long double by its size, which to DLPack would mean IEEE's binary128.
+_NUMPY = {"float128": "longdouble", "complex256": "clongdouble"}
 _CODES = {
     **{code: ("int", size) for code, size in zip("bhilqn", (1, 2, 4, 8, 8, 8))},
     **{code: ("uint", size) for code, size in zip("BHILQNc", (1, 2, 4, 8, 8, 8, 1))},
     **{code: ("float", size) for code, size in zip("efd", (2, 4, 8))},
     **{code: ("complex", size) for code, size in (("F", 8), ("D", 16), ("Zf", 8), ("Zd", 16))},
+    **{code: ("clongdouble", 32) for code in ("G", "Zg")},
+    "g": ("longdouble", 16),
     "?": ("bool", 1),
 }
 _FOREIGN_ORDER = ">!" if sys.byteorder == "little" else "<"
@@ -142,7 +154,7 @@ def of_format(text: str, size: int) -> Datatype:
     if text[0] in _FOREIGN_ORDER and size > 1:
         raise BufferError(_SWAPPED)
     code = text.lstrip("@=<>!")
-    return sized(_CODES[code][0], size) if code in _CODES else opaque(size)
+    return sized(_CODES[code][0], size) if code in _CODES else opaque(size, ("format", code))
 
 
 @lru_cache(maxsize=256)
@@ -157,4 +169,6 @@ def of_dtype(dtype: Any) -> Datatype:
         pair = BY_NAME.get(f"{value.name}_{index.name}")
         if pair and (start, offset, dtype.itemsize) == (0, pair.size // 2, pair.size):
             return pair
-    return BY_NAME.get(dtype.name) or opaque(dtype.itemsize)
+    is_raw = dtype.kind == "V" and dtype.names is None and dtype.name.startswith("void")
+    known = BY_NAME.get(_NUMPY.get(dtype.name, dtype.name))
+    return known or opaque(dtype.itemsize, None if is_raw else ("dtype", dtype))

@@ -114,7 +114,9 @@ def _datatype(tensor: Tensor) -> Datatype:
         raise BufferError(f"the array's elements have {tensor.bits} bits, which is not whole bytes")
     size = tensor.bits * tensor.lanes // 8
     known = tensor.lanes == 1 and tensor.code in _FAMILIES
-    return sized(_FAMILIES[tensor.code], size) if known else opaque(size)
+    if known:
+        return sized(_FAMILIES[tensor.code], size)
+    return opaque(size, ("dlpack", f"DLPack's type {tensor.code} in {tensor.lanes} lanes"))
 
 
 def _strides(array: Any, tensor: Tensor, shape: tuple[int, ...], size: int) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ctypes import byref, c_void_p, sizeof
+from ctypes import byref, c_uint64, c_void_p, sizeof
 from math import prod
 from typing import Any, Literal, Sequence
 
@@ -13,8 +13,9 @@ from ._comm import Comm
 from ._constants import peer
 from ._datatypes import DOUBLE, INT64_T, UINT64_T, as_datatype
 from ._heap_array import Allocation, AnyKernel, HeapArray
-from ._library import check, library, new_handle, output
+from ._library import check, library, new_handle, output, with_room
 from ._loans import Loans
+from ._rules import one_type
 from ._specs import BufSpec, simple
 from ._streams import Stream
 from ._unique import Unique
@@ -29,6 +30,24 @@ def _let_go() -> None:
     """Release the allocations that only finished transfers and dropped tensors still hold."""
     _owners.collect()
     _dlpack.sweep()
+
+
+def _take(function: Any, *arguments: object) -> int:
+    """Make a heap or an allocation."""
+
+    def attempt() -> int:
+        _let_go()
+        return new_handle(function, *arguments)
+
+    return with_room(attempt, _abi.ERR_NO_MEMORY)
+
+
+_NO_SIZE = int64(-1)
+
+
+def _refuse(function: Any, *arguments: object) -> None:
+    """With `_NO_SIZE`, the call fails on all ranks."""
+    function(*arguments, byref(c_uint64()))
 
 
 def _unsigned(value: int) -> object:
@@ -49,12 +68,15 @@ class Heap(Unique):
     def __init__(self, comm: Any, nbytes: int, memory: Literal["device", "host"] = "device"):
         """Collective. Make room for `nbytes` on each rank: on the current GPU, or on the host."""
         self._argument = _arguments.word(_abi.NULL)
-        if memory not in _MEMORIES:
-            raise ValueError(f"memory is {memory!r}; it must be 'device' or 'host'")
-        comm, size = Comm(comm), int64(integer(nbytes, "nbytes"))
-        self._memory = _MEMORIES[memory]
-        _let_go()
-        made = new_handle(lib.gw_heap_create, comm._argument, self._memory, size)
+        comm = Comm(comm)
+        try:
+            if memory not in _MEMORIES:
+                raise ValueError(f"memory is {memory!r}; it must be 'device' or 'host'")
+            self._memory, size = _MEMORIES[memory], int64(integer(nbytes, "nbytes"))
+        except Exception:
+            _refuse(lib.gw_heap_create, comm._argument, _abi.MEMORY_HOST, _NO_SIZE)
+            raise
+        made = _take(lib.gw_heap_create, comm._argument, self._memory, size)
         self._argument = _arguments.word(made)
         self._device = _abi.DEVICE_AUTO if memory == "host" else output(lib.gw_device_current)
 
@@ -73,14 +95,18 @@ class Heap(Unique):
 
         `dtype` is a datatype, a name such as "float32", or a dtype of NumPy or PyTorch.
         """
-        given = shape if isinstance(shape, Sequence) else [shape]
-        extents = tuple(integer(extent, "each extent") for extent in given)
-        if any(extent < 0 for extent in extents):
-            raise ValueError(f"shape is {extents}; an extent can't be negative")
-        datatype, base = as_datatype(dtype), c_void_p()
-        size = int64(integer(prod(extents) * datatype.size, "the array's size"))
-        _let_go()
-        owner = Allocation(new_handle(lib.gw_heap_allocate, self._argument, size, byref(base)))
+        base = c_void_p()
+        try:
+            given = shape if isinstance(shape, Sequence) else [shape]
+            extents = tuple(integer(extent, "each extent") for extent in given)
+            if any(extent < 0 for extent in extents):
+                raise ValueError(f"shape is {extents}; an extent can't be negative")
+            datatype = as_datatype(dtype)
+            size = int64(integer(prod(extents) * datatype.size, "the array's size"))
+        except Exception:
+            _refuse(lib.gw_heap_allocate, self._argument, _NO_SIZE, byref(base))
+            raise
+        owner = Allocation(_take(lib.gw_heap_allocate, self._argument, size, byref(base)))
         strides = dense_strides(extents, datatype.size)
         source = None if self._memory == _abi.MEMORY_HOST else AnyKernel()
         place = self._memory, self._device, source
@@ -99,6 +125,8 @@ class Heap(Unique):
         return context
 
     def _call(self, function: Any, loans: Loans, *arguments: object) -> None:
+        if loans.needs_rule:
+            one_type(loans.views)
         stream, followed = loans.queue()
         if loans.stream is None and not followed:
             # No later kernel would wait for a queued call, so make it one that the host waits for.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from ctypes import c_char
 from dataclasses import replace
 from typing import Any
@@ -128,6 +129,9 @@ class HeapArray:
         device = self.__dlpack_device__()
         if copy or (dl_device is not None and tuple(dl_device) != device):
             raise BufferError("a heap's array is exported only where it is, and never as a copy")
+        consumer = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
+        if consumer == "torch" and any(stride < 0 for stride in self.strides):  # it would abort
+            raise BufferError("PyTorch has no negative strides; give it the array, not a reversal")
         return _dlpack.export(self._view, device, max_version is not None and max_version[0] >= 1)
 
     @property

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
 import re
 import shutil
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from . import _abi
 
@@ -70,6 +71,8 @@ class Error(RuntimeError):
     If a user operator raised on this rank, that exception is the `__cause__`.
     """
 
+    _is_shared = False  # set where a collective fails inside another, whose refusal it then is
+
     def __init__(self, error_code: int, error_string: str) -> None:
         super().__init__(error_code, error_string)
         self.error_code = self.error_class = error_code
@@ -120,3 +123,14 @@ def new_handle(function: Any, *arguments: object) -> int:
     result = ctypes.c_uint64()
     check(function(*arguments, ctypes.byref(result)))
     return result.value
+
+
+def with_room(create: Callable[[], int], shortage: int) -> int:
+    """Objects in reference cycles may hold what has run out. All ranks fail alike, and try again."""
+    try:
+        return create()
+    except Error as error:
+        if error.error_code != shortage:
+            raise
+    gc.collect()
+    return create()

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import gc
 import os
 import signal
 import sys
 import threading
-from ctypes import byref, sizeof
-from types import TracebackType
-from typing import Any, NoReturn
+import time
+from ctypes import byref, py_object, pythonapi, sizeof
+from types import ModuleType, TracebackType
+from typing import Any, Callable, NoReturn
 
-from . import _abi, _arguments, _constants, _ops, _owners
+from . import _abi, _arguments, _constants, _mpi4py, _ops, _owners
 from ._library import check, library, output
-from ._runtime import query, rc
+from ._runtime import configure, query, rc
 
 lib = library()
 
 THREAD_LEVELS = ("single", "funneled", "serialized", "multiple")
 # What mpi4py calls them over the standard ABI. Ours are needed before MPI is known.
 _STANDARD_LEVELS = {1024: 1, 2048: 2, 4096: 3}
+
+_GRACE_SECONDS = 5  # for exit hooks and other threads, once a rank has failed
 
 
 def state() -> int:
@@ -33,6 +37,8 @@ def start(level: int) -> None:
     if not 0 <= level < len(THREAD_LEVELS):
         raise ValueError(f"required is {level}, which is no MPI.THREAD_* level")
     options = _abi.InitOptions(sizeof(_abi.InitOptions), _abi.THREAD_SINGLE + level)
+    if _Guard.installed is None:
+        _mpi4py.when_imported(lambda: configure("alone", "off"))
     check(lib.gw_init(byref(options)))
     _constants.adopt(query("mpi.family"))
     if _Guard.installed is None:
@@ -58,15 +64,56 @@ def _status_for(error: object) -> int:
     return 128 + signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
 
 
-class _FailingExit(SystemExit):
-    """Notes its code if it ends the interpreter, which gives exit handlers no way to learn that."""
+def _watch_exit_code(notify: Callable[[object], None]) -> None:
+    """Python tells no hook of a SystemExit that ends it. But it reads the exception's `code`."""
+    member = vars(SystemExit)["code"]
 
-    def __getattribute__(self, name: str) -> Any:
-        value = super().__getattribute__(name)
-        # Only the interpreter, on its way out, reads the code with no Python frame below it.
-        if name == "code" and sys._getframe().f_back is None and _Guard.installed:
-            _Guard.installed.exit_status = value if isinstance(value, int) else int(bool(value))
-        return value
+    def read(error: SystemExit, frame: Any = sys._getframe) -> Any:
+        code = member.__get__(error)
+        if frame().f_back is None:  # only the interpreter has no Python frame below it
+            notify(code)
+        return code
+
+    (attributes,) = gc.get_referents(vars(SystemExit))
+    attributes["code"] = property(read, member.__set__, member.__delete__)
+    pythonapi.PyType_Modified(py_object(SystemExit))
+    if sys.version_info < (3, 12):
+        _wrap_sys_exit()
+
+
+def _wrap_sys_exit() -> None:
+    """These versions make no exception object for it unless that is caught."""
+    original = sys.exit
+
+    def exit(status: Any = None, /) -> NoReturn:
+        try:
+            original(status)
+        except SystemExit as error:
+            raise error
+
+    for module in list(sys.modules.values()):
+        if type(module) is ModuleType and vars(module).get("exit") is original:
+            vars(module)["exit"] = exit
+
+
+class _AfterExitHooks:
+    """An exit hook that acts when Python drops it, which is once all of them have run."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self.action, self.is_exiting = action, False
+
+    def __call__(self) -> None:
+        self.is_exiting = True
+
+    def __del__(self) -> None:
+        if self.is_exiting:
+            self.action()
+
+
+def _others_in_calls() -> bool:
+    frames = sys._current_frames()
+    del frames[threading.get_ident()]
+    return any(frame.f_globals.get("__package__") == __package__ for frame in frames.values())
 
 
 class _Guard:
@@ -81,7 +128,9 @@ class _Guard:
         self.next_exception, sys.excepthook = sys.excepthook, self.on_exception
         self.next_in_thread, threading.excepthook = threading.excepthook, self.on_thread_exception
         self.next_unraisable, sys.unraisablehook = sys.unraisablehook, self.on_unraisable
-        self.next_exit, sys.exit = sys.exit, self.on_sys_exit
+        if self.has_peers:
+            _watch_exit_code(self.on_exit_code)
+        atexit.register(_AfterExitHooks(self.finalize))
         atexit.register(self.at_exit)
 
     def is_running(self) -> bool:
@@ -117,20 +166,33 @@ class _Guard:
         if traceback and traceback.tb_frame.f_code is _ops._combine.__code__ and self.is_running():
             abort(_status_for(details.exc_value))
 
-    def on_sys_exit(self, status: Any = None, /) -> NoReturn:
-        if self.has_peers and status and threading.current_thread() is threading.main_thread():
-            raise _FailingExit(status)
-        self.next_exit(status)
+    def on_exit_code(self, code: object) -> None:
+        self.exit_status = code if isinstance(code, int) else int(code is not None)
+        if self.exit_status and self.is_running():
+            # A thread that goes on, or a hook that communicates, could hold up the exit for ever.
+            timer = threading.Timer(_GRACE_SECONDS, self.end_job, (self.exit_status,))
+            timer.daemon = True
+            timer.start()
 
     def at_exit(self) -> None:
         if self.has_peers and (self.exit_status or _ended_by_exception()):
             self.end_job(self.exit_status)
-        if rc.finalize and self.is_running():
-            try:
-                stop()
-            except Exception as error:  # Python would print it, and still exit with status 0
-                print(f"gangway: {error}", file=sys.stderr)
-                abort(1)
+
+    def finalize(self) -> None:
+        if not rc.finalize or not self.is_running():
+            return
+        try:
+            deadline = time.monotonic() + _GRACE_SECONDS
+            while _others_in_calls():
+                if time.monotonic() > deadline:
+                    raise RuntimeError(
+                        "a daemon thread is still in a call; stop it before the exit"
+                    )
+                time.sleep(0.01)
+            stop()
+        except Exception as error:  # Python would print it, and still exit with status 0
+            print(f"gangway: {error}", file=sys.stderr)
+            abort(1)
 
 
 def _ended_by_exception() -> bool:

@@ -33,12 +33,16 @@ def stream_after(views: Sequence[View]) -> tuple[int, bool]:
 class Loans:
     """Use it in a `with` statement around the call."""
 
-    __slots__ = ("handles", "stream", "views")
+    __slots__ = ("handles", "needs_rule", "stream", "views")
 
     def __init__(self, stream: Stream | None) -> None:
         self.stream = None if stream is None else stream_address(stream)
         self.views: list[View] = []
         self.handles: list[int] = []
+        self.needs_rule = False
+
+    def follow(self, stream: Stream | None) -> None:
+        self.stream = None if stream is None else stream_address(stream)
 
     def __enter__(self) -> None:
         _owners.collect()
@@ -51,6 +55,8 @@ class Loans:
         # STREAM_ALL passes over ordinary host memory, and a buffer may be pinned or managed.
         if self.stream == _abi.STREAM_ALL and view.memory == _abi.MEMORY_HOST:
             view = replace(view, memory=_abi.MEMORY_AUTO)
+        if view.fortran_shape or view.datatype._meaning:
+            self.needs_rule = True
         self.views.append(view)
         return view
 

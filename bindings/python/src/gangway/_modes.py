@@ -2,24 +2,44 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Callable, Tuple
+from typing import Any, Callable, Tuple
 
 from ._abi import STREAM_ALL
 from ._arguments import NO_STREAM
+from ._communicator import Communicator, check_info
 from ._library import check
 from ._loans import Loans
 from ._requests import Prequest, Request, enqueue
+from ._rules import rule_of
 from ._streams import Stream
 from ._views import View
-
-if TYPE_CHECKING:
-    from ._communicator import Communicator
 
 # Turns a view into the argument that stands for it.
 Pass = Callable[[View], bytes]
 
 # From the communicator, a `Pass` and the user's arguments to the library's, up to the stream.
 Signature = Callable[..., Tuple[object, ...]]
+
+
+def _arguments(
+    signature: Signature, comm: Communicator, loans: Loans, use: Pass, given: tuple[object, ...]
+) -> tuple[object, ...]:
+    arguments = signature(comm, use, *given)
+    if loans.needs_rule:
+        rule_of(signature).check(loans.views)
+    return arguments
+
+
+def _refuse(
+    signature: Signature,
+    comm: Communicator,
+    blocks: bool,
+    given: tuple[object, ...],
+    error: Exception,
+) -> None:
+    rule = rule_of(signature)
+    if rule.is_collective:
+        comm._refuse(blocks or rule.blocks(*given), error)
 
 
 def blocking(
@@ -30,16 +50,27 @@ def blocking(
     *given: object,
     outputs: tuple[object, ...] = (),
 ) -> None:
-    loans = Loans(stream)
-    check(function(*signature(comm, loans.borrow, *given), loans.after(), *outputs))
+    try:
+        loans = Loans(stream)
+        arguments, after = _arguments(signature, comm, loans, loans.borrow, given), loans.after()
+    except Exception as error:
+        _refuse(signature, comm, True, given, error)
+        raise
+    check(function(*arguments, after, *outputs))
 
 
 def nonblocking(
     function: Any, signature: Signature, comm: Communicator, stream: Stream | None, *given: object
 ) -> Request:
-    loans, request = Loans(stream), Request()
+    loans, request = Loans(None), Request()
     with loans:
-        check(function(*signature(comm, loans.lend, *given), loans.after(), request._slot))
+        try:
+            loans.follow(stream)
+            arguments, after = _arguments(signature, comm, loans, loans.lend, given), loans.after()
+        except Exception as error:
+            _refuse(signature, comm, False, given, error)
+            raise
+        check(function(*arguments, after, request._slot))
     return request
 
 
@@ -54,14 +85,28 @@ def nonblocking_plain(function: Any, arrays: tuple[object, ...], *rest: object) 
 def enqueued(
     function: Any, signature: Signature, comm: Communicator, stream: Stream | None, *given: object
 ) -> Request:
-    loans = Loans(stream)
+    loans = Loans(None)
     with loans:
-        return enqueue(loans, function, *signature(comm, loans.lend, *given))
+        try:
+            loans.follow(stream)
+            arguments, queue = _arguments(signature, comm, loans, loans.lend, given), loans.queue()
+        except Exception as error:
+            _refuse(signature, comm, False, given, error)
+            raise
+        return enqueue(queue, function, *arguments)
 
 
-def persistent(function: Any, signature: Signature, comm: Communicator, *given: object) -> Prequest:
+def persistent(
+    function: Any, signature: Signature, comm: Communicator, *given: object, info: None = None
+) -> Prequest:
     loans, request = Loans(STREAM_ALL), Prequest()  # which any of its starts may be given
     with loans:
-        check(function(*signature(comm, loans.lend, *given), request._slot))
+        try:
+            check_info(info)
+            arguments = _arguments(signature, comm, loans, loans.lend, given)
+        except Exception as error:
+            _refuse(signature, comm, False, given, error)
+            raise
+        check(function(*arguments, request._slot))
     request._settle(loans.views)
     return request

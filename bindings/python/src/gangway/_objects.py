@@ -48,36 +48,45 @@ class ObjectCalls(Calls, Probes):
     def barrier(self) -> None:
         self.Barrier()
 
+    def _room(self, count: int) -> bytearray:
+        """For the next collective to receive into."""
+        with self._refusing():
+            return bytearray(count)
+
     def bcast(self, obj: Any, root: int = 0) -> Any:
-        data = _dumps(obj) if self.rank == root else b""
+        with self._refusing():
+            data = _dumps(obj) if self.rank == root else b""
         count = array("q", [len(data)])
         self.Bcast(count, root)
-        received = data or bytearray(count[0])
+        received = data or self._room(count[0])
         self.Bcast(received, root)
         return pickle.loads(received)
 
     def gather(self, sendobj: Any, root: int = 0) -> list[Any] | None:
-        data, counts = _dumps(sendobj), array("q", [0] * self.size)
+        with self._refusing():
+            data, counts = _dumps(sendobj), array("q", [0] * self.size)
         self.Gather(array("q", [len(data)]), counts, root)
-        received = bytearray(sum(counts))
+        received = self._room(sum(counts))
         self.Gatherv(data, [received, counts], root)
         return _load_each(received, counts) if self.rank == root else None
 
     def allgather(self, sendobj: Any) -> list[Any]:
-        data, counts = _dumps(sendobj), array("q", [0] * self.size)
+        with self._refusing():
+            data, counts = _dumps(sendobj), array("q", [0] * self.size)
         self.Allgather(array("q", [len(data)]), counts)
-        received = bytearray(sum(counts))
+        received = self._room(sum(counts))
         self.Allgatherv(data, [received, counts])
         return _load_each(received, counts)
 
     def scatter(self, sendobj: Sequence[Any] | None, root: int = 0) -> Any:
-        parts = []
-        if self.rank == root:
-            parts = [] if sendobj is None else [_dumps(item) for item in sendobj]
-            if len(parts) != self.size:
-                raise ValueError(f"there are {len(parts)} objects for {self.size} ranks")
-        counts, count = array("q", map(len, parts)), array("q", [0])
+        with self._refusing():
+            parts = []
+            if self.rank == root:
+                parts = [] if sendobj is None else [_dumps(item) for item in sendobj]
+                if len(parts) != self.size:
+                    raise ValueError(f"there are {len(parts)} objects for {self.size} ranks")
+            data, counts, count = b"".join(parts), array("q", map(len, parts)), array("q", [0])
         self.Scatter(counts, count, root)
-        received = bytearray(count[0])
-        self.Scatterv([b"".join(parts), counts], received, root)
+        received = self._room(count[0])
+        self.Scatterv([data, counts], received, root)
         return pickle.loads(received)

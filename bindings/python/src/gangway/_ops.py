@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import traceback
 from ctypes import c_char
 from typing import Any, Callable
 
@@ -22,11 +21,12 @@ def _combine(source: int, target: int, count: int, token: int) -> int:
     try:
         function, datatype = _owners.owners[token]
         block = c_char * (count * datatype.size)
-        inbuf = memoryview(block.from_address(source)).cast("B").toreadonly()
-        function(inbuf, memoryview(block.from_address(target)).cast("B"), datatype)
+        # Copies, because the function may keep them, if only in a traceback.
+        given, result = bytes(block.from_address(source)), block.from_address(target)
+        combined = memoryview(bytearray(result))
+        function(memoryview(given), combined[:], datatype)
+        result.raw = combined
     except BaseException as error:
-        # The function's variables refer to memory that is gone by the time anyone sees this.
-        traceback.clear_frames(error.__traceback__)
         operator_failure[:] = [error]
         return 1
     return 0
@@ -51,8 +51,8 @@ class Op(Unique):
     def Create(cls, function: Function, commute: bool = False) -> Op:
         """An operator from `function(inbuf, inoutbuf, datatype)`, which combines into `inoutbuf`.
 
-        The buffers are bytes in host memory, valid only during the call, and `inbuf` comes from the
-        lower ranks. The function runs inside MPI, so it must not call Gangway or MPI.
+        The buffers are bytes in host memory, and `inbuf` comes from the lower ranks. The function
+        runs inside MPI, so it must not call Gangway or MPI.
         """
         if not callable(function):
             raise TypeError(f"function must be callable, not {type(function).__name__}")

@@ -11,6 +11,7 @@ from ._arguments import int32, int64, integer
 from ._communicator import Communicator
 from ._constants import peer, wanted_tag
 from ._modes import Pass
+from ._rules import rule, unchecked
 from ._signatures import READS, WRITES, Arguments
 from ._specs import BufSpec, simple
 
@@ -54,6 +55,7 @@ class _Pointers:
         return cast(view, c_void_p)  # type: ignore[arg-type]
 
 
+@rule(unchecked, is_collective=False)
 def exchange(comm: Communicator, use: Pass, links: Iterable[Sequence[Any]], tag: int) -> Arguments:
     given = [Link(*link) for link in links]
     table, size = _Pointers(_abi.Link, len(given)), sizeof(_abi.Link)
@@ -88,6 +90,7 @@ def _field(field: HaloField, usual: HaloField, axes: int, view: c_void_p) -> _ab
     return made
 
 
+@rule(unchecked, blocks=lambda *_: True)
 def halo(
     comm: Communicator,
     use: Pass,

@@ -11,6 +11,7 @@ from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
 from ._library import check, library
 from ._loans import Loans
 from ._requests import Request
+from ._rules import message as check_message
 from ._specs import BufSpec, simple
 from ._status import Status, envelope_of
 from ._streams import Stream
@@ -64,12 +65,14 @@ class Message(Unique):
         """If `buf` is too short, the message stays to be received."""
         loans = Loans(stream)
         view = loans.borrow(simple(buf, True))
+        check_message(loans.views)
         check(lib.gw_mrecv(view, byref(self._handle), loans.after(), envelope_of(status)))
 
     def Irecv(self, buf: BufSpec, *, stream: Stream | None = None) -> Request:
         loans, request = Loans(stream), Request()
         with loans:
             view = loans.lend(simple(buf, True))
+            check_message(loans.views)
             check(lib.gw_imrecv(view, byref(self._handle), loans.after(), request._slot))
         return request
 

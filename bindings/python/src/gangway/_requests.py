@@ -10,6 +10,7 @@ from ._arguments import NO_STREAM, VIEW_SIZE, int64, pointer
 from ._constants import UNDEFINED
 from ._library import check, failure, library
 from ._loans import Loans, stream_after
+from ._rules import one_type
 from ._status import Status, envelope_of
 from ._streams import Stream, stream_address
 from ._unique import Unique
@@ -152,7 +153,7 @@ class Prequest(Request):
         loans = Loans(stream)
         loans.views += self._on_gpu
         with loans:
-            return enqueue(loans, lib.gw_enqueue, self._argument)
+            return enqueue(loans.queue(), lib.gw_enqueue, self._argument)
 
     def Rebind(self, *swaps: tuple[object, object]) -> None:
         """For each `(old, new)`, use `new` in place of `old`. They need one type and layout."""
@@ -161,6 +162,8 @@ class Prequest(Request):
         olds = [_specs.simple(old, False) for old, _ in swaps]
         # Only the library knows which arrays receive, so all must be writable.
         news = [_specs.simple(new, True) for _, new in swaps]
+        for pair in zip(olds, news):
+            one_type(pair)
         loans = Loans(_abi.STREAM_ALL)
         with loans:
             before, after = b"".join(map(loans.borrow, olds)), b"".join(map(loans.lend, news))
@@ -189,9 +192,9 @@ class Prequest(Request):
 REQUEST_NULL = Request()
 
 
-def enqueue(loans: Loans, function: Any, *arguments: object) -> Request:
+def enqueue(queue: tuple[int, bool], function: Any, *arguments: object) -> Request:
     """Make an enqueued call. The host waits for it if later kernels would not."""
-    stream, followed = loans.queue()
+    stream, followed = queue
     request = Request()
     check(function(*arguments, pointer(stream), request._slot))
     if not followed:

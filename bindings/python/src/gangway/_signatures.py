@@ -12,13 +12,14 @@ from __future__ import annotations
 from ctypes import c_int64
 from typing import Sequence, Tuple
 
-from . import _specs
+from . import _rules, _specs
 from ._arguments import VIEW_SIZE, int32
 from ._communicator import Communicator
 from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
-from ._library import library
+from ._library import Error, library
 from ._modes import Pass, blocking
 from ._ops import SUM, Op, handle_of
+from ._rules import rule
 from ._specs import BufSpec, is_in_place, simple
 from ._views import View
 
@@ -26,6 +27,7 @@ Arguments = Tuple[object, ...]
 READS, WRITES = False, True
 
 
+@rule(_rules.message, is_collective=False)
 def send(comm: Communicator, use: Pass, buf: BufSpec, dest: int, tag: int = 0) -> Arguments:
     return use(simple(buf, READS)), peer(dest, "dest"), int32(tag, "tag"), comm._argument
 
@@ -34,12 +36,14 @@ ssend = send
 """It completes only once the receive that takes it has begun."""
 
 
+@rule(_rules.message, is_collective=False)
 def recv(
     comm: Communicator, use: Pass, buf: BufSpec, source: int = ANY_SOURCE, tag: int = ANY_TAG
 ) -> Arguments:
     return use(simple(buf, WRITES)), peer(source, "source"), wanted_tag(tag, "tag"), comm._argument
 
 
+@rule(_rules.message, is_collective=False)
 def sendrecv(
     comm: Communicator,
     use: Pass,
@@ -56,6 +60,8 @@ def sendrecv(
     return *sending, target, peer(source, "source"), wanted_tag(recvtag, "recvtag"), comm._argument
 
 
+# The ranks compare no barrier that doesn't block, so nothing would match its refusal.
+@rule(_rules.unchecked, is_collective=False)
 def barrier(comm: Communicator, use: Pass) -> Arguments:
     return (comm._argument,)
 
@@ -66,6 +72,7 @@ def _rooted(comm: Communicator, root: int) -> tuple[bool, Arguments]:
     return comm.rank == root, (root, comm._argument)
 
 
+@rule(_rules.elementwise)
 def bcast(comm: Communicator, use: Pass, buf: BufSpec, root: int = 0) -> Arguments:
     at_root, rest = _rooted(comm, root)
     return use(simple(buf, not at_root)), *rest
@@ -139,6 +146,7 @@ def alltoallv(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec)
     return origin, *sent, target, *blocks, comm._argument
 
 
+@rule(_rules.one_type)
 def alltoallw(comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec) -> Arguments:
     """Each buffer is a list with one array for each rank, all of one type."""
     origins = targets = b"".join(map(use, _specs.listed(recvbuf, WRITES, comm.size)))
@@ -186,6 +194,7 @@ def neighbor_alltoallv(
     return use(origin), *sent, use(target), *received, comm._argument
 
 
+@rule(_rules.elementwise)
 def allreduce(
     comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM
 ) -> Arguments:
@@ -200,6 +209,7 @@ exscan = allreduce
 """Rank 0's `recvbuf` is left untouched."""
 
 
+@rule(_rules.elementwise)
 def reduce(
     comm: Communicator, use: Pass, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, root: int = 0
 ) -> Arguments:
@@ -221,10 +231,15 @@ def reduce_scatter_block(
 
 def _counts_of_all(comm: Communicator, result: View) -> Sequence[int]:
     counts = (c_int64 * comm.size)()
-    blocking(library().gw_allgather, allgather, comm, None, c_int64(result.count), counts)
+    try:
+        blocking(library().gw_allgather, allgather, comm, None, c_int64(result.count), counts)
+    except Error as error:
+        error._is_shared = True
+        raise
     return list(counts)
 
 
+@rule(_rules.in_blocks, blocks=lambda sendbuf, recvbuf, recvcounts, op: recvcounts is None)
 def reduce_scatter(
     comm: Communicator,
     use: Pass,
@@ -236,10 +251,13 @@ def reduce_scatter(
     """Without `recvcounts`, the ranks first tell each other how long their `recvbuf` is."""
     result = simple(recvbuf, WRITES)
     target = use(result)
-    origin = _or_in_place(use, sendbuf, READS, target)
+    values = result if is_in_place(sendbuf) else simple(sendbuf, READS)
+    origin = target if is_in_place(sendbuf) else use(values)
+    operator = handle_of(op, result.datatype)
     if recvcounts is None:
         if origin is target:
             raise ValueError("in place, Reduce_scatter needs recvcounts")
+        _rules.in_blocks([result, values])  # a refusal takes the place of the first collective
         recvcounts = _counts_of_all(comm, result)
     counts = _specs.per_rank(recvcounts, comm.size, "recvcounts")
-    return origin, target, counts, handle_of(op, result.datatype), comm._argument
+    return origin, target, counts, operator, comm._argument

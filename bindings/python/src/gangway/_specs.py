@@ -24,6 +24,15 @@ class InPlace:
 IN_PLACE = InPlace()
 
 
+class COrder:
+    """Says that an array in Fortran order is meant to travel in C order, as all others do."""
+
+    __slots__ = ("array",)
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+
 def is_in_place(spec: object) -> bool:
     return spec is IN_PLACE or spec is None or is_their_in_place(spec)
 
@@ -33,8 +42,12 @@ def _view(array: object, datatype: object, receives: bool) -> View:
         view = View(0, BYTE, (0,), (1,), None)
     elif is_in_place(array):
         raise ValueError("IN_PLACE can't stand for this buffer of this call, on this rank")
+    elif type(array) is COrder:
+        view = _arrays.view_of(array.array, receives)
     else:
         view = _arrays.view_of(array, receives)
+        if len(view.shape) > 1:
+            view.fortran_shape = view.shape_in_fortran_order()
     return view if datatype is None else view.as_type(as_datatype(datatype))
 
 
@@ -97,7 +110,8 @@ def varied(
         counts = [counts] * ranks
     if starts is not None:
         if _is_scalar(starts):
-            starts = [starts * rank for rank in range(ranks)]
+            step = integer(starts, "the displacement")
+            starts = [step * rank for rank in range(ranks)]
         starts = per_rank(starts, ranks, "displacements", whose)
     return view, per_rank(counts, ranks, "counts", whose), starts
 

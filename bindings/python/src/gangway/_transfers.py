@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Sequence
 
 from . import _signatures as sig
-from ._communicator import Communicator, check_info
+from ._communicator import Communicator
 from ._constants import ANY_SOURCE, ANY_TAG
 from ._library import library
 from ._modes import blocking, enqueued, nonblocking, persistent
@@ -134,8 +134,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_barrier_enqueue, sig.barrier, self, stream)
 
     def Barrier_init(self, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_barrier_init, sig.barrier, self)
+        return persistent(lib.gw_barrier_init, sig.barrier, self, info=info)
 
     def Ibcast(self, buf: BufSpec, root: int = 0, *, stream: Stream | None = None) -> Request:
         return nonblocking(lib.gw_ibcast, sig.bcast, self, stream, buf, root)
@@ -146,8 +145,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_bcast_enqueue, sig.bcast, self, stream, buf, root)
 
     def Bcast_init(self, buf: BufSpec, root: int = 0, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_bcast_init, sig.bcast, self, buf, root)
+        return persistent(lib.gw_bcast_init, sig.bcast, self, buf, root, info=info)
 
     def Gather(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, *, stream: Stream | None = None
@@ -167,8 +165,7 @@ class Transfers(Communicator):
     def Gather_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_gather_init, sig.gather, self, sendbuf, recvbuf, root)
+        return persistent(lib.gw_gather_init, sig.gather, self, sendbuf, recvbuf, root, info=info)
 
     def Gatherv(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, *, stream: Stream | None = None
@@ -188,8 +185,7 @@ class Transfers(Communicator):
     def Gatherv_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_gatherv_init, sig.gatherv, self, sendbuf, recvbuf, root)
+        return persistent(lib.gw_gatherv_init, sig.gatherv, self, sendbuf, recvbuf, root, info=info)
 
     def Scatter(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, *, stream: Stream | None = None
@@ -209,8 +205,7 @@ class Transfers(Communicator):
     def Scatter_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_scatter_init, sig.scatter, self, sendbuf, recvbuf, root)
+        return persistent(lib.gw_scatter_init, sig.scatter, self, sendbuf, recvbuf, root, info=info)
 
     def Scatterv(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, *, stream: Stream | None = None
@@ -230,8 +225,9 @@ class Transfers(Communicator):
     def Scatterv_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, root: int = 0, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_scatterv_init, sig.scatterv, self, sendbuf, recvbuf, root)
+        return persistent(
+            lib.gw_scatterv_init, sig.scatterv, self, sendbuf, recvbuf, root, info=info
+        )
 
     def Allgather(
         self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
@@ -249,8 +245,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_allgather_enqueue, sig.allgather, self, stream, sendbuf, recvbuf)
 
     def Allgather_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_allgather_init, sig.allgather, self, sendbuf, recvbuf)
+        return persistent(lib.gw_allgather_init, sig.allgather, self, sendbuf, recvbuf, info=info)
 
     def Allgatherv(
         self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
@@ -268,8 +263,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_allgatherv_enqueue, sig.allgatherv, self, stream, sendbuf, recvbuf)
 
     def Allgatherv_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_allgatherv_init, sig.allgatherv, self, sendbuf, recvbuf)
+        return persistent(lib.gw_allgatherv_init, sig.allgatherv, self, sendbuf, recvbuf, info=info)
 
     def Alltoall(self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None) -> None:
         blocking(lib.gw_alltoall, sig.alltoall, self, stream, sendbuf, recvbuf)
@@ -285,8 +279,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_alltoall_enqueue, sig.alltoall, self, stream, sendbuf, recvbuf)
 
     def Alltoall_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_alltoall_init, sig.alltoall, self, sendbuf, recvbuf)
+        return persistent(lib.gw_alltoall_init, sig.alltoall, self, sendbuf, recvbuf, info=info)
 
     def Alltoallv(
         self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
@@ -304,8 +297,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_alltoallv_enqueue, sig.alltoallv, self, stream, sendbuf, recvbuf)
 
     def Alltoallv_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_alltoallv_init, sig.alltoallv, self, sendbuf, recvbuf)
+        return persistent(lib.gw_alltoallv_init, sig.alltoallv, self, sendbuf, recvbuf, info=info)
 
     def Alltoallw(
         self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
@@ -324,8 +316,7 @@ class Transfers(Communicator):
         return enqueued(lib.gw_alltoallw_enqueue, sig.alltoallw, self, stream, sendbuf, recvbuf)
 
     def Alltoallw_init(self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_alltoallw_init, sig.alltoallw, self, sendbuf, recvbuf)
+        return persistent(lib.gw_alltoallw_init, sig.alltoallw, self, sendbuf, recvbuf, info=info)
 
     def Neighbor_alltoallv(
         self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
@@ -354,9 +345,13 @@ class Transfers(Communicator):
     def Neighbor_alltoallv_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_neighbor_alltoallv_init, sig.neighbor_alltoallv, self, sendbuf, recvbuf
+            lib.gw_neighbor_alltoallv_init,
+            sig.neighbor_alltoallv,
+            self,
+            sendbuf,
+            recvbuf,
+            info=info,
         )
 
     def Neighbor_alltoall(
@@ -382,9 +377,8 @@ class Transfers(Communicator):
     def Neighbor_alltoall_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_neighbor_alltoall_init, sig.neighbor_alltoall, self, sendbuf, recvbuf
+            lib.gw_neighbor_alltoall_init, sig.neighbor_alltoall, self, sendbuf, recvbuf, info=info
         )
 
     def Neighbor_allgather(
@@ -415,9 +409,13 @@ class Transfers(Communicator):
     def Neighbor_allgather_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_neighbor_allgather_init, sig.neighbor_allgather, self, sendbuf, recvbuf
+            lib.gw_neighbor_allgather_init,
+            sig.neighbor_allgather,
+            self,
+            sendbuf,
+            recvbuf,
+            info=info,
         )
 
     def Neighbor_allgatherv(
@@ -449,9 +447,13 @@ class Transfers(Communicator):
     def Neighbor_allgatherv_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_neighbor_allgatherv_init, sig.neighbor_allgatherv, self, sendbuf, recvbuf
+            lib.gw_neighbor_allgatherv_init,
+            sig.neighbor_allgatherv,
+            self,
+            sendbuf,
+            recvbuf,
+            info=info,
         )
 
     def Reduce(
@@ -490,8 +492,9 @@ class Transfers(Communicator):
     def Reduce_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, root: int = 0, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_reduce_init, sig.reduce, self, sendbuf, recvbuf, op, root)
+        return persistent(
+            lib.gw_reduce_init, sig.reduce, self, sendbuf, recvbuf, op, root, info=info
+        )
 
     def Allreduce_enqueue(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, *, stream: Stream | None = None
@@ -501,8 +504,9 @@ class Transfers(Communicator):
     def Allreduce_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_allreduce_init, sig.allreduce, self, sendbuf, recvbuf, op)
+        return persistent(
+            lib.gw_allreduce_init, sig.allreduce, self, sendbuf, recvbuf, op, info=info
+        )
 
     def Reduce_scatter_block(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, *, stream: Stream | None = None
@@ -534,9 +538,14 @@ class Transfers(Communicator):
     def Reduce_scatter_block_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, info: None = None
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_reduce_scatter_init, sig.reduce_scatter_block, self, sendbuf, recvbuf, op
+            lib.gw_reduce_scatter_init,
+            sig.reduce_scatter_block,
+            self,
+            sendbuf,
+            recvbuf,
+            op,
+            info=info,
         )
 
     def Reduce_scatter(
@@ -608,9 +617,15 @@ class Transfers(Communicator):
         op: Op = SUM,
         info: None = None,
     ) -> Prequest:
-        check_info(info)
         return persistent(
-            lib.gw_reduce_scatter_init, sig.reduce_scatter, self, sendbuf, recvbuf, recvcounts, op
+            lib.gw_reduce_scatter_init,
+            sig.reduce_scatter,
+            self,
+            sendbuf,
+            recvbuf,
+            recvcounts,
+            op,
+            info=info,
         )
 
     def Scan(
@@ -631,8 +646,7 @@ class Transfers(Communicator):
     def Scan_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_scan_init, sig.scan, self, sendbuf, recvbuf, op)
+        return persistent(lib.gw_scan_init, sig.scan, self, sendbuf, recvbuf, op, info=info)
 
     def Exscan(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, *, stream: Stream | None = None
@@ -653,5 +667,4 @@ class Transfers(Communicator):
     def Exscan_init(
         self, sendbuf: BufSpec, recvbuf: BufSpec, op: Op = SUM, info: None = None
     ) -> Prequest:
-        check_info(info)
-        return persistent(lib.gw_exscan_init, sig.exscan, self, sendbuf, recvbuf, op)
+        return persistent(lib.gw_exscan_init, sig.exscan, self, sendbuf, recvbuf, op, info=info)

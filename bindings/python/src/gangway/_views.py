@@ -26,6 +26,13 @@ def dense_strides(shape: tuple[int, ...], size: int) -> tuple[int, ...]:
     return tuple(size * prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
+def ambiguous_order(where: str) -> ValueError:
+    return ValueError(
+        f"an array in Fortran order can mean two things in {where}. Pass a.T to take its elements "
+        "as they lie in memory, as mpi4py does, or MPI.COrder(a) to take them as in a.ravel()"
+    )
+
+
 @dataclass
 class View:
     """Elements travel with the last axis fastest, whatever the strides."""
@@ -38,6 +45,7 @@ class View:
     memory: int = _abi.MEMORY_HOST
     device: int = _abi.DEVICE_AUTO
     source: Source | None = None
+    fortran_shape: tuple[int, ...] = ()  # see `shape_in_fortran_order`
 
     @property
     def count(self) -> int:
@@ -56,6 +64,21 @@ class View:
             else:
                 size += reach
         return low, size
+
+    def is_dense(self) -> bool:
+        """Whether the elements follow each other in memory as they travel."""
+        return self.merged().strides == (self.datatype.size,)
+
+    def shape_in_fortran_order(self) -> tuple[int, ...]:
+        """The extents above 1, if mpi4py takes this array, but in another order. Otherwise ()."""
+        extents, expected = [], self.datatype.size
+        for extent, stride in zip(self.shape, self.strides):
+            if extent != 1:
+                if stride != expected or extent == 0:
+                    return ()
+                extents.append(extent)
+                expected *= extent
+        return tuple(extents) if len(extents) > 1 else ()
 
     def merged(self) -> View:
         """The same elements in the same order, on as few axes as can be."""
@@ -99,6 +122,8 @@ class View:
             )
         if count == self.count:
             return self
+        if self.fortran_shape and count:
+            raise ambiguous_order("a buffer with a count or a displacement")
         flat = self.merged()
         address, start = flat.address, first
         for axis, stride in enumerate(flat.strides):
