@@ -22,6 +22,9 @@ function (::Combine{F})(from::Ptr{T}, into::Ptr{T}, count::Int64, callback::Call
     # A finalizer may call MPI or wait for the GPU. GC.enable_finalizers would run those that are
     # due while still inside MPI.
     ccall(:jl_gc_disable_finalizers_internal, Cvoid, ())
+    # If the function yields, as printing does, MPI's frames must stay on their thread.
+    task = current_task()
+    was_sticky, task.sticky = task.sticky, true
     status = Int32(0)
     try
         f = (callback.functions::Vector{F})[1]
@@ -33,6 +36,7 @@ function (::Combine{F})(from::Ptr{T}, into::Ptr{T}, count::Int64, callback::Call
         record_failure(callback.caller, err, catch_backtrace())
         status = Int32(1)
     end
+    task.sticky = was_sticky
     ccall(:jl_gc_enable_finalizers_internal, Cvoid, ())
     return status
 end

@@ -5,7 +5,7 @@
 
 The associative function or callable object `f` as a reduction operator on elements of type `T`.
 Reductions also take `f` itself, so this is needed only to say that the ranks' order doesn't matter.
-`f` runs inside MPI: it must not yield, which includes printing, or call Gangway or MPI.
+`f` runs inside MPI: neither it, nor a task that it yields to, may call Gangway or MPI.
 
 The built-in operators are `SUM`, `PROD`, `MIN`, `MAX`, `LAND`, `LOR`, `LXOR`, `BAND`, `BOR`,
 `BXOR`, and `MINLOC` and `MAXLOC` for tuples or pairs of a value and an index. The functions `+`,

@@ -191,16 +191,16 @@ const TURN_NS = 1_000_000
 function Base.wait(request::AbstractRequest)
     tests, since = 0, UInt64(0)
     while !Test(request)
-        if (tests += 1) % TESTS_PER_PAUSE == 0
+        if is_crowded()
+            step_aside()
+        elseif (tests += 1) % TESTS_PER_PAUSE == 0
             progress() # the peer may first need another transfer of ours
             ccall(:sched_yield, Cint, ()) # or this core
             since == 0 && (since = time_ns())
-            if is_crowded() || time_ns() - since > TURN_NS
-                step_aside()
-                since = UInt64(0)
-            end
+            time_ns() - since > TURN_NS ? step_aside() : yield()
+        else
+            yield()
         end
-        yield()
     end
     return Wait(request) # only a wait reports the failures of other enqueued calls
 end

@@ -14,7 +14,7 @@ const SIDELINES = (default = Sideline(nothing), interactive = Sideline(nothing))
 const LAST_PRIORITY = typemax(UInt16) - 0x0001 # the scheduler takes the largest for an empty queue
 const LONGEST_ASIDE_NS = 10_000_000
 
-"Whether tasks have stepped aside, so that one more costs little."
+"Whether tasks have stepped aside, so that one more had better join them."
 is_crowded() = any(sideline -> (@atomic :monotonic sideline.event) !== nothing, values(SIDELINES))
 
 "Like `yield`, but all the tasks that are ready get their turn."

@@ -61,6 +61,14 @@ test("an operator may collect garbage and throw, and no finalizer runs inside it
     @check !early[]
 end
 
+test("an operator that yields stays on its thread") do
+    function sleepy(x, y)
+        thread = Threads.threadid()
+        return x + y + count(_ -> (sleep(0.001); Threads.threadid() != thread), 1:20)
+    end
+    @check fetch(Threads.@spawn (MPI.Allreduce(1, sleepy, world), current_task().sticky)) == (2, false)
+end
+
 test("a step of a plan on host arrays allocates nothing, even with a swap") do
     A, B = zeros(4, 4), zeros(4, 4)
     plan = MPI.Halo_init(A, MPI.Cart_create(world, (2, 1); periodic = (true, true)))

@@ -31,12 +31,12 @@ end
 
 test("a task's wait ends while the first thread is in a blocking call") do
     relay = Threads.@spawn begin
-        wait(MPI.Irecv!([0], world; source = peer))
-        MPI.Send(1, MPI.COMM_SELF; dest = 0)
+        wait(MPI.Irecv!([0], world; source = peer, tag = 0))
+        MPI.Send(1, world; dest = peer, tag = 1)
     end
     Libc.systemsleep(0.1)
     MPI.Send(1, world; dest = peer)
-    @check MPI.Recv(Int, MPI.COMM_SELF) == 1
+    @check MPI.Recv(Int, world; source = peer, tag = 1) == 1
     wait(relay)
 end
 
