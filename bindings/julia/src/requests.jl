@@ -191,13 +191,14 @@ const TURN_NS = 1_000_000
 function Base.wait(request::AbstractRequest)
     tests, since = 0, UInt64(0)
     while !Test(request)
-        if is_crowded()
-            step_aside()
-        elseif (tests += 1) % TESTS_PER_PAUSE == 0
+        if (tests += 1) % TESTS_PER_PAUSE == 0
             progress() # the peer may first need another transfer of ours
-            ccall(:sched_yield, Cint, ()) # or this core
-            since == 0 && (since = time_ns())
-            time_ns() - since > TURN_NS ? step_aside() : yield()
+            is_crowded() || ccall(:sched_yield, Cint, ()) # or this core
+            tests == TESTS_PER_PAUSE && (since = time_ns())
+        end
+        if is_crowded() || tests > TESTS_PER_PAUSE && time_ns() - since > TURN_NS
+            step_aside()
+            since = time_ns()
         else
             yield()
         end

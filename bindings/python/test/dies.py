@@ -14,7 +14,7 @@ from sys import exit
 
 def last_sum():
     comm.Allreduce(MPI.IN_PLACE, total := array("q", [1]))
-    print("the last sum is", total[0])
+    print(f"the last sum is {total[0]}")
 
 
 if sys.argv[1] == "nothing":
