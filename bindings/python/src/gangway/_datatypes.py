@@ -137,7 +137,7 @@ _CODES = {
     **{code: ("uint", size) for code, size in zip("BHILQNc", (1, 2, 4, 8, 8, 8, 1))},
     **{code: ("float", size) for code, size in zip("efd", (2, 4, 8))},
     **{code: ("complex", size) for code, size in (("F", 8), ("D", 16), ("Zf", 8), ("Zd", 16))},
-    **{code: ("clongdouble", 32) for code in ("G", "Zg")},
+    **dict.fromkeys(("G", "Zg"), ("clongdouble", 32)),
     "g": ("longdouble", 16),
     "?": ("bool", 1),
 }

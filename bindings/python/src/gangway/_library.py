@@ -126,7 +126,7 @@ def new_handle(function: Any, *arguments: object) -> int:
 
 
 def with_room(create: Callable[[], int], shortage: int) -> int:
-    """Objects in reference cycles may hold what has run out. All ranks fail alike, and try again."""
+    """Objects in reference cycles may hold what has run out. All ranks fail, and try again."""
     try:
         return create()
     except Error as error:
