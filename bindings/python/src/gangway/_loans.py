@@ -82,9 +82,8 @@ class Loans:
 
     def after(self) -> object:
         """The stream of a call that the host waits for."""
-        return _arguments.pointer(
-            stream_after(self.views)[0] if self.stream is None else self.stream
-        )
+        stream = stream_after(self.views)[0] if self.stream is None else self.stream
+        return _arguments.NO_STREAM if stream == _abi.STREAM_NONE else _arguments.pointer(stream)
 
     def queue(self) -> tuple[int, bool]:
         """The stream of a call that later kernels should wait for, and whether they will."""

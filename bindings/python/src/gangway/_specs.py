@@ -40,7 +40,7 @@ def is_in_place(spec: object) -> bool:
 def _view(array: object, datatype: object, receives: bool) -> View:
     if array is None:
         view = View(0, BYTE, (0,), (1,), None)
-    elif is_in_place(array):
+    elif array is IN_PLACE or is_their_in_place(array):
         raise ValueError("IN_PLACE can't stand for this buffer of this call, on this rank")
     elif type(array) is COrder:
         view = _arrays.view_of(array.array, receives)
