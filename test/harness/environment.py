@@ -114,7 +114,7 @@ def simulated_device(version: str) -> Path:
 
 def yield_library() -> Path:
     source = Path(__file__).with_name("mpich_yield.c")
-    library = BUILD / "test" / "libmpich_yield.so"
+    library = BUILD / "test" / "libyield_mpich.so"
     if not library.exists() or library.stat().st_mtime < source.stat().st_mtime:
         library.parent.mkdir(parents=True, exist_ok=True)
         # Other jobs may be starting, and must not load half a file.

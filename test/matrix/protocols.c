@@ -88,16 +88,6 @@ bool ranks_compare_counts(const trial *t)
            t->arrays[SEND]->count * type_size(t->plan.type->type) >= chunk_sizes[t->plan.chunk];
 }
 
-/* Open MPI has no large counts, so there the ranks vote on whether their blocks fit an int. */
-bool votes_before_routing(const trial *t)
-{
-    const char *name = t->plan.c->operation->name;
-    bool on_blocks = strstr(name, "gatherv") == name || strstr(name, "scatterv") == name ||
-                     strstr(name, "alltoallv") == name || strstr(name, "alltoallw") == name;
-    return ranks_compare_counts(t) || (on_blocks && t->plan.c->on[MODE] == BLOCKING &&
-                                       strcmp(query("mpi.family"), "openmpi") == 0);
-}
-
 static bool is_large_and_unforced(const trial *t)
 {
     int asked = asked_protocol(&t->plan);

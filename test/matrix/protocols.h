@@ -27,7 +27,6 @@ bool may_be_served(const matrix_case *c, int protocol);
 
 /** Whether the ranks talk to each other before they choose their routes. */
 bool ranks_compare_counts(const trial *t);
-bool votes_before_routing(const trial *t);
 
 int expected_protocol(const trial *t);
 
