@@ -5,8 +5,8 @@
  * Rules for every call:
  *
  * - It returns a gw_status. After a failure, gw_error_message() names the cause and the remedy.
- * - It is local unless it says "Collective". A wrong argument is reported before anything moves,
- *   and only on the rank that passed it, unless GANGWAY_CHECK is set.
+ * - It is local unless it says "Collective". A wrong argument is reported before anything moves.
+ * - docs/mixing.md says how it goes together with the host's own MPI calls.
  * - Ranks, tags, devices, axes and indices count from 0. Outputs come last.
  * - Calls from several threads at once need GW_THREAD_MULTIPLE, unless they say "Any thread".
  * - A struct starts with its size, which the caller sets, so that later versions can add fields.
@@ -81,7 +81,7 @@ gw_status gw_release(gw_handle handle);
 /* ---- Start-up and shutdown ------------------------------------------------------------------ */
 
 enum {
-    GW_THREAD_DEFAULT = 0, /* asks for GW_THREAD_SERIALIZED; more can make Open MPI drop UCX */
+    GW_THREAD_DEFAULT = 0, /* GW_THREAD_SERIALIZED, with a progress thread where that is free */
     GW_THREAD_SINGLE = 1,
     GW_THREAD_FUNNELED = 2,
     GW_THREAD_SERIALIZED = 3,
@@ -100,6 +100,8 @@ typedef struct gw_init_options {
  * Joins an MPI that the host has initialised, which is local. Otherwise it loads and initialises
  * one, which is collective: the MPI already in the process, else the one that `options`,
  * GANGWAY_MPI_LIBRARY or GANGWAY_MPI names, else the launcher's.
+ *
+ * It may follow gw_finalize for as long as the host's MPI runs.
  */
 gw_status gw_init(const gw_init_options *options);
 
@@ -115,7 +117,7 @@ enum { GW_STATE_NEW = 0, GW_STATE_RUNNING = 1, GW_STATE_FINALIZED = 2 };
 /** Where Gangway is in its life, as a GW_STATE_*. Any thread. */
 gw_status gw_state(int32_t *state);
 
-/** The GW_THREAD_* level that MPI provides. */
+/** The GW_THREAD_* level at which Gangway may be called. MPI's own may be higher. */
 gw_status gw_thread_level(int32_t *level);
 
 /** End every rank of the job with exit status `code`. Before gw_init it ends this process. */
@@ -378,7 +380,8 @@ gw_status gw_comm_from_fortran(int32_t handle, int32_t adoption, gw_comm *comm);
 
 /**
  * The Fortran handle of `comm`, for the host's own MPI calls. It lives as long as `comm`. With the
- * standard MPI ABI, it is the integer that MPI_Comm_fromint takes.
+ * standard MPI ABI, it is the integer that MPI_Comm_fromint takes. From then on, Gangway expects
+ * such calls: see docs/mixing.md.
  */
 gw_status gw_comm_to_fortran(gw_comm comm, int32_t *handle);
 
@@ -552,7 +555,12 @@ gw_status gw_progress(void);
 /*
  * All are collective, and return when this rank's views are complete. Ranks may differ in layout
  * and kind of memory. A view that counts only at the root may be null on the other ranks. Each
- * first waits for the streams of this rank's requests that MPI has not been handed yet.
+ * first waits for the streams of this rank's requests that MPI has not been handed yet, and then
+ * for all ranks.
+ *
+ * The ranks compare their operation, root, type, operator and counts, unless GANGWAY_CHECK is off.
+ * A difference, or one rank's wrong argument or lack of memory, is the same error on all. No view
+ * has then been written, and `comm` stays usable.
  *
  * A view "for all ranks" holds one block for each, in rank order, and must hold exactly that. In
  * the v-forms, block r has `counts[r]` elements and starts at element `starts[r]` of the view, in
@@ -682,10 +690,14 @@ gw_status gw_exscan(const gw_view *send, const gw_view *recv, gw_op op, gw_comm 
  * matches only a blocking one. The other modes match each other, but where the heap protocol has
  * been asked for, an enqueued call matches only an enqueued one.
  *
- * A nonblocking call returns without waiting for `stream`. It is handed to MPI once the stream has
- * caught up, by a later Gangway call or the progress thread, and in call order among the
- * collectives on one communicator, the sends to one rank, and the receives that could match one
- * message.
+ * A nonblocking call waits for no peer. It is handed to MPI once `stream` has caught up, in call
+ * order among the collectives on one communicator, the sends to one rank, and the receives that
+ * could match one message. A later Gangway call or the progress thread does that, unless the host's
+ * own MPI calls could tell: then the call itself waits for `stream`, in all three modes.
+ *
+ * A collective's wait reports that the ranks disagree, or that one's call was refused, which counts
+ * as its turn. If MPI has been handed the collective by then, its views are undefined, its buffers
+ * are never handed back, and later collectives on `comm` are GW_ERR_STATE.
  */
 
 /* The nonblocking forms, which ci/generate writes. */
@@ -750,8 +762,9 @@ gw_status gw_ineighbor_allgatherv(const gw_view *send, const gw_view *recv, cons
 
 /*
  * The transfer takes its place on `stream` like a kernel: later work there sees its result, and the
- * host does not wait. The program must be free of deadlock if each of these calls blocked; so use
- * gw_sendrecv_enqueue or a plan for an exchange. GPU memory on its way to MPI is always staged.
+ * host does not wait for it. The program must be free of deadlock if each of these calls blocked;
+ * so use gw_sendrecv_enqueue or a plan for an exchange. GPU memory on its way to MPI is always
+ * staged.
  *
  * `request` may be null. A failure lets the stream go on, and is reported by the request's wait or
  * by gw_stream_synchronize. Where the stream can't be held, the call blocks instead: see
@@ -906,9 +919,11 @@ gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, c
 
 /*
  * A plan is a persistent request that moves a whole list of views with one pack launch, one unpack
- * launch and one message, with `tag`, for each peer. Making one waits for the peers to make theirs,
- * and fails on both ranks of a pair whose sizes disagree. With GW_ANY_TAG each plan gets tags of
- * its own, from the 16385 largest.
+ * launch and one message for each peer. Making one waits for the peers to make theirs, and fails on
+ * both ranks of a pair whose sizes disagree, or one of which has a wrong link. It outlives `comm`.
+ *
+ * Its messages match only those of plans: with GW_ANY_TAG, of the plan that each peer made along
+ * with it, and with another `tag`, of any plan on `comm` with that tag.
  */
 
 /**
@@ -925,6 +940,10 @@ typedef struct gw_link {
     int32_t recv_tag;
 } gw_link;
 
+/**
+ * The first plan on a communicator that the host made is collective, as it is on GW_COMM_WORLD if
+ * the host initialised MPI. A rank without links passes none.
+ */
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
                            gw_comm comm, gw_request *plan);
 
