@@ -77,8 +77,10 @@ gw_status mpi_start(int32_t thread_level, bool *started_here)
     bool open_mpi = mpi_library.implementation == OPEN_MPI_ITSELF;
     if (!initialized && open_mpi)
         mca_prepare_environment();
+    /* Julia and Python give the default by its name. */
+    bool is_default = thread_level == GW_THREAD_DEFAULT || thread_level == GW_THREAD_SERIALIZED;
     if (!initialized)
-        mpi_library.level_is_ours = thread_level == GW_THREAD_DEFAULT && multiple_is_free();
+        mpi_library.level_is_ours = is_default && multiple_is_free();
     if (!initialized &&
         mpi->init(mpi_library.level_is_ours ? GW_THREAD_MULTIPLE : thread_level) != 0)
         return fail(GW_ERR_MPI, "%s failed to initialise", mpi_library.name);

@@ -120,6 +120,7 @@ def special_runs():
             mpi: on(mpi, device="sim", env={"LATE_LIBRARY": PROGRAMS / f"liblate_{mpi}.so"})[mpi]
             for mpi in ("openmpi", "mpich")
         },
+        "serialized_level_of_julia_and_python_gets_the_thread_too": on("mpich", device="sim"),
         "enqueued_call_does_not_block_by_default_where_threads_are_free": on(
             "openmpi", "mpich", "rocm-ucx", device="sim"
         ),

@@ -124,6 +124,7 @@ end
 
 """
 Whether enqueued calls make the host wait. They do without a GPU, and without a progress thread,
-which needs `Init(exclusive = true)` or `Init(threadlevel = :multiple)`. Results are the same.
+which on some MPIs needs `Init(exclusive = true)` or `Init(threadlevel = :multiple)`. Results are
+the same.
 """
 enqueue_blocks() = query("enqueue.blocks") == "yes"

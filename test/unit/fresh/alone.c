@@ -56,14 +56,24 @@ UNIT(binding_can_say_that_it_is_not_alone)
     CHECK(!send_returns_early(NULL));
 }
 
-UNIT(enqueued_call_does_not_block_by_default_where_threads_are_free)
+static void check_thread_comes_where_it_is_free(int32_t asked)
 {
     int32_t level = 0;
     gpu_open();
-    MUST(gw_init(NULL));
+    MUST(gw_init(&(gw_init_options){sizeof(gw_init_options), .thread_level = asked}));
     NEED_SIM();
     MUST(gw_thread_level(&level));
     CHECK_EQ(level, GW_THREAD_SERIALIZED);
     CHECK_TEXT(query("enqueue.blocks"), strstr(query("mpi.library"), "Open MPI 4") ? "yes" : "no");
     MUST(gw_finalize());
+}
+
+UNIT(enqueued_call_does_not_block_by_default_where_threads_are_free)
+{
+    check_thread_comes_where_it_is_free(GW_THREAD_DEFAULT);
+}
+
+UNIT(serialized_level_of_julia_and_python_gets_the_thread_too)
+{
+    check_thread_comes_where_it_is_free(GW_THREAD_SERIALIZED);
 }
