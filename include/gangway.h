@@ -81,7 +81,7 @@ gw_status gw_release(gw_handle handle);
 /* ---- Start-up and shutdown ------------------------------------------------------------------ */
 
 enum {
-    GW_THREAD_DEFAULT = 0, /* GW_THREAD_SERIALIZED, with a progress thread where that is free */
+    GW_THREAD_DEFAULT = 0, /* as GW_THREAD_SERIALIZED, with a progress thread if that is free */
     GW_THREAD_SINGLE = 1,
     GW_THREAD_FUNNELED = 2,
     GW_THREAD_SERIALIZED = 3,
@@ -920,7 +920,8 @@ gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, c
 /*
  * A plan is a persistent request that moves a whole list of views with one pack launch, one unpack
  * launch and one message for each peer. Making one waits for the peers to make theirs, and fails on
- * both ranks of a pair whose sizes disagree, or one of which has a wrong link. It outlives `comm`.
+ * both ranks of a pair whose sizes or types disagree, or one of which has a wrong link. It outlives
+ * `comm`.
  *
  * Its messages match only those of plans: with GW_ANY_TAG, of the plan that each peer made along
  * with it, and with another `tag`, of any plan on `comm` with that tag.

@@ -11,7 +11,8 @@
 struct offer {
     uint64_t series; /* the plans on one communicator with one tag, which are made in order */
     int64_t bytes[SIDES];
-    int32_t tag; /* on which it will receive */
+    uint64_t types[SIDES]; /* see hash_types */
+    int32_t tag;           /* on which it will receive */
     gw_status status;
 };
 
@@ -22,16 +23,39 @@ struct trade {
     int32_t count;
 };
 
+/* Of where each run of one type starts in a message. `piece` moves on to the next message's. */
+static uint64_t hash_types(const struct call_side *own, const struct message *message,
+                           int32_t *piece)
+{
+    uint64_t hash = 0;
+    gw_type previous = 0;
+    for (; *piece < own->pieces.count; ++*piece) {
+        const struct piece *next = &own->pieces.items[*piece];
+        int64_t at = next->at - message->at;
+        if (at >= message->bytes)
+            break;
+        gw_type type = own->operands[call_operand_of(own, next)].type;
+        if (type != previous)
+            hash = hash_pair(hash_pair(hash, (uint64_t)at), (uint64_t)type);
+        previous = type;
+    }
+    return hash;
+}
+
 static void make_offers(const struct call *plan, struct offer common, const struct trade *trade)
 {
     int32_t next[SIDES] = {0};
+    int32_t piece[SIDES] = {0};
     for (int32_t i = 0; i < trade->count; i++) {
         trade->mine[i] = common;
         for (enum side side = SEND; side < SIDES && common.status == GW_OK; side++) {
             const struct call_side *own = &plan->sides[side];
-            if (next[side] < own->message_count &&
-                own->messages[next[side]].peer == trade->peers[i])
-                trade->mine[i].bytes[side] = own->messages[next[side]++].bytes;
+            if (next[side] == own->message_count ||
+                own->messages[next[side]].peer != trade->peers[i])
+                continue;
+            const struct message *message = &own->messages[next[side]++];
+            trade->mine[i].bytes[side] = message->bytes;
+            trade->mine[i].types[side] = hash_types(own, message, &piece[side]);
         }
     }
 }
@@ -56,14 +80,20 @@ static gw_status describe(struct call *call, enum side side, const struct trade 
     return GW_OK;
 }
 
-static gw_status compare(int32_t sender, int32_t receiver, int64_t sent, int64_t expected)
+static gw_status compare(int32_t sender, int32_t receiver, const struct offer *from,
+                         const struct offer *to)
 {
-    if (sent == expected)
-        return GW_OK;
-    return fail(GW_ERR_MISMATCH,
-                "rank %d sends %" PRId64 " bytes to rank %d, which expects %" PRId64
-                "; their views must have the same types and counts",
-                sender, sent, receiver, expected);
+    if (from->bytes[SEND] != to->bytes[RECV])
+        return fail(GW_ERR_MISMATCH,
+                    "rank %d sends %" PRId64 " bytes to rank %d, which expects %" PRId64
+                    "; their views must have the same types and counts",
+                    sender, from->bytes[SEND], receiver, to->bytes[RECV]);
+    if (from->types[SEND] != to->types[RECV])
+        return fail(GW_ERR_MISMATCH,
+                    "rank %d sends other element types than rank %d expects; their views must "
+                    "have the same types, in the same order",
+                    sender, receiver);
+    return GW_OK;
 }
 
 static gw_status judge(int32_t rank, const struct trade *trade)
@@ -77,8 +107,8 @@ static gw_status judge(int32_t rank, const struct trade *trade)
                         "rank %d was making another plan; make plans one at a time", peer);
         if (theirs->status != GW_OK)
             return fail(theirs->status, "rank %d could not make its part of the plan", peer);
-        TRY(compare(rank, peer, mine->bytes[SEND], theirs->bytes[RECV]));
-        TRY(compare(peer, rank, theirs->bytes[SEND], mine->bytes[RECV]));
+        TRY(compare(rank, peer, mine, theirs));
+        TRY(compare(peer, rank, theirs, mine));
     }
     return GW_OK;
 }

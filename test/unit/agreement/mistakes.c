@@ -153,6 +153,32 @@ UNIT(link_that_is_wrong_on_one_rank_fails_its_peers_plan)
     FINISH(&a);
 }
 
+UNIT(plan_whose_types_differ_from_its_peers_is_refused)
+{
+    if (world_rank > 1)
+        return;
+    gw_request plan = GW_NULL;
+    array a = my_numbers(CONTIGUOUS, 4);
+    gw_view halves[] = {a.view, a.view};
+    gw_link links[2];
+    for (int i = 0; i < 2; i++) {
+        MUST(gw_view_slice(&halves[i], 0, 2 * (int64_t)i, 2, 1));
+        links[i] = (gw_link){sizeof *links, PEER, .send = &halves[i], .recv = &halves[i]};
+    }
+
+    /* How a run of one type is cut into views doesn't matter. */
+    gw_link whole = {sizeof whole, PEER, .send = &a.view, .recv = &a.view};
+    MUST(gw_exchange_init(world_rank + 1, world_rank ? links : &whole, sizeof whole, GW_ANY_TAG,
+                          WORLD, &plan));
+    MUST(gw_release(plan));
+
+    /* Both have as many of each type, but in opposite orders. */
+    halves[world_rank].type = GW_F32;
+    CHECK_FAILS(gw_exchange_init(2, links, sizeof *links, GW_ANY_TAG, WORLD, &plan),
+                GW_ERR_MISMATCH, "element types");
+    FINISH(&a);
+}
+
 UNIT(other_modes_report_by_their_wait_and_write_nothing)
 {
     for (call_mode mode = NONBLOCKING; in_mode(mode); mode++)
