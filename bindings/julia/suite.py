@@ -95,7 +95,7 @@ def jobs():
     )
 
     pair = {"mpi": "mpich", "ranks": 2}
-    yield julia("refusals/mpich", "refusals", env={"GANGWAY_CHECK": "1"}, **pair)
+    yield julia("refusals/mpich", "refusals", **pair)
     yield julia("lifetimes/mpich", "lifetimes", options=["-O0"], **pair)
     for version in ("julia", "julia-newest"):
         yield julia(

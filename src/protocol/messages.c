@@ -115,7 +115,7 @@ static inline bool probes_first(const struct transfer *transfer)
         call->operation == &operation_exchange)
         return false;
     return (call->sides[RECV].messages->bytes > GUARD_IS_DEAR_ABOVE && may_be_overrun(transfer)) ||
-           (swap_would_show(call) && !mpi_faults.tells_length);
+           (threads.level == GW_THREAD_MULTIPLE && swap_would_show(call) && !mpi_faults.tells_length);
 }
 
 static gw_status post(struct transfer *transfer)
@@ -189,8 +189,12 @@ NEVER_INLINE gw_status probe_and_post(struct transfer *transfer, bool wait)
         mpi->probe(own->peer, own->tag, call->comm->native, wait, &found, &matched, envelope)));
     if ((transfer->receive_due = !found))
         return GW_OK;
-    if (envelope->bytes <= own->bytes)
-        return mpi_check(mpi->irecv(&message, call->comm->native, &matched, &own->request));
+    if (envelope->bytes <= own->bytes) {
+        int code = mpi->irecv(&message, call->comm->native, &matched, &own->request);
+        if (code != 0) /* its sender would wait for ever */
+            matched_discard(call->comm, matched, envelope->bytes);
+        return mpi_check(code);
+    }
     TRY(matched_discard(call->comm, matched, envelope->bytes));
     too_long(call, own->bytes, envelope);
     return fail(GW_ERR_TRUNCATED, "%s (this one has %" PRId64 " bytes)", status_message(),

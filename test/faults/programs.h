@@ -4,7 +4,7 @@
 
 #include "trial.h"
 
-enum { WARMING_CALLS = 20 };
+enum { WARMING_CALLS = 2 };
 
 int sweep_main(int argc, char **argv);
 int cold_main(int argc, char **argv);

@@ -7,6 +7,7 @@ from harness import BUILD, Job
 
 PROGRAM = BUILD / "test/faults/faults"
 THREAD = {"GANGWAY_TEST_THREADS": "multiple"}
+NO_THREAD = {"GANGWAY_PROGRESS": "off"}
 NEED_AWARE_MPI = ["/direct", "/packed", "exchange/device"]
 
 
@@ -58,10 +59,10 @@ def kill(scenario, mode, mpi, slow=True):
 
 def jobs():
     yield sweep("one-rank", "mpich", 1, 7, **THREAD)
-    yield sweep("aware", "rocm", 2, 5, ["borrowed/", "/matched", *NEED_AWARE_MPI])
+    yield sweep("aware", "rocm", 2, 5, ["borrowed/", "/matched", *NEED_AWARE_MPI], **NO_THREAD)
     yield sweep("peers", "openmpi", 2, 6, ["heap/turns", "heap/in-place", "making/rccl"])
     yield sweep("two-ranks", "openmpi", 2, 6, slow=True, **THREAD)
-    yield sweep("threadless", "rocm", 1, 5)
+    yield sweep("threadless", "rocm", 1, 5, **NO_THREAD)
     yield sweep("cuda", "mpich", 1, "cuda", slow=True, **THREAD)
 
     yield cold("life", "mpich", ["start-up", "shutdown"])

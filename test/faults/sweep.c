@@ -2,7 +2,7 @@
  * Count the calls that a scenario makes, and then make each fail in turn. After each, the same call
  * must work on the same communicator, and Gangway must hold no more than before.
  *
- * A rank that fails in a transfer leaves its peers waiting, as in MPI. So a job of one rank takes
+ * A rank that fails once a transfer is under way leaves its peers waiting, as in MPI. So a job of one rank takes
  * every fault, a larger one takes the same fault on all ranks, and where Gangway promises to tell
  * the others it also takes the fault on each rank alone.
  */
@@ -103,7 +103,7 @@ int sweep_main(int argc, char **argv)
 {
     world_start();
     inject_spares_mpi = !mode_returns_at_once(ENQUEUED);
-    /* The world gets a private duplicate once it has seen some collectives. */
+    /* The world's first collective sets it up. */
     for (int i = 0; i < WARMING_CALLS; i++)
         barrier();
     for (const scenario *s = scenarios; s < scenarios + scenario_count; s++)

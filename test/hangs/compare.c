@@ -1,4 +1,4 @@
-/* GANGWAY_CHECK=1 on four ranks. Every check of a message here is made on every rank. */
+/* What a mismatch says on four ranks. Every check of a message here is made on every rank. */
 #include "unit.h"
 
 static gw_view some(gw_type type, int64_t count)
@@ -34,21 +34,17 @@ UNIT(each_difference_names_the_ranks)
     check_a_sum_works();
 }
 
-UNIT(wrong_argument_on_one_rank_reaches_all_in_every_mode)
+UNIT(blocking_call_and_request_are_told_apart_on_a_new_communicator)
 {
-    array a = my_numbers(CONTIGUOUS, 4);
-    gw_view view = a.view;
+    gw_comm comm = GW_NULL;
     gw_request request = GW_NULL;
-    view.extent[0] = world_rank == 3 ? 1 << 20 : view.extent[0];
-    CHECK_FAILS(gw_bcast(&view, 0, WORLD, READY), GW_ERR_BOUNDS, "on rank 3", "outside its buffer");
-    CHECK_FAILS(gw_ibcast(&view, 0, WORLD, READY, &request), GW_ERR_BOUNDS, "on rank 3");
-    CHECK_FAILS(gw_bcast_enqueue(&view, 0, WORLD, READY, NULL), GW_ERR_BOUNDS, "on rank 3");
-    gw_status status = gw_bcast_init(&view, 0, WORLD, &request);
-    CHECK_FAILS(status == GW_OK ? gw_start(request, READY) : status, GW_ERR_BOUNDS, "on rank 3");
-    MUST(gw_release(request));
-    CHECK_FAILS(world_rank == 1 ? gw_ibcast(&a.view, 0, WORLD, READY, &request)
-                                : gw_bcast(&a.view, 0, WORLD, READY),
-                GW_ERR_MISMATCH, "not blocking on rank 1");
+    array a = my_numbers(CONTIGUOUS, 4);
+    MUST(gw_comm_dup(WORLD, &comm));
+    if (world_rank == 1)
+        MUST(gw_ibcast(&a.view, 0, comm, READY, &request));
+    CHECK_FAILS(world_rank == 1 ? gw_wait(&request, NULL) : gw_bcast(&a.view, 0, comm, READY),
+                GW_ERR_MISMATCH, "differ in the mode");
+    MUST(gw_release(comm));
     FINISH(&a);
     check_a_sum_works();
 }

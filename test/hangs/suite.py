@@ -92,7 +92,7 @@ def jobs():
         device="sim",
         env={"LD_LIBRARY_PATH": ":".join(filter(None, path))},
     )
-    checked = {"ranks": 4, "device": "any", "env": {"GANGWAY_CHECK": 1, "GANGWAY_TIMEOUT": "2min"}}
+    checked = {"ranks": 4, "device": "any", "env": {"GANGWAY_TIMEOUT": "2min"}}
     for mpi in ("openmpi", "mpich"):
         yield Job(f"hangs/check/{mpi}", [PROGRAM, "compare/"], mpi=mpi, **checked)
     # No right call may be refused. On a GPU, one rank alone would repeat a call on another route.

@@ -13,7 +13,7 @@ from harness import BUILD, Job, has_gpu
 THOROUGH = os.environ.get("GANGWAY_TEST_THOROUGH") == "1"
 
 PROGRESS = {
-    "threadless": {"GANGWAY_TEST_THREADS": "serialized"},
+    "threadless": {"GANGWAY_PROGRESS": "off"},
     "multiple": {"GANGWAY_TEST_THREADS": "multiple"},
     "exclusive": {"GANGWAY_PROGRESS": "exclusive"},
 }

@@ -251,7 +251,7 @@ def reductions():
 
 
 def heaps():
-    threadless, multiple = {}, {"GANGWAY_TEST_THREADS": "multiple"}
+    threadless, multiple = {"GANGWAY_PROGRESS": "off"}, {"GANGWAY_TEST_THREADS": "multiple"}
     exclusive = {"GANGWAY_PROGRESS": "exclusive"}
     # The tests whose arithmetic depends on the number of ranks.
     some = ["aligned", "address", "adds_from", "latest_rank", "many_rounds", "rounding/"]

@@ -43,7 +43,8 @@ const COLLECTIVES = (
 for mode in (:blocking, MODES...)
     test("$mode: every collective that one rank refuses fails on all") do
         for (name, arguments) in COLLECTIVES
-            fails_alike(wrong -> run(mode, name, arguments(wrong ? "text" : 1)...), "not plain data")
+            fails_alike(wrong -> run(mode, name, arguments(wrong ? "text" : 1)...), "not plain data";
+                        shared = mode === :blocking ? "not plain data" : "refused on rank 0")
         end
     end
 end
@@ -54,7 +55,8 @@ test("so does every kind of refusal") do
     fails_alike(wrong -> MPI.Allreduce!([1], wrong ? IN_PLACE : [1], +, world), "IN_PLACE can't")
     fails_alike(wrong -> MPI.Allreduce!([1, 2], wrong ? view([1], [1, 1]) : [1, 2], +, world), "an element twice")
     fails_alike(wrong -> MPI.Barrier(world; stream = wrong ? 1 : nothing), "must be a HIPStream")
-    fails_alike(wrong -> MPI.Wait(MPI.Ibcast!([1], world, wrong ? MPI.REQUEST_NULL : MPI.Request())), "REQUEST_NULL")
+    fails_alike(wrong -> MPI.Wait(MPI.Ibcast!([1], world, wrong ? MPI.REQUEST_NULL : MPI.Request())), "REQUEST_NULL"; shared = "refused on rank 0")
+    fails_alike(wrong -> MPI.Wait(MPI.Ibarrier(world; stream = wrong ? 1 : nothing)), "must be a HIPStream"; shared = "refused on rank 0")
     fails_alike(wrong -> MPI.Bcast!([1], world; root = wrong ? 2^40 : 0), "InexactError", InexactError)
     for allocating in (x -> MPI.Gather(x, world), x -> MPI.Allgather(x, world), x -> MPI.Reduce_scatter(x, +, world))
         fails_alike(wrong -> allocating(wrong ? Dict() : [1, 2]), "expected an array")
@@ -83,7 +85,7 @@ end
 
 test("a halo plan is refused as a blocking collective is") do
     grid = MPI.Cart_create(world, (2,))
-    fails_alike(wrong -> wrong ? MPI.Halo_init(zeros(8), grid; width = (1, 1)) : MPI.Barrier(grid), "width has 2 values")
+    fails_alike(wrong -> MPI.Halo_init(zeros(8), grid; width = wrong ? (1, 1) : 1), "width has 2 values")
 end
 
 finish()

@@ -14,6 +14,9 @@ ring = comm.Create_dist_graph_adjacent([1 - rank], [1 - rank])
 
 def fails_alike(kind, reason, call, *arguments, shared=None, **keywords):
     """Rank 0 keeps its own exception, rank 1 is told why, and the next call is right."""
+    name = getattr(call, "__name__", "")
+    if name.startswith("I") or name.endswith(("_init", "_enqueue")):
+        shared = "refused on rank 0"
     with raises(kind, reason) if wrong else raises(MPI.Exception, shared or reason):
         request = call(*arguments, **keywords)
         if isinstance(request, MPI.Prequest):
@@ -57,14 +60,15 @@ def test_every_kind_of_refusal():
     )
     fails_alike(ValueError, "no hints", comm.Bcast_init, a, 0, {"a": 1} if wrong else None)
     fails_alike(TypeError, "stream", comm.Barrier, stream="a" if wrong else None)
+    fails_alike(TypeError, "stream", comm.Ibarrier, stream="a" if wrong else None)
     fails_alike(TypeError, "stream", comm.Ibcast, a, stream="a" if wrong else None)
     fails_alike(MPI.Exception, "MISMATCH", comm.Allreduce, a, b if wrong else a.copy())
 
 
 def test_a_halo_plan_is_refused_as_a_blocking_collective_is():
     grid = comm.Create_cart([2])
-    call = (lambda: grid.Halo_init(np.zeros(8), width=(1, 1))) if wrong else grid.Barrier
-    fails_alike(ValueError, "width has 2 values", call)
+    width = (1, 1) if wrong else 1
+    fails_alike(ValueError, "width has 2 values", lambda: grid.Halo_init(np.zeros(8), width=width))
 
 
 def test_an_object_that_cannot_be_pickled():

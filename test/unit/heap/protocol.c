@@ -110,7 +110,7 @@ UNIT(unequal_counts_in_a_blocking_call_fail_on_every_rank)
     for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
         sample s = sample_new(kind, comm, world_rank == LAST ? 0 : 5, usual_memory, CONTIGUOUS);
         driver d = new_driver(BLOCKING, READY);
-        CHECK_FAILS(sample_drive(&s, &d), GW_ERR_MISMATCH, "counts differ");
+        CHECK_FAILS(sample_drive(&s, &d), GW_ERR_MISMATCH, "differ in the count");
         FINISH(&s.send);
         FINISH(&s.recv);
         check_sample(kind, comm, 5, usual_memory, "heap");

@@ -26,6 +26,8 @@ static void parts_of(gw_type type, gw_type parts[2])
     parts[1] = 0;
     if (type == GW_C32 || type == GW_C64) {
         parts[0] = parts[1] = type == GW_C32 ? GW_F32 : GW_F64;
+    } else if (type == GW_F32_F32 || type == GW_F64_F64) {
+        parts[0] = parts[1] = type == GW_F32_F32 ? GW_F32 : GW_F64;
     } else if (type >= GW_I32_I32) {
         parts[0] = values[(type - GW_I32_I32) % 4];
         parts[1] = type < GW_I32_I64 ? GW_I32 : GW_I64;

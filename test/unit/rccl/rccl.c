@@ -205,7 +205,7 @@ UNIT(unequal_counts_in_a_blocking_call_are_an_error_on_every_rank)
     for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
         sample s = sample_new(kind, shared_comm(), 6 + world_rank, GW_MEMORY_DEVICE, CONTIGUOUS);
         driver d = new_driver(BLOCKING, READY);
-        CHECK_FAILS(sample_drive(&s, &d), GW_ERR_MISMATCH, "counts differ");
+        CHECK_FAILS(sample_drive(&s, &d), GW_ERR_MISMATCH, "differ in the count");
         sample_free(&s);
     }
 }

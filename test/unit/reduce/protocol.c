@@ -107,21 +107,20 @@ UNIT(unequal_counts_in_a_large_call_fail_on_every_rank)
         problem p = sum_of(GW_F32, LARGE / 8L * DOZEN + extra, usual_memory);
         p.kind = kind;
         p.comm = kind % 2 ? chunked : WORLD;
-        CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "counts differ");
+        CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "differ in the count");
     }
     array one = my_numbers(CONTIGUOUS, 1000 + extra);
     array all = blank(STEPPED, world_size * one.count);
     CHECK_FAILS(gw_bcast(&one.view, 0, chunked, READY), GW_ERR_MISMATCH, "4000", "4048");
-    CHECK_FAILS(gw_allgather(&one.view, &all.view, chunked, READY), GW_ERR_MISMATCH, "4000",
-                "4048");
+    CHECK_FAILS(gw_allgather(&one.view, &all.view, chunked, READY), GW_ERR_MISMATCH, "1000", "1012");
     FINISH(&one);
     FINISH(&all);
 
     problem p = sum_of(world_rank == 1 ? GW_I32 : GW_F32, 1000, usual_memory);
     p.comm = chunked;
-    CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "types differ");
+    CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "differ in the element type");
     p = sum_of(GW_F16, 2L * LARGE + extra, usual_memory);
-    CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "counts differ");
+    CHECK_FAILS(attempt(&p), GW_ERR_MISMATCH, "differ in the count");
     p = sum_of(GW_F32, 1000, usual_memory);
     p.comm = chunked;
     MUST(attempt(&p));
