@@ -16,11 +16,46 @@ RUNS = [
 ]
 
 
+# Whether the host starts MPI matters only to a program that calls it.
+MIXED_RUNS = [
+    ("openmpi", 3, "serialized", True),
+    ("openmpi", 2, "multiple", False),
+    ("mpich", 2, "serialized", False),
+    ("mpich", 3, "multiple", True),
+]
+
+
+def beside_and_mistaken():
+    for number, (mpi, ranks, level, host_starts) in enumerate(MIXED_RUNS):
+        for slow in (False, True):
+            env = {
+                "GANGWAY_TEST_THREADS": level,
+                "GANGWAY_TEST_SEED": number * 1_000_000 + slow * 1000 + 1,
+                "GANGWAY_TEST_CASES": 100 if slow else 5,
+                **({"GANGWAY_TEST_HOST_STARTS": 1} if host_starts != slow else {}),
+            }
+            for name, command in [
+                ("beside", [BUILD / f"test/properties_with_{mpi}"]),
+                ("mistakes", [BUILD / "test/properties", "mistakes/"]),
+            ]:
+                yield Job(
+                    f"properties/{'long-' if slow else ''}{name}/{mpi}-{level}",
+                    command,
+                    mpi=mpi,
+                    ranks=ranks + slow,
+                    device="sim",
+                    env=env,
+                    timeout=300,
+                    slow=slow,
+                )
+
+
 def jobs():
+    yield from beside_and_mistaken()
     for number, (mpi, ranks, env) in enumerate(RUNS):
         yield Job(
             f"properties/{mpi}-{ranks}-ranks",
-            [BUILD / "test/properties"],
+            [BUILD / "test/properties", "corners/", "limits/", "programs/", "views/"],
             mpi=mpi,
             ranks=ranks,
             device="sim",
