@@ -10,7 +10,8 @@ static void recycle(struct request *request)
 {
     if (outcome_failed(&request->transfer.outcome))
         outcome_forget(&request->transfer.outcome);
-    handle_recycle(&request->slot);
+    if (!request->transfer.abandoned)
+        handle_recycle(&request->slot);
 }
 
 /* May run in a finalizer, so whatever needs a lock is left where the next call will find it. */

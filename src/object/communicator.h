@@ -13,7 +13,11 @@ struct communicator {
     mpi_handle native;
     int32_t rank, size;
     bool reproducible;
-    bool spoilt; /* by a collective that MPI was given and the ranks then disagreed about */
+
+    /* Requests' comparisons with the other ranks, which are numbered from 1. */
+    _Atomic int64_t comparisons, open_comparisons;
+    /* The first that comes after a mismatch in a collective that MPI had been given, or 0. */
+    _Atomic int64_t spoilt_from;
 
     /* Null until they are needed. */
     struct board *board;

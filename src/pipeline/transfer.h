@@ -74,6 +74,7 @@ struct transfer {
     bool busy;      /* the event follows work that has not been seen to end */
     bool poll_failed;
     bool receive_due, receive_fits, cancelling, agreed; /* the protocol's */
+    bool abandoned; /* to MPI, which may yet write to the call's room */
 };
 
 /* Once the call is described. Its protocol must be chosen before anything but a stream is. */
@@ -85,7 +86,7 @@ static inline void transfer_open(struct transfer *transfer)
     transfer->event = NULL;
     transfer->device = transfer->call.device;
     transfer->step = STEP_IDLE;
-    transfer->may_block = transfer->agreed = false;
+    transfer->may_block = transfer->agreed = transfer->abandoned = false;
     transfer->may_hold = transfer->is_chunk = transfer->in_order = transfer->claims = false;
     transfer->busy = transfer->poll_failed = transfer->cancelling = false;
     transfer->receive_due = transfer->receive_fits = false;

@@ -146,6 +146,8 @@ void workspace_abandon(struct transfer *transfer)
     workspace->borrows = true;
     workspace->work = NULL;
     workspace->posted_count = 0;
+    transfer->call.blocks = NULL;
+    transfer->abandoned = true;
     call_retain_views(&transfer->call);
 }
 

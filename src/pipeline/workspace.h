@@ -33,7 +33,7 @@ static inline bool workspace_shares_wire(const struct call *call)
 
 /*
  * MPI has a collective that will never end, and may yet touch its memory. So that is never given
- * back: neither the scratch nor the views' buffers.
+ * back: neither the scratch, the call's arrays nor the views' buffers.
  */
 void workspace_abandon(struct transfer *transfer);
 

@@ -209,7 +209,7 @@ void agreement_set_up(struct communicator *comm)
 static gw_status check_usable(const struct communicator *comm)
 {
     TRY(communicator_check_alive(comm));
-    if (comm->spoilt)
+    if (comm->spoilt_from)
         return fail(GW_ERR_STATE,
                     "the ranks disagreed about an earlier collective on this "
                     "communicator that MPI had already been given, and can't take back");
@@ -219,6 +219,9 @@ static gw_status check_usable(const struct communicator *comm)
 static gw_status merge_all(struct communicator *comm, struct signature *signature)
 {
     mpi_handle request = 0;
+    /* A rank that has found one of these to spoil the communicator won't come. */
+    for (unsigned polls = 0; comm->open_comparisons > 0 && !comm->spoilt_from;)
+        waiting.idle(&polls);
     TRY(check_usable(comm));
     if (comm->board)
         return merge_on_board(comm, signature);
@@ -250,6 +253,7 @@ gw_status agreement_reach(struct communicator *comm, const struct call *call,
 
 struct comparison {
     enum { DUE, POSTED, ENDED } state;
+    int64_t number;
     mpi_handle request;
     char signature[sizeof(struct signature)]; /* a call's arrays are aligned only to 8 */
 };
@@ -293,28 +297,52 @@ void agreement_post(struct transfer *transfer, bool commits)
     if (status == GW_OK)
         status = post_merge(comm, comparison->signature, &comparison->request);
     comparison->state = status == GW_OK ? POSTED : ENDED;
+    comparison->number = ++comm->comparisons;
+    comm->open_comparisons += status == GW_OK;
     outcome_note(&transfer->outcome, status);
+}
+
+/* Act on what the ranks have found, unless `status` says that they could not compare. */
+static void conclude(struct transfer *transfer, gw_status status)
+{
+    const struct comparison *comparison = transfer->workspace->comparison;
+    struct communicator *comm = transfer->call.comm;
+    struct signature all;
+    memcpy(&all, comparison->signature, sizeof all);
+    if (status == GW_OK && !signature_objects(&all)) {
+        deliver(transfer, &all);
+        return;
+    }
+    if (!outcome_failed(&transfer->outcome))
+        outcome_fail(&transfer->outcome, status == GW_OK ? mismatch_summarize(&all) : status);
+    if (all.committed || transfer->workspace->posted_count > 0)
+        comm->spoilt_from = comparison->number + 1;
+    if (transfer->workspace->posted_count > 0)
+        workspace_abandon(transfer);
 }
 
 bool agreement_test(struct transfer *transfer)
 {
     struct comparison *comparison = transfer->workspace->comparison;
-    struct signature all;
+    struct communicator *comm = transfer->call.comm;
     gw_status status = GW_OK;
-    if (comparison->state != POSTED || !has_ended(&comparison->request, &status))
-        return comparison->state == ENDED;
-    comparison->state = ENDED;
-    memcpy(&all, comparison->signature, sizeof all);
-    if (status == GW_OK && !signature_objects(&all)) {
-        deliver(transfer, &all);
-        return true;
+    bool is_open = comparison->state == POSTED;
+    if (comparison->state == DUE)
+        return false;
+    if (UNLIKELY(comm->spoilt_from) && comparison->number >= comm->spoilt_from) {
+        /* The ranks that knew so sooner have not posted theirs. */
+        if (is_open || transfer->workspace->posted_count > 0) {
+            outcome_note(&transfer->outcome, check_usable(comm));
+            workspace_abandon(transfer);
+        }
+    } else if (is_open) {
+        if (!has_ended(&comparison->request, &status))
+            return false;
+        conclude(transfer, status);
     }
-    if (!outcome_failed(&transfer->outcome))
-        outcome_fail(&transfer->outcome, status == GW_OK ? mismatch_summarize(&all) : status);
-    if (all.committed || transfer->workspace->posted_count > 0)
-        transfer->call.comm->spoilt = true;
-    if (transfer->workspace->posted_count > 0)
-        workspace_abandon(transfer);
+    comparison->state = ENDED;
+    if (is_open)
+        comm->open_comparisons--;
     return true;
 }
 

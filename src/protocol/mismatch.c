@@ -140,7 +140,8 @@ gw_status mismatch_explain(struct communicator *comm, const struct call *call,
     struct group group = communicator_group(comm);
     struct scratch *room = NULL;
     enum field field = first_difference(all);
-    comm->spoilt |= all->committed;
+    if (all->committed)
+        comm->spoilt_from = comm->comparisons + 1;
     if (all->differs & 1 << MODE) /* some rank is not here to be asked */
         return own->status ? own->status : mismatch_summarize(all);
     communicator_begin_mpi(comm);

@@ -107,3 +107,32 @@ UNIT(collective_that_mpi_already_has_is_reported_and_spoils_only_its_communicato
     CHECK_FAILS(gw_barrier(comm, READY), GW_ERR_STATE, "can't take back");
     barrier();
 }
+
+/* The ranks learn of the mismatch at different times, so some go on to a call that others refuse.
+ */
+UNIT(call_after_such_a_collective_fails_also_where_that_has_not_been_waited_for)
+{
+    join();
+    for (int round = 0; round < 4; round++) {
+        gw_comm comm = GW_NULL;
+        gw_request first = GW_NULL;
+        driver next = new_driver(round % 2 ? NONBLOCKING : BLOCKING, READY);
+        check_step("%s, on a %s communicator", mode_name(next.mode), round < 2 ? "new" : "used");
+        MUST(gw_comm_dup(WORLD, &comm));
+        if (round >= 2)
+            MUST(gw_barrier(comm, READY));
+        /* MPI may write to them at any time, so they are never freed. */
+        static array arrays[4][2];
+        array *a = arrays[round];
+        for (int i = 0; i < 2; i++)
+            a[i] = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 50, 1);
+        MUST(gw_iallreduce(&a->view, &a->view, world_rank ? GW_MAX : GW_MIN, comm, READY, &first));
+        if (world_rank == 0)
+            CHECK_FAILS(gw_wait(&first, NULL), GW_ERR_MISMATCH, "operator");
+        gw_status status = DRIVE(&next, allreduce, &a[1].view, &a[1].view, GW_SUM, comm);
+        CHECK_FAILS(status == GW_OK ? driver_wait(&next) : status, GW_ERR_STATE, "take back");
+        if (world_rank > 0)
+            CHECK_FAILS(gw_wait(&first, NULL), GW_ERR_MISMATCH, "operator");
+        barrier();
+    }
+}
