@@ -68,6 +68,14 @@ ALWAYS_INLINE gw_status launch(struct request *fresh, gw_status described, struc
     return status;
 }
 
+gw_status drive_refusal_on(struct communicator *comm, bool blocking, gw_status status)
+{
+    if (blocking)
+        return blocking_meet(comm, MEETING_PLAN, status);
+    start_refusal(comm, status);
+    return status;
+}
+
 gw_status drive_refusal(gw_comm handle, bool blocking, gw_status status)
 {
     struct communicator *comm = NULL;
@@ -75,10 +83,7 @@ gw_status drive_refusal(gw_comm handle, bool blocking, gw_status status)
     KEEP_MESSAGE(is_valid = life_check() == GW_OK && communicator_acquire(handle, &comm) == GW_OK);
     if (!is_valid)
         return status;
-    if (blocking)
-        status = blocking_meet(comm, MEETING_PLAN, status);
-    else
-        start_refusal(comm, status);
+    status = drive_refusal_on(comm, blocking, status);
     communicator_drop(comm);
     return status;
 }

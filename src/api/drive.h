@@ -16,6 +16,7 @@ gw_status drive_request(const char *name, enum mode mode, const struct arguments
 
 /* In place of a collective that has failed with `status`: tell the other ranks, and return it. */
 gw_status drive_refusal(gw_comm comm, bool blocking, gw_status status);
+gw_status drive_refusal_on(struct communicator *comm, bool blocking, gw_status status);
 
 /* A kind of plan. */
 struct planner {

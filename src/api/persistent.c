@@ -23,6 +23,27 @@ static gw_status seize(gw_request handle, struct request **request)
     return status;
 }
 
+/* In place of a run that has failed with `status`: if it is a collective, tell the other ranks. */
+static void refuse(gw_request handle, bool blocking, gw_status status)
+{
+    struct request *request = NULL;
+    if (life_check() != GW_OK ||
+        handle_acquire(&request_table, handle, "request", (void **)&request) != GW_OK)
+        return;
+    const struct call *call = &request->transfer.call;
+    if (request->mode == MODE_PERSISTENT && operation_is_collective(call->operation))
+        drive_refusal_on(call->comm, blocking, status);
+    handle_drop(&request->slot);
+}
+
+static gw_status seize_to_run(gw_request handle, bool blocking, struct request **request)
+{
+    gw_status status = seize(handle, request);
+    if (UNLIKELY(status != GW_OK))
+        KEEP_MESSAGE(refuse(handle, blocking, status));
+    return status;
+}
+
 static gw_status let_go(struct request *request, bool active, gw_status status)
 {
     if (!active)
@@ -34,8 +55,8 @@ static gw_status let_go(struct request *request, bool active, gw_status status)
 static gw_status start(gw_request handle, gw_stream stream)
 {
     struct request *request = NULL;
-    TRY(seize(handle, &request));
     WATCH("gw_start");
+    TRY(seize_to_run(handle, false, &request));
     gw_status status = start_again(request, stream);
     return let_go(request, status == GW_OK, status);
 }
@@ -54,6 +75,8 @@ gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream str
         gw_status status = start(persistent[i], stream);
         if (status != GW_OK) {
             status_add_context("persistent[%" PRId64 "]", i);
+            while (++i < count)
+                KEEP_MESSAGE(refuse(persistent[i], false, status));
             return RESULT(status);
         }
     }
@@ -65,14 +88,14 @@ gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
     struct request *request = NULL;
     struct transfer copy;
     int64_t room[ROOM_ON_STACK];
-    ENTRY_TRY(argument_check_envelope(envelope, 0));
-    ENTRY_TRY(seize(persistent, &request));
+    WATCH(__func__);
+    ENTRY_TRY(seize_to_run(persistent, true, &request));
     call_borrow(&copy.call, &request->transfer.call, room, COUNT_OF(room));
     call_forget_protocol(&copy.call);
     copy.call.name = "gw_run";
-    WATCH(__func__);
-    gw_status status =
-        sequence_follow(&request->extras->series.sequence, GW_DEVICE_AUTO, GW_STREAM_NONE);
+    gw_status status = argument_check_envelope(envelope, 0);
+    if (status == GW_OK)
+        status = sequence_follow(&request->extras->series.sequence, GW_DEVICE_AUTO, GW_STREAM_NONE);
     status = blocking_run(&copy, status, stream, envelope);
     call_close(&copy.call);
     return RESULT(let_go(request, false, status));
@@ -84,8 +107,8 @@ gw_status gw_enqueue(gw_request persistent, gw_stream stream, gw_request *reques
     struct request *original = NULL;
     if (request)
         *request = GW_NULL;
-    ENTRY_TRY(seize(persistent, &original));
     WATCH("gw_enqueue");
+    ENTRY_TRY(seize_to_run(persistent, false, &original));
     gw_status status = drive_copy(__func__, &original->transfer.call, original, stream, request);
     return RESULT(let_go(original, false, status));
 }

@@ -237,3 +237,34 @@ UNIT(comparing_takes_one_exchange_among_the_nodes_and_no_call_of_mpi_within_one)
     }
     MUST(gw_release(node));
 }
+
+UNIT(persistent_collective_that_one_rank_cannot_run_fails_on_all)
+{
+    gw_request both[2];
+    array a[2];
+    for (int i = 0; i < 2; i++) {
+        a[i] = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 50, world_rank);
+        MUST(gw_allreduce_init(&a[i].view, &a[i].view, GW_MAX, WORLD, &both[i]));
+    }
+    gw_envelope envelope = {.size = IS_ODD_ONE ? 1 : sizeof envelope};
+    CHECK_FAILS(gw_run(both[0], READY, &envelope), GW_ERR_ARGUMENT, "envelope");
+    for (int way = 0; way < 4; way++) {
+        gw_request run = both[0];
+        check_step("way %d to run one that is still active", way);
+        MUST(gw_start(both[0], READY));
+        if (!IS_ODD_ONE)
+            MUST(gw_wait(&both[0], NULL));
+        gw_status status = way == 0   ? gw_run(both[0], READY, NULL)
+                           : way == 1 ? gw_start(both[0], READY)
+                           : way == 2 ? gw_enqueue(both[0], NULL, &run)
+                                      : gw_startall(2, both, READY);
+        CHECK_EQ(status == GW_OK ? gw_wait(&run, NULL) : status, GW_ERR_STATE);
+        CHECK_EQ(gw_wait(&both[1], NULL), way == 3 && !IS_ODD_ONE ? GW_ERR_STATE : GW_OK);
+        MUST(gw_wait(&both[0], NULL));
+        check_still_works(WORLD);
+    }
+    for (int i = 0; i < 2; i++) {
+        MUST(gw_release(both[i]));
+        FINISH_WITH(&a[i], i == 0 ? world_size - 1 : world_rank);
+    }
+}
