@@ -192,7 +192,7 @@ static gw_status add_extras(struct request *request, struct request *original, g
     return GW_OK;
 }
 
-static gw_status choose_for_collective(struct request *request)
+static gw_status choose_for_collective(struct request *request, const struct request *original)
 {
     struct call *call = &request->transfer.call;
     bool enqueued = request->mode == MODE_ENQUEUED;
@@ -202,7 +202,8 @@ static gw_status choose_for_collective(struct request *request)
         waiting_flush(call->comm);
         TRY(protocol_set_up(call, asked));
     }
-    return protocol_choose_for_request(call, *asked, enqueued);
+    return protocol_choose_for_request(call, original ? &original->transfer.call : NULL, *asked,
+                                       enqueued);
 }
 
 gw_status start_fresh(struct request *request, struct request *original, gw_request owner,
@@ -214,7 +215,7 @@ gw_status start_fresh(struct request *request, struct request *original, gw_requ
     if (request->mode != MODE_NONBLOCKING || roctx_is_on())
         TRY(add_extras(request, original, owner));
     if (operation_is_collective(call->operation))
-        TRY(choose_for_collective(request));
+        TRY(choose_for_collective(request, original));
     else
         call->protocol = protocol_usual(call);
     if (request->mode == MODE_PERSISTENT) {

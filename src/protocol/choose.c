@@ -147,12 +147,14 @@ gw_status protocol_set_up(const struct call *call, gw_protocol *asked)
     return status;
 }
 
-gw_status protocol_choose_for_request(struct call *call, gw_protocol asked, bool enqueued)
+gw_status protocol_choose_for_request(struct call *call, const struct call *original,
+                                      gw_protocol asked, bool enqueued)
 {
     int32_t device = GW_DEVICE_AUTO;
-    call->protocol = protocol_fits_signature(call) && protocol_compares_requests(call->comm)
-                         ? &protocol_agreement
-                         : protocol_usual(call);
+    bool in_signature =
+        original ? original->protocol->in_signature
+                 : protocol_fits_signature(call) && protocol_compares_requests(call->comm);
+    call->protocol = in_signature ? &protocol_agreement : protocol_usual(call);
     if (serves_request(call, asked, enqueued))
         table[asked]->is_set_up(call->comm->team, &device);
     return device == GW_DEVICE_AUTO ? GW_OK : run_on_gpu(call, table[asked], device);

@@ -55,7 +55,10 @@ gw_status protocol_choose(struct call *call);
  */
 bool protocol_needs_set_up(const struct call *call, gw_protocol asked, bool enqueued);
 gw_status protocol_set_up(const struct call *call, gw_protocol *asked);
-gw_status protocol_choose_for_request(struct call *call, gw_protocol asked, bool enqueued);
+
+/* `original` is the persistent call that this is a run of, whose other runs it must match. */
+gw_status protocol_choose_for_request(struct call *call, const struct call *original,
+                                      gw_protocol asked, bool enqueued);
 
 /* Not where requests may run on the GPU alone, with no host to come back to them. */
 bool protocol_compares_requests(const struct communicator *comm);

@@ -268,3 +268,21 @@ UNIT(persistent_collective_that_one_rank_cannot_run_fails_on_all)
         FINISH_WITH(&a[i], i == 0 ? world_size - 1 : world_rank);
     }
 }
+
+UNIT(started_and_enqueued_runs_match_after_the_protocol_has_changed)
+{
+    for (int to_mpi = 0; to_mpi < 2; to_mpi++) {
+        gw_comm comm = GW_NULL;
+        driver d = new_driver(IS_ODD_ONE ? PERSISTENT_ENQUEUED : PERSISTENT, NULL);
+        array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 2, world_rank);
+        MUST(gw_comm_dup(WORLD, &comm));
+        MUST(gw_comm_set_protocol(comm, to_mpi ? GW_PROTOCOL_AUTO : GW_PROTOCOL_MPI));
+        MUST(gw_allreduce_init(&a.view, &a.view, GW_MAX, comm, &d.persistent));
+        MUST(gw_comm_set_protocol(comm, to_mpi ? GW_PROTOCOL_MPI : GW_PROTOCOL_AUTO));
+        MUST(driver_run(&d));
+        MUST(driver_wait(&d));
+        driver_release(&d);
+        FINISH_WITH(&a, world_size - 1);
+        MUST(gw_release(comm));
+    }
+}
