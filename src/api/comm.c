@@ -192,9 +192,8 @@ static gw_status export(struct communicator *on, int32_t *handle)
 {
     NEED(handle);
     /* From now on the host can tell what has not been posted. */
-    if (mpi_is_ours_alone())
-        waiting_flush(NULL);
-    waiting_post_all(on);
+    if (mpi_is_ours_alone() || !on->visible)
+        waiting_post_now(mpi_is_ours_alone() ? NULL : on);
     return communicator_export(on, handle);
 }
 

@@ -305,11 +305,11 @@ bool progress_has_unposted(const struct communicator *comm)
     return request != NULL;
 }
 
-void progress_drop_caution(const struct communicator *except)
+void progress_drop_caution(const struct communicator *comm, bool others)
 {
     LOCK_REQUESTS;
     for (struct request *request = lists[UNPOSTED].first; request; request = request->next)
-        request->cautious &= request->transfer.call.comm == except;
+        request->cautious &= (request->transfer.call.comm == comm) == others;
 }
 
 bool progress_each(bool (*visit)(struct request *request))

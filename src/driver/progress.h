@@ -84,8 +84,8 @@ bool progress_all_on_streams(void);
 bool progress_holds_back(const struct call *call);
 bool progress_has_unposted(const struct communicator *comm);
 
-/* Let collectives on other communicators be posted though the ranks have yet to compare them. */
-void progress_drop_caution(const struct communicator *except);
+/* Let collectives on `comm`, or on all `others`, be posted before the ranks have compared them. */
+void progress_drop_caution(const struct communicator *comm, bool others);
 
 /* Call `visit` on each request in flight, under the lock, until it returns false; returns that. */
 bool progress_each(bool (*visit)(struct request *request));

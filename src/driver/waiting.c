@@ -48,6 +48,14 @@ void waiting_post_all(const struct communicator *comm)
         waiting_idle(&polls);
 }
 
+void waiting_post_now(const struct communicator *comm)
+{
+    progress_chores();
+    progress_drop_caution(comm, !comm);
+    for (unsigned polls = 0; comm ? progress_has_unposted(comm) : progress_length(UNPOSTED) > 0;)
+        waiting_idle(&polls);
+}
+
 void waiting_flush(const struct communicator *comm)
 {
     watch_step("waiting for earlier requests to reach MPI");
@@ -56,7 +64,7 @@ void waiting_flush(const struct communicator *comm)
         waiting_post_all(comm);
     } else {
         /* The other ranks may come to those only after this call. */
-        progress_drop_caution(comm);
+        progress_drop_caution(comm, true);
         for (unsigned polls = 0; progress_pending();)
             waiting_idle(&polls);
     }

@@ -23,6 +23,9 @@ bool waiting_allows_spin(void);
 /* Wait until every request on `comm` has been posted. */
 void waiting_post_all(const struct communicator *comm);
 
+/* The same without waiting for other ranks to compare them; for all requests if `comm` is null. */
+void waiting_post_now(const struct communicator *comm);
+
 /*
  * What is due before a collective on `comm` may block in MPI: post the waiting requests and release
  * the held streams, or if the progress thread can do that meanwhile, just post those on `comm`.

@@ -48,6 +48,48 @@ UNIT(handing_out_an_mpi_handle_ends_being_alone)
     CHECK(!send_returns_early(NULL));
 }
 
+/* Rank 1 starts its collectives only after a message that rank 0 sends after `between`. */
+static void check_waits_for_no_peer(gw_comm comm, void (*between)(gw_comm comm))
+{
+    gw_request request = GW_NULL;
+    array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 50, world_rank);
+    gw_view nothing = host_view(&request, GW_I32, 0);
+    if (world_rank == 1)
+        MUST(gw_recv(&nothing, 0, 0, WORLD, READY, NULL));
+    MUST(gw_iallreduce(&a.view, &a.view, GW_MAX, comm, READY, &request));
+    between(comm);
+    if (world_rank == 0)
+        MUST(gw_send(&nothing, 1, 0, WORLD, READY));
+    MUST(gw_wait(&request, NULL));
+    FINISH_WITH(&a, 1);
+}
+
+static void hand_out(gw_comm comm)
+{
+    MUST(gw_comm_to_fortran(comm, &(int32_t){0}));
+}
+
+UNIT(handing_out_a_handle_posts_earlier_requests_and_waits_for_no_peer)
+{
+    gw_comm own = GW_NULL;
+    setenv("GANGWAY_TEST_THREADS", "multiple", 1);
+    world_start();
+    NEED_SIM();
+    MUST(gw_comm_dup(WORLD, &own));
+    gw_stream stream = new_stream();
+    array a = blank(CONTIGUOUS, 1), b = blank(CONTIGUOUS, 1);
+    fill_late(&a, from_rank(world_rank), stream, 10 * LATE_MS);
+    gw_request requests[] = {start_send(&a, 1, stream), start_recv(&b, 1, READY)};
+    hand_out(GW_COMM_SELF); /* from which a host can reach the world too */
+    CHECK_EQ(sim.stream_pending(stream), 0);
+    MUST(gw_waitall(2, requests, NULL, 0));
+    check_waits_for_no_peer(own, hand_out);
+    FINISH(&a);
+    FINISH_WITH(&b, from_rank(PEER));
+    MUST(gw_release(own));
+    MUST(gw_stream_destroy(stream));
+}
+
 UNIT(binding_can_say_that_it_is_not_alone)
 {
     MUST(gw_configure("alone", "off"));
