@@ -164,7 +164,7 @@ static void post_refusal(struct communicator *comm, gw_status status)
         outcome_fail(&transfer->outcome, status);
         transfer->step = STEP_WAITING;
         request->done = false;
-        if (!mpi_is_ours_alone())
+        if (!may_post_later(comm))
             waiting_post_all(comm);
         progress_add(request);
     } else {

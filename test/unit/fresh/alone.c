@@ -90,6 +90,22 @@ UNIT(handing_out_a_handle_posts_earlier_requests_and_waits_for_no_peer)
     MUST(gw_stream_destroy(stream));
 }
 
+static void refuse(gw_comm comm)
+{
+    CHECK_EQ(gw_comm_refuse(comm, 0, GW_ERR_BOUNDS, NULL), GW_ERR_BOUNDS);
+}
+
+UNIT(refused_request_waits_for_no_peer_beside_mpi)
+{
+    gw_comm own = GW_NULL;
+    setenv("GANGWAY_TEST_THREADS", "multiple", 1);
+    MUST(gw_configure("alone", "off"));
+    world_start();
+    MUST(gw_comm_dup(WORLD, &own));
+    check_waits_for_no_peer(own, refuse);
+    MUST(gw_release(own));
+}
+
 UNIT(binding_can_say_that_it_is_not_alone)
 {
     MUST(gw_configure("alone", "off"));
