@@ -21,9 +21,10 @@ $(BENCH)/device-$1: $(BENCH_COUNTED:test/bench/%.c=$(BENCH)/obj/$1/%.o) \
                     $(call ctest_objects,test/support/gpu.c test/support/world.c)
 $(BENCH)/crowd-$1: $(BENCH_CROWDED:test/bench/%.c=$(BENCH)/obj/$1/%.o) \
                    $(call ctest_objects,test/support/gpu.c test/support/world.c)
-$(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1: | $(GANGWAY_LIB)
+$(BENCH)/skew-$1: $(BENCH)/obj/$1/skew.o
+$(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1 $(BENCH)/skew-$1: | $(GANGWAY_LIB)
 	$2 $$^ -o $$@ -L$(BUILD)/lib -lgangway -ldl $(LDFLAGS)
-BENCH_PROGRAMS += $(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1
+BENCH_PROGRAMS += $(BENCH)/c-$1 $(BENCH)/device-$1 $(BENCH)/crowd-$1 $(BENCH)/skew-$1
 endef
 
 define bench_fortran

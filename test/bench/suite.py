@@ -56,6 +56,14 @@ def jobs():
         requires=["openmpi"],
         check=stayed_within_twelve_chunks,
     )
+    yield Job(
+        "bench/skew/openmpi",
+        [BUILD / "test/bench/skew-openmpi", "1"],
+        "openmpi",
+        2,
+        check=printed_each(["bcast", "reduce", "allreduce"]),
+        slow=True,
+    )
     yield bench("rows", "mpich", ["c/", "crowd/", "fortran/", "device/"], "gfortran", slow=True)
     yield bench("instructions", "rocm-ucx", ["instructions/"], "valgrind", slow=True)
     yield bench("counts", "openmpi5", ["device/"], slow=True)

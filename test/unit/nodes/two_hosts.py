@@ -1,8 +1,8 @@
-"""Usage: two_hosts.py MPI PROGRAM...
+"""Usage: two_hosts.py [--ranks FIRST,SECOND] MPI PROGRAM...
 
-Run a program on two hosts, with three ranks on the first and two on the second, and TCP between
-them. Each host is a network and a UTS namespace. A veth pair joins them and nothing else, so they
-reach no network, and all of it ends with this process.
+Run a program on two hosts, by default with three ranks on the first and two on the second, and TCP
+between them. Each host is a network and a UTS namespace. A veth pair joins them and nothing else,
+so they reach no network, and all of it ends with this process.
 """
 
 import os
@@ -44,13 +44,13 @@ def configure(enter, address):
     need(*enter, "mount", "-t", "sysfs", "sysfs", "/sys")
 
 
-def settings(folder, enter):
+def settings(folder, enter, ranks):
     """What makes either launcher start ranks through a stand-in for ssh, and use only the link."""
     agent = folder / "remote-shell"
     agent.write_text(f'#!/bin/sh\nshift\nexec {shlex.join(enter)} sh -c "$*"\n')
     agent.chmod(0o700)
-    (folder / "openmpi").write_text(f"{FIRST} slots=3\n{SECOND} slots=2\n")
-    (folder / "mpich").write_text(f"{FIRST}:3\n{SECOND}:2\n")
+    (folder / "openmpi").write_text(f"{FIRST} slots={ranks[0]}\n{SECOND} slots={ranks[1]}\n")
+    (folder / "mpich").write_text(f"{FIRST}:{ranks[0]}\n{SECOND}:{ranks[1]}\n")
     return {
         "OMPI_MCA_orte_default_hostfile": str(folder / "openmpi"),
         "OMPI_MCA_plm_rsh_agent": str(agent),
@@ -66,7 +66,7 @@ def settings(folder, enter):
     }
 
 
-def on_first_host(mpi, command):
+def on_first_host(ranks, mpi, *command):
     # The second host lasts until its input is closed.
     keeper = [*NEW_HOST, "sh", "-c", "echo; exec cat"]
     with subprocess.Popen(keeper, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as second:
@@ -83,14 +83,17 @@ def on_first_host(mpi, command):
                 time.sleep(0.05)
         with tempfile.TemporaryDirectory() as folder:
             sim = ["--sim"] if os.environ.get("GANGWAY_TEST_SIM") == "1" else []
-            launch = [sys.executable, LAUNCH, "--mpi", mpi, *sim, "-n", "5", *command]
-            return subprocess.call(launch, env={**os.environ, **settings(Path(folder), enter)})
+            launch = [sys.executable, LAUNCH, "--mpi", mpi, *sim, "-n", str(sum(ranks)), *command]
+            env = {**os.environ, **settings(Path(folder), enter, ranks)}
+            return subprocess.call(launch, env=env)
 
 
 def main():
     # The same process goes on in its new namespaces, and only there changes anything.
     if os.environ.pop("TWO_HOSTS_PROCESS", None) == str(os.getpid()):
-        return on_first_host(sys.argv[1], sys.argv[2:])
+        if sys.argv[1] == "--ranks":
+            return on_first_host([int(n) for n in sys.argv[2].split(",")], *sys.argv[3:])
+        return on_first_host([3, 2], *sys.argv[1:])
     isolate = [*NEW_HOST, "--map-root-user"]
     need(*isolate, "true")
     os.environ["TWO_HOSTS_PROCESS"] = str(os.getpid())
