@@ -78,6 +78,7 @@ void signature_merge(struct signature *all, const struct signature *next)
     }
     all->type = all->type ? all->type : next->type;
     all->committed |= next->committed;
+    all->postpones |= next->postpones;
     all->differs |= next->differs | (all->kind != next->kind) << OPERATION |
                     (all->blocking != next->blocking) << MODE | (all->root != next->root) << ROOT |
                     (next->type && all->type != next->type) << TYPE |

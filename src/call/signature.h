@@ -23,9 +23,10 @@ struct signature {
     int32_t culprit; /* the lowest rank that has failed, if `status` is a failure */
     uint8_t status, kind, op, ballot;
     bool blocking;
-    bool carries;    /* the call's data */
-    bool committed;  /* MPI was given some rank's collective before the ranks had compared */
-    uint8_t differs; /* a bit for each field */
+    bool carries;       /* the call's data */
+    bool committed : 1; /* MPI was given some rank's collective before the ranks had compared */
+    bool postpones : 1; /* some rank has a request that it can't post while it blocks in MPI */
+    uint8_t differs;    /* a bit for each field */
     union {
         _Alignas(16) char data[SIGNATURE_DATA];
         uint64_t balance; /* hashes of the blocks sent, less those expected: 0 over all ranks */

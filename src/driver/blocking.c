@@ -16,13 +16,42 @@ ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
     return GW_OK;
 }
 
-/* Compare with the other ranks, to whom this one brings `status`. */
-static gw_status agree(const struct call *call, gw_status status, bool *same_ballots)
+/*
+ * Some rank is about to block in MPI with a request unposted, which another's stream may be waiting
+ * for. So the ranks meet once more, when none has anything left to wait for but this call.
+ */
+NEVER_INLINE gw_status meet_when_ready(struct communicator *comm, const struct transfer *transfer,
+                                       gw_stream stream)
 {
+    for (unsigned polls = 0; holds_exist();)
+        waiting_idle(&polls);
+    gw_status status = transfer ? blocking_follow(transfer->device, stream) : GW_OK;
+    struct signature signature = signature_of_kind(comm, COLLECTIVE_BARRIER, true, status);
+    if (transfer)
+        watch_call(&transfer->call, "waiting for the other ranks");
+    return agreement_reach(comm, NULL, &signature);
+}
+
+/* `transfer` is null for a meeting. */
+ALWAYS_INLINE gw_status reach(struct communicator *comm, const struct transfer *transfer,
+                              gw_stream stream, struct signature *signature)
+{
+    signature->postpones = waiting_postpones();
+    TRY(agreement_reach(comm, transfer ? &transfer->call : NULL, signature));
+    return UNLIKELY(signature->postpones) && comm->size > 1
+               ? meet_when_ready(comm, transfer, stream)
+               : GW_OK;
+}
+
+/* Compare with the other ranks, to whom this one brings `status`. */
+static gw_status agree(const struct transfer *transfer, gw_stream stream, gw_status status,
+                       bool *same_ballots)
+{
+    const struct call *call = &transfer->call;
     struct signature signature;
     signature_make(call, status, &signature);
     watch_call(call, "waiting for the other ranks");
-    status = agreement_reach(call->comm, call, &signature);
+    status = reach(call->comm, transfer, stream, &signature);
     *same_ballots = !(signature.differs & 1 << BALLOT);
     return status;
 }
@@ -35,7 +64,7 @@ ALWAYS_INLINE gw_status run_in_signature(struct transfer *transfer, gw_stream st
         status = run_whole(transfer, stream);
     if (transfer->agreed)
         return status;
-    return agree(&transfer->call, status == GW_OK ? outcome_close(&transfer->outcome) : status,
+    return agree(transfer, stream, status == GW_OK ? outcome_close(&transfer->outcome) : status,
                  &(bool){0});
 }
 
@@ -68,7 +97,8 @@ static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
  * Each rank first prepares as if all voted as it does. Usually they do, and then one exchange has
  * settled everything. If not, or if something must be set up, they vote and prepare again.
  */
-static gw_status prepare_together(struct transfer *transfer, struct chunks *chunks)
+static gw_status prepare_together(struct transfer *transfer, gw_stream stream,
+                                  struct chunks *chunks)
 {
     struct call *call = &transfer->call;
     int32_t device = transfer->device;
@@ -76,7 +106,8 @@ static gw_status prepare_together(struct transfer *transfer, struct chunks *chun
     if (settings.check) {
         call->ballot = BALLOT_OPEN;
         gw_status status = prepare(transfer, chunks);
-        TRY(agree(call, call->ballot == BALLOT_UNREADY ? GW_OK : status, &same_ballots));
+        TRY(agree(transfer, stream, call->ballot == BALLOT_UNREADY ? GW_OK : status,
+                  &same_ballots));
         if (same_ballots && call->ballot != BALLOT_UNREADY)
             return GW_OK;
         chunks_close(chunks, transfer);
@@ -91,7 +122,7 @@ static gw_status prepare_together(struct transfer *transfer, struct chunks *chun
     communicator_end_mpi(call->comm);
     if (!settings.check || (status == GW_OK && call->protocol->in_signature))
         return status;
-    return agree(call, status, &same_ballots);
+    return agree(transfer, stream, status, &same_ballots);
 }
 
 NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
@@ -99,7 +130,7 @@ NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
     struct chunks chunks;
     LOCK_MPI;
     chunks.are_cut = false;
-    gw_status status = prepare_together(transfer, &chunks);
+    gw_status status = prepare_together(transfer, stream, &chunks);
     if (status == GW_OK)
         status = chunks.are_cut                          ? chunks_run(&chunks, transfer, stream)
                  : transfer->call.protocol->in_signature ? run_in_signature(transfer, stream)
@@ -109,10 +140,10 @@ NEVER_INLINE gw_status run_prepared(struct transfer *transfer, gw_stream stream)
     return GW_OK;
 }
 
-NEVER_INLINE gw_status refuse(const struct call *call, gw_status status)
+NEVER_INLINE gw_status refuse(const struct transfer *transfer, gw_status status)
 {
-    KEEP_MESSAGE(waiting_flush(call->comm));
-    return settings.check ? agree(call, status, &(bool){0}) : status;
+    KEEP_MESSAGE(waiting_before_agreement(transfer->call.comm));
+    return settings.check ? agree(transfer, GW_STREAM_NONE, status, &(bool){0}) : status;
 }
 
 ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status status,
@@ -120,9 +151,9 @@ ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status stat
 {
     struct call *call = &transfer->call;
     if (UNLIKELY(status != GW_OK))
-        return refuse(call, status);
+        return refuse(transfer, status);
     if (!waiting_is_needless())
-        waiting_flush(call->comm);
+        waiting_before_agreement(call->comm);
     call->protocol = votes_on_blocks(call) ? NULL : protocol_if_obvious(call);
     if (!call->protocol)
         return run_prepared(transfer, stream);
@@ -130,7 +161,7 @@ ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status stat
         return run_in_signature(transfer, stream);
     if ((status = transfer_route(transfer)) == GW_OK)
         status = transfer_prepare(transfer);
-    TRY(settings.check ? agree(call, status, &(bool){0}) : status);
+    TRY(settings.check ? agree(transfer, stream, status, &(bool){0}) : status);
     return run_whole(transfer, stream);
 }
 
@@ -163,8 +194,8 @@ gw_status blocking_run(struct transfer *transfer, gw_status described, gw_stream
 gw_status blocking_meet(struct communicator *comm, enum meeting meeting, gw_status status)
 {
     struct signature signature = signature_of_kind(comm, (int)meeting, true, status);
-    KEEP_MESSAGE(waiting_flush(comm));
-    return settings.check ? agreement_reach(comm, NULL, &signature) : status;
+    KEEP_MESSAGE(waiting_before_agreement(comm));
+    return settings.check ? reach(comm, NULL, GW_STREAM_NONE, &signature) : status;
 }
 
 gw_status blocking_follow(int32_t device, gw_stream stream)

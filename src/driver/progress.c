@@ -305,6 +305,15 @@ bool progress_has_unposted(const struct communicator *comm)
     return request != NULL;
 }
 
+bool progress_only_cautious(const struct communicator *comm)
+{
+    LOCK_REQUESTS;
+    const struct request *request = lists[UNPOSTED].first;
+    while (request && request->cautious && request->transfer.call.comm != comm)
+        request = request->next;
+    return !request && !holds_exist();
+}
+
 void progress_drop_caution(const struct communicator *comm, bool others)
 {
     LOCK_REQUESTS;

@@ -84,6 +84,9 @@ bool progress_all_on_streams(void);
 bool progress_holds_back(const struct call *call);
 bool progress_has_unposted(const struct communicator *comm);
 
+/* Whether all that is pending is cautious collectives, on other communicators than `comm`. */
+bool progress_only_cautious(const struct communicator *comm);
+
 /* Let collectives on `comm`, or on all `others`, be posted before the ranks have compared them. */
 void progress_drop_caution(const struct communicator *comm, bool others);
 

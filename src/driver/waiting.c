@@ -1,7 +1,6 @@
 #include "driver/waiting.h"
 
 #include "call/summary.h"
-#include "driver/progress_thread.h"
 
 #include <sched.h>
 #include <time.h>
@@ -56,7 +55,7 @@ void waiting_post_now(const struct communicator *comm)
         waiting_idle(&polls);
 }
 
-void waiting_flush(const struct communicator *comm)
+static void flush(const struct communicator *comm, bool drops_caution)
 {
     watch_step("waiting for earlier requests to reach MPI");
     progress_chores();
@@ -64,11 +63,22 @@ void waiting_flush(const struct communicator *comm)
         waiting_post_all(comm);
     } else {
         /* The other ranks may come to those only after this call. */
-        progress_drop_caution(comm, true);
-        for (unsigned polls = 0; progress_pending();)
+        if (drops_caution)
+            progress_drop_caution(comm, true);
+        for (unsigned polls = 0; progress_pending() && !progress_only_cautious(comm);)
             waiting_idle(&polls);
     }
     watch_step("waiting for the other ranks");
+}
+
+void waiting_flush(const struct communicator *comm)
+{
+    flush(comm, true);
+}
+
+void waiting_before_agreement(const struct communicator *comm)
+{
+    flush(comm, false);
 }
 
 void waiting_catch_up(struct transfer *transfer)

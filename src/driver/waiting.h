@@ -6,6 +6,7 @@
 #define GW_DRIVER_WAITING_H
 
 #include "driver/progress.h"
+#include "driver/progress_thread.h"
 #include "object/watch.h"
 
 /* One poll of a loop that waits: the chores, and in time a yield. Start `polls` at 0. */
@@ -31,6 +32,18 @@ void waiting_post_now(const struct communicator *comm);
  * the held streams, or if the progress thread can do that meanwhile, just post those on `comm`.
  */
 void waiting_flush(const struct communicator *comm);
+
+/*
+ * The same where the ranks go on to compare their calls. Collectives on other communicators that
+ * the ranks have yet to compare stay unposted, since MPI could not take a mismatched one back.
+ */
+void waiting_before_agreement(const struct communicator *comm);
+
+/* Whether that has left any which nothing will post while this thread blocks in MPI. */
+static inline bool waiting_postpones(void)
+{
+    return UNLIKELY(progress_length(UNPOSTED) > 0) && !progress_thread_is_free();
+}
 
 /* Wait until the GPU has done all that a transfer has queued or follows. */
 void waiting_catch_up(struct transfer *transfer);

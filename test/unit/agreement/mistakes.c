@@ -286,3 +286,31 @@ UNIT(started_and_enqueued_runs_match_after_the_protocol_has_changed)
         MUST(gw_release(comm));
     }
 }
+
+UNIT(request_is_compared_first_though_a_blocking_collective_comes_between)
+{
+    for (int way = 0; way < 4; way++) {
+        gw_comm comm = GW_NULL, other = GW_NULL;
+        gw_request request = GW_NULL;
+        check_step("blocking call %d", way);
+        MUST(gw_comm_dup(WORLD, &comm));
+        array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, IS_ODD_ONE ? 10000 : 20000, world_rank);
+        array b =
+            numbers_in(GW_MEMORY_HOST, CONTIGUOUS, way == 2 ? 300000 : 1 + 49 * way, world_rank);
+        barrier();
+        /* The last rank comes to the request only afterwards. */
+        if (!IS_ODD_ONE)
+            MUST(gw_ibcast(&a.view, 0, comm, READY, &request));
+        MUST(gw_allreduce(&b.view, &b.view, GW_MAX, WORLD, NULL));
+        if (way == 3)
+            MUST(gw_comm_dup(WORLD, &other));
+        if (IS_ODD_ONE)
+            MUST(gw_ibcast(&a.view, 0, comm, READY, &request));
+        CHECK_FAILS(gw_wait(&request, NULL), GW_ERR_MISMATCH, "differ in the count");
+        check_still_works(comm);
+        FINISH(&a);
+        FINISH_WITH(&b, world_size - 1);
+        MUST(gw_release(comm));
+        MUST(gw_release(other));
+    }
+}
