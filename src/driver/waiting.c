@@ -1,7 +1,6 @@
 #include "driver/waiting.h"
 
 #include "call/summary.h"
-#include "driver/progress_thread.h"
 
 #include <sched.h>
 #include <time.h>
@@ -48,7 +47,15 @@ void waiting_post_all(const struct communicator *comm)
         waiting_idle(&polls);
 }
 
-void waiting_flush(const struct communicator *comm)
+void waiting_post_now(const struct communicator *comm)
+{
+    progress_chores();
+    progress_drop_caution(comm, !comm);
+    for (unsigned polls = 0; comm ? progress_has_unposted(comm) : progress_length(UNPOSTED) > 0;)
+        waiting_idle(&polls);
+}
+
+static void flush(const struct communicator *comm, bool drops_caution)
 {
     watch_step("waiting for earlier requests to reach MPI");
     progress_chores();
@@ -56,11 +63,22 @@ void waiting_flush(const struct communicator *comm)
         waiting_post_all(comm);
     } else {
         /* The other ranks may come to those only after this call. */
-        progress_drop_caution(comm);
-        for (unsigned polls = 0; progress_pending();)
+        if (drops_caution)
+            progress_drop_caution(comm, true);
+        for (unsigned polls = 0; progress_pending() && !progress_only_cautious(comm);)
             waiting_idle(&polls);
     }
     watch_step("waiting for the other ranks");
+}
+
+void waiting_flush(const struct communicator *comm)
+{
+    flush(comm, true);
+}
+
+void waiting_before_agreement(const struct communicator *comm)
+{
+    flush(comm, false);
 }
 
 void waiting_catch_up(struct transfer *transfer)

@@ -263,3 +263,80 @@ UNIT(comparing_takes_one_exchange_among_the_nodes_and_no_call_of_mpi_within_one)
     }
     MUST(gw_release(node));
 }
+
+UNIT(persistent_collective_that_one_rank_cannot_run_fails_on_all)
+{
+    gw_request both[2];
+    array a[2];
+    for (int i = 0; i < 2; i++) {
+        a[i] = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 50, world_rank);
+        MUST(gw_allreduce_init(&a[i].view, &a[i].view, GW_MAX, WORLD, &both[i]));
+    }
+    gw_envelope envelope = {.size = IS_ODD_ONE ? 1 : sizeof envelope};
+    CHECK_FAILS(gw_run(both[0], READY, &envelope), GW_ERR_ARGUMENT, "envelope");
+    for (int way = 0; way < 4; way++) {
+        gw_request run = both[0];
+        check_step("way %d to run one that is still active", way);
+        MUST(gw_start(both[0], READY));
+        if (!IS_ODD_ONE)
+            MUST(gw_wait(&both[0], NULL));
+        gw_status status = way == 0   ? gw_run(both[0], READY, NULL)
+                           : way == 1 ? gw_start(both[0], READY)
+                           : way == 2 ? gw_enqueue(both[0], NULL, &run)
+                                      : gw_startall(2, both, READY);
+        CHECK_EQ(status == GW_OK ? gw_wait(&run, NULL) : status, GW_ERR_STATE);
+        CHECK_EQ(gw_wait(&both[1], NULL), way == 3 && !IS_ODD_ONE ? GW_ERR_STATE : GW_OK);
+        MUST(gw_wait(&both[0], NULL));
+        check_still_works(WORLD);
+    }
+    for (int i = 0; i < 2; i++) {
+        MUST(gw_release(both[i]));
+        FINISH_WITH(&a[i], i == 0 ? world_size - 1 : world_rank);
+    }
+}
+
+UNIT(started_and_enqueued_runs_match_after_the_protocol_has_changed)
+{
+    for (int to_mpi = 0; to_mpi < 2; to_mpi++) {
+        gw_comm comm = GW_NULL;
+        driver d = new_driver(IS_ODD_ONE ? PERSISTENT_ENQUEUED : PERSISTENT, NULL);
+        array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 2, world_rank);
+        MUST(gw_comm_dup(WORLD, &comm));
+        MUST(gw_comm_set_protocol(comm, to_mpi ? GW_PROTOCOL_AUTO : GW_PROTOCOL_MPI));
+        MUST(gw_allreduce_init(&a.view, &a.view, GW_MAX, comm, &d.persistent));
+        MUST(gw_comm_set_protocol(comm, to_mpi ? GW_PROTOCOL_MPI : GW_PROTOCOL_AUTO));
+        MUST(driver_run(&d));
+        MUST(driver_wait(&d));
+        driver_release(&d);
+        FINISH_WITH(&a, world_size - 1);
+        MUST(gw_release(comm));
+    }
+}
+
+UNIT(request_is_compared_first_though_a_blocking_collective_comes_between)
+{
+    for (int way = 0; way < 4; way++) {
+        gw_comm comm = GW_NULL, other = GW_NULL;
+        gw_request request = GW_NULL;
+        check_step("blocking call %d", way);
+        MUST(gw_comm_dup(WORLD, &comm));
+        array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, IS_ODD_ONE ? 10000 : 20000, world_rank);
+        array b =
+            numbers_in(GW_MEMORY_HOST, CONTIGUOUS, way == 2 ? 300000 : 1 + 49 * way, world_rank);
+        barrier();
+        /* The last rank comes to the request only afterwards. */
+        if (!IS_ODD_ONE)
+            MUST(gw_ibcast(&a.view, 0, comm, READY, &request));
+        MUST(gw_allreduce(&b.view, &b.view, GW_MAX, WORLD, NULL));
+        if (way == 3)
+            MUST(gw_comm_dup(WORLD, &other));
+        if (IS_ODD_ONE)
+            MUST(gw_ibcast(&a.view, 0, comm, READY, &request));
+        CHECK_FAILS(gw_wait(&request, NULL), GW_ERR_MISMATCH, "differ in the count");
+        check_still_works(comm);
+        FINISH(&a);
+        FINISH_WITH(&b, world_size - 1);
+        MUST(gw_release(comm));
+        MUST(gw_release(other));
+    }
+}
