@@ -115,7 +115,8 @@ static inline bool probes_first(const struct transfer *transfer)
         call->operation == &operation_exchange)
         return false;
     return (call->sides[RECV].messages->bytes > GUARD_IS_DEAR_ABOVE && may_be_overrun(transfer)) ||
-           (threads.level == GW_THREAD_MULTIPLE && swap_would_show(call) && !mpi_faults.tells_length);
+           (threads.level == GW_THREAD_MULTIPLE && swap_would_show(call) &&
+            !mpi_faults.tells_length);
 }
 
 static gw_status post(struct transfer *transfer)

@@ -2,9 +2,9 @@
  * Count the calls that a scenario makes, and then make each fail in turn. After each, the same call
  * must work on the same communicator, and Gangway must hold no more than before.
  *
- * A rank that fails once a transfer is under way leaves its peers waiting, as in MPI. So a job of one rank takes
- * every fault, a larger one takes the same fault on all ranks, and where Gangway promises to tell
- * the others it also takes the fault on each rank alone.
+ * A rank that fails once a transfer is under way leaves its peers waiting, as in MPI. So a job of
+ * one rank takes every fault, a larger one takes the same fault on all ranks, and where Gangway
+ * promises to tell the others it also takes the fault on each rank alone.
  */
 #include "programs.h"
 

@@ -54,9 +54,7 @@ is_status(parameter) = Meta.isexpr(parameter, :kw) ? is_status(parameter.args[1]
 parameter_name(parameter) = parameter isa Expr ? parameter_name(parameter.args[1]) : parameter
 
 function mode_method(kind::Symbol, name::Symbol, parameters::Vector, keywords::Vector, body)
-    # The ranks compare no barrier that doesn't block, so nothing would match its refusal.
-    if is_collective(map(parameter_name, [parameters; keywords])) &&
-       name ∉ (:Ibarrier, :Barrier_init, :Barrier_enqueue)
+    if is_collective(map(parameter_name, [parameters; keywords]))
         blocking, given = kind === :blocking, map(parameter_name, parameters)
         sound = blocking && :(stream === nothing && is_sound($name, $(given...)))
         body = :(@inline refusing(comm -> (@inline; $body), comm, $blocking, $sound))

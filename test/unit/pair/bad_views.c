@@ -19,7 +19,7 @@ static gw_request request;
     X(isend, SENT, s, PEER, 0, WORLD, NULL, &request)                                              \
     X(irecv, RECEIVED, r, PEER, 0, WORLD, NULL, &request)                                          \
     X(sendrecv, SENT | RECEIVED, s, PEER, 0, r, PEER, 0, WORLD, NULL, NULL)                        \
-    X(bcast, SENT, s, 0, GW_COMM_SELF, NULL)                                                   \
+    X(bcast, SENT, s, 0, GW_COMM_SELF, NULL)                                                       \
     X(gather, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                        \
     X(gatherv, SENT | RECEIVED, s, r, whole, NULL, 0, GW_COMM_SELF, NULL)                          \
     X(scatter, SENT | RECEIVED, s, r, 0, GW_COMM_SELF, NULL)                                       \
@@ -71,10 +71,10 @@ static void check_refused(const gw_view *bad, int sides, gw_status status, const
             continue;
         check_step("%s", call->name);
         if (call->sides & sides & SENT)
-            CHECK_FAILS(call->run(bad, &good.view), status, call->name, is(call, "bcast") ? "view" : "send", words);
+            CHECK_FAILS(call->run(bad, &good.view), status, call->name,
+                        is(call, "bcast") ? "view" : "send", words);
         if (call->sides & sides & RECEIVED)
-            CHECK_FAILS(call->run(&good.view, bad), status, call->name,
-                        "recv", words);
+            CHECK_FAILS(call->run(&good.view, bad), status, call->name, "recv", words);
     }
     FINISH(&good);
 }

@@ -112,7 +112,8 @@ UNIT(unequal_counts_in_a_large_call_fail_on_every_rank)
     array one = my_numbers(CONTIGUOUS, 1000 + extra);
     array all = blank(STEPPED, world_size * one.count);
     CHECK_FAILS(gw_bcast(&one.view, 0, chunked, READY), GW_ERR_MISMATCH, "4000", "4048");
-    CHECK_FAILS(gw_allgather(&one.view, &all.view, chunked, READY), GW_ERR_MISMATCH, "1000", "1012");
+    CHECK_FAILS(gw_allgather(&one.view, &all.view, chunked, READY), GW_ERR_MISMATCH, "1000",
+                "1012");
     FINISH(&one);
     FINISH(&all);
 

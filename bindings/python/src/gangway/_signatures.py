@@ -60,8 +60,7 @@ def sendrecv(
     return *sending, target, peer(source, "source"), wanted_tag(recvtag, "recvtag"), comm._argument
 
 
-# The ranks compare no barrier that doesn't block, so nothing would match its refusal.
-@rule(_rules.unchecked, is_collective=False)
+@rule(_rules.unchecked)
 def barrier(comm: Communicator, use: Pass) -> Arguments:
     return (comm._argument,)
 
