@@ -174,6 +174,8 @@ static gw_status attempt(trial t, call_mode mode, bool borrows)
     driver d = new_driver(mode, mode_is_enqueued(mode) ? NULL : READY);
     gw_status status = borrows ? GW_OK : wrap(&t.send);
     status = borrows || status ? status : wrap(&t.recv);
+    if (status && t.kind != SENDRECV) /* a rank that borrows its views does make the call */
+        status = gw_comm_refuse(WORLD, mode == BLOCKING, status, NULL);
     status = status ? status : call(&t, &d);
     status = status ? status : driver_wait(&d);
     driver_release(&d);
