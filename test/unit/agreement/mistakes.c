@@ -30,7 +30,7 @@ static bool on_new_then_used(int round, gw_comm *comm)
 }
 
 #define ON_EACH(comm)                                                                              \
-    for (gw_comm comm = GW_NULL, round = 0; on_new_then_used((int)round, &comm); round++)
+    for (gw_comm comm = GW_NULL, round = 0; on_new_then_used((int)round, &(comm)); round++)
 
 UNIT(counts_that_differ_write_nothing)
 {
