@@ -8,10 +8,16 @@
 #include "protocol/agreement.h"
 #include "protocol/choose.h"
 
-ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
+ALWAYS_INLINE gw_status begin(struct transfer *transfer, gw_stream stream)
 {
     transfer->may_block = stream != GW_STREAM_NONE && progress_blocking() == BLOCK_ANYWHERE;
-    TRY(transfer_start(transfer, stream, NULL));
+    return transfer_start(transfer, stream, NULL);
+}
+
+ALWAYS_INLINE gw_status run_whole(struct transfer *transfer, gw_stream stream)
+{
+    if (transfer->step == STEP_IDLE)
+        TRY(begin(transfer, stream));
     waiting_carry(transfer, stream, STEP_ENDED);
     return GW_OK;
 }
@@ -73,8 +79,11 @@ static inline bool votes_on_blocks(const struct call *call)
     return operation_shape(call->operation) >= SHAPE_VARIED && blocks_want_vote(call);
 }
 
-/* All that can fail on one rank alone: choose the protocol, routes and chunks, and take scratch. */
-static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
+/*
+ * All that can fail on one rank alone: choose the protocol, routes and chunks, take scratch, and
+ * begin, unless that would already communicate.
+ */
+static gw_status prepare(struct transfer *transfer, gw_stream stream, struct chunks *chunks)
 {
     struct call *call = &transfer->call;
     if (votes_on_blocks(call)) {
@@ -90,7 +99,9 @@ static gw_status prepare(struct transfer *transfer, struct chunks *chunks)
     if (status == GW_OK)
         status = transfer_claim(transfer);
     TRY(chunks_open(chunks, transfer, status));
-    return chunks->are_cut ? GW_OK : transfer_prepare(transfer);
+    if (chunks->are_cut || call->protocol->in_signature)
+        return GW_OK;
+    return transfer_runs_on_stream(transfer) ? transfer_prepare(transfer) : begin(transfer, stream);
 }
 
 /*
@@ -105,7 +116,7 @@ static gw_status prepare_together(struct transfer *transfer, gw_stream stream,
     bool same_ballots = false;
     if (settings.check) {
         call->ballot = BALLOT_OPEN;
-        gw_status status = prepare(transfer, chunks);
+        gw_status status = prepare(transfer, stream, chunks);
         TRY(agree(transfer, stream, call->ballot == BALLOT_UNREADY ? GW_OK : status,
                   &same_ballots));
         if (same_ballots && call->ballot != BALLOT_UNREADY)
@@ -118,7 +129,7 @@ static gw_status prepare_together(struct transfer *transfer, gw_stream stream,
     }
     watch_step("waiting for the other ranks");
     communicator_begin_mpi(call->comm);
-    gw_status status = prepare(transfer, chunks);
+    gw_status status = prepare(transfer, stream, chunks);
     communicator_end_mpi(call->comm);
     if (!settings.check || (status == GW_OK && call->protocol->in_signature))
         return status;
@@ -160,7 +171,7 @@ ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status stat
     if (call->protocol->in_signature)
         return run_in_signature(transfer, stream);
     if ((status = transfer_route(transfer)) == GW_OK)
-        status = transfer_prepare(transfer);
+        status = begin(transfer, stream);
     TRY(settings.check ? agree(transfer, stream, status, &(bool){0}) : status);
     return run_whole(transfer, stream);
 }

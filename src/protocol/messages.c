@@ -186,8 +186,11 @@ NEVER_INLINE gw_status probe_and_post(struct transfer *transfer, bool wait)
     mpi_handle matched = 0;
     bool found = false;
     transfer->receive_due = false;
-    TRY(mpi_check(
-        mpi->probe(own->peer, own->tag, call->comm->native, wait, &found, &matched, envelope)));
+    if (mpi->probe(own->peer, own->tag, call->comm->native, wait, &found, &matched, envelope) !=
+        0) {
+        transfer->receive_fits = false; /* the sender needs some receive, so take the guards */
+        return post_receives(transfer);
+    }
     if ((transfer->receive_due = !found))
         return GW_OK;
     if (envelope->bytes <= own->bytes) {

@@ -12,7 +12,7 @@ static int shape(mpi_handle comm, int32_t *rank, int32_t *size, bool *inter)
 static int made(int code, const MPI_Comm *comm, mpi_handle *handle)
 {
     *handle = (mpi_handle)*comm;
-    return code;
+    return handlers_may_swallow ? errors_recall(code) : code;
 }
 
 static int duplicate(mpi_handle comm, mpi_handle *copy)

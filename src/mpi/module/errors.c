@@ -6,6 +6,8 @@
 
 static MPI_Errhandler stand_in;
 static bool (*returns_here)(void);
+static _Thread_local int heard;
+_Atomic bool handlers_may_swallow;
 
 /*
  * Stands in for the fatal handler. Another thread may meet it meanwhile, and a copy that one makes
@@ -15,8 +17,10 @@ static bool (*returns_here)(void);
 static void end_unless_ours(MPI_Comm *comm, int *code, ...)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
-    if (returns_here())
+    if (returns_here()) {
+        heard = *code;
         return;
+    }
     MPI_Error_string(*code, text, &(int){0});
     fprintf(stderr, "Fatal error in a call to MPI (MPI_ERRORS_ARE_FATAL): %s\n", text);
     fflush(NULL);
@@ -25,6 +29,13 @@ static void end_unless_ours(MPI_Comm *comm, int *code, ...)
 #endif
     (void)comm;
     _exit(1);
+}
+
+int errors_recall(int code)
+{
+    code = code == MPI_SUCCESS ? heard : code;
+    heard = MPI_SUCCESS;
+    return code;
 }
 
 static bool is_fatal(MPI_Errhandler handler)
@@ -42,6 +53,12 @@ static int errors_catch(mpi_handle comm, bool (*ours)(void), mpi_handle *handler
     MPI_Errhandler current = MPI_ERRHANDLER_NULL;
     TRY_MPI(MPI_Comm_get_errhandler(COMM(comm), &current));
     *handler = (mpi_handle)current;
+#if !defined(OPEN_MPI) || defined(STANDARD_ABI)
+    if (ours) {
+        handlers_may_swallow = true;
+        heard = MPI_SUCCESS;
+    }
+#endif
     if (ours ? !is_fatal(current) : current == MPI_ERRORS_RETURN)
         return MPI_SUCCESS;
     if (ours && !stand_in) {

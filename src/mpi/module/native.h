@@ -88,6 +88,13 @@ void shapes_free(void);
 
 /* Each fills in its part of the table. */
 void export_communicators(struct mpi_module *module);
+/*
+ * Once a handler other than MPI_ERRORS_RETURN has returned, MPICH 5 reports success. This says that
+ * Gangway's calls may meet one. errors_recall gives the code that Gangway's own has just heard.
+ */
+extern _Atomic bool handlers_may_swallow;
+int errors_recall(int code);
+
 void export_errors(struct mpi_module *module);
 void export_messages(struct mpi_module *module);
 void export_collectives(struct mpi_module *module);

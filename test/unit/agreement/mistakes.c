@@ -30,7 +30,7 @@ static bool on_new_then_used(int round, gw_comm *comm)
 }
 
 #define ON_EACH(comm)                                                                              \
-    for (gw_comm comm = GW_NULL, round = 0; on_new_then_used((int)round, &comm); round++)
+    for (gw_comm comm = GW_NULL, round = 0; on_new_then_used((int)round, &(comm)); round++)
 
 UNIT(counts_that_differ_write_nothing)
 {
@@ -124,6 +124,23 @@ UNIT(want_of_memory_on_one_rank_is_an_error_on_all)
                 MUST(gw_free(GW_MEMORY_DEVICE, ballast[--held]));
             FINISH(&a);
         }
+}
+
+UNIT(stream_that_fails_on_one_rank_is_an_error_on_all)
+{
+    NEED_SIM();
+    gw_stream stream = new_stream();
+    for (int64_t count = 2; count <= 200000; count *= 300)
+        ON_EACH(comm)
+        {
+            array a = numbers_in(GW_MEMORY_DEVICE, STEPPED, count, world_rank);
+            if (IS_ODD_ONE)
+                sim.fail_call("hipEventRecord", 1, 0);
+            CHECK_FAILS(gw_scan(&a.view, &a.view, GW_SUM, comm, stream), GW_ERR_DEVICE, "on rank");
+            sim.cancel_failures();
+            FINISH(&a);
+        }
+    MUST(gw_stream_destroy(stream));
 }
 
 UNIT(block_that_is_too_thin_on_one_rank_fails_the_halo_plan_on_all)
