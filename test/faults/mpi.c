@@ -16,10 +16,9 @@ enum { AN_ERROR = 16 }; /* MPI_ERR_OTHER in Open MPI, and MPI_ERR_INTERN in MPIC
 
 typedef enum manner {
     PLAIN,
-    TAKES,    /* a resource, unless it fails */
-    GIVES,    /* one back, even if it fails: a request that ends in an error has ended */
-    TESTS,    /* likewise, but only once its flag is set */
-    TESTS_ALL /* of one request */
+    TAKES, /* a resource, unless it fails */
+    GIVES, /* one back, even if it fails: a request that ends in an error has ended */
+    TESTS  /* likewise, but only once its flag is set */
 } manner;
 
 typedef struct wrapper {
@@ -50,7 +49,7 @@ static int pass_on(wrapper *w, SLOTS)
         inject_leave_mpi();
     if (w->manner == TAKES && code == 0)
         held[w->resource]++;
-    if (w->manner == GIVES || (w->manner >= TESTS && *(int *)(w->manner == TESTS ? b : c))) {
+    if (w->manner == GIVES || (w->manner == TESTS && *(int *)b)) {
         held[w->resource]--;
         return inject_strikes(w->number) ? AN_ERROR : code;
     }
@@ -96,8 +95,6 @@ BOTH(Scan, Iscan)
 BOTH(Exscan, Iexscan)
 WRAP(Wait, GIVES, MPI_REQUESTS)
 WRAP(Test, TESTS, MPI_REQUESTS)
-WRAP(Waitall, GIVES, MPI_REQUESTS)
-WRAP(Testall, TESTS_ALL, MPI_REQUESTS)
 WRAP(Request_free, GIVES, MPI_REQUESTS)
 CALL(Sendrecv)
 CALL(Probe)

@@ -16,7 +16,7 @@ def fails_alike(kind, reason, call, *arguments, shared=None, **keywords):
     """Rank 0 keeps its own exception, rank 1 is told why, and the next call is right."""
     name = getattr(call, "__name__", "")
     if name.startswith("I") or name.endswith(("_init", "_enqueue")):
-        shared = "refused on rank 0"
+        shared = "on rank 0"
     with raises(kind, reason) if wrong else raises(MPI.Exception, shared or reason):
         request = call(*arguments, **keywords)
         if isinstance(request, MPI.Prequest):

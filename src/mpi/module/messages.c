@@ -126,23 +126,15 @@ static void read_status(const MPI_Status *status, gw_envelope *envelope)
     envelope->bytes = bytes_of(status);
 }
 
-/* The calls for several requests leave the code in the status, whatever a handler does. */
-NEVER_INLINE int complete_as_several(MPI_Request *request, bool wait, int *done, MPI_Status *status)
-{
-    int code = wait ? MPI_Waitall(1, request, status) : MPI_Testall(1, request, done, status);
-    return *done && status->MPI_ERROR != MPI_SUCCESS ? status->MPI_ERROR : code;
-}
-
 static int complete(mpi_handle *request, bool wait, bool may_be_cancelled, gw_envelope *envelope)
 {
     MPI_Request native = (MPI_Request)*request;
     MPI_Status status = {0};
     int done = 1;
     int cancelled = 0;
-    int code = UNLIKELY(handlers_may_swallow) && envelope
-                   ? complete_as_several(&native, wait, &done, &status)
-               : wait ? MPI_Wait(&native, &status)
-                      : MPI_Test(&native, &done, &status);
+    int code = wait ? MPI_Wait(&native, &status) : MPI_Test(&native, &done, &status);
+    if (UNLIKELY(handlers_may_swallow))
+        code = errors_recall(code);
     if (code == MPI_SUCCESS && !done)
         return code;
     *request = (mpi_handle)MPI_REQUEST_NULL;
