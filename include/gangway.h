@@ -359,6 +359,9 @@ gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol);
  * Since 1.1. For a binding that finds fault with its own arguments to a collective, gw_halo_init
  * included: call this in its place, so that the other ranks fail too instead of waiting. `blocking`
  * is 0 for the other three modes. Returns `status`, which must be a failure, with `message`.
+ *
+ * In place of gw_start, gw_run or gw_enqueue, pass the persistent request as `comm`. No rank is
+ * told unless it is a collective.
  */
 gw_status gw_comm_refuse(gw_comm comm, int32_t blocking, gw_status status, const char *message);
 
@@ -898,7 +901,7 @@ gw_status gw_start(gw_request persistent, gw_stream stream);
  */
 gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope);
 
-/** Start each in turn. After a failure, those before it have been started. */
+/** Start each in turn. After a failure, those before it have been started, and the rest refused. */
 gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream stream);
 
 /**

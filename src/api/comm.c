@@ -151,7 +151,8 @@ gw_status gw_comm_refuse(gw_comm comm, int32_t blocking, gw_status status, const
         status = fail(GW_ERR_ARGUMENT, "gw_comm_refuse: status is %d, which is no failure", status);
     else
         status_set_message("%s", message ? message : status_name(status));
-    return drive_refusal(comm, blocking, status);
+    return handle_kind(comm) == HANDLE_REQUEST ? drive_refused_run(comm, blocking, status)
+                                               : drive_refusal(comm, blocking, status);
 }
 
 static gw_status compare(struct communicator *on, gw_comm handle, int32_t *relation)

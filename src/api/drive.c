@@ -68,7 +68,7 @@ ALWAYS_INLINE gw_status launch(struct request *fresh, gw_status described, struc
     return status;
 }
 
-gw_status drive_refusal_on(struct communicator *comm, bool blocking, gw_status status)
+static gw_status refuse_on(struct communicator *comm, bool blocking, gw_status status)
 {
     if (blocking)
         return blocking_meet(comm, MEETING_PLAN, status);
@@ -83,8 +83,24 @@ gw_status drive_refusal(gw_comm handle, bool blocking, gw_status status)
     KEEP_MESSAGE(is_valid = life_check() == GW_OK && communicator_acquire(handle, &comm) == GW_OK);
     if (!is_valid)
         return status;
-    status = drive_refusal_on(comm, blocking, status);
+    status = refuse_on(comm, blocking, status);
     communicator_drop(comm);
+    return status;
+}
+
+gw_status drive_refused_run(gw_request handle, bool blocking, gw_status status)
+{
+    struct request *request = NULL;
+    bool is_valid = false;
+    KEEP_MESSAGE(is_valid =
+                     life_check() == GW_OK &&
+                     handle_acquire(&request_table, handle, "request", (void **)&request) == GW_OK);
+    if (!is_valid)
+        return status;
+    const struct call *call = &request->transfer.call;
+    if (request->mode == MODE_PERSISTENT && operation_is_collective(call->operation))
+        status = refuse_on(call->comm, blocking, status);
+    handle_drop(&request->slot);
     return status;
 }
 
@@ -152,7 +168,11 @@ gw_status drive_copy(const char *name, const struct call *call, struct request *
                      gw_stream stream, gw_request *request)
 {
     struct request *fresh = NULL;
-    TRY(open_request(name, MODE_ENQUEUED, call->operation, request, &fresh));
+    gw_status status = open_request(name, MODE_ENQUEUED, call->operation, request, &fresh);
+    if (UNLIKELY(status != GW_OK))
+        return original && operation_is_collective(call->operation)
+                   ? refuse_on(call->comm, false, status)
+                   : status;
     struct call *copy = &fresh->transfer.call;
     call_borrow(copy, call, fresh->room, COUNT_OF(fresh->room));
     copy->name = name;

@@ -16,7 +16,9 @@ gw_status drive_request(const char *name, enum mode mode, const struct arguments
 
 /* In place of a collective that has failed with `status`: tell the other ranks, and return it. */
 gw_status drive_refusal(gw_comm comm, bool blocking, gw_status status);
-gw_status drive_refusal_on(struct communicator *comm, bool blocking, gw_status status);
+
+/* Likewise for a run of a persistent request, if that is a collective. */
+gw_status drive_refused_run(gw_request persistent, bool blocking, gw_status status);
 
 /* A kind of plan. */
 struct planner {

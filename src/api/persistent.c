@@ -23,24 +23,17 @@ static gw_status seize(gw_request handle, struct request **request)
     return status;
 }
 
-/* In place of a run that has failed with `status`: if it is a collective, tell the other ranks. */
+/* Tell the other ranks, but keep this rank's own account of the failure. */
 static void refuse(gw_request handle, bool blocking, gw_status status)
 {
-    struct request *request = NULL;
-    if (life_check() != GW_OK ||
-        handle_acquire(&request_table, handle, "request", (void **)&request) != GW_OK)
-        return;
-    const struct call *call = &request->transfer.call;
-    if (request->mode == MODE_PERSISTENT && operation_is_collective(call->operation))
-        drive_refusal_on(call->comm, blocking, status);
-    handle_drop(&request->slot);
+    KEEP_MESSAGE(drive_refused_run(handle, blocking, status));
 }
 
 static gw_status seize_to_run(gw_request handle, bool blocking, struct request **request)
 {
     gw_status status = seize(handle, request);
     if (UNLIKELY(status != GW_OK))
-        KEEP_MESSAGE(refuse(handle, blocking, status));
+        refuse(handle, blocking, status);
     return status;
 }
 
@@ -76,7 +69,7 @@ gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream str
         if (status != GW_OK) {
             status_add_context("persistent[%" PRId64 "]", i);
             while (++i < count)
-                KEEP_MESSAGE(refuse(persistent[i], false, status));
+                refuse(persistent[i], false, status);
             return RESULT(status);
         }
     }

@@ -11,22 +11,40 @@ static gw_request *read_requests(Call *call, const char *name, const Descriptor 
     return list;
 }
 
+/*
+ * Read the stream for a run of each of `list`, and return whether the call may go on. If not, the
+ * other ranks of the collectives among them are told.
+ */
+ALWAYS_INLINE bool may_run(Call *call, const gw_request *list, int64_t count, bool blocking,
+                           const Descriptor *stream)
+{
+    if (stream)
+        call->stream = call_stream(call, stream);
+    for (int64_t i = 0; call->status != GW_OK && list && i < count; i++) {
+        call->comm = list[i];
+        call_refuse(call, blocking);
+    }
+    return call->status == GW_OK;
+}
+
 void gwf2_start(const gw_request *persistent, TRAILING)
 {
     Call call;
-    call_begin(&call, "gw_start", NULL, stream);
+    call_begin(&call, "gw_start", NULL, NULL);
     call_watch(&call, persistent, 1);
-    RUN(&call, gw_start(*persistent, call.stream));
+    if (may_run(&call, persistent, 1, false, stream))
+        RUN(&call, gw_start(*persistent, call.stream));
     call_end(&call, stat, errmsg);
 }
 
 void gwf2_run(const gw_request *persistent, gw_envelope *envelope, TRAILING)
 {
     Call call;
-    call_begin(&call, "gw_run", NULL, stream);
+    call_begin(&call, "gw_run", NULL, NULL);
     call_watch(&call, persistent, 1);
     sized(envelope);
-    RUN(&call, gw_run(*persistent, call.stream, envelope));
+    if (may_run(&call, persistent, 1, true, stream))
+        RUN(&call, gw_run(*persistent, call.stream, envelope));
     envelope_to_fortran(envelope);
     call_end(&call, stat, errmsg);
 }
@@ -34,19 +52,21 @@ void gwf2_run(const gw_request *persistent, gw_envelope *envelope, TRAILING)
 void gwf2_startall(const Descriptor *persistent, TRAILING)
 {
     Call call;
-    call_begin(&call, "gw_startall", NULL, stream);
+    call_begin(&call, "gw_startall", NULL, NULL);
     const gw_request *list = read_requests(&call, "persistent", persistent);
-    RUN(&call, gw_startall(descriptor_length(persistent), list, call.stream));
+    if (may_run(&call, list, descriptor_length(persistent), false, stream))
+        RUN(&call, gw_startall(descriptor_length(persistent), list, call.stream));
     call_end(&call, stat, errmsg);
 }
 
 void gwf2_enqueue(const gw_request *persistent, const Descriptor *stream, gw_request *request, STAT)
 {
     Call call;
-    call_begin(&call, "gw_enqueue", NULL, stream);
+    call_begin(&call, "gw_enqueue", NULL, NULL);
     call_watch(&call, persistent, 1);
     call_set_mode(&call, MODE_ENQUEUED, request);
-    RUN(&call, gw_enqueue(*persistent, call.stream, request));
+    if (may_run(&call, persistent, 1, false, stream))
+        RUN(&call, gw_enqueue(*persistent, call.stream, request));
     call_end(&call, stat, errmsg);
 }
 

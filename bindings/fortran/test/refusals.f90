@@ -12,6 +12,8 @@ program refusals
     call report("so does a bad field of a halo")
     call modes()
     call report("no rank waits for one that was refused in another mode")
+    call runs()
+    call report("nor for one whose run of a persistent collective was refused")
     call finish()
 
 contains
@@ -63,6 +65,30 @@ contains
             call gw_release(request)
             call gw_release(comm)
         end do
+    end subroutine
+
+    subroutine runs()
+        integer, target, asynchronous, save :: a = 1, b
+        type(gw_request) :: both(2), run
+        integer :: way, stream
+        stream = int(one(1, 0))
+        call gw_allreduce_init(a, b, GW_SUM, WORLD, both(1))
+        call gw_barrier_init(WORLD, both(2))
+        do way = 1, 4
+            run = GW_REQUEST_NULL
+            if (way == 1) call gw_run(both(1), stat=stat, stream=stream)
+            if (way == 2) call gw_start(both(1), stat, stream=stream)
+            if (way == 3) call gw_startall(both, stat, stream=stream)
+            if (way == 4) call gw_enqueue(both(1), stream, run, stat)
+            if (stat == GW_OK) call gw_wait(run, stat=stat)
+            if (stat == GW_OK) call gw_waitall(both, stat=stat)
+            call check(stat == GW_ERR_ARGUMENT)
+            call gw_start(both(1))
+            call gw_wait(both(1))
+            call check(b == ranks)
+        end do
+        call gw_release(both(1))
+        call gw_release(both(2))
     end subroutine
 
     subroutine others()

@@ -14,16 +14,32 @@ end
     the request is $(isnull(request) ? "null or has been freed" : "not persistent"); make one with \
     a call such as Send_init or Halo_init"""))
 
+handle(call::Issuing{<:AbstractRequest}) = request_handle(call.comm)
+
+"Check the `stream` of a run, and the request that it fills in. A collective's peers hear of a fault."
+@inline function check_run(persistent::AbstractRequest, blocking::Bool, stream, request = nothing)
+    stream === nothing && request === nothing && return nothing
+    try
+        stream_pointer(stream)
+        request === nothing || check_unused(request)
+    catch err
+        refuse(persistent, blocking, err)
+        rethrow()
+    end
+    return nothing
+end
+
 """
     Start(request; stream)
 
 Run a persistent request or a plan as a nonblocking call. Wait for it before starting it again.
 """
 Start(request::AbstractRequest; stream = nothing) =
-    start_after(request, prepare_start(request, stream))
+    start_after(request, prepare_start(request, false, stream))
 
 "Ready a persistent request for its next run, and return the stream for that."
-@inline function prepare_start(request::AbstractRequest, stream)
+@inline function prepare_start(request::AbstractRequest, blocking::Bool, stream)
+    check_run(request, blocking, stream)
     collect_owners()
     holders = memories(request)
     report_to!(binding(request).keeper, request)
@@ -38,8 +54,16 @@ end
 end
 
 "`Startall(requests; stream)` starts each in turn. After a failure, those before it are active."
-Startall(requests::Requests; stream = nothing) =
-    foreach(request -> Start(request; stream), requests)
+function Startall(requests::Requests; stream = nothing)
+    for (i, request) in enumerate(requests)
+        try
+            Start(request; stream)
+        catch err
+            foreach(later -> refuse(later, false, err), Iterators.drop(requests, i))
+            rethrow()
+        end
+    end
+end
 
 """
     Run(request, [status]; stream)
@@ -48,7 +72,7 @@ Run a persistent request or a plan as a blocking call. A collective then matches
 """
 @inline function Run(request::AbstractRequest, status::StatusArgument = nothing; stream = nothing)
     slot = status_slot(status)
-    run_after(request, prepare_start(request, stream), status === nothing ? nothing : slot)
+    run_after(request, prepare_start(request, true, stream), status === nothing ? nothing : slot)
     return with_status(status, slot)
 end
 
@@ -71,6 +95,7 @@ Queue a run of a persistent request or a plan on the stream, like a kernel. It s
 it can be enqueued again, rebound or freed at once. `request` is filled in for this run.
 """
 function Enqueue(persistent::AbstractRequest, request::OptionalRequest = nothing; stream = nothing)
+    check_run(persistent, false, stream, request)
     mode = Enqueued(stream, request)
     open_request(mode, nothing)
     holders = memories(persistent)

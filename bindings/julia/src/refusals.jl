@@ -40,7 +40,7 @@ behalf of all ranks.
     end
 end
 
-@noinline function refuse(comm::Comm, blocking::Bool, @nospecialize(err))
+@noinline function refuse(comm, blocking::Bool, @nospecialize(err))
     status = err isa GangwayError ? err.code :
              err isa OutOfMemoryError ? GW_ERR_NO_MEMORY : GW_ERR_ARGUMENT
     text = err isa GangwayError ? err.message : err isa ArgumentError ? err.msg :

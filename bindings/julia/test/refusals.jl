@@ -65,6 +65,20 @@ test("so does every kind of refusal") do
     fails_alike(wrong -> MPI.Neighbor_alltoall(wrong ? IN_PLACE : [1], ring), "can't work in place")
 end
 
+test("so does every way to run a persistent collective") do
+    total = [0]
+    both = [MPI.Allreduce_init([rank + 1], total, +, world), MPI.Barrier_init(world)]
+    stream(wrong) = wrong ? 1 : nothing
+    shared = "refused on rank 0"
+    fails_alike(wrong -> MPI.Run(both[1]; stream = stream(wrong)), "must be a HIPStream")
+    fails_alike(wrong -> (MPI.Start(both[1]; stream = stream(wrong)); MPI.Wait(both[1])), "must be a HIPStream"; shared)
+    fails_alike(wrong -> (MPI.Startall(both; stream = stream(wrong)); MPI.Waitall(both)), "must be a HIPStream"; shared)
+    fails_alike(wrong -> MPI.Wait(MPI.Enqueue(both[1], wrong ? MPI.REQUEST_NULL : MPI.Request())), "REQUEST_NULL"; shared)
+    MPI.Start(both[1])
+    MPI.Wait(both[1])
+    @check total == [3]
+end
+
 test("a refusal by the library is not repeated") do
     fails_alike(wrong -> MPI.Allreduce!([1], view(zeros(Int, 4), 1:2:(wrong ? 3 : 1)), +, world), "GW_ERR_MISMATCH", MPI.GangwayError)
 end

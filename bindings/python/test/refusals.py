@@ -65,6 +65,28 @@ def test_every_kind_of_refusal():
     fails_alike(MPI.Exception, "MISMATCH", comm.Allreduce, a, b if wrong else a.copy())
 
 
+def test_every_way_to_run_a_persistent_collective():
+    mine, total = np.array(rank + 1), np.array(0)
+    first, second = comm.Allreduce_init(mine, total), comm.Barrier_init()
+    stream = "a" if wrong else None
+
+    def start_both():
+        MPI.Prequest.Startall([first, second], stream=stream)
+        MPI.Request.Waitall([first, second])
+
+    def start():
+        first.Start(stream=stream)
+        first.Wait()
+
+    fails_alike(TypeError, "stream", first.Run, stream=stream)
+    fails_alike(TypeError, "tatus", first.Run, 1 if wrong else None)
+    for call in (start, start_both, lambda: first.Enqueue(stream=stream)):
+        fails_alike(TypeError, "stream", call, shared="on rank 0")
+    first.Start()
+    first.Wait()
+    assert total == 3
+
+
 def test_a_halo_plan_is_refused_as_a_blocking_collective_is():
     grid = comm.Create_cart([2])
     width = (1, 1) if wrong else 1

@@ -7,7 +7,7 @@ from ctypes import byref, c_int32
 from typing import Any, Iterator
 
 from . import _abi, _arguments
-from ._library import Error, check, library, output
+from ._library import check, library, output, refuse
 from ._unique import Unique
 
 lib = library()
@@ -84,13 +84,7 @@ class Communicator(Unique):
         return indegree.value, outdegree.value, bool(weighted.value)
 
     def _refuse(self, blocking: bool, error: Exception) -> None:
-        """In place of a collective, so that the other ranks fail too, and don't wait for it."""
-        if isinstance(error, Error) and error._is_shared:
-            return
-        status = _abi.ERR_NO_MEMORY if isinstance(error, MemoryError) else _abi.ERR_ARGUMENT
-        status = error.error_code if isinstance(error, Error) else status
-        text = f"{type(error).__name__}: {error}".encode(errors="replace")
-        lib.gw_comm_refuse(self._argument, int(blocking), status, text)
+        refuse(self._argument, blocking, error)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:

@@ -106,6 +106,16 @@ def failure(status: int) -> Error:
     return error
 
 
+def refuse(handle: object, blocking: bool, error: Exception) -> None:
+    """In place of a collective, so that the other ranks fail too, and don't wait for it."""
+    if isinstance(error, Error) and error._is_shared:
+        return
+    status = _abi.ERR_NO_MEMORY if isinstance(error, MemoryError) else _abi.ERR_ARGUMENT
+    status = error.error_code if isinstance(error, Error) else status
+    text = f"{type(error).__name__}: {error}".encode(errors="replace")
+    library().gw_comm_refuse(handle, int(blocking), status, text)
+
+
 def check(status: int) -> None:
     if status:
         raise failure(status)

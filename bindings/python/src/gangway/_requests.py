@@ -8,7 +8,7 @@ from typing import Any, Literal, Sequence
 from . import _abi, _arguments, _owners, _specs
 from ._arguments import NO_STREAM, VIEW_SIZE, int64, pointer
 from ._constants import UNDEFINED
-from ._library import check, failure, library
+from ._library import check, failure, library, refuse
 from ._loans import Loans, stream_after
 from ._rules import one_type
 from ._status import Status, envelope_of
@@ -130,7 +130,11 @@ class Prequest(Request):
 
     def Start(self, *, stream: Stream | None = None) -> None:
         """Run it as a nonblocking call."""
-        after = NO_STREAM if stream is None and not self._on_gpu else self._after(stream)
+        try:
+            after = NO_STREAM if stream is None and not self._on_gpu else self._after(stream)
+        except Exception as error:
+            refuse(self._argument, False, error)
+            raise
         code = _start(self._argument, after)
         if code:
             raise failure(code)
@@ -143,17 +147,28 @@ class Prequest(Request):
 
     def Run(self, status: Status | None = None, *, stream: Stream | None = None) -> None:
         """Run it as a blocking call. If it is collective, it matches only blocking calls."""
-        after = NO_STREAM if stream is None and not self._on_gpu else self._after(stream)
-        code = _run(self._argument, after, None if status is None else envelope_of(status))
+        try:
+            after = NO_STREAM if stream is None and not self._on_gpu else self._after(stream)
+            envelope = None if status is None else envelope_of(status)
+        except Exception as error:
+            refuse(self._argument, True, error)
+            raise
+        code = _run(self._argument, after, envelope)
         if code:
             raise failure(code)
 
     def Enqueue(self, *, stream: Stream | None = None) -> Request:
         """Run it as an enqueued call. It can be enqueued again, rebound or freed at once."""
-        loans = Loans(stream)
+        loans = Loans(None)
         loans.views += self._on_gpu
         with loans:
-            return enqueue(loans.queue(), lib.gw_enqueue, self._argument)
+            try:
+                loans.follow(stream)
+                queue = loans.queue()
+            except Exception as error:
+                refuse(self._argument, False, error)
+                raise
+            return enqueue(queue, lib.gw_enqueue, self._argument)
 
     def Rebind(self, *swaps: tuple[object, object]) -> None:
         """For each `(old, new)`, use `new` in place of `old`. They need one type and layout."""
@@ -182,11 +197,18 @@ class Prequest(Request):
 
     @classmethod
     def Startall(cls, requests: Sequence[Prequest], *, stream: Stream | None = None) -> None:
-        for request in requests:
-            if not isinstance(request, Prequest):
-                raise TypeError(f"Startall takes persistent requests, not {type(request)}")
-        for request in requests:
-            request.Start(stream=stream)
+        remaining = iter(requests)
+        try:
+            for request in requests:
+                if not isinstance(request, Prequest):
+                    raise TypeError(f"Startall takes persistent requests, not {type(request)}")
+            for request in remaining:
+                request.Start(stream=stream)
+        except Exception as error:
+            for request in remaining:
+                if isinstance(request, Prequest):
+                    refuse(request._argument, False, error)
+            raise
 
 
 REQUEST_NULL = Request()
