@@ -57,7 +57,7 @@ static void acquire(gw_handle handle)
 {
     struct record *record = open_record(handle);
     void *object = NULL;
-    REQUIRE(handle_is_live(&table, handle) == (record != NULL));
+    REQUIRE((handle_peek(&table, handle) != NULL) == (record != NULL));
     REQUIRE(handle_acquire(&table, handle, "it", &object) == (record ? GW_OK : GW_ERR_HANDLE));
     REQUIRE(object == (record ? record->object : NULL));
     if (record)
