@@ -1,6 +1,7 @@
 #include "driver/waiting.h"
 
 #include "call/summary.h"
+#include "driver/bell.h"
 
 #include <sched.h>
 #include <time.h>
@@ -38,7 +39,11 @@ void waiting_spin(unsigned *polls)
 bool waiting_allows_spin(void)
 {
     progress_chores();
-    return progress_all_on_streams() || (progress_thread_start() && !holds_are_forbidden());
+    if (progress_all_on_streams())
+        return true;
+    bool has_thread = progress_thread_start();
+    bell_ring(); /* it may not have been woken for those in flight */
+    return has_thread && !holds_are_forbidden();
 }
 
 void waiting_post_all(const struct communicator *comm)

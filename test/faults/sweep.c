@@ -99,6 +99,20 @@ static void sweep(const scenario *s, call_mode mode)
         printf("# %d faults, %lld errors\n", faults, (long long)errors);
 }
 
+/* A call on an idle stream takes no event, so the pool could else grow at any time. */
+static void fill_the_pool_of_events(void)
+{
+    gw_request requests[8];
+    gw_stream stream = NULL;
+    MUST(gw_stream_create(&stream));
+    sim.stream_hold(stream);
+    for (int i = 0; i < LENGTH(requests); i++)
+        MUST(gw_ibarrier(GW_COMM_SELF, stream, &requests[i]));
+    sim.stream_release(stream);
+    MUST(gw_waitall(LENGTH(requests), requests, NULL, 0));
+    MUST(gw_stream_destroy(stream));
+}
+
 int sweep_main(int argc, char **argv)
 {
     world_start();
@@ -106,6 +120,7 @@ int sweep_main(int argc, char **argv)
     /* The world's first collective sets it up. */
     for (int i = 0; i < WARMING_CALLS; i++)
         barrier();
+    fill_the_pool_of_events();
     for (const scenario *s = scenarios; s < scenarios + scenario_count; s++)
         for (call_mode mode = 0; mode < MODES; mode++)
             if (trial_is_possible(s, mode) && begin_if_chosen(s, mode, argc, argv)) {

@@ -16,6 +16,6 @@ $(SIM)/hip$1/hsa/libhsa-runtime64.so.1: $(HSA_OBJECTS) $(SIM)/hip$1/libamdhip64.
 endef
 $(foreach version,$(SIM_VERSIONS),$(eval $(call hsa_face,$(version))))
 
-ifneq ($(wildcard /usr/include/hsa/hsa_ext_amd.h),)
+ifneq ($(shell $(CC) $(CPPFLAGS) -E -include hsa/hsa_ext_amd.h -xc /dev/null >/dev/null 2>&1 && echo yes),)
 ALL += $(HSA_FACES)
 endif

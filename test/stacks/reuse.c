@@ -30,7 +30,7 @@ static void send_from_a_reused_address(gw_memory memory)
     }
     bool copied = memory == GW_MEMORY_POOL && !says("route.p2p.pool", "direct");
     if (says("mpi.library", "MPICH"))
-        check_routes_were(GW_ROUTE_STAGED, GW_ROUTE_STAGED);
+        check_routes_were(GW_ROUTE_STAGED, GW_ROUTE_DIRECT);
     else
         check_routes_were(copied ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT, GW_ROUTE_DIRECT);
     MUST(gw_configure("route", NULL));
