@@ -4,10 +4,10 @@
  * others.
  *
  *     python3 test/unit/nodes/two_hosts.py --ranks 1,1 openmpi build/test/bench/skew-openmpi
- * [ROUNDS]
  *
- * Each round times a batch of calls in both ways, with the same work before each call. A row gives
- * the median microseconds for a call and its work, and the quartiles of the rounds' ratios.
+ * An argument is the number of rounds. Each round times a batch of calls in both ways, with the
+ * same work before each call. A row gives the median microseconds for a call and its work, and the
+ * quartiles of the rounds' ratios.
  */
 #include <gangway.h>
 #include <mpi.h>
