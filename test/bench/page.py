@@ -82,8 +82,8 @@ def timed_sections(runs: list[Run]) -> dict[str, str]:
     def cells(row: Row) -> list[str]:
         return [cell(row, run) for run in runs]
 
-    def ratios(speedup: bool) -> str:
-        rows = [row for row in rows_of("times") if row.speedup == speedup]
+    def ratios(name: str, speedup: bool) -> str:
+        rows = [row for row in rows_of(name) if row.speedup == speedup]
         lines = ([r.work, r.baseline, target_text(r), *cells(r)] for r in rows)
         return table(["Work", "Baseline", "Target", *titles], lines)
 
@@ -96,8 +96,9 @@ def timed_sections(runs: list[Run]) -> dict[str, str]:
 
     return {
         "conditions": conditions(runs),
-        "costs": ratios(speedup=False),
-        "gains": ratios(speedup=True),
+        "step": ratios("step", speedup=False),
+        "costs": ratios("times", speedup=False),
+        "gains": ratios("times", speedup=True),
         "guards": table(["Guard", *titles], ([r.work, *cells(r)] for r in rows_of("guards"))),
         "protocols": table(
             ["Operation", "MPI", *map(spelt, BLOCKS)],
@@ -145,4 +146,5 @@ def rewrite(page: Path, runs: list[Run], rows: list[Row]) -> None:
         text = f"{text[: found.start()]}{begin}\n\n{content}\n\n{end}{text[found.end() :]}"
     page.write_text(text, encoding="utf-8")
     if timed:
-        page.with_suffix(".svg").write_text(plot.draw(rows_of("times"), timed), encoding="utf-8")
+        picture = plot.draw(rows_of("step") + rows_of("times"), timed)
+        page.with_suffix(".svg").write_text(picture, encoding="utf-8")

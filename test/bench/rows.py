@@ -79,17 +79,37 @@ def faster(times: float) -> Target:
     return Target(times, speedup=True)
 
 
+def in_step(name: str, work: str, baseline: str, most: float) -> Row:
+    """A row of the table "A time step"."""
+    return Row(name, work, baseline, Target(most), "step")
+
+
+def reductions() -> Iterator[Row]:
+    small, plain = "8-byte allreduce", "MPI_Allreduce"
+    yield in_step("c/barrier/world", "Barrier", "MPI_Barrier", 0.7)
+    yield in_step("c/small-allreduce/world", f"{small}, sum", plain, 0.7)
+    yield in_step("c/small-allreduce/dup", f"{small}, sum, on a duplicate", plain, 0.7)
+    yield in_step("c/small-min/world", f"{small}, min", plain, 0.7)
+    yield in_step("fortran/allreduce", f"{small}, Fortran", "mpi_f08", 0.7)
+    yield in_step("julia/allreduce/ccall", f"{small}, Julia", "ccall", 0.7)
+    yield in_step("julia/allreduce/MPI.jl", f"{small}, Julia", "MPI.jl", 0.7)
+    yield in_step("c/small-iallreduce/world", "8-byte iallreduce and wait", "the same in MPI", 1)
+    for size, most in (("4K", 0.6), ("64K", 0.25), ("1M", 0.3), ("16M", 0.3)):
+        yield in_step(f"c/allreduce/{size}", f"{spelt(size)} allreduce", plain, most)
+
+
 def small_calls() -> Iterator[Row]:
     for size, words, most in (("8", "8-byte", 1.4), ("4K", "4 KiB", 1.15)):
         work = f"{words} irecv, isend and waitall, C"
         yield Row(f"c/small-requests/{size}", work, "the same in MPI", Target(most))
-    for call, most in zip(CALLS, (1.25, 1.15)):
-        work, plain = f"8-byte {call}", f"MPI_{call.capitalize()}"
-        yield Row(f"c/small-{call}/world", f"{work}, C", plain, Target(most))
-        yield Row(f"c/small-{call}/dup", f"{work}, C, on a duplicate", plain, Target(most))
-        yield Row(f"fortran/{call}", f"{work}, Fortran", "mpi_f08", Target(1.10))
-        yield Row(f"julia/{call}/ccall", f"{work}, Julia", "ccall", Target(1.20))
-        yield Row(f"julia/{call}/MPI.jl", f"{work}, Julia", "MPI.jl", Target(1.0))
+    work = "8-byte sendrecv"
+    yield Row("c/small-sendrecv/world", f"{work}, C", "MPI_Sendrecv", Target(1.25))
+    yield Row("c/small-sendrecv/dup", f"{work}, C, on a duplicate", "MPI_Sendrecv", Target(1.25))
+    yield Row("fortran/sendrecv", f"{work}, Fortran", "mpi_f08", Target(1.10))
+    yield Row("julia/sendrecv/ccall", f"{work}, Julia", "ccall", Target(1.20))
+    yield Row("julia/sendrecv/MPI.jl", f"{work}, Julia", "MPI.jl", Target(1.0))
+    for call in CALLS:
+        work = f"8-byte {call}"
         yield Row(f"python/{call}/persistent", f"{work}, Python, persistent", "mpi4py", Target(1.0))
         yield Row(f"python/{call}/start-wait", f"{work}, Python, Start and Wait", "mpi4py", None)
         yield Row(f"python/{call}/plain", f"{work}, Python", "mpi4py", None)
@@ -102,10 +122,9 @@ def large_calls() -> Iterator[Row]:
     for axis in "xyz":
         yield Row(f"c/face/{axis}", f"{axis} face of 128³ f64", "subarray, or a loop", faster(1))
     yield Row("c/halo/64", "Halo plan, 3 fields of 64³", "subarrays", faster(1.5))
-    for family, where, times in (("allreduce", "", 1.7), ("heap-allreduce", ", in the heap", 2.8)):
-        for size in ("1M", "16M"):
-            work = f"f64 allreduce, {spelt(size)}{where}"
-            yield Row(f"c/{family}/{size}", work, "MPI_Allreduce", faster(times))
+    for size in ("1M", "16M"):
+        work = f"f64 allreduce, {spelt(size)}, in the heap"
+        yield Row(f"c/heap-allreduce/{size}", work, "MPI_Allreduce", faster(2.8))
     for half in ("f16", "bf16"):
         yield Row(f"c/{half}/1M", f"{half} allreduce, 1 MiB", "widen, reduce, narrow", faster(3))
 
@@ -174,6 +193,7 @@ def without_targets() -> Iterator[Row]:
 
 
 ROWS = (
+    *reductions(),
     *small_calls(),
     *large_calls(),
     *others(),

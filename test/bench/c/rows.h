@@ -4,6 +4,9 @@
 
 #define FAMILIES(X)                                                                                \
     X("small-sendrecv", small_sendrecv)                                                            \
+    X("barrier", barrier)                                                                          \
+    X("small-min", small_min)                                                                      \
+    X("small-iallreduce", small_iallreduce)                                                        \
     X("small-allreduce", small_allreduce)                                                          \
     X("small-requests", small_requests)                                                            \
     X("contiguous", contiguous)                                                                    \

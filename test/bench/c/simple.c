@@ -4,41 +4,6 @@
 
 #include <string.h>
 
-static void on_communicator(const char *which, contest c)
-{
-    vectors v = vectors_new(sizeof(double));
-    bool duplicate = strcmp(which, "dup") == 0;
-    if (duplicate) {
-        MUST(gw_comm_dup(GW_COMM_WORLD, &v.comm));
-        MPI_Comm_dup(MPI_COMM_WORLD, &v.mpi_comm);
-    } else if (strcmp(which, "world") != 0) {
-        die("the communicator must be world or dup");
-    }
-    c.sides[0].work = c.sides[1].work = &v;
-    measure(&c);
-    if (duplicate) {
-        MUST(gw_release(v.comm));
-        MPI_Comm_free(&v.mpi_comm);
-    }
-    vectors_free(&v);
-}
-
-void row_small_sendrecv(const char *communicator)
-{
-    on_communicator(communicator, (contest){spoil_vectors,
-                                            holds_peers_data,
-                                            {{"gangway", sendrecv_by_gangway, NULL, 0},
-                                             {"mpi", sendrecv_by_mpi, NULL, 0}}});
-}
-
-void row_small_allreduce(const char *communicator)
-{
-    on_communicator(communicator, (contest){spoil_vectors,
-                                            holds_sum,
-                                            {{"gangway", allreduce_by_gangway, NULL, 0},
-                                             {"mpi", allreduce_by_mpi, NULL, 0}}});
-}
-
 void row_small_requests(const char *size)
 {
     vectors v = vectors_new(parse_size(size));
