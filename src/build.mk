@@ -12,7 +12,7 @@ CORE_FLAGS = -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -I$(BUILD)/gen -fPIC -pthrea
 CORE_FOLDERS   := api base call device driver heap layout mpi object onesided pipeline plan protocol reduce
 CORE_SOURCES   := $(wildcard $(addsuffix /*.c,$(addprefix src/,$(CORE_FOLDERS))))
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-CORE_SOURCES   := $(filter-out src/reduce/loops_avx%,$(CORE_SOURCES))
+CORE_SOURCES   := $(filter-out src/reduce/loops_avx% src/layout/tiles_avx%,$(CORE_SOURCES))
 endif
 CORE_OBJECTS   := $(CORE_SOURCES:%.c=$(BUILD)/obj/%.o)
 MODULE_SOURCES := $(filter-out %/link.c,$(wildcard src/mpi/module/*.c))
@@ -26,11 +26,13 @@ $(BUILD)/obj/src/reduce/loops_%.o: CORE_FLAGS += -O3 -funroll-loops -fno-fast-ma
                                                  -fno-trapping-math
 $(BUILD)/obj/src/reduce/loops_avx2.o: CORE_FLAGS += -mavx2 -mf16c
 $(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx512dq -mavx512vl
+$(BUILD)/obj/src/layout/tiles_avx2.o: CORE_FLAGS += -mavx2
 
 -include $(CORE_OBJECTS:.o=.d)
 
 # A kernel is embedded as the bytes of its source, after the headers that it shares with the host.
-$(BUILD)/gen/pack_source.inc: src/device/word.h src/layout/segment.h src/layout/pack.hip
+$(BUILD)/gen/pack_source.inc: src/device/word.h \
+                              $(addprefix src/layout/,segment.h segment_tiles.h pack.hip)
 $(BUILD)/gen/fold_source.inc: src/reduce/scalar.h src/reduce/fold_job.h src/reduce/fold.hip
 $(BUILD)/gen/heap_source.inc: include/gangway_device.h src/device/word.h \
                               $(addprefix src/heap/,header.h jobs.h heap.hip)

@@ -20,6 +20,22 @@ struct pieces {
     int64_t bytes;
 };
 
+/* A copy from one piece to another of as many bytes, with no wire. Both are on the GPU, or neither.
+ */
+struct shortcut {
+    struct piece to, from;
+};
+
+struct shortcut_list {
+    struct shortcut *items;
+    int32_t count;
+};
+
+static inline bool shortcut_on_gpu(const struct shortcut *shortcut)
+{
+    return memory_on_gpu(shortcut->to.layout->memory);
+}
+
 /*
  * Visit the pieces that are on the GPU, or those that are not. Start `cursor` at 0. Empty pieces
  * are skipped, and neighbours that continue each other come as one.
@@ -40,30 +56,61 @@ static inline char *pieces_contiguous(const struct pieces *pieces)
 /* Move the pieces that are in host or pinned memory. */
 void pack_host(const struct pieces *pieces, char *wire, enum direction direction);
 
-/* Copy between two layouts of the same shape there, with no wire in between. */
-void pack_host_across(const struct layout *to, const struct layout *from);
+/* Take a shortcut there. The two shapes may differ. */
+void pack_host_shortcut(struct shortcut copy);
+
+/* The same for two whole layouts. */
+static inline void pack_host_across(const struct layout *to, const struct layout *from)
+{
+    pack_host_shortcut((struct shortcut){{to, 0, to->bytes, 0}, {from, 0, to->bytes, 0}});
+}
+
+/* The work of one launch: those of the pieces and of the shortcuts that are on the GPU. */
+struct pack_job {
+    const struct pieces *pieces;
+    char *wire;
+    enum direction direction;
+    struct shortcut_list shortcuts;
+    /*
+     * Null, or how many bytes of the wire to unpack at most. The GPU reads that from pinned memory
+     * when the work runs, and takes no shortcut if it is 0. Needs the kernel.
+     */
+    const int64_t *limit;
+};
 
 /*
- * Queue the move of the pieces that are on the GPU, with one launch. Their device must be current.
- * `table` serves pieces that are too many for the kernel's arguments. The caller uses it again, or
- * releases it, only when the work has run.
+ * Queue a job, whose device must be current. `table` serves pieces that are too many for the
+ * kernel's arguments. The caller uses it again, or releases it, only when the work has run.
  */
-gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
-                      gw_stream stream, struct table_user *table);
+gw_status pack_job_queue(const struct pack_job *job, gw_stream stream, struct table_user *table);
 
-/*
- * Unpack in the same way, but no more than the first `*limit` bytes of the wire. The GPU reads that
- * from pinned memory when the work runs. Needs the kernel.
- */
-gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
-                              gw_stream stream, struct table_user *table);
+/* Do now whatever that would have to compile or allocate. The wire need not be known. */
+gw_status pack_job_prepare(const struct pack_job *job, struct table_user *table);
 
-/* Do now whatever pack_device would have to compile or allocate for these pieces. */
-gw_status pack_prepare(const struct pieces *pieces, struct table_user *table);
+/* The same for jobs that have only pieces. */
+static inline gw_status pack_device(const struct pieces *pieces, char *wire,
+                                    enum direction direction, gw_stream stream,
+                                    struct table_user *table)
+{
+    return pack_job_queue(&(struct pack_job){pieces, wire, .direction = direction}, stream, table);
+}
+
+static inline gw_status pack_device_limited(const struct pieces *pieces, char *wire,
+                                            const int64_t *limit, gw_stream stream,
+                                            struct table_user *table)
+{
+    return pack_job_queue(&(struct pack_job){pieces, wire, UNPACK, .limit = limit}, stream, table);
+}
+
+static inline gw_status pack_prepare(const struct pieces *pieces, struct table_user *table)
+{
+    return pack_job_prepare(&(struct pack_job){.pieces = pieces}, table);
+}
 
 /* What pack_device falls back to without a kernel: the same for one piece, by 2D copies. */
 gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
                          gw_stream stream);
+gw_status pack_shortcut_by_copies(struct shortcut copy, gw_stream stream);
 
 /* Queue a copy of `bytes` towards the wire or away from it. */
 gw_status pack_copy(char *memory, char *wire, int64_t bytes, enum direction direction,

@@ -1,5 +1,6 @@
 /* Packing on a device that has no kernel: as few 2D copies as the strides allow. */
 #include "device/device.h"
+#include "layout/box.h"
 #include "layout/walk.h"
 
 gw_status pack_copy(char *memory, char *wire, int64_t bytes, enum direction direction,
@@ -69,4 +70,30 @@ gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction d
         walk.left -= rows * pitch;
         walk_step(&walk, 1, rows);
     }
+}
+
+/* The longest axis that a 2D copy can follow at both ends, or -1. */
+static int32_t best_to_follow(const struct box *box)
+{
+    int32_t best = -1;
+    for (int32_t i = 0; i < box->axes; i++)
+        if (can_follow(box->axis[i].to, box->run) && can_follow(box->axis[i].from, box->run) &&
+            (best < 0 || box->axis[i].extent > box->axis[best].extent))
+            best = i;
+    return best;
+}
+
+gw_status pack_shortcut_by_copies(struct shortcut copy, gw_stream stream)
+{
+    int64_t index[BOX_AXES];
+    for (struct box box; box_take(&copy, &box);) {
+        struct box_axis row = box_remove(&box, best_to_follow(&box));
+        box_start(&box, index);
+        do
+            TRY(row.extent > 1
+                    ? gpu->copy_2d(box.to, row.to, box.from, row.from, box.run, row.extent, stream)
+                    : gpu->copy(box.to, box.from, box.run, stream));
+        while (box_step(&box, index));
+    }
+    return GW_OK;
 }

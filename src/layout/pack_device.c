@@ -18,18 +18,30 @@ bool pack_has_kernel(int32_t device)
 /* What the GPU has to move. */
 struct census {
     int count;
-    int64_t table_bytes;
-    const struct layout *layout; /* of one of the pieces */
+    bool strided;
+    int64_t table_bytes, shortcut_bytes; /* the second is part of the first */
+    const struct layout *layout;         /* of one of the pieces */
 };
 
-static struct census take_census(const struct pieces *pieces)
+static struct census take_census(const struct pack_job *job)
 {
     struct census census = {0};
     struct piece piece;
-    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece); census.count++) {
+    for (int32_t cursor = 0; pieces_next(job->pieces, true, &cursor, &piece); census.count++) {
         census.table_bytes += pack_table_room(piece.layout);
         census.layout = piece.layout;
+        census.strided |= piece.layout->axes > 0;
     }
+    for (int32_t i = 0; i < job->shortcuts.count; i++) {
+        const struct shortcut *copy = &job->shortcuts.items[i];
+        if (!shortcut_on_gpu(copy))
+            continue;
+        census.count++;
+        census.shortcut_bytes += pack_table_shortcut_room(copy);
+        census.layout = copy->to.layout;
+        census.strided |= copy->to.layout->axes > 0 || copy->from.layout->axes > 0;
+    }
+    census.table_bytes += census.shortcut_bytes;
     return census;
 }
 
@@ -44,7 +56,7 @@ static gw_status reserve(const struct pieces *pieces, const struct census *censu
 {
     if (!is_large(census))
         return GW_OK;
-    int64_t bytes = 0;
+    int64_t bytes = census->shortcut_bytes;
     for (int32_t i = 0; i < pieces->count; i++)
         bytes += pack_table_room(pieces->items[i].layout);
     if (bytes > UINT32_MAX)
@@ -52,62 +64,48 @@ static gw_status reserve(const struct pieces *pieces, const struct census *censu
     return table_reserve(table, census->layout->device, bytes);
 }
 
-struct job {
-    char *wire;
-    int unpack;
-    const int64_t *limit;
-};
-
-static gw_status launch(void *function, const struct pieces *pieces, struct census census,
-                        struct job job, gw_stream stream, struct table_user *table)
+static gw_status launch(void *function, struct pack_job job, struct census census, gw_stream stream,
+                        struct table_user *table)
 {
-    TRY(reserve(pieces, &census, table));
+    TRY(reserve(job.pieces, &census, table));
     _Alignas(struct small_table) char small[sizeof(struct small_table)] = {0};
     const char *large = NULL;
+    int unpack = job.direction == UNPACK;
     uint32_t blocks =
-        pack_table_write(pieces, census.count, job.wire, job.limit ? LIMITED_BLOCKS : KERNEL_BLOCKS,
+        pack_table_write(&job, census.count, job.limit ? LIMITED_BLOCKS : KERNEL_BLOCKS,
                          is_large(&census) ? table->draft->data : small);
     if (is_large(&census))
         TRY(table_publish(table, census.table_bytes, stream, &large));
-    void *arguments[] = {&large, &census.count, &job.unpack, &job.wire, &job.limit, small};
+    void *arguments[] = {&large, &census.count, &unpack, &job.wire, &job.limit, small};
     return gpu->launch(function, (struct launch_shape){blocks, 1, PACK_THREADS}, arguments, stream);
 }
 
 /* The kernel, unless there is none or one plain copy does the job. */
-static void *function_for(const struct census *census)
+static void *function_for(const struct pack_job *job, const struct census *census)
 {
-    bool plain = census->count == 0 || (census->count == 1 && census->layout->axes == 0);
+    bool plain = census->count == 0 || (census->count == 1 && !census->strided && !job->limit);
     return plain ? NULL : kernel_function(&kernel, census->layout->device);
 }
 
-gw_status pack_prepare(const struct pieces *pieces, struct table_user *table)
+gw_status pack_job_prepare(const struct pack_job *job, struct table_user *table)
 {
-    struct census census = take_census(pieces);
-    return function_for(&census) ? reserve(pieces, &census, table) : GW_OK;
+    struct census census = take_census(job);
+    return function_for(job, &census) ? reserve(job->pieces, &census, table) : GW_OK;
 }
 
-gw_status pack_device(const struct pieces *pieces, char *wire, enum direction direction,
-                      gw_stream stream, struct table_user *table)
+gw_status pack_job_queue(const struct pack_job *job, gw_stream stream, struct table_user *table)
 {
-    struct census census = take_census(pieces);
-    void *function = function_for(&census);
+    struct census census = take_census(job);
+    void *function = function_for(job, &census);
     if (function)
-        return launch(function, pieces, census, (struct job){wire, direction == UNPACK, NULL},
-                      stream, table);
-    struct piece piece;
-    for (int32_t cursor = 0; pieces_next(pieces, true, &cursor, &piece);)
-        TRY(pack_by_copies(&piece, wire, direction, stream));
-    return GW_OK;
-}
-
-gw_status pack_device_limited(const struct pieces *pieces, char *wire, const int64_t *limit,
-                              gw_stream stream, struct table_user *table)
-{
-    struct census census = take_census(pieces);
-    if (census.count == 0)
-        return GW_OK;
-    void *function = kernel_function(&kernel, census.layout->device);
-    if (!function)
+        return launch(function, *job, census, stream, table);
+    if (job->limit && census.count > 0)
         return fail(GW_ERR_UNSUPPORTED, "the pack kernel is not available");
-    return launch(function, pieces, census, (struct job){wire, true, limit}, stream, table);
+    struct piece piece;
+    for (int32_t cursor = 0; pieces_next(job->pieces, true, &cursor, &piece);)
+        TRY(pack_by_copies(&piece, job->wire, job->direction, stream));
+    for (int32_t i = 0; i < job->shortcuts.count; i++)
+        if (shortcut_on_gpu(&job->shortcuts.items[i]))
+            TRY(pack_shortcut_by_copies(job->shortcuts.items[i], stream));
+    return GW_OK;
 }

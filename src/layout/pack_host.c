@@ -1,9 +1,13 @@
+#include "layout/tiles.h"
 #include "layout/walk.h"
 
 #include <string.h>
 
 #define NARROW      32   /* bytes of a run, up to which a copy is bound by the memory's latency */
 #define WORTH_TWINS 4096 /* bytes of a piece */
+#define WORTH_TILES 512  /* bytes of a piece */
+#define FEW_BOXES   8    /* beyond these, the shapes of a shortcut are taken not to fit */
+#define RELAY_BYTES 16384
 #define MOST_SINGLE 16
 #define AHEAD       2048 /* bytes of the wire that are asked for before they are written */
 
@@ -98,21 +102,64 @@ static void copy_row(struct end to, struct end from, int64_t width, int64_t runs
     }
 }
 
+/* Without tiles, its inner loop is along the axis on which `to` is densest. */
+static void copy_box(struct box *box)
+{
+    int64_t index[BOX_AXES];
+    if (box->axes > 1 && box->run <= LONGEST_TILED_RUN && tiles_copy(box))
+        return;
+    struct box_axis row = box_remove(box, box->axes > 1 ? box_densest(box, true) : box->axes - 1);
+    box_start(box, index);
+    do
+        copy_row((struct end){box->to, row.to, 0}, (struct end){box->from, row.from, 0}, box->run,
+                 row.extent, false);
+    while (box_step(box, index));
+}
+
+/* Bytes that lie together from `address` on. */
+static struct layout dense(char *address, int64_t bytes)
+{
+    return layout_of_run(&(struct region){.base = address, .bytes = bytes}, 0, bytes);
+}
+
+/* Copy between a piece and as many bytes that lie together. */
+static void move_in_boxes(const struct piece *piece, char *wire, enum direction direction)
+{
+    struct layout packed = dense(wire, piece->bytes);
+    struct piece all = {&packed, 0, piece->bytes, 0};
+    struct shortcut copy =
+        direction == PACK ? (struct shortcut){all, *piece} : (struct shortcut){*piece, all};
+    for (struct box box; box_take(&copy, &box);)
+        copy_box(&box);
+}
+
+ALWAYS_INLINE void move_row(struct row row, const struct piece *piece, const struct piece *twin,
+                            char *wire, enum direction direction)
+{
+    struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
+    struct end packed = {wire + row.at, row.width, twin->at - piece->at};
+    if (direction == PACK)
+        copy_row(packed, memory, row.width, row.runs, piece->bytes > AHEAD);
+    else
+        copy_row(memory, packed, row.width, row.runs, false);
+}
+
 /* `twin` may be `piece` itself, for none. */
 static void move(const struct piece *piece, const struct piece *twin, char *wire,
                  enum direction direction)
 {
     struct walk walk;
     struct row row;
-    walk_start(&walk, piece);
-    while (walk_next(&walk, &row)) {
-        struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
-        struct end packed = {wire + row.at, row.width, twin->at - piece->at};
-        if (direction == PACK)
-            copy_row(packed, memory, row.width, row.runs, piece->bytes > AHEAD);
-        else
-            copy_row(memory, packed, row.width, row.runs, false);
+    const struct layout *layout = piece->layout;
+    if (layout->axes == 1 && piece->bytes == layout->bytes) {
+        move_row((struct row){layout->origin, piece->at, layout->run, layout->axis->extent,
+                              layout->axis->stride},
+                 piece, twin, wire, direction);
+        return;
     }
+    walk_start(&walk, piece);
+    while (walk_next(&walk, &row))
+        move_row(row, piece, twin, wire, direction);
 }
 
 static bool may_have_twin(const struct piece *piece)
@@ -136,6 +183,11 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
     int singles = 0;
     struct piece piece;
     for (int32_t cursor = 0; pieces_next(pieces, false, &cursor, &piece);) {
+        if (piece.layout->axes > 1 && piece.bytes >= WORTH_TILES &&
+            layout_permuted_axis(piece.layout)) {
+            move_in_boxes(&piece, wire + piece.at, direction);
+            continue;
+        }
         int i = may_have_twin(&piece) ? 0 : MOST_SINGLE;
         while (i < singles && !are_twins(single[i].layout, piece.layout))
             i++;
@@ -152,14 +204,66 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
         move(&single[i], &single[i], wire, direction);
 }
 
-void pack_host_across(const struct layout *to, const struct layout *from)
+/* A shortcut between shapes that have no large box in common, one of which is permuted. */
+struct relay {
+    struct piece other;
+    enum direction direction; /* for the permuted end */
+    char *zero;               /* its boxes' `to` counts the bytes of `other` from here */
+};
+
+/* Each of a tile's rows is a stretch of the other end, wherever that end's own rows break. */
+static void relay_tile(const struct box *tile, const void *context)
 {
-    struct walk walks[2];
-    struct row out;
-    struct row in;
-    walk_start(&walks[0], &(struct piece){to, 0, to->bytes, 0});
-    walk_start(&walks[1], &(struct piece){from, 0, from->bytes, 0});
-    while (walk_next(&walks[0], &out) && walk_next(&walks[1], &in))
-        copy_row((struct end){out.memory, out.stride, 0}, (struct end){in.memory, in.stride, 0},
-                 in.width, in.runs, false);
+    const struct relay *relay = context;
+    _Alignas(CACHE_LINE) char room[RELAY_BYTES];
+    int64_t index[BOX_AXES];
+    struct box rows = *tile;
+    struct box held = *tile;
+    bool reads = relay->direction == PACK;
+    held.to = reads ? room : tile->from;
+    held.from = reads ? tile->from : room;
+    for (int64_t i = 0, stride = tile->run; i < tile->axes; stride *= tile->axis[i++].extent) {
+        held.axis[i].to = reads ? stride : tile->axis[i].from;
+        held.axis[i].from = reads ? tile->axis[i].from : stride;
+    }
+    if (reads)
+        copy_box(&held);
+    int64_t width = tile->run * box_remove(&rows, tile->axes > 0 ? 0 : -1).extent;
+    char *row = room;
+    box_start(&rows, index);
+    do {
+        struct piece stretch = {relay->other.layout, relay->other.first + (rows.to - relay->zero),
+                                width, 0};
+        move(&stretch, &stretch, row, reads ? UNPACK : PACK);
+        row += width;
+    } while (box_step(&rows, index));
+    if (!reads)
+        copy_box(&held);
+}
+
+static void relay(struct piece permuted, struct piece other, enum direction direction)
+{
+    struct layout places = dense(other.layout->origin, other.bytes);
+    struct shortcut copy = {{&places, 0, other.bytes, 0}, permuted};
+    for (struct box box; box_take(&copy, &box);)
+        tiles_visit(&box, RELAY_BYTES, relay_tile,
+                    &(struct relay){other, direction, places.origin});
+}
+
+void pack_host_shortcut(struct shortcut copy)
+{
+    struct box box;
+    for (int boxes = 1; box_take(&copy, &box); boxes++) {
+        copy_box(&box);
+        if (boxes != FEW_BOXES || copy.to.bytes < WORTH_TILES)
+            continue;
+        if (layout_permuted_axis(copy.from.layout)) {
+            relay(copy.from, copy.to, PACK);
+            return;
+        }
+        if (layout_permuted_axis(copy.to.layout)) {
+            relay(copy.to, copy.from, UNPACK);
+            return;
+        }
+    }
 }

@@ -5,14 +5,15 @@
 #include "layout/pack.h"
 #include "layout/segment.h"
 
-/* The bytes that a piece of `layout` adds to a table. */
+/* The most bytes that a piece of `layout`, or a shortcut, adds to a table. */
 int64_t pack_table_room(const struct layout *layout);
+int64_t pack_table_shortcut_room(const struct shortcut *copy);
 
 /*
- * Describe the `count` pieces that are on the GPU, and return how many blocks the grid has. Each
- * piece gets its part of `most_blocks`, rounded up, but no block that would have nothing to move.
+ * Describe the `count` pieces and shortcuts that are on the GPU, and return how many blocks the
+ * grid has. Each gets its part of `most_blocks`, rounded up, but no block that would have nothing
+ * to move.
  */
-uint32_t pack_table_write(const struct pieces *pieces, int count, const char *wire,
-                          int64_t most_blocks, char *table);
+uint32_t pack_table_write(const struct pack_job *job, int count, int64_t most_blocks, char *table);
 
 #endif

@@ -2,6 +2,8 @@
  * The pack kernel's table. Compiled as C for the host and as HIP for the GPU.
  *
  * A table is an entry for each piece, and then the pieces' segments, each followed by its axes.
+ * After those come its tiles if it is tiled, and then the other end's segment and axes if it has
+ * one.
  */
 #ifndef GW_LAYOUT_SEGMENT_H
 #define GW_LAYOUT_SEGMENT_H
@@ -20,7 +22,14 @@ struct segment {
     int word;               /* bytes that one thread moves at a time: 1, 2, 4, 8 or 16 */
     int axes;
     unsigned blocks;
-    int wide; /* the layout has 2^31 words or more */
+    int form;
+};
+
+enum {
+    SEGMENT_WIDE = 1,   /* the layout has 2^31 words or more */
+    SEGMENT_TILED = 2,  /* see segment_tiles.h */
+    SEGMENT_ACROSS = 4, /* its other end is a second layout, and not the wire */
+    SEGMENT_WRITTEN = 8 /* by that other end */
 };
 
 /*

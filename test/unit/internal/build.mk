@@ -3,7 +3,7 @@
 INTERNAL       := $(CTEST)/internal
 INTERNAL_HERE  := test/unit/internal
 INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache claims closures fold handles kernels layouts loops \
-                                           nvrtc pack pack_launch settings)
+                                           nvrtc pack pack_launch settings tiles)
 
 # An archive, so that each program gets only the parts that it calls.
 $(INTERNAL)/libparts.a: $(CORE_OBJECTS)
@@ -16,7 +16,7 @@ $(INTERNAL)/%.o: $(INTERNAL_HERE)/%.c
 
 $(INTERNAL)/kernels.o $(INTERNAL)/nvrtc.o: \
     $(patsubst %.hip,$(BUILD)/gen/%_source.inc,$(notdir $(wildcard src/*/*.hip)))
-$(INTERNAL)/layouts $(INTERNAL)/pack: $(INTERNAL)/sample.o
+$(INTERNAL)/layouts $(INTERNAL)/pack $(INTERNAL)/tiles: $(INTERNAL)/sample.o
 $(INTERNAL)/fold $(INTERNAL)/loops: $(INTERNAL)/operands.o
 $(INTERNAL)/fold $(INTERNAL)/loops: INTERNAL_LIBS := -lm
 $(INTERNAL)/closures: INTERNAL_LIBS := $(FFI_LIBS)

@@ -1,0 +1,100 @@
+#include "layout/tiles.h"
+
+#include "base/settings.h"
+
+#include <stdlib.h>
+
+#define TILE_BYTES (INT64_C(32) << 10)
+
+/* The axis that reaches furthest at the end where it is denser. */
+static struct box_axis *loosest(struct box *box)
+{
+    struct box_axis *found = NULL;
+    int64_t most = -1;
+    for (struct box_axis *axis = box->axis; axis < box->axis + box->axes; axis++) {
+        int64_t reach = (axis->extent - 1) * MIN(llabs(axis->to), llabs(axis->from));
+        if (axis->extent > 1 && reach > most) {
+            most = reach;
+            found = axis;
+        }
+    }
+    return found;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each level about halves the bytes
+void tiles_visit(struct box *box, int64_t bytes, void (*visit)(const struct box *, const void *),
+                 const void *context)
+{
+    struct box_axis *axis = box->bytes > bytes ? loosest(box) : NULL;
+    if (!axis) {
+        visit(box, context);
+        return;
+    }
+    /* At a power of two, so that only the box's own edges cut through vectors. */
+    int64_t extent = axis->extent;
+    int64_t head = INT64_C(1) << (63 - __builtin_clzll((uint64_t)extent - 1));
+    int64_t slice = box->bytes / extent;
+    axis->extent = head;
+    box->bytes = slice * head;
+    tiles_visit(box, bytes, visit, context);
+    axis->extent = extent - head;
+    box->bytes = slice * axis->extent;
+    box->to += head * axis->to;
+    box->from += head * axis->from;
+    tiles_visit(box, bytes, visit, context);
+    box->to -= head * axis->to;
+    box->from -= head * axis->from;
+    axis->extent = extent;
+    box->bytes = slice * extent;
+}
+
+struct method {
+    void (*copy)(const struct plane *plane);
+    int32_t out, in;
+};
+
+static void copy_tile(const struct box *tile, const void *context)
+{
+    const struct method *method = context;
+    struct plane plane = {tile->to, tile->from, tile->run, tile->axis[method->out],
+                          tile->axis[method->in]};
+    if (tile->axes == 2) {
+        method->copy(&plane);
+        return;
+    }
+    struct box rest = *tile;
+    int64_t index[BOX_AXES];
+    box_remove(&rest, MAX(method->out, method->in));
+    box_remove(&rest, MIN(method->out, method->in));
+    box_start(&rest, index);
+    do {
+        plane.to = rest.to;
+        plane.from = rest.from;
+        method->copy(&plane);
+    } while (box_step(&rest, index));
+}
+
+static void reverse(struct box *box, struct box_axis *axis)
+{
+    box->to += (axis->extent - 1) * axis->to;
+    box->from += (axis->extent - 1) * axis->from;
+    axis->to = -axis->to;
+    axis->from = -axis->from;
+}
+
+bool tiles_copy(struct box *box)
+{
+    struct method method = {tiles_portable, box_densest(box, true), box_densest(box, false)};
+    if (method.out == method.in || method.out < 0 || method.in < 0)
+        return false;
+#ifdef __x86_64__
+    if (settings.simd >= SIMD_AVX2 && __builtin_cpu_supports("avx2"))
+        method.copy = tiles_avx2;
+#endif
+    if (box->axis[method.out].to < 0)
+        reverse(box, &box->axis[method.out]);
+    if (box->axis[method.in].from < 0)
+        reverse(box, &box->axis[method.in]);
+    tiles_visit(box, TILE_BYTES, copy_tile, &method);
+    return true;
+}
