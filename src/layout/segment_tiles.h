@@ -14,10 +14,11 @@
 #define TILE_FUNCTION static inline
 #endif
 
-#define TILE_LINE  32
-#define TILE_CELLS (TILE_LINE * (TILE_LINE + 1)) /* of 4 bytes. A word of 8 has one in two planes  \
-                                                  */
-#define TILE_WORD 8                              /* the widest */
+#define TILE_LINE 32
+#define TILE_CELLS                                                                                 \
+    (TILE_LINE * (TILE_LINE + 1)) /* of 4 bytes. A word of 8 has one in two planes                 \
+                                   */
+#define TILE_WORD 8               /* the widest */
 
 struct segment_tiles {
     long long pitch;       /* words in a row of the matrix */

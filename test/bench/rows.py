@@ -98,6 +98,13 @@ def reductions() -> Iterator[Row]:
         yield in_step(f"c/allreduce/{size}", f"{spelt(size)} allreduce", plain, most)
 
 
+def transposes() -> Iterator[Row]:
+    for side in (256, 2048):
+        for views in ("send", "recv"):
+            work = f"Transpose of {side}² f64, {views} views permuted"
+            yield in_step(f"c/transpose/{side}/{views}", work, "tiled loops and a sendrecv", 0.8)
+
+
 def small_calls() -> Iterator[Row]:
     for size, words, most in (("8", "8-byte", 1.4), ("4K", "4 KiB", 1.15)):
         work = f"{words} irecv, isend and waitall, C"
@@ -194,6 +201,7 @@ def without_targets() -> Iterator[Row]:
 
 ROWS = (
     *reductions(),
+    *transposes(),
     *small_calls(),
     *large_calls(),
     *others(),

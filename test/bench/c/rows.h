@@ -20,6 +20,7 @@
     X("bf16", bf16)                                                                                \
     X("buffers", buffers)                                                                          \
     X("requests", requests)                                                                        \
+    X("transpose", transpose)                                                                      \
     X("protocol", protocol)
 
 #define X(name, function) void row_##function(const char *argument);
