@@ -914,6 +914,10 @@ gw_status gw_enqueue(gw_request persistent, gw_stream stream, gw_request *reques
  * Swap the arrays of an inactive persistent request, all at once: whatever it sends or receives
  * within `from[i]` moves to the same place in `to[i]`. The two need the same type, extents,
  * strides, kind of memory and device. `to[i]` needs a buffer handle.
+ *
+ * From 1.1 on, `from` may be null for a plan. `to` then replaces all the views that it was made
+ * with, in their order and without the null ones. Views that overlap must move by the same
+ * distance.
  */
 gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, const gw_view *to,
                     int64_t view_size);
@@ -954,14 +958,19 @@ gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_siz
 #define GW_HALO_AXES 3
 
 /**
- * An array whose axis `first_axis + g` is split along axis g of a Cartesian grid. Its other axes
- * travel whole. Along a split axis of extent n, neighbours have `overlap` indices in common:
+ * An array whose axis `first_axis + g`, or `axis[g]`, is split along axis g of a Cartesian grid.
+ * Its other axes travel whole. Along a split axis of extent n, neighbours have `overlap` indices in
+ * common:
  *
  *     [0, width)      is filled from the lower neighbour's [n - overlap, n - overlap + width)
  *     [n - width, n)  is filled from the upper neighbour's [overlap - width, overlap)
  *
- * A field whose overlap is twice its width, and whose n - overlap is 1 more than another's in the
- * plan, is staggered without saying so: GW_ERR_MISMATCH, unless the rank has no upper neighbour.
+ * An axis of the grid is skipped if the array lacks it, or if it has one rank and is not periodic.
+ *
+ * With a `grid_size`, n - grid_size is added to the overlap; if that leaves less than twice the
+ * width, the array has no halo there. Without one, a field whose overlap is twice its width, and
+ * whose n - overlap is 1 more than another's in the plan, is staggered without saying so:
+ * GW_ERR_MISMATCH, unless the rank has no upper neighbour.
  */
 typedef struct gw_field {
     uint32_t size;
@@ -969,6 +978,12 @@ typedef struct gw_field {
     const gw_view *view;           /* the whole local array, halos included */
     int64_t width[GW_HALO_AXES];   /* 0 for no halo along that axis */
     int64_t overlap[GW_HALO_AXES]; /* 0 for twice the width; one more for a staggered array */
+
+    /* Since 1.1. */
+    int64_t layers[GW_HALO_AXES];    /* fill only so many, the innermost; 0 for the whole width */
+    int64_t grid_size[GW_HALO_AXES]; /* this rank's n for an array that is not staggered, or 0 */
+    int32_t mapped;                  /* not 0: `axis` holds instead of `first_axis` */
+    int32_t axis[GW_HALO_AXES];      /* GW_UNDEFINED for one that the array lacks */
 } gw_field;
 
 /** Flags for gw_halo_init. Bit g stands for axis g of the grid, and is ignored if there is none. */
@@ -984,6 +999,14 @@ enum {
 /** Collective. A plan that fills the halos of `fields`. Those at the grid's edge are left alone. */
 gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
                        int32_t tag, gw_comm cart, gw_request *plan);
+
+/**
+ * Collective and blocking: fill the halos of `fields`, whose views may borrow their memory. `cart`
+ * keeps the plans of the last 32 kinds of call, which serve any arrays of the same types and
+ * layouts and keep none alive. The ranks settle together which plan fits them all. Since 1.1.
+ */
+gw_status gw_halo_update(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
+                         gw_comm cart, gw_stream stream);
 
 /* ---- The symmetric heap --------------------------------------------------------------------- */
 

@@ -51,6 +51,7 @@ static void stop(void)
 static void leave_mpi(void)
 {
     communicators_stop();
+    progress_all(); /* buries the plans that they kept, which hold their channels */
     channels_sweep();
     communicators_sweep();
     heaps_sweep(true);

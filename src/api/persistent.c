@@ -1,4 +1,6 @@
 /* Entry points that run a persistent request, or change its arrays. */
+#include "api/persistent.h"
+
 #include "api/api.h"
 #include "api/drive.h"
 #include "call/rebind.h"
@@ -76,22 +78,28 @@ gw_status gw_startall(int64_t count, const gw_request *persistent, gw_stream str
     return GW_OK;
 }
 
-gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
+gw_status persistent_run(const char *name, struct request *request, gw_stream stream,
+                         gw_envelope *envelope)
 {
-    struct request *request = NULL;
     struct transfer copy;
     int64_t room[ROOM_ON_STACK];
-    WATCH(__func__);
-    ENTRY_TRY(seize_to_run(persistent, true, &request));
     call_borrow(&copy.call, &request->transfer.call, room, COUNT_OF(room));
     call_forget_protocol(&copy.call);
-    copy.call.name = "gw_run";
+    copy.call.name = name;
     gw_status status = argument_check_envelope(envelope, 0);
     if (status == GW_OK)
         status = sequence_follow(&request->extras->series.sequence, GW_DEVICE_AUTO, GW_STREAM_NONE);
     status = blocking_run(&copy, status, stream, envelope);
     call_close(&copy.call);
-    return RESULT(let_go(request, false, status));
+    return status;
+}
+
+gw_status gw_run(gw_request persistent, gw_stream stream, gw_envelope *envelope)
+{
+    struct request *request = NULL;
+    WATCH(__func__);
+    ENTRY_TRY(seize_to_run(persistent, true, &request));
+    return RESULT(let_go(request, false, persistent_run(__func__, request, stream, envelope)));
 }
 
 /* Each run is a request of its own, so the host can be any number of steps ahead of the stream. */
@@ -110,13 +118,17 @@ gw_status gw_enqueue(gw_request persistent, gw_stream stream, gw_request *reques
 static gw_status swap(struct request *request, struct call *arrays, int64_t count,
                       const gw_view *from, const gw_view *to, int64_t view_size)
 {
-    TRY(argument_check_array("from", from, count, view_size, sizeof *from));
+    struct call *call = &request->transfer.call;
+    TRY(argument_check_array(from ? "from" : "to", from ? from : to, count, view_size, sizeof *to));
     if (count == 0)
         return GW_OK;
+    if (!from)
+        arrays->device = call->device;
     TRY(view_resolve_list(arrays, RECV, to, (int32_t)count, view_size, "to"));
     TRY(status_within("to", views_require_buffers(arrays)));
-    TRY(view_resolve_list(arrays, SEND, from, (int32_t)count, view_size, "from"));
-    TRY(rebind(&request->transfer.call, arrays));
+    if (from)
+        TRY(view_resolve_list(arrays, SEND, from, (int32_t)count, view_size, "from"));
+    TRY(from ? rebind(call, arrays) : rebind_givens(call, arrays, to, view_size));
     return start_prepare(request);
 }
 

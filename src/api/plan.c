@@ -7,7 +7,7 @@
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
                            gw_comm comm, gw_request *plan)
 {
-    struct links given = {links, count, link_size, tag};
+    struct links given = {links, count, link_size, .tag = tag};
     return RESULT(
         drive_plan(comm, &(struct planner){__func__, exchange_describe, false}, &given, plan));
 }
@@ -15,6 +15,6 @@ gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_siz
 gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
                        int32_t tag, gw_comm cart, gw_request *plan)
 {
-    struct fields given = {fields, count, field_size, flags, tag};
+    struct fields given = {fields, count, field_size, flags, .tag = tag};
     return RESULT(drive_plan(cart, &(struct planner){__func__, halo_describe, true}, &given, plan));
 }

@@ -18,17 +18,17 @@ gw_status argument_check_size(const char *argument, const void *input, int64_t s
     return GW_OK;
 }
 
-gw_status argument_check_array(const char *argument, const void *array, int64_t count, int64_t size,
-                               size_t known)
+gw_status argument_check_grown_array(const char *argument, const void *array, int64_t count,
+                                     int64_t size, size_t oldest, size_t known)
 {
     if (count < 0 || count > MOST_ITEMS)
         return fail(GW_ERR_ARGUMENT, "count is %" PRId64 "; it must be from 0 to %d", count,
                     MOST_ITEMS);
     if (!array && count > 0)
         return fail(GW_ERR_ARGUMENT, "%s is null", argument);
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < count && size != (int64_t)known; i++)
         TRY(status_within(argument,
                           argument_check_size("an element", argument_element(array, i, size), size,
-                                              known, known)));
+                                              oldest, known)));
     return GW_OK;
 }

@@ -22,8 +22,15 @@ static inline gw_status argument_check_length(const char *argument, int64_t valu
 #define MOST_ITEMS (1 << 20)
 
 /* Check the arguments that make up an array of structs. */
-gw_status argument_check_array(const char *argument, const void *array, int64_t count, int64_t size,
-                               size_t known);
+gw_status argument_check_grown_array(const char *argument, const void *array, int64_t count,
+                                     int64_t size, size_t oldest, size_t known);
+
+/* The same for a struct that has never grown. */
+static inline gw_status argument_check_array(const char *argument, const void *array, int64_t count,
+                                             int64_t size, size_t known)
+{
+    return argument_check_grown_array(argument, array, count, size, known, known);
+}
 
 static inline const void *argument_element(const void *array, int64_t index, int64_t size)
 {

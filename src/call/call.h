@@ -38,6 +38,17 @@ struct shortcuts {
     int32_t operands[][SIDES];
 };
 
+/* The views that a plan was made with, each of which is one of its operands. */
+struct givens {
+    bool are_cut; /* into its other operands, so that their shapes matter */
+    int32_t count;
+    struct given {
+        enum side side;
+        int32_t operand, axes;
+        int64_t extent[GW_MAX_AXES];
+    } items[];
+};
+
 struct call {
     const char *name;
     const struct operation *operation;
@@ -46,6 +57,7 @@ struct call {
     const struct protocol *protocol; /* null until it is chosen */
     struct matched *matched;         /* the message to receive, if a probe has taken it */
     struct shortcuts *shortcuts;
+    struct givens *givens; /* null unless it is a plan */
 
     /* For a collective. */
     struct user_operator *user; /* if `op` is OP_USER */
@@ -91,6 +103,7 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->protocol = NULL;
     call->matched = NULL;
     call->shortcuts = NULL;
+    call->givens = NULL;
     call->user = NULL;
     call->type = GW_U8;
     call->block = call->root = 0;

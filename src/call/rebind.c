@@ -1,5 +1,7 @@
 #include "call/rebind.h"
 
+#include "base/arguments.h"
+
 #include <stdlib.h>
 
 #define NONE (-1)
@@ -21,10 +23,9 @@ static int by_address(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static gw_status sort(struct call *holder, enum side side, struct arrays *arrays)
+static gw_status sort(struct call *holder, const struct call_side *side, struct arrays *arrays)
 {
-    *arrays =
-        (struct arrays){holder->sides[side].operands, holder->sides[side].operand_count, NULL};
+    *arrays = (struct arrays){side->operands, side->operand_count, NULL};
     TRY(call_array(holder, arrays->count, sizeof(struct span), (void **)&arrays->spans));
     struct span *spans = arrays->spans;
     for (int32_t i = 0; i < arrays->count; i++) {
@@ -66,17 +67,16 @@ static bool is_part_of(const struct layout *view, const struct layout *array)
            (array->axes == 0 || layouts_overlap(view, array));
 }
 
-static gw_status check_alike(const struct operand *from, const struct operand *to, int32_t i)
+/* `old` is what the caller would call `from`. */
+static gw_status check_alike(const struct operand *from, const struct operand *to, int32_t i,
+                             const char *old)
 {
     if (from[i].type != to[i].type || !layout_congruent(&from[i].layout, &to[i].layout))
-        return fail(GW_ERR_MISMATCH, "to[%d] differs from from[%d] in its type, extents or strides",
-                    i, i);
-    /* Pool memory is device memory to whoever asks HIP. */
-    gw_memory kinds[] = {from[i].layout.memory, to[i].layout.memory};
-    if (to[i].layout.bytes > 0 &&
-        MIN(kinds[0], GW_MEMORY_DEVICE) != MIN(kinds[1], GW_MEMORY_DEVICE))
-        return fail(GW_ERR_MISMATCH, "to[%d] is %s memory, but from[%d] is %s memory", i,
-                    memory_name(kinds[1]), i, memory_name(kinds[0]));
+        return fail(GW_ERR_MISMATCH, "to[%d] differs from %s[%d] in its type, extents or strides",
+                    i, old, i);
+    if (!rebind_keeps_memory(&from[i].layout, &to[i].layout))
+        return fail(GW_ERR_MISMATCH, "to[%d] is %s memory, but %s[%d] is %s memory", i,
+                    memory_name(to[i].layout.memory), old, i, memory_name(from[i].layout.memory));
     return GW_OK;
 }
 
@@ -98,7 +98,7 @@ static gw_status check(const struct call *call, const struct arrays *from, const
                        bool *used)
 {
     for (int32_t i = 0; i < from->count; i++) {
-        TRY(check_alike(from->items, to->items, i));
+        TRY(check_alike(from->items, to->items, i, "from"));
         int32_t j = find(to, &to->items[i].layout, layouts_overlap);
         if (j != NONE && j < i)
             return fail(GW_ERR_OVERLAP, "to[%d] overlaps to[%d]", i, j);
@@ -127,15 +127,23 @@ static gw_status check(const struct call *call, const struct arrays *from, const
 
 static void move(struct operand *operand, const struct layout *from, const struct operand *to)
 {
-    struct layout *layout = &operand->layout;
-    layout->origin = to->layout.origin + (layout->origin - from->origin);
-    layout->low = to->layout.origin + (layout->low - from->origin);
-    layout->high = to->layout.origin + (layout->high - from->origin);
-    layout->base = to->layout.base;
-    layout->memory = to->layout.memory;
-    handle_retain(&to->buffer->slot);
-    handle_drop(&operand->buffer->slot);
+    rebind_layout(&operand->layout, from->origin, &to->layout);
+    if (to->buffer) /* an empty view needs none */
+        handle_retain(&to->buffer->slot);
+    if (operand->buffer)
+        handle_drop(&operand->buffer->slot);
     operand->buffer = to->buffer;
+}
+
+static void move_parts(struct call *call, const struct arrays *from, const struct arrays *to)
+{
+    for (struct call_side *side = call->sides; side < call->sides + SIDES; side++)
+        for (int32_t i = 0; i < side->operand_count; i++) {
+            struct operand *o = &side->operands[i];
+            int32_t array = find(from, &o->layout, is_part_of);
+            if (array != NONE)
+                move(o, &from->items[array].layout, &to->items[array]);
+        }
 }
 
 gw_status rebind(struct call *call, struct call *holder)
@@ -143,16 +151,88 @@ gw_status rebind(struct call *call, struct call *holder)
     struct arrays from;
     struct arrays to;
     bool *used = NULL;
-    TRY(sort(holder, SEND, &from));
-    TRY(sort(holder, RECV, &to));
+    TRY(sort(holder, &holder->sides[SEND], &from));
+    TRY(sort(holder, &holder->sides[RECV], &to));
     TRY(call_array(holder, from.count, sizeof *used, (void **)&used));
     TRY(check(call, &from, &to, used));
-    for (struct call_side *side = call->sides; side < call->sides + SIDES; side++)
-        for (int32_t i = 0; i < side->operand_count; i++) {
-            struct operand *o = &side->operands[i];
-            int32_t array = find(&from, &o->layout, is_part_of);
-            if (array != NONE)
-                move(o, &from.items[array].layout, &to.items[array]);
+    move_parts(call, &from, &to);
+    return GW_OK;
+}
+
+static uintptr_t distance(const struct arrays *from, const struct arrays *to, int32_t i)
+{
+    return (uintptr_t)to->items[i].layout.origin - (uintptr_t)from->items[i].layout.origin;
+}
+
+/* What the plan has found out about two views stays true if they move together, or never meet. */
+static gw_status check_pairs(const struct arrays *list, const struct arrays *from,
+                             const struct arrays *to)
+{
+    const struct span *end = list->spans + list->count;
+    for (const struct span *a = list->spans; a < end; a++) {
+        const struct layout *first = &list->items[a->index].layout;
+        for (const struct span *b = a + 1; b < end && b->low < (uintptr_t)first->high; b++) {
+            const struct layout *second = &list->items[b->index].layout;
+            if (second->bytes > 0 && distance(from, to, a->index) != distance(from, to, b->index) &&
+                layouts_overlap(first, second))
+                return fail(GW_ERR_OVERLAP,
+                            list == to ? "to[%d] overlaps to[%d], as the plan's views did not"
+                                       : "to[%d] and to[%d] must overlap as the plan's views did",
+                            MIN(a->index, b->index), MAX(a->index, b->index));
         }
+    }
+    return GW_OK;
+}
+
+/* Dense arrays of one length have one layout. Axes of extent 1 make no difference. */
+static bool has_shape(const gw_view *view, const struct given *given)
+{
+    for (int32_t a = 0, b = 0;; a++, b++) {
+        while (a < view->axes && view->extent[a] == 1)
+            a++;
+        while (b < given->axes && given->extent[b] == 1)
+            b++;
+        if (a == view->axes || b == given->axes)
+            return a == view->axes && b == given->axes;
+        if (view->extent[a] != given->extent[b])
+            return false;
+    }
+}
+
+static struct operand *operand_of(struct call *call, const struct given *given)
+{
+    return &call->sides[given->side].operands[given->operand];
+}
+
+gw_status rebind_givens(struct call *call, struct call *holder, const gw_view *to, int64_t size)
+{
+    const struct givens *givens = call->givens;
+    const struct call_side *fresh = &holder->sides[RECV];
+    struct call_side old = {.operand_count = fresh->operand_count};
+    struct arrays before;
+    struct arrays after;
+    if (!givens)
+        return fail(GW_ERR_ARGUMENT, "from is null, but only a plan knows its arrays; name them");
+    if (givens->count != fresh->operand_count)
+        return fail(GW_ERR_MISMATCH, "the plan was made with %d views, but %d are to replace them",
+                    givens->count, fresh->operand_count);
+    TRY(call_array(holder, givens->count, sizeof *old.operands, (void **)&old.operands));
+    for (int32_t i = 0; i < givens->count; i++) {
+        old.operands[i] = *operand_of(call, &givens->items[i]);
+        TRY(check_alike(old.operands, fresh->operands, i, "the plan's view"));
+        if (givens->are_cut && !has_shape(argument_element(to, i, size), &givens->items[i]))
+            return fail(GW_ERR_MISMATCH, "to[%d] differs from the plan's view[%d] in its extents",
+                        i, i);
+    }
+    TRY(sort(holder, &old, &before));
+    TRY(sort(holder, fresh, &after));
+    TRY(check_pairs(&before, &before, &after));
+    TRY(check_pairs(&after, &before, &after));
+    move_parts(call, &before, &after);
+    /* Each has its own buffer, also one that is empty or lies within another. */
+    for (int32_t i = 0; i < givens->count; i++) {
+        struct operand *operand = operand_of(call, &givens->items[i]);
+        move(operand, &operand->layout, &fresh->operands[i]);
+    }
     return GW_OK;
 }

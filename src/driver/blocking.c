@@ -8,6 +8,8 @@
 #include "protocol/agreement.h"
 #include "protocol/choose.h"
 
+#include <string.h>
+
 ALWAYS_INLINE gw_status begin(struct transfer *transfer, gw_stream stream)
 {
     transfer->may_block = stream != GW_STREAM_NONE && progress_blocking() == BLOCK_ANYWHERE;
@@ -207,6 +209,23 @@ gw_status blocking_meet(struct communicator *comm, enum meeting meeting, gw_stat
     struct signature signature = signature_of_kind(comm, (int)meeting, true, status);
     KEEP_MESSAGE(waiting_before_agreement(comm));
     return settings.check ? reach(comm, NULL, GW_STREAM_NONE, &signature) : status;
+}
+
+gw_status blocking_combine(struct communicator *comm, enum meeting meeting, gw_status status,
+                           enum builtin op, uint64_t *word)
+{
+    struct signature signature = signature_of_kind(comm, (int)meeting, true, status);
+    signature.type = GW_U64;
+    signature.bytes = sizeof *word;
+    signature.op = (uint8_t)op;
+    signature.carries = true;
+    memcpy(signature.data, word, sizeof *word);
+    if (!waiting_is_needless())
+        KEEP_MESSAGE(waiting_before_agreement(comm));
+    watch_step("waiting for the other ranks");
+    TRY(reach(comm, NULL, GW_STREAM_NONE, &signature));
+    memcpy(word, signature.data, sizeof *word);
+    return GW_OK;
 }
 
 gw_status blocking_follow(int32_t device, gw_stream stream)

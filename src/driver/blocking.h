@@ -15,6 +15,11 @@ gw_status blocking_run(struct transfer *transfer, gw_status described, gw_stream
 /* Begin a collective that is no operation: compare with the other ranks, and share `status`. */
 gw_status blocking_meet(struct communicator *comm, enum meeting meeting, gw_status status);
 
+/* A meeting that also reduces `word` over the ranks, and so takes place whatever GANGWAY_CHECK
+ * says. */
+gw_status blocking_combine(struct communicator *comm, enum meeting meeting, gw_status status,
+                           enum builtin op, uint64_t *word);
+
 /* Just wait for `stream`, as a call with views on `device`, or GW_DEVICE_AUTO for none, would. */
 gw_status blocking_follow(int32_t device, gw_stream stream);
 

@@ -25,7 +25,8 @@ void communicator_release(struct communicator *communicator)
 {
     if (atomic_fetch_sub(&communicator->references, 1) > 1)
         return;
-    if (communicator->owned || communicator->team || communicator->board || communicator->channel)
+    if (communicator->owned || communicator->team || communicator->board || communicator->channel ||
+        communicator->halo_cache)
         inbox_put(&retired, &communicator->link);
     else /* the last reference went with the host's MPI_Comm_free, or after it */
         discard(communicator);
@@ -85,6 +86,9 @@ gw_status communicators_start(struct host_hooks hooks)
 
 static void close_parts(struct communicator *communicator)
 {
+    if (communicator->halo_cache)
+        communicator->halo_cache->close(communicator->halo_cache);
+    communicator->halo_cache = NULL;
     team_close(communicator->team);
     board_free(communicator->board);
     if (communicator->channel)

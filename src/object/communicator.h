@@ -9,6 +9,11 @@
 #include "mpi/topology.h"
 #include "object/threads.h"
 
+/* What a higher layer keeps for a communicator. */
+struct attachment {
+    void (*close)(struct attachment *attachment);
+};
+
 struct communicator {
     mpi_handle native;
     int32_t rank, size;
@@ -21,6 +26,7 @@ struct communicator {
 
     /* Null until they are needed. */
     struct board *board;
+    struct attachment *halo_cache;
     struct communicator *channel, *next_channel;
     uint64_t name;     /* alike on its ranks, and unlike others'; once it has a channel */
     uint64_t children; /* how many communicators have been made from it */

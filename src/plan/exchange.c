@@ -7,6 +7,7 @@
 #include "plan/handshake.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Each message starts on such a boundary of the wire, so that it can be packed in wide words. */
 #define MESSAGE_ALIGNMENT 16
@@ -184,6 +185,32 @@ static gw_status list_peers(struct call *call, const struct links *links, int32_
     return GW_OK;
 }
 
+static gw_status note_givens(struct call *call, const struct links *links)
+{
+    int64_t most = 0;
+    struct givens *givens = NULL;
+    for (int32_t i = 0; i < links->count; i++) {
+        const gw_link *link = argument_element(links->items, i, links->size);
+        most += !links->derived || link->peer == GW_PROC_NULL ? SIDES : 0;
+    }
+    TRY(call_array(call, 1, sizeof *givens + (size_t)most * sizeof *givens->items,
+                   (void **)&givens));
+    *givens = (struct givens){links->derived, 0};
+    for (int32_t i = 0; i < links->count; i++) {
+        const gw_link *link = argument_element(links->items, i, links->size);
+        for (enum side side = SEND; side < SIDES; side++) {
+            const gw_view *view = side == SEND ? link->send : link->recv;
+            if (!view || (links->derived && link->peer != GW_PROC_NULL))
+                continue;
+            struct given *given = &givens->items[givens->count++];
+            *given = (struct given){side, i, view->axes, {0}};
+            memcpy(given->extent, view->extent, (size_t)view->axes * sizeof *view->extent);
+        }
+    }
+    call->givens = givens;
+    return GW_OK;
+}
+
 static gw_status describe_links(struct call *call, const struct links *links)
 {
     TRY(describe_address(call, SEND, GW_PROC_NULL, given_tag(links)));
@@ -191,7 +218,8 @@ static gw_status describe_links(struct call *call, const struct links *links)
     TRY(describe_side(call, RECV, links));
     call->in_place = aliasing_in_place(call);
     TRY(aliasing_check(call));
-    return views_require_buffers(call);
+    TRY(note_givens(call, links));
+    return links->borrows ? GW_OK : views_require_buffers(call);
 }
 
 gw_status exchange_describe(struct call *call, const void *given)

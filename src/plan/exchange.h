@@ -9,6 +9,10 @@ struct links {
     const gw_link *items;
     int64_t count, size;
     int32_t tag;
+    bool derived; /* the caller's views are in the links to GW_PROC_NULL, and the rest cut from them
+                   */
+    bool
+        borrows; /* the views need no buffer handles, since the plan is pointed anew for each run */
 };
 
 /* Check a `struct links`, fill in a call whose communicator is set, and compare with the peers. */

@@ -1,9 +1,9 @@
 #include "plan/halo.h"
 
-#include "base/arguments.h"
+#include "base/hash.h"
+#include "base/settings.h"
 #include "call/views.h"
 #include "driver/blocking.h"
-#include "object/cartesian.h"
 #include "plan/exchange.h"
 
 #include <stdlib.h>
@@ -18,42 +18,8 @@ struct halo {
     gw_link *links;
     gw_view (*views)[SIDES];
     int64_t count;
+    uint64_t history[DIRECTIONS]; /* a hash of the blocks that go each way, in order */
 };
-
-/* One split axis of one field. */
-struct split {
-    int32_t in_view;
-    int64_t extent, width, overlap; /* the width is 0 if the axis is not exchanged */
-};
-
-static gw_status read_axis(const struct halo *halo, const gw_field *field, int32_t g,
-                           struct split *axis)
-{
-    *axis = (struct split){.in_view = field->first_axis + g};
-    if (g >= halo->grid.axes || !(halo->flags >> g & 1) || field->width[g] == 0)
-        return GW_OK;
-    int64_t width = field->width[g];
-    if (width < 0)
-        return fail(GW_ERR_ARGUMENT, "width[%d] is %" PRId64 "; it can't be negative", g, width);
-    if (axis->in_view >= field->view->axes)
-        return fail(GW_ERR_ARGUMENT,
-                    "it has a halo along the grid's axis %d, which with first_axis %d is the "
-                    "view's axis %d, but the view has only %d axes",
-                    g, field->first_axis, axis->in_view, field->view->axes);
-    int64_t extent = field->view->extent[axis->in_view];
-    int64_t overlap = field->overlap[g] ? field->overlap[g] : 2 * MIN(width, INT64_MAX / 2);
-    if (width <= extent && overlap / 2 < width)
-        return fail(GW_ERR_ARGUMENT,
-                    "overlap[%d] is %" PRId64 "; it must be at least twice the width, %" PRId64, g,
-                    overlap, width);
-    if (width > extent || overlap > extent - width)
-        return fail(GW_ERR_BOUNDS,
-                    "the halo is too wide for the array: width %" PRId64 " and overlap %" PRId64
-                    " must add up to no more than the extent along axis %d, which is %" PRId64,
-                    width, overlap, axis->in_view, extent);
-    *axis = (struct split){axis->in_view, extent, width, overlap};
-    return GW_OK;
-}
 
 static bool has_neighbour(const struct grid *grid, int32_t g, int64_t step)
 {
@@ -65,10 +31,10 @@ static bool has_neighbour(const struct grid *grid, int32_t g, int64_t step)
 static gw_status narrow(const struct grid *grid, int32_t g, const struct split *axis, int64_t step,
                         gw_view views[SIDES])
 {
-    int64_t count = axis->width;
-    int64_t first[SIDES] = {axis->overlap - axis->width, 0};
+    int64_t count = axis->layers;
+    int64_t first[SIDES] = {axis->overlap - axis->width, axis->width - count};
     if (step > 0) {
-        first[SEND] = axis->extent - axis->overlap;
+        first[SEND] = axis->extent - axis->overlap + axis->width - count;
         first[RECV] = axis->extent - axis->width;
     } else if (step == 0) {
         /* Everything that no neighbour on this axis fills. */
@@ -77,6 +43,24 @@ static gw_status narrow(const struct grid *grid, int32_t g, const struct split *
     }
     TRY(view_slice(&views[SEND], axis->in_view, first[SEND], count, 1));
     return view_slice(&views[RECV], axis->in_view, first[RECV], count, 1);
+}
+
+/* What both ends of a link must think of its block. Equal lengths are not enough. */
+static uint64_t hash_block(const struct halo *halo, const struct split *axes, const int64_t *steps,
+                           const gw_view *view)
+{
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < view->axes; i++) {
+        int32_t in_view = halo->flags & GW_HALO_ROW_MAJOR ? view->axes - 1 - i : i;
+        for (int32_t g = 0; g < GW_HALO_AXES; g++)
+            if (axes[g].width > 0 && axes[g].in_view == in_view && view->extent[in_view] > 1)
+                hash =
+                    hash_pair(hash, (uint64_t)view->extent[in_view] * GW_HALO_AXES + (uint64_t)g);
+    }
+    for (int32_t g = 0; g < GW_HALO_AXES; g++)
+        if (steps[g] != 0)
+            hash = hash_pair(hash, (uint64_t)(axes[g].overlap - 2 * axes[g].width));
+    return hash;
 }
 
 /* Elements travel first axis fastest, which would pack a row-major array against its grain. */
@@ -89,33 +73,70 @@ static void reverse_axes(gw_view *view)
     }
 }
 
-static gw_status add_link(struct halo *halo, const gw_field *field, const struct split *axes,
+/* Returns how many axes it crosses. */
+static int32_t steps_of(int32_t direction, int64_t steps[GRID_AXES])
+{
+    int32_t crossed = 0;
+    for (int32_t g = 0; g < GW_HALO_AXES; g++, direction /= 3) {
+        steps[g] = direction % 3 - 1;
+        crossed += steps[g] != 0;
+    }
+    return crossed;
+}
+
+static gw_status add_link(struct halo *halo, const gw_view *whole, const struct split *axes,
                           int32_t direction)
 {
     int64_t steps[GRID_AXES] = {0};
-    int32_t crossed = 0;
-    for (int32_t g = 0, digits = direction; g < GW_HALO_AXES; g++, digits /= 3) {
-        steps[g] = digits % 3 - 1;
+    int32_t crossed = steps_of(direction, steps);
+    for (int32_t g = 0; g < GW_HALO_AXES; g++)
         if (steps[g] != 0 && axes[g].width == 0)
             return GW_OK;
-        crossed += steps[g] != 0;
-    }
     int32_t peer = grid_neighbour(&halo->grid, steps);
     if (peer == GW_PROC_NULL || (crossed > 1 && !(halo->flags & GW_HALO_CORNERS)))
         return GW_OK;
 
     gw_view *views = halo->views[halo->count];
-    views[SEND] = views[RECV] = *field->view;
+    views[SEND] = views[RECV] = *whole;
     views[SEND].size = views[RECV].size = sizeof *views;
     for (int32_t g = 0; g < GW_HALO_AXES; g++)
         if (axes[g].width > 0)
             TRY(narrow(&halo->grid, g, &axes[g], steps[g], views));
+    halo->history[direction] =
+        hash_pair(halo->history[direction], hash_block(halo, axes, steps, views));
     for (enum side side = SEND; side < SIDES && halo->flags & GW_HALO_ROW_MAJOR; side++)
         reverse_axes(&views[side]);
     /* What comes from this direction was sent in the opposite one. */
     halo->links[halo->count++] = (gw_link){sizeof(gw_link), peer,      &views[SEND],
                                            &views[RECV],    direction, DIRECTIONS - 1 - direction};
     return GW_OK;
+}
+
+/*
+ * Name every neighbour, so that one which expects more than it gets hears so in the handshake.
+ * Returns a checksum that comes to 0 over all ranks if each pair thinks alike of its blocks.
+ */
+static uint64_t add_neighbours(struct halo *halo, int32_t rank)
+{
+    uint64_t balance = 0;
+    for (int32_t direction = 0; direction < DIRECTIONS; direction++) {
+        int64_t steps[GRID_AXES] = {0};
+        bool exists = steps_of(direction, steps) > 0;
+        for (int32_t g = halo->grid.axes; g < GW_HALO_AXES; g++)
+            exists &= steps[g] == 0;
+        int32_t peer = exists ? grid_neighbour(&halo->grid, steps) : GW_PROC_NULL;
+        if (peer == GW_PROC_NULL)
+            continue;
+        if (halo->history[direction] == 0)
+            halo->links[halo->count++] = (gw_link){sizeof(gw_link), .peer = peer};
+        uint64_t blocks = halo->history[direction];
+        balance +=
+            direction > NOWHERE
+                ? hash_pair(hash_pair((uint64_t)rank, (uint64_t)direction), blocks)
+                : -hash_pair(hash_pair((uint64_t)peer, DIRECTIONS - 1U - (uint64_t)direction),
+                             blocks);
+    }
+    return balance;
 }
 
 static gw_status check_view(const gw_view *view)
@@ -128,20 +149,15 @@ static gw_status check_view(const gw_view *view)
     return status;
 }
 
-static gw_status add_field(struct halo *halo, const gw_field *field)
+static gw_status add_field(struct halo *halo, gw_field field)
 {
     struct split axes[GW_HALO_AXES];
-    TRY(check_view(field->view));
-    if (field->first_axis < 0 || field->first_axis > field->view->axes)
-        return fail(GW_ERR_ARGUMENT, "first_axis is %d, but the view has %d axes",
-                    field->first_axis, field->view->axes);
-    for (int32_t g = 0; g < GW_HALO_AXES; g++)
-        TRY(read_axis(halo, field, g, &axes[g]));
+    TRY(check_view(field.view));
+    TRY(field_split(&field, &halo->grid, halo->flags, axes));
     for (int32_t direction = 0; direction < DIRECTIONS; direction++)
         if (direction != NOWHERE)
-            TRY(add_link(halo, field, axes, direction));
-    /* So that the plan knows the field, for gw_rebind, on a rank without neighbours too. */
-    halo->links[halo->count++] = (gw_link){sizeof(gw_link), GW_PROC_NULL, .send = field->view};
+            TRY(add_link(halo, field.view, axes, direction));
+    halo->links[halo->count++] = (gw_link){sizeof(gw_link), GW_PROC_NULL, .send = field.view};
     return GW_OK;
 }
 
@@ -167,9 +183,11 @@ static gw_status check_stagger(const struct halo *halo, const struct fields *fie
 {
     size_t count = 0;
     for (int64_t i = 0; i < fields->count && has_neighbour(&halo->grid, g, 1); i++) {
-        struct split axis;
-        TRY(read_axis(halo, argument_element(fields->items, i, fields->size), g, &axis));
-        if (axis.width > 0)
+        struct split axes[GW_HALO_AXES];
+        gw_field field = field_at(fields, i);
+        TRY(field_split(&field, &halo->grid, halo->flags, axes));
+        struct split axis = axes[g];
+        if (axis.width > 0 && field.grid_size[g] == 0)
             advances[count++] =
                 (struct advance){axis.extent - axis.overlap, i, axis.overlap == 2 * axis.width};
     }
@@ -178,12 +196,13 @@ static gw_status check_stagger(const struct halo *halo, const struct fields *fie
         const struct advance *shorter = bsearch(&(struct advance){.cells = a->cells - 1}, advances,
                                                 count, sizeof *advances, by_cells);
         if (shorter && a->usual_overlap)
-            return fail(GW_ERR_MISMATCH,
-                        "fields[%" PRId64 "] has one cell more than fields[%" PRId64
-                        "] along the grid's axis %d, so it looks staggered; give it a stagger of 1 "
-                        "there (an overlap of twice the width plus 1), or if it lies on another "
-                        "grid, a plan of its own",
-                        a->field, shorter->field, g);
+            return fail(
+                GW_ERR_MISMATCH,
+                "fields[%" PRId64 "] has one cell more than fields[%" PRId64
+                "] along the grid's axis %d, so it looks staggered; give it a stagger of 1 "
+                "there (an overlap of twice the width plus 1) or the grid_size, or if it lies "
+                "on another grid, a plan of its own",
+                a->field, shorter->field, g);
     }
     return GW_OK;
 }
@@ -203,7 +222,7 @@ static gw_status check_staggers(const struct halo *halo, const struct fields *fi
 static gw_status list_links(struct communicator *on, const struct fields *fields, struct halo *halo)
 {
     int64_t count = fields->count;
-    TRY(argument_check_array("fields", fields->items, count, fields->size, sizeof(gw_field)));
+    TRY(fields_check(fields));
     if (halo->flags & ~(GW_HALO_XYZ | GW_HALO_CORNERS | GW_HALO_ROW_MAJOR) ||
         (halo->flags != 0 && !(halo->flags & GW_HALO_XYZ)))
         return fail(GW_ERR_ARGUMENT,
@@ -213,12 +232,12 @@ static gw_status list_links(struct communicator *on, const struct fields *fields
     if (halo->grid.axes > GW_HALO_AXES)
         return fail(GW_ERR_UNSUPPORTED, "the grid has %d axes, but a halo has at most %d",
                     halo->grid.axes, GW_HALO_AXES);
-    halo->links = calloc((size_t)count * DIRECTIONS + 1, sizeof *halo->links);
-    halo->views = calloc((size_t)count * DIRECTIONS + 1, sizeof *halo->views);
+    halo->links = calloc((size_t)(count + 1) * DIRECTIONS, sizeof *halo->links);
+    halo->views = calloc((size_t)(count + 1) * DIRECTIONS, sizeof *halo->views);
     if (!halo->links || !halo->views)
         return fail(GW_ERR_NO_MEMORY, "out of memory for %" PRId64 " fields", count);
     for (int64_t i = 0; i < count; i++) {
-        gw_status status = add_field(halo, argument_element(fields->items, i, fields->size));
+        gw_status status = add_field(halo, field_at(fields, i));
         if (status != GW_OK) {
             status_add_context("fields[%" PRId64 "]", i);
             return status;
@@ -227,20 +246,38 @@ static gw_status list_links(struct communicator *on, const struct fields *fields
     return check_staggers(halo, fields);
 }
 
+static gw_status compare_blocks(struct communicator *cart, gw_status status, uint64_t balance)
+{
+    if (!settings.check)
+        return status;
+    TRY(blocking_combine(cart, MEETING_PLAN, status, OP_SUM, &balance));
+    if (balance != 0)
+        return fail(GW_ERR_MISMATCH,
+                    "two neighbours differ in a field's overlap, stagger or axes, or in the shape "
+                    "of the face between them; pass the same fields, in the same order");
+    return GW_OK;
+}
+
 gw_status halo_describe(struct call *call, const void *given)
 {
     const struct fields *fields = given;
+    struct communicator *cart = call->comm;
     struct halo halo = {.flags = fields->flags};
-    communicator_begin_mpi(call->comm);
-    gw_status status = list_links(call->comm, fields, &halo);
-    communicator_end_mpi(call->comm);
+    communicator_begin_mpi(cart);
+    gw_status status = list_links(cart, fields, &halo);
+    communicator_end_mpi(cart);
     /* A rank that has no links can't tell its neighbours so in the handshake. */
-    status = blocking_meet(call->comm, MEETING_PLAN, status);
-    if (status == GW_OK)
-        status = exchange_describe(
-            call, &(struct links){halo.links, halo.count, sizeof(gw_link), fields->tag});
-    if (status == GW_ERR_OVERLAP) /* the caller has never seen the links that the message names */
-        status = fail(status, "a field overlaps itself or another; pass each array once");
+    status = blocking_meet(cart, MEETING_PLAN, status);
+    if (status == GW_OK) {
+        uint64_t balance = add_neighbours(&halo, cart->rank);
+        status = exchange_describe(call, &(struct links){halo.links, halo.count, sizeof(gw_link),
+                                                         fields->tag, .derived = true,
+                                                         .borrows = fields->borrows});
+        if (status ==
+            GW_ERR_OVERLAP) /* the caller has never seen the links that the message names */
+            status = fields_overlap();
+        status = compare_blocks(cart, status, balance);
+    }
     free(halo.links);
     free((void *)halo.views);
     return status;

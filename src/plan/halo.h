@@ -3,15 +3,12 @@
 #define GW_PLAN_HALO_H
 
 #include "call/call.h"
+#include "plan/field.h"
 
-/* As gw_halo_init got them. */
-struct fields {
-    const gw_field *items;
-    int64_t count, size;
-    int32_t flags, tag;
-};
-
-/* exchange_describe, for a `struct fields`. */
+/*
+ * exchange_describe, for a `struct fields`. Each field is one of the plan's givens, and comes right
+ * after the operands that are cut from it.
+ */
 gw_status halo_describe(struct call *call, const void *given);
 
 #endif

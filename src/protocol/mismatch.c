@@ -12,11 +12,12 @@ static const char *const field_names[FIELDS] = {"operation",    "mode",     "roo
 
 static int64_t value_of(const struct call *call, const struct signature *own, enum field field)
 {
+    gw_type type = call ? call->type : own->type;
     const int64_t values[FIELDS] = {[OPERATION] = own->kind,
                                     [ROOT] = own->root,
-                                    [TYPE] = own->type ? call->type : NO_OPINION,
+                                    [TYPE] = own->type ? type : NO_OPINION,
                                     [OPERATOR] = own->op,
-                                    [COUNT] = own->type ? own->bytes / type_bytes(call->type) : 0};
+                                    [COUNT] = own->type ? own->bytes / type_bytes(type) : 0};
     return values[field];
 }
 

@@ -76,12 +76,16 @@ static void link_keeps_its_layout(void)
 
 static void field_keeps_its_layout(void)
 {
-    CHECK_EQ(sizeof(gw_field), 64);
+    CHECK_EQ(sizeof(gw_field), 128);
     CHECK_FIELD(gw_field, size, 0, 4);
     CHECK_FIELD(gw_field, first_axis, 4, 4);
     CHECK_FIELD(gw_field, view, 8, 8);
     CHECK_FIELD(gw_field, width, 16, 24);
     CHECK_FIELD(gw_field, overlap, 40, 24);
+    CHECK_FIELD(gw_field, layers, 64, 24);
+    CHECK_FIELD(gw_field, grid_size, 88, 24);
+    CHECK_FIELD(gw_field, mapped, 112, 4);
+    CHECK_FIELD(gw_field, axis, 116, 12);
 }
 
 static void heap_context_keeps_its_layout(void)

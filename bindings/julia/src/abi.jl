@@ -394,6 +394,8 @@ const PROTOTYPES = quote
         plan::Ptr{Handle})::Int32
     gw_halo_init(count::Int64, fields::Ptr{RawField}, field_size::Int64, flags::Int32, tag::Int32,
         cart::Comm, plan::Ptr{Handle})::Int32
+    gw_halo_update(count::Int64, fields::Ptr{RawField}, field_size::Int64, flags::Int32, cart::Comm,
+        stream::Stream)::Int32
     gw_heap_create(comm::Comm, memory::Int32, bytes::Int64, heap::Ptr{Handle})::Int32
     gw_heap_allocate(heap::Heap, bytes::Int64, base::Ptr{Ptr{Cvoid}}, buffer::Ptr{Handle})::Int32
     gw_heap_address(heap::Heap, var"local"::Ptr{Cvoid}, rank::Int32,

@@ -164,8 +164,9 @@ static gw_status plan_beside(const grid *g, int32_t flags, int64_t length, int64
         MUST(gw_buffer_wrap(cells[f], sizeof cells[f], GW_MEMORY_HOST, GW_DEVICE_AUTO, 0, NULL,
                             &views[f].buffer));
     }
-    gw_field fields[] = {{sizeof(gw_field), 0, &views[0], {1, 1}, {0}},
-                         {sizeof(gw_field), 0, &views[1], {width, 1}, {overlap}}};
+    gw_field fields[] = {
+        {sizeof(gw_field), .view = &views[0], .width = {1, 1}},
+        {sizeof(gw_field), .view = &views[1], .width = {width, 1}, .overlap = {overlap}}};
     gw_status status = gw_halo_init(2, fields, sizeof *fields, flags, 0, g->comm, &plan);
     gw_release(plan);
     gw_release(views[0].buffer);

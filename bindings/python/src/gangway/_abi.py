@@ -177,6 +177,10 @@ class Field(Structure):
         ("view", c_void_p),
         ("width", c_int64 * HALO_AXES),
         ("overlap", c_int64 * HALO_AXES),
+        ("layers", c_int64 * HALO_AXES),
+        ("grid_size", c_int64 * HALO_AXES),
+        ("mapped", c_int32),
+        ("axis", c_int32 * HALO_AXES),
     )
 
 
