@@ -24,6 +24,7 @@ $(CORE_OBJECTS): $(BUILD)/obj/%.o: %.c
 # The loops are left to the vectoriser, but must round exactly as the GPU does, whatever CFLAGS says.
 $(BUILD)/obj/src/reduce/loops_%.o: CORE_FLAGS += -O3 -funroll-loops -fno-fast-math -ffp-contract=off \
                                                  -fno-trapping-math
+$(BUILD)/obj/src/reduce/scatter_host.o: CORE_FLAGS += -fno-fast-math -ffp-contract=off
 $(BUILD)/obj/src/reduce/loops_avx2.o: CORE_FLAGS += -mavx2 -mf16c
 $(BUILD)/obj/src/reduce/loops_avx512.o: CORE_FLAGS += -mavx512f -mavx512bw -mavx512dq -mavx512vl
 $(BUILD)/obj/src/layout/tiles_avx2.o: CORE_FLAGS += -mavx2
@@ -34,6 +35,7 @@ $(BUILD)/obj/src/layout/tiles_avx2.o: CORE_FLAGS += -mavx2
 $(BUILD)/gen/pack_source.inc: src/device/word.h \
                               $(addprefix src/layout/,segment.h segment_tiles.h pack.hip)
 $(BUILD)/gen/fold_source.inc: src/reduce/scalar.h src/reduce/fold_job.h src/reduce/fold.hip
+$(BUILD)/gen/scatter_source.inc: $(addprefix src/reduce/,scalar.h scatter_job.h scatter.hip)
 $(BUILD)/gen/heap_source.inc: include/gangway_device.h src/device/word.h \
                               $(addprefix src/heap/,header.h jobs.h heap.hip)
 $(BUILD)/gen/%_source.inc:
@@ -42,6 +44,7 @@ $(BUILD)/gen/%_source.inc:
 
 $(BUILD)/obj/src/layout/pack_device.o: $(BUILD)/gen/pack_source.inc
 $(BUILD)/obj/src/reduce/fold_device.o: $(BUILD)/gen/fold_source.inc
+$(BUILD)/obj/src/reduce/scatter_device.o: $(BUILD)/gen/scatter_source.inc
 $(BUILD)/obj/src/heap/kernels.o: $(BUILD)/gen/heap_source.inc
 
 # nodelete: MPI keeps callbacks into the library until the process ends.

@@ -16,6 +16,8 @@ struct axis {
     int64_t extent, stride;
 };
 
+struct run_list;
+
 struct layout {
     char *base;    /* of the region */
     char *origin;  /* of the first run */
@@ -25,6 +27,11 @@ struct layout {
     const struct axis *axis;
     int32_t axes;           /* 0 if contiguous. No extent is 1, and no two axes could be one */
     int16_t memory, device; /* of the region */
+    /*
+     * Null, or the only parts of it that travel: see list.h. All else still describes the whole
+     * array, though with at least one axis, whose extent may be 1.
+     */
+    const struct run_list *list;
 };
 
 static inline gw_status layout_check_axes(int32_t axes)
@@ -52,7 +59,8 @@ static inline struct layout layout_of_run(const struct region *region, int64_t o
                            NULL,
                            0,
                            (int16_t)region->memory,
-                           (int16_t)region->device};
+                           (int16_t)region->device,
+                           NULL};
 }
 
 /* The first thing that layout_make tries. False unless `view` is one dense axis within `region`. */

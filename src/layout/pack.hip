@@ -174,11 +174,34 @@ __device__ __forceinline__ void cut_short(share &s, long long bytes)
         to[byte] = from[byte];
 }
 
+/* Only plans have lists, and a plan's message arrives whole or not at all. */
+__device__ __forceinline__ void move_listed(const segment *s, unsigned block, bool unpack,
+                                            char *wire)
+{
+    const segment_axis *axis = (const segment_axis *)(s + 1);
+    const long long *places = *(const long long *const *)(axis + 1);
+#pragma unroll 1
+    for (long long i = (long long)block * PACK_THREADS + threadIdx.x; i < s->words;
+         i += (long long)s->blocks * PACK_THREADS) {
+        const unsigned long long number = s->first + i;
+        const unsigned long long run =
+            s->form & SEGMENT_WIDE ? divide(number, *axis) : divide((unsigned)number, *axis);
+        char *memory = s->origin + places[run] + (long long)(number * s->word + run * axis->jump);
+        char *packed = wire + s->at + i * s->word;
+        move_word(unpack ? memory : packed, unpack ? packed : memory, s->word);
+    }
+}
+
 __device__ __forceinline__ void move_share(const char *table, int count, bool unpack, char *wire,
                                            long long end)
 {
     const segment_entry entry = entry_of_block(table, count);
     const segment *s = (const segment *)(table + entry.offset);
+    if (s->form & SEGMENT_LISTED) {
+        if (end != 0)
+            move_listed(s, blockIdx.x - entry.first_block, unpack, wire);
+        return;
+    }
     const segment_end own = end_of(s);
     const segment_tiles *tiles = (const segment_tiles *)(own.axes + own.count);
     const bool tiled = s->form & SEGMENT_TILED;

@@ -1,7 +1,7 @@
 /* Packing on a device that has no kernel: as few 2D copies as the strides allow. */
 #include "device/device.h"
 #include "layout/box.h"
-#include "layout/walk.h"
+#include "layout/list.h"
 
 gw_status pack_copy(char *memory, char *wire, int64_t bytes, enum direction direction,
                     gw_stream stream)
@@ -45,12 +45,29 @@ static int64_t rows_across(const struct walk *walk)
                                                                                              : 0;
 }
 
+/* A copy for each stretch of runs that are neighbours in memory too. */
+static gw_status copy_listed(const struct piece *piece, char *wire, enum direction direction,
+                             gw_stream stream)
+{
+    struct piece rest = *piece;
+    for (struct batch batch; list_next(&rest, &batch);)
+        for (int64_t first = 0, end = 1; first < batch.runs; first = end++) {
+            while (end < batch.runs && batch.places[end] == batch.places[end - 1] + batch.width)
+                end++;
+            TRY(pack_copy(batch.origin + batch.places[first], wire + batch.at + first * batch.width,
+                          (end - first) * batch.width, direction, stream));
+        }
+    return GW_OK;
+}
+
 gw_status pack_by_copies(const struct piece *piece, char *wire, enum direction direction,
                          gw_stream stream)
 {
     const struct layout *layout = piece->layout;
     struct walk walk;
     struct row row;
+    if (layout->list)
+        return copy_listed(piece, wire, direction, stream);
     walk_start(&walk, piece);
     for (;;) {
         int64_t rows = rows_across(&walk);

@@ -1,3 +1,4 @@
+#include "layout/list.h"
 #include "layout/tiles.h"
 #include "layout/walk.h"
 
@@ -183,6 +184,10 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
     int singles = 0;
     struct piece piece;
     for (int32_t cursor = 0; pieces_next(pieces, false, &cursor, &piece);) {
+        if (piece.layout->list) {
+            list_pack_host(&piece, wire, direction);
+            continue;
+        }
         if (piece.layout->axes > 1 && piece.bytes >= WORTH_TILES &&
             layout_permuted_axis(piece.layout)) {
             move_in_boxes(&piece, wire + piece.at, direction);

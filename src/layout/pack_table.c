@@ -2,12 +2,16 @@
 #include "layout/pack_table.h"
 
 #include "device/word.h"
+#include "layout/list.h"
 #include "layout/pack_tiles.h"
 
 #include <string.h>
 
 int64_t pack_table_room(const struct layout *layout)
 {
+    if (layout->list)
+        return sizeof(struct segment_entry) + sizeof(struct segment) + sizeof(struct segment_axis) +
+               sizeof layout->list->on_device;
     return (int64_t)(sizeof(struct segment_entry) + sizeof(struct segment) +
                      (size_t)layout->axes * sizeof(struct segment_axis) +
                      (layout_permuted_axis(layout) ? sizeof(struct segment_tiles) : 0));
@@ -65,10 +69,28 @@ static char *describe(const struct piece *piece, int shift, struct segment *segm
     return (char *)(axes + layout->axes);
 }
 
+/* As if all its runs lay at the origin; the kernel then adds each one's place. */
+static char *describe_listed(struct piece piece, uint64_t other, struct segment *segment)
+{
+    const struct run_list *list = piece.layout->list;
+    struct layout stacked = {.origin = piece.layout->origin,
+                             .bytes = list->run * list->count,
+                             .run = list->run,
+                             .axis = &(struct axis){list->count, 0},
+                             .axes = 1};
+    piece.layout = &stacked;
+    char *next = describe(&piece, __builtin_ctzll(alignment(&piece) | list->bits | other), segment);
+    segment->form |= SEGMENT_LISTED;
+    memcpy(next, &list->on_device, sizeof list->on_device);
+    return next + sizeof list->on_device;
+}
+
 /* In the widest words that suit its other end too, and in tiles if they pay. */
 static char *describe_own(const struct piece *piece, uint64_t other, struct segment *segment)
 {
     struct segment_tiles tiles;
+    if (piece->layout->list)
+        return describe_listed(*piece, other, segment);
     uint64_t bits = alignment(piece) | other;
     bool tiled = pack_tiles_cut(piece, __builtin_ctzll(bits | TILE_WORD), &tiles);
     char *next = describe(piece, __builtin_ctzll(tiled ? bits | TILE_WORD : bits), segment);

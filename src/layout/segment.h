@@ -26,10 +26,12 @@ struct segment {
 };
 
 enum {
-    SEGMENT_WIDE = 1,   /* the layout has 2^31 words or more */
-    SEGMENT_TILED = 2,  /* see segment_tiles.h */
-    SEGMENT_ACROSS = 4, /* its other end is a second layout, and not the wire */
-    SEGMENT_WRITTEN = 8 /* by that other end */
+    SEGMENT_WIDE = 1,    /* the layout has 2^31 words or more */
+    SEGMENT_TILED = 2,   /* see segment_tiles.h */
+    SEGMENT_ACROSS = 4,  /* its other end is a second layout, and not the wire */
+    SEGMENT_WRITTEN = 8, /* by that other end */
+    SEGMENT_LISTED =
+        16 /* its one axis has no stride, and is followed by the address of its places */
 };
 
 /*

@@ -10,6 +10,9 @@ static const char *const sources[] = {
 #include "fold_source.inc"
     },
     (const char[]){
+#include "scatter_source.inc"
+    },
+    (const char[]){
 #include "heap_source.inc"
     },
 };
