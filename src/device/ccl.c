@@ -178,18 +178,30 @@ void ccl_leave(const struct ccl_member *member)
     device_leave(previous);
 }
 
-/* Both ends of an empty block leave it out. */
+/* Both ends of an empty message leave it out. */
+static gw_status add_message(struct ccl_message m, void *comm, void *stream)
+{
+    if (m.bytes == 0)
+        return GW_OK;
+    return m.sends ? NCCL(ncclSend, m.data, (size_t)m.bytes, NCCL_U8, m.peer, comm, stream)
+                   : NCCL(ncclRecv, m.data, (size_t)m.bytes, NCCL_U8, m.peer, comm, stream);
+}
+
+/* Also after a failure, or the thread's later calls would join this group. */
+static gw_status end_group(gw_status status)
+{
+    int code = nccl.ncclGroupEnd();
+    return status != GW_OK ? status : check("ncclGroupEnd", code);
+}
+
 static gw_status exchange_with(int peer, const struct ccl_call *call, void *comm, void *stream)
 {
     struct ccl_block out = call->send_blocks[peer];
     struct ccl_block in = call->recv_blocks[peer];
-    if (out.bytes > 0)
-        TRY(NCCL(ncclSend, (char *)call->send + out.start, (size_t)out.bytes, NCCL_U8, peer, comm,
-                 stream));
-    if (in.bytes > 0)
-        TRY(NCCL(ncclRecv, (char *)call->recv + in.start, (size_t)in.bytes, NCCL_U8, peer, comm,
-                 stream));
-    return GW_OK;
+    TRY(add_message((struct ccl_message){(char *)call->send + out.start, out.bytes, peer, true},
+                    comm, stream));
+    return add_message((struct ccl_message){(char *)call->recv + in.start, in.bytes, peer, false},
+                       comm, stream);
 }
 
 static gw_status alltoall(const struct ccl_call *call, void *comm, void *stream)
@@ -198,9 +210,17 @@ static gw_status alltoall(const struct ccl_call *call, void *comm, void *stream)
     TRY(status);
     for (int peer = 0; peer < call->ranks && status == GW_OK; peer++)
         status = exchange_with(peer, call, comm, stream);
-    /* Also after a failure, or the thread's later calls would join this group. */
-    int code = nccl.ncclGroupEnd();
-    return status != GW_OK ? status : check("ncclGroupEnd", code);
+    return end_group(status);
+}
+
+gw_status ccl_queue_messages(const struct ccl_message *messages, int32_t count,
+                             const struct ccl_member *member, gw_stream stream)
+{
+    gw_status status = check("ncclGroupStart", nccl.ncclGroupStart());
+    TRY(status);
+    for (int32_t i = 0; i < count && status == GW_OK; i++)
+        status = add_message(messages[i], member->comm, stream_native(stream));
+    return end_group(status);
 }
 
 static gw_status reduce(const struct ccl_call *call, void *comm, void *stream)

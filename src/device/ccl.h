@@ -61,4 +61,18 @@ void ccl_leave(const struct ccl_member *member);
  */
 gw_status ccl_queue(const struct ccl_call *call, const struct ccl_member *member, gw_stream stream);
 
+struct ccl_message {
+    char *data;
+    int64_t bytes;
+    int32_t peer;
+    bool sends;
+};
+
+/*
+ * The same for one group of sends and receives, in which only their peers take part. There are no
+ * tags: two ranks must queue their groups, and their collectives, in one order.
+ */
+gw_status ccl_queue_messages(const struct ccl_message *messages, int32_t count,
+                             const struct ccl_member *member, gw_stream stream);
+
 #endif

@@ -11,6 +11,9 @@ enum { MAX_RANKS = MAX_DEVICES };
 struct comm {
     int rank, ranks, device;
     int to[MAX_RANKS], from[MAX_RANKS]; /* a socket for each direction of the data */
+    /* The same for the hosts, which meet there once. Index 1 is for sending. -1 afterwards. */
+    int unconnected[2][MAX_RANKS];
+    bool in_call;
     struct ticket last;
 };
 
@@ -34,6 +37,8 @@ struct leg {
 /* These block, and must be called without the lock. */
 bool link_open(struct comm *comm, const ncclUniqueId *id);
 void link_close(const struct comm *comm);
+/* Wait for each peer's first call in the other direction, where this is the first in `wanted`'s. */
+void link_connect(struct comm *comm, bool wanted[2][MAX_RANKS]);
 /* Move all legs at once. Abort where the real library would hang or mix the data up. */
 void link_move(const struct comm *comm, struct leg *legs, int count);
 

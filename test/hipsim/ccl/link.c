@@ -19,22 +19,23 @@ static struct sockaddr_un address_of(const ncclUniqueId *id, int rank)
     return address;
 }
 
-static bool connect_to(struct comm *comm, const ncclUniqueId *id, int peer)
+static bool connect_to(struct comm *comm, const ncclUniqueId *id, int peer, bool for_data)
 {
     struct sockaddr_un address = address_of(id, peer);
-    int file = comm->to[peer] = socket(AF_UNIX, SOCKET, 0);
+    int file = socket(AF_UNIX, SOCKET, 0);
+    (for_data ? comm->to : comm->unconnected[1])[peer] = file;
     while (connect(file, (struct sockaddr *)&address, sizeof address) != 0) {
         if (errno != ECONNREFUSED && errno != EINTR)
             return false;
         usleep(500);
     }
-    const int greeting[] = {comm->rank, comm->ranks};
+    const int greeting[] = {comm->rank, comm->ranks, for_data};
     return send(file, greeting, sizeof greeting, MSG_NOSIGNAL) == sizeof greeting;
 }
 
 static bool accept_one(struct comm *comm, int listener)
 {
-    int greeting[2];
+    int greeting[3];
     int file = (int)TEMP_FAILURE_RETRY(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
     if (file < 0 ||
         TEMP_FAILURE_RETRY(recv(file, greeting, sizeof greeting, MSG_WAITALL)) != sizeof greeting)
@@ -42,7 +43,7 @@ static bool accept_one(struct comm *comm, int listener)
     if (greeting[1] != comm->ranks)
         sim_abort("ncclCommInitRank: rank %d says that there are %d ranks, but rank %d says %d",
                   comm->rank, comm->ranks, greeting[0], greeting[1]);
-    comm->from[greeting[0]] = file;
+    (greeting[2] ? comm->from : comm->unconnected[0])[greeting[0]] = file;
     return true;
 }
 
@@ -51,13 +52,34 @@ bool link_open(struct comm *comm, const ncclUniqueId *id)
     struct sockaddr_un address = address_of(id, comm->rank);
     int listener = socket(AF_UNIX, SOCKET, 0);
     bool sound = bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-                 listen(listener, MAX_RANKS) == 0;
+                 listen(listener, 2 * MAX_RANKS) == 0;
     for (int peer = 0; peer < comm->ranks && sound; peer++)
-        sound = peer == comm->rank || connect_to(comm, id, peer);
-    for (int peer = 1; peer < comm->ranks && sound; peer++)
+        sound = peer == comm->rank ||
+                (connect_to(comm, id, peer, true) && connect_to(comm, id, peer, false));
+    for (int left = 2 * (comm->ranks - 1); left > 0 && sound; left--)
         sound = accept_one(comm, listener);
     close(listener);
+    comm->unconnected[0][comm->rank] = comm->unconnected[1][comm->rank] = -1;
     return sound;
+}
+
+void link_connect(struct comm *comm, bool wanted[2][MAX_RANKS])
+{
+    char byte = 0;
+    for (int i = 0; i < 2 * comm->ranks; i++)
+        if (wanted[i % 2][i / 2] && comm->unconnected[i % 2][i / 2] >= 0)
+            send(comm->unconnected[i % 2][i / 2], &byte, 1, MSG_NOSIGNAL);
+    for (int i = 0; i < 2 * comm->ranks; i++) {
+        int *file = &comm->unconnected[i % 2][i / 2];
+        if (!wanted[i % 2][i / 2] || *file < 0)
+            continue;
+        if (TEMP_FAILURE_RETRY(recv(*file, &byte, 1, 0)) != 1)
+            sim_abort("rank %d is connecting to rank %d, which has ended or destroyed the "
+                      "communicator",
+                      comm->rank, i / 2);
+        close(*file);
+        *file = -1;
+    }
 }
 
 /* The real library's helper thread ends only when the node's other ranks have let go of it. */
@@ -66,6 +88,9 @@ void link_close(const struct comm *comm)
     for (int peer = 0; peer < comm->ranks; peer++)
         if (peer != comm->rank)
             close(comm->to[peer]);
+    for (int i = 0; i < 2 * comm->ranks; i++)
+        if (comm->unconnected[i % 2][i / 2] >= 0)
+            close(comm->unconnected[i % 2][i / 2]);
     for (int peer = 0; peer < comm->ranks; peer++) {
         char byte;
         if (peer == comm->rank)

@@ -135,11 +135,29 @@ static void run_batch(struct work *work)
 
 /* Queueing ------------------------------------------------------------------------------------ */
 
+/* The first message each way between two ranks makes both hosts wait for each other. */
+static void connect_group(struct comm *comm)
+{
+    bool wanted[2][MAX_RANKS] = {{false}};
+    for (const struct operation *each = group.operations; each < group.operations + group.count;
+         each++)
+        if (is_message(each))
+            wanted[each->call == CALL_ncclSend][each->peer] = true;
+    pthread_mutex_unlock(&sim_mutex);
+    link_connect(comm, wanted);
+    pthread_mutex_lock(&sim_mutex);
+}
+
 static ncclResult_t submit_group(void)
 {
     struct comm *comm;
     struct stream *stream;
     TRY(comm_find(group.comm, &comm));
+    if (comm->in_call)
+        sim_abort("two threads use one communicator at once");
+    comm->in_call = true;
+    connect_group(comm);
+    comm->in_call = false;
     if (stream_find(group.stream, &stream) != hipSuccess)
         return WARN(ncclUnhandledCudaError, "stream %p was destroyed or never made", group.stream);
     if (stream->device != comm->device)

@@ -73,6 +73,48 @@ TEST(ccl_groups_move_large_messages_both_ways)
     leave();
 }
 
+/* Rank 1 takes no part. */
+TEST(ccl_messages_of_a_pair_match_in_order_and_involve_nobody_else)
+{
+    OK(join(3, 3));
+    int *out = pinned_ints(3), *in = pinned_ints(3);
+    for (int i = 0; i < 3; i++)
+        out[i] = 10 * rank + i;
+    if (rank != 1) {
+        OK(ncclGroupStart());
+        OK(ncclRecv(in + 2, 1, ncclInt32, rank, comm, NULL));
+        for (int i = 0; i < 2; i++) {
+            OK(ncclSend(out + i, 1, ncclInt32, 2 - rank, comm, NULL));
+            OK(ncclRecv(in + 1 - i, 1, ncclInt32, 2 - rank, comm, NULL));
+        }
+        OK(ncclSend(out + 2, 1, ncclInt32, rank, comm, NULL));
+        OK(ncclGroupEnd());
+        OK(hipStreamSynchronize(NULL));
+        CHECK(in[0] == 10 * (2 - rank) + 1 && in[1] == 10 * (2 - rank) && in[2] == out[2]);
+    }
+    leave();
+}
+
+TEST(ccl_first_message_each_way_waits_for_the_peers_call_and_later_ones_do_not)
+{
+    int *calls = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    OK(join(2, 2));
+    int *a = device_ints(1);
+    if (rank == 0) {
+        OK(ncclSend(a, 1, ncclInt32, 1, comm, NULL));
+        EQUAL(__atomic_load_n(calls, __ATOMIC_ACQUIRE), 1);
+        OK(ncclSend(a, 1, ncclInt32, 1, comm, NULL));
+        __atomic_store_n(calls, 2, __ATOMIC_RELEASE);
+    } else {
+        usleep(20000);
+        __atomic_store_n(calls, 1, __ATOMIC_RELEASE);
+        OK(ncclRecv(a, 1, ncclInt32, 0, comm, NULL));
+        await_value(calls, 2);
+        OK(ncclRecv(a, 1, ncclInt32, 0, comm, NULL));
+    }
+    leave();
+}
+
 TEST(ccl_rounds_each_step_and_drops_nan)
 {
     OK(join(4, 4));
