@@ -1,6 +1,6 @@
 /*
- * What a communicator keeps for the protocols that don't go through MPI. Each part is set up when
- * it is first needed. That is collective, within MPI, and fails alike on all ranks.
+ * What a communicator keeps for the protocols that don't use MPI's collectives. Each part is set up
+ * when it is first needed. That is collective, within MPI, and fails alike on all ranks.
  */
 #ifndef GW_OBJECT_TEAM_H
 #define GW_OBJECT_TEAM_H
@@ -21,6 +21,12 @@ struct team {
 
     const struct ccl_member *ccl;
 
+    /* Where each rank takes the messages of this communicator's collectives, on its channel. */
+    struct mailbox {
+        int32_t rank, tag;
+    } * mailboxes;
+    int32_t own_tag;
+
     /* Calls on streams run in call order, whatever their streams. */
     struct sequence sequence;
     gw_stream stream; /* of high priority, for those that can't use the caller's */
@@ -28,6 +34,7 @@ struct team {
 };
 
 gw_status team_need_node(struct communicator *comm);
+gw_status team_need_mailboxes(struct communicator *comm);
 
 /* Whether the hosts can meet through shared memory. The same on all ranks. */
 static inline bool team_shares_memory(const struct team *team)

@@ -36,7 +36,8 @@ gw_status transfer_find_stream(struct transfer *transfer, gw_stream *stream)
 gw_status transfer_claim(struct transfer *transfer)
 {
     static const char reason[] = "an enqueued call holds a stream";
-    if (transfer->must_stage == reason) {
+    /* A chunk keeps the scratch that it has, which must do for larger ones than it is now. */
+    if (transfer->must_stage == reason && !transfer->is_chunk) {
         transfer->must_stage = NULL;
         TRY(workspace_reroute(transfer));
     }

@@ -56,6 +56,11 @@ struct series {
     struct scratch *host[SIDES], *device[SIDES];
 };
 
+/* The ranks `first`, `first + every`, and so on, where `first` is less than `every`. */
+struct peers {
+    int32_t first, every;
+};
+
 struct transfer {
     struct call call;
     struct route routes[SIDES];
@@ -65,6 +70,7 @@ struct transfer {
     struct event *event;
     int32_t device; /* the call's, or else that of the stream that it follows */
     enum step step;
+    struct peers peers; /* only of a chunk: the ranks whose blocks it has a stretch of */
 
     bool may_hold;  /* it is enqueued, and there is a thread to release its stream */
     bool may_block; /* its start may wait for the stream, which takes no event */

@@ -74,7 +74,8 @@ static gw_status admit(const struct transfer *transfer, const char **objection)
     for (enum side side = SEND; side < SIDES && !*objection; side++)
         if (transfer->routes[side].kind == GW_ROUTE_PACKED && workspace->sides[side].device)
             TRY(ipc_admit(transfer->routes[side].wire, objection));
-    if (workspace->work && route_wire_on_gpu(&transfer->routes[SEND]) && !*objection)
+    enum side first = transfer->call.sides[SEND].operand_count > 0 ? SEND : RECV;
+    if (workspace->work && route_wire_on_gpu(&transfer->routes[first]) && !*objection)
         TRY(ipc_admit(workspace->work->data, objection));
     return GW_OK;
 }

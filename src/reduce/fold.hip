@@ -49,6 +49,8 @@ SCALAR_TYPES(COMBINE_TYPE, COMBINE_ROW)
 template <typename T> __device__ __forceinline__ void fold(const fold_job &job)
 {
     const long long threads = (long long)gridDim.x * blockDim.x;
+    const int read = job.conversion == FOLD_NARROWS ? NOT_HALF : job.half;
+    const int written = job.conversion == FOLD_WIDENS ? NOT_HALF : job.half;
 #pragma unroll 1
     for (long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x; i < job.count;
          i += threads) {
@@ -56,7 +58,7 @@ template <typename T> __device__ __forceinline__ void fold(const fold_job &job)
 #pragma unroll 1
         for (int r = 0; r < job.ranks; r++) {
             char *slot = job.peers ? job.peers[r] + job.stride : job.slots + r * job.stride;
-            const T value = Access<T>::load(r == job.rank ? job.own : slot, i, job.half);
+            const T value = Access<T>::load(r == job.rank ? job.own : slot, i, read);
             const T before = total;
             total = r == 0 ? value : combine(job.row, before, value);
             if (job.kind == FOLD_INCLUSIVE || (job.kind == FOLD_EXCLUSIVE && r > 0))
@@ -64,7 +66,7 @@ template <typename T> __device__ __forceinline__ void fold(const fold_job &job)
                                  job.kind == FOLD_INCLUSIVE ? total : before);
         }
         if (job.kind == FOLD_TOTAL)
-            Access<T>::store(job.result, i, job.half, total);
+            Access<T>::store(job.result, i, written, total);
 #pragma unroll 1
         for (int r = 0; job.to_peers && r < job.ranks; r++)
             if (r != job.rank)

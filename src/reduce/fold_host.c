@@ -72,6 +72,12 @@ static void fold_block(const struct fold_job *job, const struct block *block, in
 
 void fold_host(const struct fold_job *job, gw_type type)
 {
+    if (job->conversion == FOLD_WIDENS)
+        loops_best()->widen[job->half](job->result, job->own, job->count);
+    if (job->conversion == FOLD_NARROWS)
+        loops_best()->narrow[job->half](job->result, job->own, job->count);
+    if (job->conversion != FOLD_AS_STORED)
+        return;
     int64_t element = type_bytes(type);
     int64_t most = BLOCK_BYTES / type_bytes(type_computed(type));
     struct block block = {loops_best(), job->half, 0, 0};
@@ -86,7 +92,7 @@ bool fold_user(const struct fold_job *job, const struct user_function *user)
 {
     size_t bytes = (size_t)(job->count * type_bytes(user->type));
     char *slot = job->slots;
-    memcpy(job->slots + job->rank * job->stride, job->own, bytes);
+    memmove(job->slots + job->rank * job->stride, job->own, bytes);
     int used = job->kind == FOLD_EXCLUSIVE ? job->ranks - 1 : job->ranks;
     for (int r = 1; r < used; r++, slot += job->stride)
         if (user->function(slot, slot + job->stride, job->count, user->context) != 0)

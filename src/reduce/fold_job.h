@@ -10,6 +10,9 @@ enum fold_kind {
     FOLD_EXCLUSIVE  /* likewise, without the rank's own value; rank 0 gets nothing */
 };
 
+/* A fold of one rank's 16-bit floats may have f32 on one side, for totals that are not final. */
+enum fold_conversion { FOLD_AS_STORED, FOLD_WIDENS, FOLD_NARROWS };
+
 struct fold_job {
     char *slots;     /* rank r's slice is at slots + r * stride, */
     const char *own; /* but this rank's is here */
@@ -17,6 +20,7 @@ struct fold_job {
     long long stride, count;
     int ranks, rank;
     int kind, row, half; /* of enum fold_kind, scalar_row and half_format */
+    int conversion;      /* of enum fold_conversion */
 
     /* Optional, and only for FOLD_TOTAL. */
     char *const *peers; /* rank r's slice is at peers[r] + stride instead */
