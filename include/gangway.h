@@ -1008,6 +1008,38 @@ gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size
 gw_status gw_halo_update(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
                          gw_comm cart, gw_stream stream);
 
+/**
+ * Since 1.1. An array as a part of a global one: element (i0, i1, ...) of `view` has the global
+ * index (first[0] + i0, first[1] + i1, ...). Global indices may start anywhere within +-2^60.
+ */
+typedef struct gw_box {
+    uint32_t size;
+    int32_t axes;        /* of `first`: 1 or more, and as many as the view has */
+    const gw_view *view; /* null, or empty, for no box */
+    int64_t first[GW_MAX_AXES];
+} gw_box;
+
+/** Flags for gw_redistribute_init. */
+enum { GW_BOXES_ALLOW_HOLES = 1 };
+
+/**
+ * Collective. A plan that fills the box that each rank wants from those that the ranks have, for
+ * each of `count` fields. `have` or `want` may be null. A rank without any box may pass 0 as
+ * `count`. Wanted elements beyond the edge of what the ranks have are left alone, and those that
+ * lie in place aren't touched.
+ *
+ * `period` has the global length along each periodic axis, and 0 along the others. `period_axes` is
+ * 0, or the number of axes of the field that has most; the other fields take the first values.
+ *
+ * Any failure is the same on all ranks. GW_ERR_OVERLAP: two ranks have one element, or an element
+ * would be overwritten that is also sent. GW_ERR_MISMATCH: the ranks differ in `count`, `period`,
+ * `flags` or a field's type or axes; or, without GW_BOXES_ALLOW_HOLES, no rank has some element
+ * within the edges or the period. Since 1.1.
+ */
+gw_status gw_redistribute_init(int64_t count, const gw_box *have, const gw_box *want,
+                               int64_t box_size, int32_t period_axes, const int64_t *period,
+                               int32_t flags, int32_t tag, gw_comm comm, gw_request *plan);
+
 /* ---- The symmetric heap --------------------------------------------------------------------- */
 
 /*

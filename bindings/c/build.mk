@@ -19,3 +19,10 @@ $(C_EXAMPLES): $(BUILD)/examples/c/%: bindings/c/examples/%.c $(BUILD)/gen/%_sou
 	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -Iinclude -I$(BUILD)/gen $< $(EXAMPLE_LAUNCH) -o $@ \
 	    $(LDFLAGS) -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN/../../lib' -ldl
 TEST_PROGRAMS += $(C_EXAMPLES)
+
+$(BUILD)/examples/c/pencils: bindings/c/examples/pencils.c bindings/c/examples/check.h \
+                             include/gangway.h | $(GANGWAY_LIB)
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@ $(LDFLAGS) -L$(BUILD)/lib -lgangway \
+	    -Wl,-rpath,'$$ORIGIN/../../lib'
+TEST_PROGRAMS += $(BUILD)/examples/c/pencils

@@ -36,10 +36,18 @@ def errors_are_those_of_all_ranks(ranks):
     return check
 
 
+def pencils_come_back(_):
+    def check(status, output):
+        assert status == 0 and "there and back on 3 x 2 ranks: 0 wrong elements" in output
+
+    return check
+
+
 def jobs():
     for name, check, mpi, ranks, hip in [
         ("alltoall", tables_are_full, "openmpi", 4, 7),
         ("overlap", errors_are_those_of_all_ranks, "mpich", 3, 6),
+        ("pencils", pencils_come_back, "openmpi", 6, 6),
     ]:
         yield Job(
             f"c/examples/{name}",

@@ -20,6 +20,7 @@ TYPES = {
     "gw_init_options": "InitOptions",
     "gw_link": "RawLink",
     "gw_field": "RawField",
+    "gw_box": "RawBox",
     "gw_heap_context": "HeapContext",
 }
 # Where the whole type decides. `Comm` and `Heap` are objects that are passed as their handles.

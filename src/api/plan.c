@@ -3,6 +3,7 @@
 #include "api/drive.h"
 #include "plan/exchange.h"
 #include "plan/halo.h"
+#include "plan/redistribute.h"
 
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
                            gw_comm comm, gw_request *plan)
@@ -17,4 +18,13 @@ gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size
 {
     struct fields given = {fields, count, field_size, flags, .tag = tag};
     return RESULT(drive_plan(cart, &(struct planner){__func__, halo_describe, true}, &given, plan));
+}
+
+gw_status gw_redistribute_init(int64_t count, const gw_box *have, const gw_box *want,
+                               int64_t box_size, int32_t period_axes, const int64_t *period,
+                               int32_t flags, int32_t tag, gw_comm comm, gw_request *plan)
+{
+    struct boxes given = {{have, want}, count, box_size, period, period_axes, flags, tag};
+    return RESULT(
+        drive_plan(comm, &(struct planner){__func__, redistribute_describe, true}, &given, plan));
 }

@@ -3,7 +3,8 @@
 import Gangway as G
 
 const STRUCTS = [G.View => "gw_view", G.Status => "gw_envelope", G.InitOptions => "gw_init_options",
-    G.RawLink => "gw_link", G.RawField => "gw_field", G.HeapContext => "gw_heap_context"]
+    G.RawLink => "gw_link", G.RawField => "gw_field", G.RawBox => "gw_box",
+    G.HeapContext => "gw_heap_context"]
 
 function shape(T)
     T === UInt8 && return "char"

@@ -30,6 +30,7 @@ SHAPES = {
     "type(gw_view)": "Wrapper",
     "type(gw_link)": "Record",
     "type(gw_field)": "Record",
+    "type(gw_box)": "Box",
     "type(gw_envelope)": "gw_envelope",
     "type(gw_heap_context)": "gw_heap_context",
     **{f"type(gw_{kind})": "int64_t" for kind in ("comm", "request", "message", "op", "heap")},
@@ -182,7 +183,10 @@ def test_types_match_the_header(_):
     in_the_glue = {
         "gw_envelope": re.search(r"sizeof\(gw_envelope\) <= (\d+)", glue())[1],
         "gw_view": 8 + int(re.search(r"char mark\[8\];\s*char contents\[(\d+)\]", glue())[1]),
-        **dict.fromkeys(["gw_link", "gw_field"], 8 * int(re.search(r"_t words\[(\d+)", glue())[1])),
+        "gw_box": 8 * int(re.search(r"_t words\[(\d+)\];\s*} Box;", glue())[1]),
+        **dict.fromkeys(
+            ["gw_link", "gw_field"], 8 * int(re.search(r"field;\s*int64_t words\[(\d+)", glue())[1])
+        ),
     }
     for name, size in in_the_glue.items():
         assert ctypes.sizeof(layouts[name]) == int(size), f"{name} has {size} bytes in the glue"

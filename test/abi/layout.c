@@ -88,6 +88,15 @@ static void field_keeps_its_layout(void)
     CHECK_FIELD(gw_field, axis, 116, 12);
 }
 
+static void box_keeps_its_layout(void)
+{
+    CHECK_EQ(sizeof(gw_box), 80);
+    CHECK_FIELD(gw_box, size, 0, 4);
+    CHECK_FIELD(gw_box, axes, 4, 4);
+    CHECK_FIELD(gw_box, view, 8, 8);
+    CHECK_FIELD(gw_box, first, 16, 64);
+}
+
 static void heap_context_keeps_its_layout(void)
 {
     CHECK_EQ(sizeof(gw_heap_context), 64);
@@ -153,7 +162,7 @@ static const constant others[] = {
     IS(GW_OP_COMMUTATIVE, 1), IS(GW_OP_ANY_THREAD, 2),
 
     IS(GW_HALO_AXES, 3), IS(GW_HALO_X, 1), IS(GW_HALO_Y, 2), IS(GW_HALO_Z, 4), IS(GW_HALO_XYZ, 7),
-    IS(GW_HALO_CORNERS, 256), IS(GW_HALO_ROW_MAJOR, 512),
+    IS(GW_HALO_CORNERS, 256), IS(GW_HALO_ROW_MAJOR, 512), IS(GW_BOXES_ALLOW_HOLES, 1),
 
     IS(GW_PROTOCOL_AUTO, 0), IS(GW_PROTOCOL_RCCL, 1), IS(GW_PROTOCOL_HEAP, 2),
     IS(GW_PROTOCOL_EXCHANGE, 3), IS(GW_PROTOCOL_MPI, 4),
@@ -206,6 +215,7 @@ int main(int argc, char **argv)
         TEST(init_options_keep_their_layout),
         TEST(link_keeps_its_layout),
         TEST(field_keeps_its_layout),
+        TEST(box_keeps_its_layout),
         TEST(heap_context_keeps_its_layout),
         TEST(constants_keep_their_values),
         TEST(statuses_are_named_as_in_the_header),

@@ -107,6 +107,7 @@ integer(c_int), parameter :: GW_HALO_Z = 4
 integer(c_int), parameter :: GW_HALO_XYZ = 7
 integer(c_int), parameter :: GW_HALO_CORNERS = 256
 integer(c_int), parameter :: GW_HALO_ROW_MAJOR = 512
+integer(c_int), parameter :: GW_BOXES_ALLOW_HOLES = 1
 integer(c_int), parameter :: GW_ROUTE_NONE = 0
 integer(c_int), parameter :: GW_ROUTE_DIRECT = 1
 integer(c_int), parameter :: GW_ROUTE_PACKED = 2

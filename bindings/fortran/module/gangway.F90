@@ -76,6 +76,11 @@ module gangway
         integer(c_int64_t), private :: words(64) = 0
     end type
 
+    !> An array as a part of a global one. It is a Box of glue/boxes.c.
+    type, bind(c) :: gw_box
+        integer(c_int64_t), private :: words(64) = 0
+    end type
+
     include "constants.inc"
     type(gw_comm), parameter :: GW_COMM_NULL = gw_comm(0)
     type(gw_request), parameter :: GW_REQUEST_NULL = gw_request(0)
@@ -124,6 +129,7 @@ module gangway
 #include "reductions.inc"
 #include "requests.inc"
 #include "plans.inc"
+#include "boxes.inc"
 #include "heap.inc"
 
 contains

@@ -2,6 +2,7 @@
 ! "reductions", runs only those.
 program all_tests
     use support, only: start, finish
+    use test_boxes, only: box_tests
     use test_buffers, only: buffer_tests
     use test_collectives, only: collective_tests
     use test_communicators, only: communicator_tests
@@ -32,6 +33,7 @@ program all_tests
         call device_tests()
         call mode_tests()
         call plan_tests()
+        call box_tests()
         call overlap_tests(exclusive=threads == "exclusive")
         call heap_tests()
         call error_tests()

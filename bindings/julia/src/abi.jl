@@ -112,6 +112,7 @@ const GW_HALO_Z = Int32(4)
 const GW_HALO_XYZ = Int32(7)
 const GW_HALO_CORNERS = Int32(256)
 const GW_HALO_ROW_MAJOR = Int32(512)
+const GW_BOXES_ALLOW_HOLES = Int32(1)
 const GW_ROUTE_NONE = Int32(0)
 const GW_ROUTE_DIRECT = Int32(1)
 const GW_ROUTE_PACKED = Int32(2)
@@ -396,6 +397,9 @@ const PROTOTYPES = quote
         cart::Comm, plan::Ptr{Handle})::Int32
     gw_halo_update(count::Int64, fields::Ptr{RawField}, field_size::Int64, flags::Int32, cart::Comm,
         stream::Stream)::Int32
+    gw_redistribute_init(count::Int64, have::Ptr{RawBox}, want::Ptr{RawBox}, box_size::Int64,
+        period_axes::Int32, period::Ptr{Int64}, flags::Int32, tag::Int32, comm::Comm,
+        plan::Ptr{Handle})::Int32
     gw_heap_create(comm::Comm, memory::Int32, bytes::Int64, heap::Ptr{Handle})::Int32
     gw_heap_allocate(heap::Heap, bytes::Int64, base::Ptr{Ptr{Cvoid}}, buffer::Ptr{Handle})::Int32
     gw_heap_address(heap::Heap, var"local"::Ptr{Cvoid}, rank::Int32,

@@ -17,7 +17,7 @@ PROTOTYPES = {
 }
 NARROW = ("int32_t", "gw_status", "gw_memory", "gw_route", "gw_protocol")
 POINTERS = ("gw_stream", "gw_owner_callback", "gw_op_function")
-POINTEES = {"gw_envelope": "Envelope", "gw_link": "Link", "gw_field": "Field"}
+POINTEES = {"gw_envelope": "Envelope", "gw_link": "Link", "gw_field": "Field", "gw_box": "Box"}
 POINTEES.update(gw_init_options="InitOptions", gw_heap_context="HeapContext")
 
 

@@ -29,6 +29,7 @@ from ._abi import (
     UNEQUAL,
     HeapContext,
 )
+from ._boxes import Box
 from ._comm import (
     COMM_NULL,
     COMM_SELF,
@@ -105,7 +106,8 @@ from ._status import Status
 
 # fmt: off
 __all__ = [  # noqa: RUF022
-    "AINT", "ANY_SOURCE", "ANY_TAG", "BAND", "BFLOAT16_T", "BOOL", "BOR", "BXOR", "BYTE", "CART",
+    "AINT", "ANY_SOURCE", "ANY_TAG", "BAND", "BFLOAT16_T", "BOOL", "BOR", "BXOR", "BYTE", "Box",
+    "CART",
     "CHAR", "COMM_NULL", "COMM_SELF", "COMM_TYPE_SHARED", "COMM_WORLD", "COMPLEX", "CONGRUENT",
     "COUNT", "C_BOOL", "C_COMPLEX", "C_DOUBLE_COMPLEX", "C_FLOAT_COMPLEX", "C_LONG_DOUBLE_COMPLEX",
     "DIST_GRAPH", "DOUBLE", "DOUBLE_COMPLEX", "DOUBLE_INT", "DOUBLE_LONG", "ERR_ARG", "ERR_BOUNDS",

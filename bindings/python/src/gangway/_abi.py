@@ -111,6 +111,7 @@ HALO_Z = 4
 HALO_XYZ = 7
 HALO_CORNERS = 256
 HALO_ROW_MAJOR = 512
+BOXES_ALLOW_HOLES = 1
 ROUTE_NONE = 0
 ROUTE_DIRECT = 1
 ROUTE_PACKED = 2
@@ -181,6 +182,15 @@ class Field(Structure):
         ("grid_size", c_int64 * HALO_AXES),
         ("mapped", c_int32),
         ("axis", c_int32 * HALO_AXES),
+    )
+
+
+class Box(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("axes", c_int32),
+        ("view", c_void_p),
+        ("first", c_int64 * MAX_AXES),
     )
 
 

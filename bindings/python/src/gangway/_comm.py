@@ -6,8 +6,9 @@ import importlib
 from ctypes import Array, byref, c_int32
 from typing import Any, Iterable, NoReturn, Sequence, TypeVar
 
-from . import _abi, _arguments, _constants, _lifecycle, _plans
+from . import _abi, _arguments, _boxes, _constants, _lifecycle, _plans
 from ._arguments import int32, int32s
+from ._boxes import Boxes
 from ._communicator import check_info
 from ._constants import ANY_TAG, UNDEFINED, user_rank
 from ._library import check, library, new_handle, output, with_room
@@ -174,6 +175,24 @@ class Comm(ObjectCalls):
     def Exchange_init(self, links: Iterable[Sequence[Any]], tag: int = ANY_TAG) -> Prequest:
         """A plan that moves a list of `(peer, sendbuf, recvbuf)`, in one message for each peer."""
         return persistent(lib.gw_exchange_init, _plans.exchange, self, links, tag)
+
+    def Redistribute_init(
+        self,
+        have: Boxes,
+        want: Boxes,
+        *,
+        period: PerAxis = 0,
+        allow_holes: bool = False,
+        tag: int = ANY_TAG,
+    ) -> Prequest:
+        """Collective. A plan that fills the `Box` that each rank wants from those that they have.
+
+        Either side may be None, or a list with a `Box` or None for each field. `period` has the
+        global length along each periodic axis, and 0 along the others. Wanted elements beyond the
+        edge of what the ranks have are left alone, as are holes within it if they are allowed.
+        """
+        given = have, want, period, allow_holes, tag
+        return persistent(lib.gw_redistribute_init, _boxes.redistribute, self, *given)
 
     def Abort(self, errorcode: int = 0) -> NoReturn:
         """End every rank of the job."""

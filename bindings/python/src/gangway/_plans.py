@@ -43,7 +43,7 @@ class HaloField:
     first_axis: int | None = None
 
 
-class _Pointers:
+class Pointers:
     """An array of structs, which keeps alive the views that they point to."""
 
     def __init__(self, struct: Any, count: int) -> None:
@@ -58,7 +58,7 @@ class _Pointers:
 @rule(unchecked, is_collective=False)
 def exchange(comm: Communicator, use: Pass, links: Iterable[Sequence[Any]], tag: int) -> Arguments:
     given = [Link(*link) for link in links]
-    table, size = _Pointers(_abi.Link, len(given)), sizeof(_abi.Link)
+    table, size = Pointers(_abi.Link, len(given)), sizeof(_abi.Link)
     for i, link in enumerate(given):
         send = None if link.sendbuf is None else table.to(use(simple(link.sendbuf, READS)))
         recv = None if link.recvbuf is None else table.to(use(simple(link.recvbuf, WRITES)))
@@ -102,7 +102,7 @@ def halo(
     tag: int,
 ) -> Arguments:
     given = fields if isinstance(fields, (list, tuple)) else [fields]
-    table = _Pointers(_abi.Field, len(given))
+    table = Pointers(_abi.Field, len(given))
     for i, item in enumerate(given):
         field = item if isinstance(item, HaloField) else HaloField(item)
         view = simple(field.array, WRITES)

@@ -1,0 +1,259 @@
+/* What is refused, on all ranks alike, and boxes that share memory. */
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "scene.h"
+
+enum { OWN = 4, ROWS = 3 };
+
+#define IS_LAST (world_rank == world_size - 1)
+#define NEED_PEERS()                                                                               \
+    if (world_size == 1)                                                                           \
+    SKIP("needs two ranks")
+
+/* Each rank has ROWS x OWN elements, and wants one more column on each side. */
+typedef struct strip {
+    array whole;
+    gw_view inner;
+    gw_box have[2], want[2];
+    int64_t count, period[GW_MAX_AXES];
+    int32_t period_axes, flags;
+} strip;
+
+static void open_strip(strip *s)
+{
+    gw_view shape = {
+        .type = GW_I32, .axes = 2, .extent = {ROWS, OWN + 2}, .stride = {4, 4L * ROWS}};
+    shape.bytes = 4L * ROWS * (OWN + 2);
+    *s = (strip){array_new(usual_memory, shape), .count = 1, .period_axes = 2};
+    array_wrap(&s->whole);
+    s->inner = s->whole.view;
+    MUST(gw_view_slice(&s->inner, 1, 1, OWN, 1));
+    s->have[0] = (gw_box){sizeof(gw_box), 2, &s->inner, {1, 1 + (int64_t)OWN * world_rank}};
+    s->want[0] = (gw_box){sizeof(gw_box), 2, &s->whole.view, {1, (int64_t)OWN * world_rank}};
+}
+
+static gw_status try_strip(strip *s)
+{
+    gw_request plan = GW_NULL;
+    gw_status status = gw_redistribute_init(s->count, s->have, s->want, sizeof(gw_box),
+                                            s->period_axes, s->period, s->flags, 0, WORLD, &plan);
+    CHECK((status == GW_OK) == (plan != GW_NULL));
+    if (status == GW_OK)
+        MUST(gw_release(plan));
+    return status;
+}
+
+/* Make `change` on the ranks that `where` holds for, and expect one failure on all. */
+#define REFUSED(where, change, ...)                                                                \
+    do {                                                                                           \
+        strip s;                                                                                   \
+        open_strip(&s);                                                                            \
+        if (where)                                                                                 \
+            change;                                                                                \
+        CHECK_FAILS(try_strip(&s), __VA_ARGS__);                                                   \
+        array_free(&s.whole);                                                                      \
+    } while (0)
+
+static const char *text(const char *format, int a, int b, int c)
+{
+    static char made[200];
+    (void)snprintf(made, sizeof made, format, a, b, c);
+    return made;
+}
+
+UNIT(an_element_with_two_owners_is_named_with_them)
+{
+    const int last = world_size - 1;
+    REFUSED(true, s.period[0] = ROWS - 1, GW_ERR_OVERLAP, "rank 0 has both (1, 1) and (3, 1)");
+    NEED_PEERS();
+    REFUSED(IS_LAST, s.have->first[1]--, GW_ERR_OVERLAP,
+            text("ranks %d and %d both have element (1, %d)", last - 1, last, OWN * last));
+    REFUSED(
+        true, s.period[1] = OWN * world_size - 1, GW_ERR_OVERLAP,
+        text("ranks 0 and %d both have element (1, 1), which through the period is also (1, %d)",
+             last, OWN * world_size, 0));
+    REFUSED(true, (s.have[0] = s.want[0], s.flags = GW_BOXES_ALLOW_HOLES), GW_ERR_OVERLAP,
+            "ranks 0 and 1 both have");
+}
+
+UNIT(a_hole_is_named)
+{
+    REFUSED(true, s.period[1] = OWN * world_size + 1, GW_ERR_MISMATCH,
+            text("no rank has element (1, %d)", OWN * world_size + 1, 0, 0));
+    NEED_PEERS();
+    REFUSED(IS_LAST, s.inner.extent[0]--, GW_ERR_MISMATCH,
+            text("no rank has element (3, %d)", OWN * (world_size - 1) + 1, 0, 0));
+    /* Their bounding box has more than 2^64 elements. */
+    REFUSED(IS_LAST, s.have->first[0] = s.have->first[1] = INT64_C(1) << 59, GW_ERR_MISMATCH,
+            "no rank has element");
+}
+
+static void change_type(strip *s)
+{
+    s->inner.type = s->whole.view.type = GW_F32;
+}
+
+static void drop_axis(strip *s)
+{
+    s->inner.axes = s->whole.view.axes = s->have->axes = s->want->axes = 1;
+}
+
+UNIT(ranks_that_differ_are_named)
+{
+    NEED_PEERS();
+    const int last = world_size - 1;
+    REFUSED(IS_LAST, s.count = 2, GW_ERR_MISMATCH, "number of fields",
+            text("1 on rank 0, but 2 on rank %d", last, 0, 0));
+    REFUSED(true, s.period[1] = 100 + IS_LAST, GW_ERR_MISMATCH, "period",
+            text("100 on rank 0, but 101 on rank %d", last, 0, 0));
+    REFUSED(IS_LAST, s.period[0] = ROWS, GW_ERR_MISMATCH, "period");
+    REFUSED(IS_LAST, s.flags = GW_BOXES_ALLOW_HOLES, GW_ERR_MISMATCH, "holes");
+    REFUSED(IS_LAST, change_type(&s), GW_ERR_MISMATCH, "element type", "i32 on rank 0", "f32");
+    REFUSED(IS_LAST, drop_axis(&s), GW_ERR_MISMATCH, "number of axes", "2 on rank 0");
+}
+
+UNIT(one_ranks_bad_argument_fails_all)
+{
+    REFUSED(IS_LAST, s.count = -1, GW_ERR_ARGUMENT, "-1 fields");
+    REFUSED(IS_LAST, s.flags = 2, GW_ERR_ARGUMENT, "flags is 2");
+    REFUSED(IS_LAST, s.period[1] = -4, GW_ERR_ARGUMENT, "period is -4");
+    REFUSED(IS_LAST, s.period_axes = 9, GW_ERR_ARGUMENT, "period has 9 values");
+    REFUSED(true, (s.period_axes = 1, s.period[0] = ROWS), GW_ERR_ARGUMENT, "boxes have 2 axes");
+    REFUSED(IS_LAST, s.want->axes = 3, GW_ERR_ARGUMENT, "want[0]", "3 indices");
+    REFUSED(IS_LAST, s.have->first[0] = INT64_MAX, GW_ERR_BOUNDS, "have[0]", "2^60");
+    REFUSED(IS_LAST, s.want->first[0] = INT64_MIN, GW_ERR_BOUNDS, "want[0]", "2^60");
+    REFUSED(IS_LAST, s.inner.extent[1] = 99, GW_ERR_BOUNDS, "have[0]", "outside its buffer");
+    REFUSED(IS_LAST, s.inner.buffer = GW_NULL, GW_ERR_ARGUMENT, "have[0]", "gw_buffer_wrap");
+    REFUSED(IS_LAST, s.inner.type = GW_F32, GW_ERR_MISMATCH, "type f32", "type i32");
+    REFUSED(IS_LAST, s.whole.view.stride[0] = 0, GW_ERR_OVERLAP, "want[0]", "overlaps itself");
+    REFUSED(true, (s.count = 2, s.want[1] = s.want[0]), GW_ERR_OVERLAP, "want[1] overlaps want[0]");
+    REFUSED(IS_LAST, s.want->first[1]++, GW_ERR_OVERLAP, "want[0] would overwrite", "have[0]");
+}
+
+UNIT(a_refusal_fails_all_and_leaves_the_communicator_usable)
+{
+    if (strcmp(query("check"), "0") == 0 || strcmp(query("check"), "off") == 0)
+        SKIP("the ranks don't compare");
+    strip s;
+    open_strip(&s);
+    CHECK_FAILS(IS_LAST ? gw_comm_refuse(WORLD, 1, GW_ERR_ARGUMENT, "not an array") : try_strip(&s),
+                GW_ERR_ARGUMENT, "not an array");
+    CHECK_FAILS(IS_LAST ? gw_redistribute_init(0, NULL, NULL, 0, 0, NULL, 0, 0, WORLD, NULL)
+                        : try_strip(&s),
+                GW_ERR_ARGUMENT, "is null");
+    CHECK_EQ(try_strip(&s), GW_OK);
+    array_free(&s.whole);
+}
+
+UNIT(a_rank_without_boxes_need_not_know_the_fields)
+{
+    strip s;
+    open_strip(&s);
+    s.count = IS_LAST ? 0 : 2;
+    CHECK_EQ(try_strip(&s), GW_OK);
+    array_free(&s.whole);
+}
+
+UNIT(too_many_images_of_a_period_are_refused)
+{
+    if (!getenv("GANGWAY_TEST_THOROUGH"))
+        SKIP("takes 200 MB");
+    gw_view shape = {
+        .type = GW_U8, .axes = 1, .bytes = 1 << 20, .extent = {1 << 20}, .stride = {1}};
+    array a = array_new(GW_MEMORY_HOST, shape);
+    array_wrap(&a);
+    gw_view one = a.view;
+    one.extent[0] = world_rank == 0;
+    gw_request plan = GW_NULL;
+    CHECK_FAILS(gw_redistribute_init(1, &(gw_box){sizeof(gw_box), 1, &one, {0}},
+                                     &(gw_box){sizeof(gw_box), 1, &a.view, {0}}, sizeof(gw_box), 1,
+                                     (int64_t[]){1}, 0, 0, WORLD, &plan),
+                GW_ERR_UNSUPPORTED, "more than 1048576 parts");
+    array_free(&a);
+}
+
+/* The pages that a rank has are read-only, so even a write of the same value would show. */
+UNIT(elements_in_place_are_not_written)
+{
+    const int64_t page = sysconf(_SC_PAGESIZE);
+    char *data =
+        mmap(NULL, (size_t)(3 * page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    memset(data + page, world_rank + 1, (size_t)page);
+    CHECK_EQ(mprotect(data + page, (size_t)page, PROT_READ), 0);
+    gw_view whole = host_view(data, GW_U8, 3 * page);
+    MUST(gw_buffer_wrap(data, 3 * page, GW_MEMORY_HOST, 0, 0, NULL, &whole.buffer));
+    gw_view inner = host_view(data + page, GW_U8, page); /* with a buffer of its own */
+    MUST(gw_buffer_wrap(data + page, page, GW_MEMORY_HOST, 0, 0, NULL, &inner.buffer));
+    gw_request plan = GW_NULL;
+    MUST(gw_redistribute_init(1, &(gw_box){sizeof(gw_box), 1, &inner, {page * world_rank}},
+                              &(gw_box){sizeof(gw_box), 1, &whole, {page * (world_rank - 1)}},
+                              sizeof(gw_box), 1, (int64_t[]){page * world_size}, 0, GW_ANY_TAG,
+                              WORLD, &plan));
+    MUST(gw_run(plan, READY, NULL));
+    CHECK_EQ(data[0], (world_rank + world_size - 1) % world_size + 1);
+    CHECK_EQ(data[3 * page - 1], (world_rank + 1) % world_size + 1);
+    MUST(gw_release(plan));
+    MUST(gw_release(whole.buffer));
+    MUST(gw_release(inner.buffer));
+    munmap(data, (size_t)(3 * page));
+}
+
+enum { SIDE = 3, CELLS = 40 };
+
+/* SIDE x SIDE of the cells, at any place and strides. */
+static gw_view somewhere(const array *cells, uint64_t chance)
+{
+    gw_view view = cells->view;
+    int64_t fast = 1 + (int64_t)(chance % 2);
+    int64_t slow = SIDE * fast + (int64_t)(chance / 2 % 2);
+    int turned = (int)(chance / 4 % 2);
+    view.axes = 2;
+    view.extent[0] = view.extent[1] = SIDE;
+    view.stride[turned] = 4 * fast;
+    view.stride[!turned] = 4 * slow;
+    view.offset = 4 * (int64_t)(chance / 8 % (uint64_t)(CELLS - (SIDE - 1) * (fast + slow)));
+    return view;
+}
+
+static int64_t cell_of(const gw_view *view, int64_t i, int64_t j)
+{
+    return (view->offset + i * view->stride[0] + j * view->stride[1]) / 4;
+}
+
+UNIT(boxes_in_one_array_give_the_right_result_or_an_error)
+{
+    int outcomes[2] = {0};
+    array cells = my_numbers(CONTIGUOUS, CELLS);
+    const int64_t period[] = {SIDE, (int64_t)SIDE * world_size};
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        gw_view had = somewhere(&cells, scramble(seed));
+        gw_view wanted = somewhere(&cells, scramble(seed % 4 ? ~seed : seed));
+        int64_t first = (int64_t)SIDE * world_rank;
+        int64_t shift = (int64_t)(seed % 3);
+        gw_request plan = GW_NULL;
+        check_step("seed %d", (int)seed);
+        fill_now(&cells, from_rank(world_rank));
+        gw_status status =
+            gw_redistribute_init(1, &(gw_box){sizeof(gw_box), 2, &had, {0, first}},
+                                 &(gw_box){sizeof(gw_box), 2, &wanted, {0, first + shift}},
+                                 sizeof(gw_box), 2, period, 0, GW_ANY_TAG, WORLD, &plan);
+        outcomes[status == GW_OK]++;
+        if (status != GW_OK) {
+            CHECK_FAILS(status, GW_ERR_OVERLAP, "would overwrite");
+            continue;
+        }
+        for (int64_t i = 0; i < SIDE; i++)
+            for (int64_t j = 0; j < SIDE; j++) {
+                int64_t column = (first + shift + j) % period[1];
+                write_numbers(&cells, cell_of(&wanted, i, j), 1,
+                              from_rank((int32_t)(column / SIDE)) +
+                                  (int32_t)cell_of(&had, i, column % SIDE));
+            }
+        run_in_turn(plan, (int)seed / 3, gpu_count > 0 ? NULL : READY);
+        CHECK_ARRAY(&cells);
+        MUST(gw_release(plan));
+    }
+    CHECK(outcomes[0] >= 10 && outcomes[1] >= 10);
+    array_free(&cells);
+}
