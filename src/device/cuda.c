@@ -267,6 +267,26 @@ static gw_status unmap(void *pointer)
     return CUDA(cuIpcCloseMemHandle, address_of(pointer));
 }
 
+static gw_status pin(void *pages, int64_t bytes)
+{
+    SPARE_CAPTURES;
+    return CUDA(cuMemHostRegister_v2, pages, (size_t)bytes, CUDA_HOST_PORTABLE | CUDA_HOST_MAPPED);
+}
+
+static gw_status pinned_address(void *pointer, void **on_device)
+{
+    cuda_address address = 0;
+    TRY(CUDA(cuMemHostGetDevicePointer_v2, &address, pointer, 0));
+    *on_device = (void *)(uintptr_t)address;
+    return GW_OK;
+}
+
+static gw_status unpin(void *pages)
+{
+    SPARE_CAPTURES;
+    return CUDA(cuMemHostUnregister, pages);
+}
+
 static gw_status clear(void *pointer, int64_t bytes, gw_stream stream)
 {
     return CUDA(cuMemsetD8Async, address_of(pointer), 0, (size_t)bytes, stream);
@@ -365,6 +385,9 @@ static struct runtime table = {
     .reaches = reaches,
     .map = map,
     .unmap = unmap,
+    .pin = pin,
+    .pinned_address = pinned_address,
+    .unpin = unpin,
     .clear = clear,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,

@@ -94,6 +94,9 @@ struct cuda_copy_2d {
     X(cuIpcGetMemHandle, int, (struct cuda_ipc_handle *, cuda_address))                            \
     X(cuIpcOpenMemHandle_v2, int, (cuda_address *, struct cuda_ipc_handle, unsigned))              \
     X(cuIpcCloseMemHandle, int, (cuda_address))                                                    \
+    X(cuMemHostRegister_v2, int, (void *, size_t, unsigned))                                       \
+    X(cuMemHostGetDevicePointer_v2, int, (cuda_address *, void *, unsigned))                       \
+    X(cuMemHostUnregister, int, (void *))                                                          \
     X(cuMemsetD8Async, int, (cuda_address, unsigned char, size_t, void *))                         \
     X(cuMemcpyAsync, int, (cuda_address, cuda_address, size_t, void *))                            \
     X(cuMemcpy2DAsync_v2, int, (const struct cuda_copy_2d *, void *))                              \

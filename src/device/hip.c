@@ -381,6 +381,24 @@ static gw_status unmap(void *pointer)
     return HIP(hipIpcCloseMemHandle, pointer);
 }
 
+/* Registered memory is fine-grained unless a flag says otherwise. */
+static gw_status pin(void *pages, int64_t bytes)
+{
+    SPARE_CAPTURES;
+    return HIP(hipHostRegister, pages, (size_t)bytes, HIP_HOST_PORTABLE | HIP_HOST_MAPPED);
+}
+
+static gw_status pinned_address(void *pointer, void **on_device)
+{
+    return HIP(hipHostGetDevicePointer, on_device, pointer, 0);
+}
+
+static gw_status unpin(void *pages)
+{
+    SPARE_CAPTURES;
+    return HIP(hipHostUnregister, pages);
+}
+
 static gw_status clear(void *pointer, int64_t bytes, gw_stream stream)
 {
     return HIP(hipMemsetAsync, pointer, 0, (size_t)bytes, stream_native(stream));
@@ -472,6 +490,9 @@ static struct runtime table = {
     .reaches = reaches,
     .map = map,
     .unmap = unmap,
+    .pin = pin,
+    .pinned_address = pinned_address,
+    .unpin = unpin,
     .clear = clear,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,

@@ -95,6 +95,9 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipIpcGetMemHandle, int, (struct hip_ipc_handle *, void *))                                  \
     X(hipIpcOpenMemHandle, int, (void **, struct hip_ipc_handle, unsigned))                        \
     X(hipIpcCloseMemHandle, int, (void *))                                                         \
+    X(hipHostRegister, int, (void *, size_t, unsigned))                                            \
+    X(hipHostGetDevicePointer, int, (void **, void *, unsigned))                                   \
+    X(hipHostUnregister, int, (void *))                                                            \
     X(hipMemsetAsync, int, (void *, int, size_t, void *))                                          \
     X(hipFree, int, (void *))                                                                      \
     X(hipHostFree, int, (void *))                                                                  \

@@ -89,6 +89,11 @@ struct runtime {
     gw_status (*unmap)(void *pointer);
     gw_status (*clear)(void *pointer, int64_t bytes, gw_stream stream);
 
+    /* Let kernels of any device poll and set words in whole pages of the host's own memory. */
+    gw_status (*pin)(void *pages, int64_t bytes);
+    gw_status (*pinned_address)(void *pointer, void **on_device);
+    gw_status (*unpin)(void *pages); /* it waits for the device */
+
     gw_status (*stream_create)(bool urgent, gw_stream *stream);
     gw_status (*stream_destroy)(gw_stream stream);
     gw_status (*stream_synchronize)(gw_stream stream);

@@ -157,6 +157,12 @@ CUresult cuMemHostRegister_v2(void *pointer, size_t bytes, unsigned flags)
     return hipHostRegister(pointer, bytes, flags);
 }
 
+CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *result, void *pointer, unsigned flags)
+{
+    ENTER_DRIVER(cuMemHostGetDevicePointer_v2);
+    return hipHostGetDevicePointer((void **)result, pointer, flags);
+}
+
 CUresult cuMemHostUnregister(void *pointer)
 {
     ENTER_DRIVER(cuMemHostUnregister);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -76,7 +77,8 @@ void helper_unmap(const struct allocation *allocation)
     helper_tell(&command, NO_FILE);
 }
 
-struct outcome helper_launch(int queue, struct launch *launch, size_t bytes)
+struct outcome helper_launch(int queue, struct launch *launch, size_t bytes,
+                             bool (*attend)(const struct launch *launch, size_t bytes))
 {
     if (!lanes[queue].open) {
         int ends[2];
@@ -90,8 +92,14 @@ struct outcome helper_launch(int queue, struct launch *launch, size_t bytes)
     launch->after_commands = commands_sent;
     struct outcome outcome;
     pthread_mutex_unlock(&sim_mutex);
-    require_alive(message_send(socket, launch, bytes, NO_FILE) &&
-                  message_receive(socket, &outcome, sizeof outcome, NULL));
+    require_alive(message_send(socket, launch, bytes, NO_FILE));
+    while (attend && ppoll(&(struct pollfd){socket, POLLIN, 0}, 1,
+                           &(struct timespec){.tv_nsec = 200000}, NULL) <= 0) {
+        pthread_mutex_lock(&sim_mutex);
+        attend(launch, bytes);
+        pthread_mutex_unlock(&sim_mutex);
+    }
+    require_alive(message_receive(socket, &outcome, sizeof outcome, NULL));
     pthread_mutex_lock(&sim_mutex);
     return outcome;
 }

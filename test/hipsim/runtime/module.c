@@ -7,6 +7,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,35 +132,73 @@ static void *pointer_at(const struct launch *launch, size_t offset)
     return pointer;
 }
 
-static bool is_passed(const struct allocation *allocation, const struct queued_launch *queued)
+/* `bytes` is the size of the launch with its arguments. */
+static bool is_passed(const struct allocation *allocation, const struct launch *launch,
+                      size_t bytes)
 {
-    size_t bytes = queued->function->kernel.argument_bytes;
+    bytes -= offsetof(struct launch, arguments);
     for (size_t offset = 0; offset + sizeof(void *) <= bytes; offset += sizeof(void *))
-        if ((uintptr_t)pointer_at(&queued->launch, offset) - (uintptr_t)allocation->address <
+        if ((uintptr_t)pointer_at(launch, offset) - (uintptr_t)allocation->address <
             allocation->bytes)
             return true;
     return false;
 }
 
+static void reconcile_bytes(struct allocation *memory)
+{
+    for (size_t i = 0; i < memory->bytes; i++) {
+        if (memory->window[i] != memory->agreed[i])
+            memory->host[i] = memory->agreed[i] = memory->window[i];
+        else if (memory->host[i] != memory->agreed[i])
+            memory->window[i] = memory->agreed[i] = memory->host[i];
+    }
+}
+
+/*
+ * Either side may be polling, so no word is torn. The host's are read upwards and passed on
+ * downwards, so a kernel that sees a flag also sees what was written after it in memory and before
+ * it in time.
+ */
+static void reconcile_words(struct allocation *memory)
+{
+    enum { LINE = 16 };
+    _Atomic uint64_t *host = (void *)memory->host, *window = (void *)memory->window;
+    uint64_t *agreed = (void *)memory->agreed;
+    for (size_t line = 0; line < memory->bytes / sizeof *agreed; line += LINE) {
+        uint64_t seen[LINE];
+        for (size_t i = 0; i < LINE; i++)
+            seen[i] = host[line + i];
+        for (size_t i = line + LINE; i-- > line;) {
+            uint64_t before = agreed[i], now = window[i];
+            if (now != before)
+                host[i] = agreed[i] = now;
+            else if (seen[i - line] != before &&
+                     atomic_compare_exchange_strong(&window[i], &before, seen[i - line]))
+                agreed[i] = seen[i - line];
+        }
+    }
+}
+
 /*
  * The helper cannot map the program's own pages, so kernels work on a copy of registered memory.
- * Before and after a kernel, each side gets the bytes that the other has changed.
+ * Before, during and after a kernel, each side gets what the other has changed. Returns whether the
+ * kernel can reach any.
  */
-static void reconcile_registered_memory(const struct queued_launch *queued)
+static bool reconcile_registered_memory(const struct launch *launch, size_t bytes)
 {
     size_t cursor = 0;
+    bool any = false;
     for (struct allocation *memory; (memory = memory_next(&cursor));) {
-        if (memory->kind != MEMORY_REGISTERED || !(memory->exposed || is_passed(memory, queued)))
+        if (memory->kind != MEMORY_REGISTERED ||
+            !(memory->exposed || is_passed(memory, launch, bytes)))
             continue;
         if (!memory->agreed)
             memory->agreed = sim_new(memory->bytes);
-        for (size_t i = 0; i < memory->bytes; i++) {
-            if (memory->window[i] != memory->agreed[i])
-                memory->host[i] = memory->agreed[i] = memory->window[i];
-            else if (memory->host[i] != memory->agreed[i])
-                memory->window[i] = memory->agreed[i] = memory->host[i];
-        }
+        (((uintptr_t)memory->host | memory->bytes) % 128 ? reconcile_bytes
+                                                         : reconcile_words)(memory);
+        any = true;
     }
+    return any;
 }
 
 static _Noreturn void report_fault(const char *name, const struct outcome *outcome)
@@ -180,12 +219,13 @@ static void run_launch(struct work *work)
 {
     struct queued_launch *queued = (struct queued_launch *)work;
     const struct function *function = queued->function;
-    reconcile_registered_memory(queued);
-    struct outcome outcome =
-        helper_launch(work->ticket.queue, &queued->launch, launch_bytes(function));
+    size_t bytes = launch_bytes(function);
+    bool may_poll = reconcile_registered_memory(&queued->launch, bytes);
+    struct outcome outcome = helper_launch(work->ticket.queue, &queued->launch, bytes,
+                                           may_poll ? reconcile_registered_memory : NULL);
     if (outcome.signal)
         report_fault(function->name, &outcome);
-    reconcile_registered_memory(queued);
+    reconcile_registered_memory(&queued->launch, bytes);
     module_release(function->module);
 }
 

@@ -87,6 +87,22 @@ TEST(kernel_follows_pointers_to_every_kind_of_memory)
     CHECK(registered[0] == 15 && registered[1] == 8);
 }
 
+TEST(running_kernel_and_host_see_each_others_flags_in_registered_pages)
+{
+    setenv("HIPSIM_SEED", "0", 1);
+    int *page = memset(aligned_alloc(4096, 4096), 0, 4096), *mine, *theirs;
+    OK(hipHostRegister(page, 4096, 0));
+    OK(hipHostGetDevicePointer((void **)&mine, page, 0));
+    theirs = mine + 2;
+    OK(launch("meet", 1, 2, NULL, ARGUMENTS(&mine, &theirs)));
+    await_value(page + 2, 1);
+    EQUAL(hipStreamQuery(NULL), hipErrorNotReady);
+    __atomic_store_n(page, 1, __ATOMIC_RELEASE);
+    OK(hipStreamSynchronize(NULL));
+    OK(hipHostUnregister(page));
+    free(page);
+}
+
 DEATH_TEST(kernel_faults_on_malloc_memory, SIGABRT, "it is from malloc or the stack")
 {
     static int unknown;

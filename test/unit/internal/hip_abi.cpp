@@ -75,6 +75,8 @@ void constants_have_the_real_values()
 #endif
     CHECK_EQ(HIP_HOST_PORTABLE, hipHostMallocPortable);
     CHECK_EQ(HIP_HOST_MAPPED, hipHostMallocMapped);
+    CHECK_EQ(HIP_HOST_PORTABLE, hipHostRegisterPortable);
+    CHECK_EQ(HIP_HOST_MAPPED, hipHostRegisterMapped);
     CHECK_EQ(HIP_HOST_COHERENT, hipHostMallocCoherent);
 }
 
