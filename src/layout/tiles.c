@@ -4,7 +4,11 @@
 
 #include <stdlib.h>
 
-#define TILE_BYTES (INT64_C(32) << 10)
+/* Both ends of a tile stay in a core's second-level cache, and their pages in its TLB. */
+#define TILE_BYTES (INT64_C(128) << 10)
+
+/* Bytes from which a copy would push its own result out of the caches before that is read. */
+#define STREAMS_FROM (INT64_C(4) << 20)
 
 /* The axis that reaches furthest at the end where it is denser. */
 static struct box_axis *loosest(struct box *box)
@@ -51,13 +55,15 @@ void tiles_visit(struct box *box, int64_t bytes, void (*visit)(const struct box 
 struct method {
     void (*copy)(const struct plane *plane);
     int32_t out, in;
+    bool streams;
 };
 
 static void copy_tile(const struct box *tile, const void *context)
 {
     const struct method *method = context;
-    struct plane plane = {tile->to, tile->from, tile->run, tile->axis[method->out],
-                          tile->axis[method->in]};
+    struct plane plane = {
+        tile->to,       tile->from, tile->run, tile->axis[method->out], tile->axis[method->in],
+        method->streams};
     if (tile->axes == 2) {
         method->copy(&plane);
         return;
@@ -82,9 +88,32 @@ static void reverse(struct box *box, struct box_axis *axis)
     axis->from = -axis->from;
 }
 
+/* Copy what lies before the first whole cache line of each row at one end, if that is alike in all.
+ */
+static void peel(struct box *box, const struct method *method, bool at_to)
+{
+    struct box_axis *axis = &box->axis[at_to ? method->out : method->in];
+    int64_t pitch = at_to ? box->axis[method->in].to : box->axis[method->out].from;
+    int64_t bytes = (int64_t)(-(uintptr_t)(at_to ? box->to : box->from) % CACHE_LINE);
+    if (bytes == 0 || pitch % CACHE_LINE != 0 || (at_to ? axis->to : axis->from) != box->run ||
+        bytes % box->run != 0 || axis->extent * box->run / CACHE_LINE < 4)
+        return;
+    int64_t extent = axis->extent;
+    int64_t slice = box->bytes / extent;
+    int64_t head = bytes / box->run;
+    axis->extent = head;
+    box->bytes = slice * head;
+    tiles_visit(box, TILE_BYTES, copy_tile, method);
+    axis->extent = extent - head;
+    box->bytes = slice * axis->extent;
+    box->to += head * axis->to;
+    box->from += head * axis->from;
+}
+
 bool tiles_copy(struct box *box)
 {
-    struct method method = {tiles_portable, box_densest(box, true), box_densest(box, false)};
+    struct method method = {tiles_portable, box_densest(box, true), box_densest(box, false),
+                            box->bytes >= STREAMS_FROM};
     if (method.out == method.in || method.out < 0 || method.in < 0)
         return false;
 #ifdef __x86_64__
@@ -95,6 +124,12 @@ bool tiles_copy(struct box *box)
         reverse(box, &box->axis[method.out]);
     if (box->axis[method.in].from < 0)
         reverse(box, &box->axis[method.in]);
+    peel(box, &method, true);
+    peel(box, &method, false);
     tiles_visit(box, TILE_BYTES, copy_tile, &method);
+#ifdef __x86_64__
+    if (method.streams)
+        __builtin_ia32_sfence();
+#endif
     return true;
 }

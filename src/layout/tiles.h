@@ -10,6 +10,7 @@ struct plane {
     const char *from;
     int64_t run;
     struct box_axis out, in;
+    bool streams; /* whole lines may be written past the caches, which the caller fences */
 };
 
 /* tiles_body.h, under each instruction set's flags. */

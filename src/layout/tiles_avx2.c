@@ -12,6 +12,11 @@ ALWAYS_INLINE vector load(const char *from, int64_t apart)
                                    _mm_loadu_si128((const void *)(from + apart)), 1);
 }
 
+ALWAYS_INLINE void stream(char *to, vector value)
+{
+    _mm256_stream_si256((void *)to, value);
+}
+
 ALWAYS_INLINE vector zip(vector a, vector b, int size, bool high)
 {
 #define ZIP(bits) (high ? _mm256_unpackhi_epi##bits(a, b) : _mm256_unpacklo_epi##bits(a, b))

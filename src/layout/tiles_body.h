@@ -3,6 +3,7 @@
  * `vector`, which has LANES lanes of 16 bytes, and these:
  *
  *     load(from, apart)        each lane from an address of its own
+ *     stream(to, value)        to an aligned address, past the caches if possible
  *     zip(a, b, size, high)    in each lane, the elements of one half of a and of b in turn
  */
 #include "layout/tiles.h"
@@ -13,7 +14,7 @@
 
 /* A square for each lane. Shuffling n rows perfectly, log n times, transposes them. */
 ALWAYS_INLINE void transpose_squares(char *to, int64_t to_pitch, const char *from,
-                                     int64_t from_pitch, int size)
+                                     int64_t from_pitch, int size, bool streams)
 {
     const int n = LANE / size;
     vector rows[LANE];
@@ -32,7 +33,10 @@ ALWAYS_INLINE void transpose_squares(char *to, int64_t to_pitch, const char *fro
     }
 #pragma GCC unroll 16
     for (int i = 0; i < n; i++)
-        memcpy(to + i * to_pitch, &rows[i], sizeof(vector));
+        if (streams)
+            stream(to + i * to_pitch, rows[i]);
+        else
+            memcpy(to + i * to_pitch, &rows[i], sizeof(vector));
 }
 
 /* With a constant size each memcpy is a load and a store. The longer axis is the inner loop. */
@@ -48,36 +52,70 @@ ALWAYS_INLINE void copy_singly(char *to, const char *from, struct box_axis out, 
             memcpy(to + j * outer.to + i * inner.to, from + j * outer.from + i * inner.from, size);
 }
 
+/* A block of a cache line by a cache line. */
+ALWAYS_INLINE void transpose_block(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
+                                   int size, bool streams)
+{
+    const int64_t n = LANE / size;
+#pragma GCC unroll 1
+    for (int step = 0; step < CACHE_LINE / LANE; step++, to += n * to_pitch, from += LANE)
+#pragma GCC unroll 4
+        for (int64_t k = 0; k < CACHE_LINE / size; k += LANES * n)
+            transpose_squares(to + k * size, to_pitch, from + k * from_pitch, from_pitch, size,
+                              streams);
+}
+
+/*
+ * Blocks are taken along diagonals: where the pitches are powers of two, those of one row or column
+ * share one set of the cache. Memory itself would rather be written in order.
+ */
+ALWAYS_INLINE void transpose_lines(char *to, const char *from, struct box_axis out,
+                                   struct box_axis in, int size, bool streams)
+{
+    const int64_t line = CACHE_LINE / size;
+    for (int64_t start = 0; start < in.extent; start += line)
+        for (int64_t i = 0, j = start; i < out.extent; i += line) {
+            transpose_block(to + j * in.to + i * size, in.to, from + i * out.from + j * size,
+                            out.from, size, streams);
+            if (!streams)
+                j = j + line < in.extent ? j + line : 0;
+        }
+}
+
+/* From (first_out, first_in) on. The last squares move back, and so copy some elements again. */
+ALWAYS_INLINE void transpose_edge(char *to, const char *from, struct box_axis out,
+                                  struct box_axis in, int64_t first_out, int64_t first_in, int size)
+{
+    const int64_t n = LANE / size;
+    for (int64_t next_in = first_in; next_in < in.extent; next_in += n)
+        for (int64_t next_out = first_out; next_out < out.extent; next_out += LANES * n) {
+            int64_t i = MIN(next_out, out.extent - LANES * n);
+            int64_t j = MIN(next_in, in.extent - n);
+            transpose_squares(to + j * in.to + i * size, in.to, from + i * out.from + j * size,
+                              out.from, size, false);
+        }
+}
+
 ALWAYS_INLINE void transpose(const struct plane *plane, int size)
 {
     const struct box_axis out = plane->out;
     const struct box_axis in = plane->in;
-    const int64_t n = LANE / size;
-    const int64_t wide = LANES * n;
     const int64_t line = CACHE_LINE / size;
-    char *to = plane->to;
-    const char *from = plane->from;
-    if (out.to != size || in.from != size || out.extent < wide || in.extent < n) {
-        copy_singly(to, from, out, in, (size_t)size);
+    if (out.to != size || in.from != size || out.extent < LANES * LANE / size ||
+        in.extent < LANE / size) {
+        copy_singly(plane->to, plane->from, out, in, (size_t)size);
         return;
     }
-    /* At an edge the last squares move back, and so copy some elements again. */
-    int64_t i = 0;
-    for (; i + line <= out.extent; i += line)
-        for (int64_t next = 0; next < in.extent; next += n) {
-            int64_t j = MIN(next, in.extent - n);
-#pragma GCC unroll 4
-            for (int64_t k = i; k < i + line; k += wide)
-                transpose_squares(to + j * in.to + k * size, in.to, from + k * out.from + j * size,
-                                  out.from, size);
-        }
-    for (; i < out.extent; i += wide)
-        for (int64_t next = 0; next < in.extent; next += n) {
-            int64_t j = MIN(next, in.extent - n);
-            int64_t k = MIN(i, out.extent - wide);
-            transpose_squares(to + j * in.to + k * size, in.to, from + k * out.from + j * size,
-                              out.from, size);
-        }
+    struct box_axis lines_out = {out.extent / line * line, out.to, out.from};
+    struct box_axis lines_in = {in.extent / line * line, in.to, in.from};
+    /* With smaller elements, more lines are open at once than a processor can gather for that. */
+    if (size >= 4 && plane->streams && ((uintptr_t)plane->to | (uintptr_t)in.to) % CACHE_LINE == 0)
+        transpose_lines(plane->to, plane->from, lines_out, lines_in, size, true);
+    else
+        transpose_lines(plane->to, plane->from, lines_out, lines_in, size, false);
+    if (lines_out.extent < out.extent)
+        transpose_edge(plane->to, plane->from, out, lines_in, lines_out.extent, 0, size);
+    transpose_edge(plane->to, plane->from, out, in, 0, lines_in.extent, size);
 }
 
 void TILES(const struct plane *plane)

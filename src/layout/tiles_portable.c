@@ -2,6 +2,9 @@
 #include "base/status.h"
 
 #include <string.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 #define LANES 1
 typedef uint8_t vector __attribute__((vector_size(16)));
@@ -12,6 +15,15 @@ ALWAYS_INLINE vector load(const char *from, int64_t apart)
     (void)apart;
     memcpy(&loaded, from, sizeof loaded);
     return loaded;
+}
+
+ALWAYS_INLINE void stream(char *to, vector value)
+{
+#ifdef __x86_64__
+    _mm_stream_si128((void *)to, (__m128i)value);
+#else
+    memcpy(to, &value, sizeof value);
+#endif
 }
 
 #ifdef __clang__

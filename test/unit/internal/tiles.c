@@ -8,7 +8,7 @@
 
 #define MUST(call) CHECKF((call) == GW_OK, "%s: %s", #call, status_message())
 
-enum { ROOM = 160 << 10, GUARD = 256, TO = 0, FROM = 1 };
+enum { ROOM = 400 << 10, GUARD = 256, TO = 0, FROM = 1 };
 
 /* `from` is only read. Every byte of `to` up to GUARD beyond the view is compared. */
 static char initial[2][ROOM + GUARD], expected[ROOM + GUARD], actual[ROOM + GUARD];
@@ -50,6 +50,7 @@ static bool lay_out(struct end *end, gw_view view, int64_t element, bool permute
         order[i] = order[other];
         order[other] = i;
     }
+    bool in_lines = random_in(0, 5) == 0;
     int64_t stride = element * (random_in(0, 7) ? 1 : 2);
     view.offset = random_in(0, 5) ? 64 : random_in(64, 96);
     end->span = view.offset;
@@ -59,6 +60,7 @@ static bool lay_out(struct end *end, gw_view view, int64_t element, bool permute
         view.stride[axis] = reversed ? -stride : stride;
         view.offset += reversed ? (view.extent[axis] - 1) * stride : 0;
         stride = stride * view.extent[axis] + (random_in(0, 2) ? 0 : element * random_in(1, 3));
+        stride += in_lines ? -stride & (CACHE_LINE - 1) : 0;
     }
     end->span += stride;
     end->sample = (struct sample){view, element};
@@ -184,7 +186,51 @@ static void host_moves_tiles_with_portable_vectors(void)
 
 static void host_moves_tiles_with_its_widest_vectors(void)
 {
-    run(HOST, 1500, 100000);
+    run(HOST, 1000, 300000);
+}
+
+/* Large enough to be written past the caches, with rows that start at `shift` within a line. */
+static void try_large(int64_t element, int64_t shift)
+{
+    enum { ROWS = 1031, WIDTH = 4144, PITCH = 4224, SPAN = 4400 << 10 };
+    static _Alignas(CACHE_LINE) unsigned char to[SPAN], from[SPAN];
+    int64_t columns = WIDTH / element;
+    for (int64_t i = 0; i < SPAN; i++)
+        from[i] = (unsigned char)(i % 251);
+    memset(to, 255, SPAN);
+    struct axis to_axes[] = {{ROWS, PITCH}};
+    struct axis from_axes[] = {{columns, ROWS * element}, {ROWS, element}};
+    struct layout ends[] = {{.origin = (char *)to + shift,
+                             .bytes = (int64_t)ROWS * WIDTH,
+                             .run = WIDTH,
+                             .axis = to_axes,
+                             .axes = 1},
+                            {.origin = (char *)from,
+                             .bytes = (int64_t)ROWS * WIDTH,
+                             .run = element,
+                             .axis = from_axes,
+                             .axes = 2}};
+    pack_host_shortcut(
+        (struct shortcut){{&ends[TO], 0, ends[TO].bytes, 0}, {&ends[FROM], 0, ends[TO].bytes, 0}});
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < SPAN; i++) {
+        int64_t row = (i - shift) / PITCH;
+        int64_t byte = (i - shift) % PITCH;
+        int64_t source = ((byte & -element) * ROWS + row * element) + (byte & (element - 1));
+        wrong += to[i] != (i >= shift && row < ROWS && byte < WIDTH ? source % 251 : 255);
+    }
+    CHECKF(wrong == 0, "elements of %d bytes, shifted by %d", (int)element, (int)shift);
+}
+
+static void host_streams_large_tiles(void)
+{
+    int64_t widest = settings.simd;
+    for (int64_t element = 4; element <= 16; element *= 2)
+        for (int i = 0; i < 3; i++) {
+            settings.simd = i == 0 ? SIMD_PORTABLE : widest;
+            try_large(element, (int64_t[]){0, 16, 2}[i]);
+        }
+    settings.simd = widest;
 }
 
 static void kernel_moves_tiles_and_shortcuts(void)
@@ -286,6 +332,7 @@ int main(int argc, char **argv)
     static const check_test tests[] = {
         TEST(host_moves_tiles_with_portable_vectors),
         TEST(host_moves_tiles_with_its_widest_vectors),
+        TEST(host_streams_large_tiles),
         TEST(kernel_moves_tiles_and_shortcuts),
         TEST(copies_take_shortcuts),
         TEST(tiles_are_coalesced_both_ways_with_no_bank_conflict),
