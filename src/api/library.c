@@ -5,6 +5,7 @@
 #include "device/table.h"
 #include "driver/request.h"
 #include "mpi/ucx.h"
+#include "object/mailbox.h"
 #include "onesided/heaps.h"
 
 #include <unistd.h>
@@ -115,5 +116,6 @@ gw_status gw_scratch_trim(void)
     watch_step("waiting for the device");
     symmetric_sweep();
     tables_sweep();
+    mailboxes_trim();
     return RESULT(scratch_trim());
 }

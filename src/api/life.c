@@ -11,6 +11,7 @@
 #include "mpi/alone.h"
 #include "mpi/linked_runtime.h"
 #include "object/channel.h"
+#include "object/mailbox.h"
 #include "object/state.h"
 #include "object/symmetric.h"
 #include "object/threads.h"
@@ -41,6 +42,7 @@ static void stop(void)
     reductions_stop();
     mpi->shapes_free();
     tables_sweep();
+    mailboxes_trim();
     scratch_trim();
 }
 

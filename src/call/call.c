@@ -1,5 +1,6 @@
 #include "call/call.h"
 
+#include "object/mailbox.h"
 #include "object/tags.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ void call_borrow(struct call *copy, const struct call *call, int64_t *room, size
     *copy = *call;
     copy->borrows_references = true;
     copy->own_tag = 0;
+    copy->mailboxes = NULL;
     copy->blocks = NULL;
     copy->room = (char *)room;
     copy->room_left = (int32_t)(words * sizeof *room);
@@ -105,6 +107,8 @@ void call_close(struct call *call)
         if (call->comm)
             communicator_drop(call->comm);
     }
+    for (int32_t i = 0; UNLIKELY(call->mailboxes) && i < call->mailboxes->count; i++)
+        mailbox_drop(call->mailboxes->items[i]);
     if (UNLIKELY(call->blocks))
         scratch_give(&call->blocks);
     if (UNLIKELY(call->own_tag))

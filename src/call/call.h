@@ -22,6 +22,23 @@ struct message {
     int32_t peer, tag;
     int64_t at, bytes;
     mpi_handle request;
+    struct mailbox *mailbox; /* of a plan's, if its peer is on this node */
+    uint64_t number : 63;    /* in that mailbox, for this run; 0 if it goes by MPI */
+    uint64_t awaited : 1;    /* it has a number and is posted, but is not complete */
+};
+
+/* How many of a side's messages go through mailboxes. */
+enum mailed { MAILED_NONE, MAILED_SOME, MAILED_ALL };
+
+static inline enum mailed mailed_of(int32_t mailed, int32_t messages)
+{
+    return mailed == 0 ? MAILED_NONE : mailed < messages ? MAILED_SOME : MAILED_ALL;
+}
+
+/* A plan's references to them. */
+struct mailboxes {
+    int32_t count;
+    struct mailbox *items[];
 };
 
 /* What a call reads, or what it writes. Without a view, all three counts are 0. */
@@ -57,7 +74,8 @@ struct call {
     const struct protocol *protocol; /* null until it is chosen */
     struct matched *matched;         /* the message to receive, if a probe has taken it */
     struct shortcuts *shortcuts;
-    struct givens *givens; /* null unless it is a plan */
+    struct mailboxes *mailboxes; /* null in a copy, which its plan outlives */
+    struct givens *givens;       /* null unless it is a plan */
 
     /* For a collective. */
     struct user_operator *user; /* if `op` is OP_USER */
@@ -71,19 +89,21 @@ struct call {
     char *room;
     int32_t room_left;
 
-    int32_t own_tag;     /* that a plan has taken, or 0 */
-    int32_t device;      /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
-    uint8_t ballot;      /* 0, unless its votes travel in its signature: see protocol_vote */
-    bool beyond_host;    /* some view is not in ordinary host memory */
-    bool borrows_memory; /* some view has no buffer handle */
-    bool in_place;       /* both sides are parts of one view */
-    bool keeps_recv;     /* MPI needs a receive buffer, but nothing arrives in it */
-    bool from_nobody;    /* a receive from GW_PROC_NULL, which has no message */
-    bool posted_whole;   /* by any mode but the blocking one */
-    bool on_gpu;         /* the protocol runs on `device`, which must be able to reach the wires */
-    bool any_on_gpu;     /* the ranks have voted, and one of them has a view on a GPU */
-    bool sizes_agree;    /* a plan whose messages can meet only its own receives */
-    bool blocks_fit;     /* they have voted, and all their counts and displacements fit an int */
+    int32_t own_tag;       /* that a plan has taken, or 0 */
+    int32_t device;        /* of the views that are on a GPU, or GW_DEVICE_AUTO if none is */
+    uint8_t ballot;        /* 0, unless its votes travel in its signature: see protocol_vote */
+    uint8_t mailed[SIDES]; /* an `enum mailed`, as of its latest run */
+    bool uses_mailboxes;   /* some message has one */
+    bool beyond_host;      /* some view is not in ordinary host memory */
+    bool borrows_memory;   /* some view has no buffer handle */
+    bool in_place;         /* both sides are parts of one view */
+    bool keeps_recv;       /* MPI needs a receive buffer, but nothing arrives in it */
+    bool from_nobody;      /* a receive from GW_PROC_NULL, which has no message */
+    bool posted_whole;     /* by any mode but the blocking one */
+    bool on_gpu;      /* the protocol runs on `device`, which must be able to reach the wires */
+    bool any_on_gpu;  /* the ranks have voted, and one of them has a view on a GPU */
+    bool sizes_agree; /* a plan whose messages can meet only its own receives */
+    bool blocks_fit;  /* they have voted, and all their counts and displacements fit an int */
     bool borrows_references; /* from another call, which outlives it */
 };
 
@@ -103,6 +123,9 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->protocol = NULL;
     call->matched = NULL;
     call->shortcuts = NULL;
+    call->mailboxes = NULL;
+    call->mailed[SEND] = call->mailed[RECV] = MAILED_NONE;
+    call->uses_mailboxes = false;
     call->givens = NULL;
     call->user = NULL;
     call->type = GW_U8;

@@ -11,7 +11,8 @@ void subject_take_plan(struct subject *subject, const struct call *call)
     int32_t posted[SIDES] = {0};
     for (enum side side = SEND; side < SIDES; side++)
         for (int32_t i = 0; i < sides[side].message_count; i++)
-            if (sides[side].messages[i].request != mpi_library.facts.null_request &&
+            if ((sides[side].messages[i].awaited ||
+                 sides[side].messages[i].request != mpi_library.facts.null_request) &&
                 posted[side]++ == 0)
                 first[side] = &sides[side].messages[i];
     for (enum side side = SEND; side < SIDES; side++)

@@ -44,10 +44,11 @@ static void meet(void)
 
 static bool give_up(struct request *request)
 {
-    if (request->transfer.step == STEP_COMMUNICATING &&
-        request->transfer.call.sides[RECV].message_count > 0) {
-        log_line("warning: cancelling %s at shutdown: no message came for it",
-                 request->transfer.call.name);
+    const struct call *call = &request->transfer.call;
+    bool receives = call->sides[RECV].message_count > 0;
+    if (request->transfer.step == STEP_COMMUNICATING && (receives || call->uses_mailboxes)) {
+        log_line("warning: cancelling %s at shutdown: %s", call->name,
+                 receives ? "no message came for it" : "its peer has not run its plan");
         transfer_cancel(&request->transfer);
     }
     return true;

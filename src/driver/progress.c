@@ -125,8 +125,12 @@ ALWAYS_INLINE bool try_to_post(struct request *request)
     struct transfer *transfer = &request->transfer;
     /* Cheapest first: the host may be thousands of enqueued steps ahead. */
     if ((transfer_holds(transfer) && !transfer_ready(transfer, BLOCK_NOWHERE)) ||
-        held_back(&transfer->call, request) || !transfer_ready(transfer, BLOCK_NOWHERE))
+        held_back(&transfer->call, request))
         return false;
+    if (!transfer_ready(transfer, BLOCK_NOWHERE)) {
+        transfer_post_receives(transfer);
+        return false;
+    }
     if (UNLIKELY(request->compares))
         return compare_and_post(request);
     transfer_post(transfer);

@@ -102,6 +102,8 @@ void waiting_for_turn(struct transfer *transfer)
     const struct call *call = &transfer->call;
     progress_chores();
     watch_call(call, "waiting for its stream");
+    if (transfer->busy && !progress_holds_back(call))
+        transfer_post_receives(transfer);
     for (unsigned polls = 0; !transfer_ready(transfer, progress_blocking());)
         waiting_idle(&polls);
     watch_call(call, "waiting for an earlier request to reach MPI");

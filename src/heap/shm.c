@@ -1,7 +1,10 @@
 #include "heap/shm.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,6 +23,28 @@ static gw_status too_little(int64_t bytes, const char *cause)
                 " bytes of shared memory: %s; ask for less, or enlarge " FOLDER
                 " (a container's --shm-size)",
                 bytes, cause);
+}
+
+uint64_t shm_node(void)
+{
+    static _Atomic uint64_t known;
+    char name[256] = {0};
+    uint64_t hash = known;
+    if (hash)
+        return hash;
+    gethostname(name, sizeof name - 1);
+    for (const char *letter = name; *letter; letter++)
+        hash = hash_pair(hash, (uint64_t)*letter);
+    return known = hash | 1;
+}
+
+gw_status shm_check_spare(int64_t bytes)
+{
+    struct statvfs room;
+    if (statvfs(FOLDER, &room) == 0 && room.f_blocks > 0 &&
+        (uint64_t)bytes / room.f_frsize + room.f_blocks / 2 > room.f_bavail)
+        return too_little(bytes, FOLDER " would be more than half full");
+    return GW_OK;
 }
 
 /* Running out later would be a SIGBUS, and exceeding the limit on files a SIGXFSZ. */

@@ -34,8 +34,8 @@ gw_status team_need_mailboxes(struct communicator *comm)
     if (comm->team->mailboxes)
         return GW_OK;
     TRY(channel_need(comm));
-    struct mailbox own = {comm->channel->rank, 0};
-    struct mailbox *all = malloc((size_t)comm->size * sizeof *all);
+    struct team_address own = {comm->channel->rank, 0};
+    struct team_address *all = malloc((size_t)comm->size * sizeof *all);
     gw_status status =
         group_share_failure(communicator_group(comm),
                             all ? tag_take(0, &own.tag) : fail(GW_ERR_NO_MEMORY, "out of memory"));

@@ -22,7 +22,7 @@ struct team {
     const struct ccl_member *ccl;
 
     /* Where each rank takes the messages of this communicator's collectives, on its channel. */
-    struct mailbox {
+    struct team_address {
         int32_t rank, tag;
     } * mailboxes;
     int32_t own_tag;

@@ -1,5 +1,6 @@
 #include "pipeline/move.h"
 
+#include "pipeline/mail.h"
 #include "pipeline/workspace.h"
 
 /* Copy between device scratch and pinned scratch: once, unless host pieces lie in between. */
@@ -22,10 +23,45 @@ static gw_status stage(const struct route *route, char *packed, const struct pie
     }
 }
 
-static gw_status pack(struct workspace *workspace, enum side side, const struct pieces *pieces,
+/* The same for only the messages that go by MPI, with a copy for each row of them. */
+static gw_status stage_unmailed(const struct call_side *own, const struct route *route,
+                                char *packed, enum direction direction, gw_stream stream)
+{
+    struct pieces row = {own->pieces.items, 0, own->pieces.bytes};
+    for (int32_t i = 0, piece = 0; i < own->message_count; i++) {
+        const struct message *message = &own->messages[i];
+        while (piece < own->pieces.count &&
+               own->pieces.items[piece].at < message->at + message->bytes)
+            piece++;
+        if (!message->number && i + 1 < own->message_count && !message[1].number)
+            continue;
+        row.count = (int32_t)(own->pieces.items + piece - row.items);
+        if (!message->number)
+            TRY(stage(route, packed, &row, direction, stream));
+        row.items += row.count;
+    }
+    return GW_OK;
+}
+
+static gw_status stage_side(const struct transfer *transfer, enum side owner, char *packed,
+                            const struct pieces *pieces, enum direction direction, gw_stream stream)
+{
+    const struct route *route = &transfer->routes[owner];
+    return route->mailed
+               ? stage_unmailed(&transfer->call.sides[owner], route, packed, direction, stream)
+               : stage(route, packed, pieces, direction, stream);
+}
+
+static gw_status pack(const struct transfer *transfer, enum side side, const struct pieces *pieces,
                       char *packed, gw_stream stream)
 {
+    struct workspace *workspace = transfer->workspace;
     struct table_user *table = &workspace->sides[side].table;
+    struct pieces placed;
+    if (transfer->routes[side].mailed) {
+        packed = mail_place(transfer, side, true, packed, &placed);
+        pieces = &placed;
+    }
     if (side == RECV && workspace->hold)
         return pack_device_limited(pieces, packed, hold_limit(workspace->hold), stream, table);
     return pack_device(pieces, packed, side == SEND ? PACK : UNPACK, stream, table);
@@ -43,19 +79,30 @@ gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, 
     struct pieces pieces = call->sides[owner].pieces;
     pieces.bytes = bytes;
     if (route->kind == GW_ROUTE_PACKED || !packed)
-        return pack(workspace, side, &pieces, route->wire, stream);
+        return pack(transfer, side, &pieces, route->wire, stream);
     if (side == RECV)
-        TRY(stage(route, packed->data, &pieces, UNPACK, stream));
-    TRY(pack(workspace, side, &pieces, packed->data, stream));
-    return side == SEND ? stage(route, packed->data, &pieces, PACK, stream) : GW_OK;
+        TRY(stage_side(transfer, owner, packed->data, &pieces, UNPACK, stream));
+    TRY(pack(transfer, side, &pieces, packed->data, stream));
+    return side == SEND ? stage_side(transfer, owner, packed->data, &pieces, PACK, stream) : GW_OK;
+}
+
+static void move_on_host(const struct transfer *transfer, enum side side, int64_t bytes)
+{
+    const struct route *route = &transfer->routes[side];
+    struct pieces pieces = transfer->call.sides[side].pieces;
+    char *wire = route->wire;
+    if (!route_uses_scratch(route) || !route->on_host || bytes == 0)
+        return;
+    pieces.bytes = bytes;
+    if (route->mailed)
+        wire = mail_place(transfer, side, false, wire, &pieces);
+    pack_host(&pieces, wire, side == SEND ? PACK : UNPACK);
 }
 
 void move_host_out(const struct transfer *transfer)
 {
     const struct call *call = &transfer->call;
-    const struct route *route = &transfer->routes[SEND];
-    if (route_uses_scratch(route) && route->on_host)
-        pack_host(&call->sides[SEND].pieces, route->wire, PACK);
+    move_on_host(transfer, SEND, call->sides[SEND].pieces.bytes);
     for (int32_t i = 0; call->shortcuts && i < call->shortcuts->count; i++) {
         const int32_t *pair = call->shortcuts->operands[i];
         pack_host_across(&call->sides[RECV].operands[pair[RECV]].layout,
@@ -65,9 +112,6 @@ void move_host_out(const struct transfer *transfer)
 
 void move_host_in(const struct transfer *transfer, int64_t bytes)
 {
-    const struct route *route = &transfer->routes[RECV];
-    struct pieces pieces = transfer->call.sides[RECV].pieces;
-    pieces.bytes = bytes;
-    if (route_uses_scratch(route) && route->on_host && !transfer->call.keeps_recv)
-        pack_host(&pieces, route->wire, UNPACK);
+    if (!transfer->call.keeps_recv)
+        move_on_host(transfer, RECV, bytes);
 }

@@ -54,9 +54,13 @@ struct protocol {
     bool folds; /* MPI only moves data, and Gangway reduces it where the wires are */
 
     /* Running it. */
-    bool in_signature; /* the data travels with the ranks' comparison */
+    bool in_signature;   /* the data travels with the ranks' comparison */
+    bool uses_mailboxes; /* a plan's messages that have one are packed straight into it */
     gw_status (*prepare)(struct transfer *transfer); /* take what it needs beside the wires */
     gw_status (*post)(struct transfer *transfer);    /* in a blocking call, it may do everything */
+    /* Of that, only the receives, which go into scratch and so need not wait for the stream. */
+    gw_status (*post_receives)(struct transfer *transfer);
+    void (*give_up)(struct transfer *transfer); /* instead of `post`, if it has failed by then */
     /* Test what was posted, or wait. Notes failures in the outcome, and says if it ended. */
     bool (*complete)(struct transfer *transfer, bool wait);
     gw_status (*cancel)(struct transfer *transfer); /* ask MPI to withdraw the posted receives */

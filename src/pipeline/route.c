@@ -48,10 +48,17 @@ static inline bool misaligned(const struct call *call, const char *address)
            (uintptr_t)address & (uintptr_t)(type_facts(call->type)->alignment - 1);
 }
 
+static inline enum mailed mailed(const struct call *call, enum side side)
+{
+    return call->mailed[side] && call->protocol->uses_mailboxes ? call->mailed[side] : MAILED_NONE;
+}
+
 /* Why the pieces must be packed on any MPI, or null. */
 static const char *obstacle(const struct call *call, enum side side, const char *address)
 {
     const struct operation *operation = call->operation;
+    if (mailed(call, side))
+        return "some of it goes through the buffers of peers on this node";
     if (!address)
         return "it is not contiguous";
     if (misaligned(call, address))
@@ -180,12 +187,9 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route)
     bool on_gpu = memory_on_gpu(memory);
     bool forced =
         settings.route == GW_ROUTE_PACKED || (on_gpu && settings.route == GW_ROUTE_STAGED);
-    *route = (struct route){NULL,
-                            forced ? FORCED : ON_HOST,
-                            forced ? (gw_route)settings.route : GW_ROUTE_DIRECT,
-                            on_gpu,
-                            !on_gpu,
-                            false};
+    *route = (struct route){NULL, forced ? FORCED : ON_HOST,
+                            forced ? (gw_route)settings.route : GW_ROUTE_DIRECT, .on_gpu = on_gpu,
+                            .on_host = !on_gpu};
     if (!on_gpu || route->kind == GW_ROUTE_STAGED)
         return true;
     struct verdict as_it_is = awareness_of(class, memory);
@@ -207,12 +211,18 @@ NEVER_INLINE gw_status choose_any(const struct call *call, enum side side, const
     const char *why_packed = obstacle(call, side, address);
     gw_memory memory = GW_MEMORY_HOST;
     *route = (struct route){address, why_packed ? why_packed : ON_HOST,
-                            .kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT};
+                            .kind = why_packed ? GW_ROUTE_PACKED : GW_ROUTE_DIRECT,
+                            .mailed = (uint8_t)mailed(call, side)};
     for (const struct piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
         if (piece->bytes > 0) {
             *(memory_on_gpu(piece->layout->memory) ? &route->on_gpu : &route->on_host) = true;
             memory = MAX(memory, piece->layout->memory);
         }
+    if (route->mailed == MAILED_ALL) {
+        route->wire = NULL;
+        route->reason = "it goes through the buffers of peers on this node";
+        return GW_OK;
+    }
     if (!route->on_gpu && call->on_gpu)
         *route = (struct route){NULL, ON_GPU, GW_ROUTE_PACKED, .on_host = true};
     if (!route->on_gpu)
@@ -246,7 +256,8 @@ ALWAYS_INLINE bool is_settled_at_once(const struct call *call, enum side side, s
     *route = (struct route){layout->origin, ON_HOST, GW_ROUTE_DIRECT, .on_host = true};
     return pieces->count == 1 && (pieces->items->first | layout->axes) == 0 &&
            call->device == GW_DEVICE_AUTO && !(side == SEND && call->in_place) &&
-           !misaligned(call, layout->origin) && settings.route != GW_ROUTE_PACKED;
+           !misaligned(call, layout->origin) && settings.route != GW_ROUTE_PACKED &&
+           !call->mailed[side];
 }
 
 /* A put or a get has one wire: either view if that is contiguous, or else scratch. */
@@ -254,8 +265,8 @@ static void choose_for_copy(const struct call *call, struct route routes[SIDES])
 {
     for (enum side side = SEND; side < SIDES; side++) {
         bool on_gpu = memory_on_gpu(call->sides[side].operands->layout.memory);
-        routes[side] = (struct route){
-            direct_address(call, side), "it is copied", GW_ROUTE_PACKED, on_gpu, !on_gpu, false};
+        routes[side] = (struct route){direct_address(call, side), "it is copied", GW_ROUTE_PACKED,
+                                      .on_gpu = on_gpu, .on_host = !on_gpu};
     }
     bool crosses = routes[SEND].on_gpu != routes[RECV].on_gpu;
     struct route *special =

@@ -10,11 +10,12 @@ struct route {
     gw_route kind;
     bool on_gpu, on_host; /* where the side's pieces are; a list of views may have both */
     bool as_vector;       /* direct though strided: MPI gets a datatype for the one axis */
+    uint8_t mailed;       /* an `enum mailed`. If all messages are, there is no wire */
 };
 
 static inline bool route_wire_on_gpu(const struct route *route)
 {
-    return route->on_gpu && route->kind != GW_ROUTE_STAGED;
+    return route->on_gpu && route->kind != GW_ROUTE_STAGED && route->mailed != MAILED_ALL;
 }
 
 static inline bool route_uses_scratch(const struct route *route)

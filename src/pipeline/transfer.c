@@ -4,6 +4,7 @@
 #include "device/capture.h"
 #include "object/state.h"
 #include "object/team.h"
+#include "pipeline/mail.h"
 #include "pipeline/move.h"
 #include "pipeline/workspace.h"
 
@@ -198,7 +199,17 @@ static bool may_post_early(const struct transfer *transfer)
 {
     return transfer->routes[SEND].kind == GW_ROUTE_NONE &&
            route_uses_scratch(&transfer->routes[RECV]) && !transfer->call.shortcuts &&
-           !transfer->is_chunk;
+           !transfer->is_chunk &&
+           (!transfer->routes[RECV].mailed || mail_is_caught_up(&transfer->call));
+}
+
+/* An enqueued run's scratch is still in use by the run before it. */
+static bool may_receive_early(const struct transfer *transfer)
+{
+    const struct route *route = &transfer->routes[RECV];
+    return transfer->call.operation == &operation_exchange &&
+           transfer->call.protocol->post_receives && route_uses_scratch(route) &&
+           route->mailed != MAILED_ALL && !transfer_holds(transfer);
 }
 
 static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, struct series *series)
@@ -222,8 +233,8 @@ static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, str
         may_post_early(transfer) && !transfer->call.posted_whole && !transfer->routes[RECV].on_host;
     if (stream == GW_STREAM_NONE || unpacks_in_order)
         return GW_OK;
-    return settle(transfer, stream,
-                  follow(transfer, stream, transfer->may_block && !may_post_early(transfer)));
+    bool waits = transfer->may_block && !may_post_early(transfer) && !may_receive_early(transfer);
+    return settle(transfer, stream, follow(transfer, stream, waits));
 }
 
 NEVER_INLINE gw_status start_on_device(struct transfer *transfer, gw_stream stream,
@@ -234,13 +245,34 @@ NEVER_INLINE gw_status start_on_device(struct transfer *transfer, gw_stream stre
     return status;
 }
 
+ALWAYS_INLINE gw_status start_routed(struct transfer *transfer, gw_stream stream,
+                                     struct series *series)
+{
+    if (transfer->device != GW_DEVICE_AUTO)
+        return start_on_device(transfer, stream, series);
+    return transfer_needs_scratch(transfer) ? workspace_prepare(transfer) : GW_OK;
+}
+
+NEVER_INLINE gw_status start_with_mail(struct transfer *transfer, gw_stream stream,
+                                       struct series *series)
+{
+    struct call *call = &transfer->call;
+    gw_status status = mail_number(call);
+    if (status == GW_OK && (call->mailed[SEND] != transfer->routes[SEND].mailed ||
+                            call->mailed[RECV] != transfer->routes[RECV].mailed))
+        status = workspace_reroute(transfer);
+    if (status == GW_OK)
+        status = start_routed(transfer, stream, series);
+    if (status != GW_OK)
+        mail_withdraw(call);
+    return status;
+}
+
 gw_status transfer_start(struct transfer *transfer, gw_stream stream, struct series *series)
 {
-    gw_status status = GW_OK;
-    if (transfer->device != GW_DEVICE_AUTO)
-        status = start_on_device(transfer, stream, series);
-    else if (transfer_needs_scratch(transfer))
-        status = workspace_prepare(transfer);
+    gw_status status = UNLIKELY(transfer->call.protocol->uses_mailboxes)
+                           ? start_with_mail(transfer, stream, series)
+                           : start_routed(transfer, stream, series);
     transfer->step = transfer_runs_on_stream(transfer) ? STEP_ON_STREAM : STEP_WAITING;
     if (!transfer->is_chunk)
         routes_report(&transfer->call, transfer->routes);
@@ -260,12 +292,26 @@ static int32_t device_for_mpi(const struct transfer *transfer)
     return transfer->claims ? transfer->device : GW_DEVICE_AUTO;
 }
 
+void transfer_post_receives(struct transfer *transfer)
+{
+    gw_status status = GW_OK;
+    if (transfer->receives_posted || outcome_failed(&transfer->outcome) ||
+        !may_receive_early(transfer))
+        return;
+    transfer->receives_posted = true;
+    ON_DEVICE(status, device_for_mpi(transfer), transfer->call.protocol->post_receives(transfer));
+    outcome_note(&transfer->outcome, status);
+}
+
 void transfer_post(struct transfer *transfer)
 {
     gw_status status = GW_OK;
     transfer->step = STEP_COMMUNICATING;
-    if (outcome_failed(&transfer->outcome))
+    if (outcome_failed(&transfer->outcome)) {
+        if (transfer->call.protocol->give_up)
+            transfer->call.protocol->give_up(transfer);
         return;
+    }
     if (transfer->workspace || transfer->call.shortcuts)
         move_host_out(transfer);
     ON_DEVICE(status, device_for_mpi(transfer), transfer->call.protocol->post(transfer));
@@ -308,7 +354,8 @@ static bool store(struct transfer *transfer, enum blocking blocking, gw_stream s
     int64_t bytes = received(transfer);
     move_host_in(transfer, bytes);
     if (held)
-        hold_release(transfer->workspace->hold, bytes);
+        hold_release(transfer->workspace->hold,
+                     bytes > 0 && transfer->routes[RECV].mailed ? MAIL_SPAN : bytes);
     else if (bytes > 0 && transfer->step == STEP_RECEIVED &&
              route_uses_gpu(&transfer->routes[RECV]))
         ON_DEVICE(status, transfer->device, move_and_mark(transfer, RECV, bytes, stream));
@@ -323,6 +370,8 @@ NEVER_INLINE bool step_after_mpi(struct transfer *transfer, enum blocking blocki
                                        : !store(transfer, blocking, stream))
         return false;
     transfer->step = transfer->busy ? STEP_STORING : STEP_ENDED;
+    if (transfer->routes[RECV].mailed && !transfer->busy)
+        mail_end(&transfer->call);
     return true;
 }
 
@@ -357,7 +406,9 @@ const char *transfer_step_name(const struct transfer *transfer)
                                         [STEP_ON_STREAM] = "queued on its stream",
                                         [STEP_STORING] = "unpacking on the GPU",
                                         [STEP_ENDED] = "done"};
-    return names[transfer->step];
+    return transfer->step == STEP_COMMUNICATING && transfer->call.uses_mailboxes
+               ? "waiting for its peers"
+               : names[transfer->step];
 }
 
 void transfer_rest(struct transfer *transfer)
@@ -369,7 +420,7 @@ void transfer_rest(struct transfer *transfer)
     if (transfer->claims)
         hold_allow();
     transfer->event = NULL;
-    transfer->claims = transfer->cancelling = false;
+    transfer->claims = transfer->cancelling = transfer->receives_posted = false;
     transfer->step = STEP_IDLE;
 }
 

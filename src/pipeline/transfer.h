@@ -40,6 +40,8 @@ struct workspace {
     bool borrows;         /* the host and device scratch are a series' */
     struct scratch *hold; /* null unless the stream was held */
 
+    struct piece *placed; /* room for mail_place */
+
     struct comparison *comparison; /* of a request's collective: see protocol/agreement.h */
 
     /* The protocol's. */
@@ -79,6 +81,8 @@ struct transfer {
     bool claims;    /* MPI has GPU memory: see hold.h */
     bool busy;      /* the event follows work that has not been seen to end */
     bool poll_failed;
+    bool receives_posted;                               /* ahead of the rest of this run */
+    uint8_t polls;                                      /* the protocol's */
     bool receive_due, receive_fits, cancelling, agreed; /* the protocol's */
     bool abandoned; /* to MPI, which may yet write to the call's room */
 };
@@ -95,7 +99,7 @@ static inline void transfer_open(struct transfer *transfer)
     transfer->may_block = transfer->agreed = transfer->abandoned = false;
     transfer->may_hold = transfer->is_chunk = transfer->in_order = transfer->claims = false;
     transfer->busy = transfer->poll_failed = transfer->cancelling = false;
-    transfer->receive_due = transfer->receive_fits = false;
+    transfer->receive_due = transfer->receive_fits = transfer->receives_posted = false;
 }
 
 static inline bool stream_is_real(gw_stream stream)
@@ -165,6 +169,12 @@ static inline bool transfer_ready(struct transfer *transfer, enum blocking block
 {
     return !transfer->busy || transfer_busy_but_ready(transfer, blocking);
 }
+
+/*
+ * While a plan waits for its stream, post those of its receives that go into scratch, so that the
+ * peers' messages need not wait too. No earlier transfer may be holding it back.
+ */
+void transfer_post_receives(struct transfer *transfer);
 
 /* From here on, failures are noted in the outcome, and the transfer goes on to its end. */
 void transfer_post(struct transfer *transfer);

@@ -32,6 +32,12 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
     const struct route *other = &transfer->routes[side == SEND ? RECV : SEND];
     if (!route_uses_scratch(route))
         return GW_OK;
+    if (route->mailed && !transfer->workspace->placed)
+        TRY(call_array(&transfer->call,
+                       MAX(call->sides[SEND].pieces.count, call->sides[RECV].pieces.count),
+                       sizeof(struct piece), (void **)&transfer->workspace->placed));
+    if (route->mailed == MAILED_ALL)
+        return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;
     if (side == RECV && workspace_shares_wire(call)) {
         route->wire = other->wire;
         return GW_OK;
@@ -41,7 +47,8 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
     if (!own->host && !given && !on_gpu)
         TRY(scratch_take(route->on_gpu || call->on_gpu ? GW_MEMORY_PINNED : GW_MEMORY_HOST,
                          GW_DEVICE_AUTO, pieces->bytes, &own->host));
-    if (!own->device && (on_gpu ? !given : route->on_gpu && !stages_in_one_copy(pieces)))
+    if (!own->device &&
+        (on_gpu ? !given : route->on_gpu && (route->mailed || !stages_in_one_copy(pieces))))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, pieces->bytes, &own->device));
     route->wire = given ? other->wire : (on_gpu ? own->device : own->host)->data;
     return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;

@@ -156,8 +156,12 @@ static gw_status take_shortcuts(struct call *call)
         if (memory_on_gpu(send->layout->memory) || memory_on_gpu(recv->layout->memory) ||
             !layout_same_shape(send->layout, recv->layout))
             return GW_OK;
-        shortcuts->operands[i][SEND] = call_operand_of(&call->sides[SEND], send);
-        shortcuts->operands[i][RECV] = call_operand_of(&call->sides[RECV], recv);
+        int32_t *pair = shortcuts->operands[i];
+        pair[SEND] = call_operand_of(&call->sides[SEND], send);
+        pair[RECV] = call_operand_of(&call->sides[RECV], recv);
+        if (call->sides[SEND].operands[pair[SEND]].type !=
+            call->sides[RECV].operands[pair[RECV]].type)
+            return GW_OK; /* for the handshake to refuse */
     }
     shortcuts->count = count;
     call->shortcuts = shortcuts;
@@ -229,6 +233,7 @@ gw_status exchange_describe(struct call *call, const void *given)
     int32_t count = 0;
     TRY(argument_check_array("links", links->items, links->count, links->size, sizeof(gw_link)));
     TRY(list_peers(call, links, &peers, &count));
-    TRY(handshake(call, describe_links(call, links), peers, count, links->tag));
-    return take_shortcuts(call);
+    gw_status status = describe_links(call, links);
+    return handshake(call, status == GW_OK ? take_shortcuts(call) : status, peers, count,
+                     links->tag);
 }

@@ -1,11 +1,12 @@
 #include "plan/handshake.h"
 
 #include "base/hash.h"
-#include "call/describe.h"
-#include "call/views.h"
-#include "driver/blocking.h"
+#include "call/outcome.h"
 #include "object/channel.h"
 #include "object/tags.h"
+#include "plan/mailboxes.h"
+
+#include <string.h>
 
 /* What one rank means to send to another, and to receive from it. */
 struct offer {
@@ -14,13 +15,15 @@ struct offer {
     uint64_t types[SIDES]; /* see hash_types */
     int32_t tag;           /* on which it will receive */
     gw_status status;
+    struct mail_offer mail;
 };
 
-struct trade {
+struct offers {
     const int32_t *peers; /* in ascending order */
     int32_t *on_channel;  /* their ranks there */
     struct offer *mine, *theirs;
     int32_t count;
+    struct correspondence mail;
 };
 
 /* Of where each run of one type starts in a message. `piece` moves on to the next message's. */
@@ -42,42 +45,23 @@ static uint64_t hash_types(const struct call_side *own, const struct message *me
     return hash;
 }
 
-static void make_offers(const struct call *plan, struct offer common, const struct trade *trade)
+static void describe_offers(const struct call *plan, const struct offers *offers)
 {
     int32_t next[SIDES] = {0};
     int32_t piece[SIDES] = {0};
-    for (int32_t i = 0; i < trade->count; i++) {
-        trade->mine[i] = common;
-        for (enum side side = SEND; side < SIDES && common.status == GW_OK; side++) {
+    for (int32_t i = 0; i < offers->count; i++) {
+        offers->mail.peers[i].rank = offers->on_channel[i];
+        for (enum side side = SEND; side < SIDES; side++) {
             const struct call_side *own = &plan->sides[side];
             if (next[side] == own->message_count ||
-                own->messages[next[side]].peer != trade->peers[i])
+                own->messages[next[side]].peer != offers->peers[i])
                 continue;
-            const struct message *message = &own->messages[next[side]++];
-            trade->mine[i].bytes[side] = message->bytes;
-            trade->mine[i].types[side] = hash_types(own, message, &piece[side]);
+            struct message *message = &own->messages[next[side]++];
+            offers->mail.peers[i].messages[side] = message;
+            offers->mine[i].bytes[side] = message->bytes;
+            offers->mine[i].types[side] = hash_types(own, message, &piece[side]);
         }
     }
-}
-
-/* Make the offers one side of an exchange, with one of them for each peer. */
-static gw_status describe(struct call *call, enum side side, const struct trade *trade)
-{
-    struct call_side *own = &call->sides[side];
-    struct offer *offers = side == SEND ? trade->mine : trade->theirs;
-    int64_t bytes = trade->count * (int64_t)sizeof *offers;
-    gw_view view = {sizeof view,   .base = offers, .bytes = bytes,    .memory = GW_MEMORY_HOST,
-                    .type = GW_U8, .axes = 1,      .extent = {bytes}, .stride = {1}};
-    TRY(view_resolve_one(call, side, &view, "the offers"));
-    call_cut_one(own, 0, bytes);
-    TRY(call_array(call, trade->count, sizeof *own->messages, (void **)&own->messages));
-    for (int32_t i = 0; i < trade->count; i++) {
-        TRY(describe_address(call, side, trade->on_channel[i],
-                             (int32_t)(trade->mine->series % FIRST_OWN_TAG)));
-        own->messages[i].at = i * (int64_t)sizeof *offers;
-        own->messages[i].bytes = sizeof *offers;
-    }
-    return GW_OK;
 }
 
 static gw_status compare(int32_t sender, int32_t receiver, const struct offer *from,
@@ -96,79 +80,105 @@ static gw_status compare(int32_t sender, int32_t receiver, const struct offer *f
     return GW_OK;
 }
 
-static gw_status judge(int32_t rank, const struct trade *trade)
+/* It fails on both ranks of a pair or on neither, unless this rank's own offer was a failure. */
+static gw_status judge(int32_t rank, const struct offers *offers, int32_t i)
 {
-    for (int32_t i = 0; i < trade->count; i++) {
-        const struct offer *mine = &trade->mine[i];
-        const struct offer *theirs = &trade->theirs[i];
-        int32_t peer = trade->peers[i];
-        if (theirs->series != mine->series)
-            return fail(GW_ERR_MISMATCH,
-                        "rank %d was making another plan; make plans one at a time", peer);
-        if (theirs->status != GW_OK)
-            return fail(theirs->status, "rank %d could not make its part of the plan", peer);
-        TRY(compare(rank, peer, mine, theirs));
-        TRY(compare(peer, rank, theirs, mine));
+    const struct offer *mine = &offers->mine[i];
+    const struct offer *theirs = &offers->theirs[i];
+    int32_t peer = offers->peers[i];
+    if (theirs->series != mine->series)
+        return fail(GW_ERR_MISMATCH, "rank %d was making another plan; make plans one at a time",
+                    peer);
+    if (theirs->status != GW_OK)
+        return fail(theirs->status, "rank %d could not make its part of the plan", peer);
+    TRY(compare(rank, peer, mine, theirs));
+    return compare(peer, rank, theirs, mine);
+}
+
+/* Backwards, so that the message which stays is about the first peer. */
+static gw_status judge_all(int32_t rank, struct offers *offers)
+{
+    gw_status status = GW_OK;
+    for (int32_t i = offers->count - 1; i >= 0; i--) {
+        gw_status verdict = judge(rank, offers, i);
+        offers->mail.peers[i].agrees = verdict == GW_OK && offers->mine[i].status == GW_OK;
+        offers->mail.peers[i].theirs = offers->theirs[i].mail;
+        status = verdict == GW_OK ? status : verdict;
     }
-    return GW_OK;
+    return status;
 }
 
-static gw_status trade_offers(struct transfer *transfer, const struct call *plan,
-                              struct offer common, struct trade *trade)
+static gw_status open_offers(struct call *holder, const struct call *plan, struct offers *offers)
 {
-    struct call *call = &transfer->call;
-    TRY(call_array(call, trade->count, sizeof *trade->on_channel, (void **)&trade->on_channel));
-    TRY(call_array(call, trade->count, sizeof common, (void **)&trade->mine));
-    TRY(call_array(call, trade->count, sizeof common, (void **)&trade->theirs));
-    TRY(channel_translate(plan->comm, trade->count, trade->peers, trade->on_channel));
-    make_offers(plan, common, trade);
-    TRY(describe(call, SEND, trade));
-    TRY(describe(call, RECV, trade));
-    TRY(blocking_run(transfer, GW_OK, GW_STREAM_NONE, NULL));
-    return judge(plan->comm->rank, trade);
+    TRY(call_array(holder, offers->count, sizeof *offers->on_channel,
+                   (void **)&offers->on_channel));
+    TRY(call_array(holder, offers->count, sizeof *offers->mine, (void **)&offers->mine));
+    TRY(call_array(holder, offers->count, sizeof *offers->theirs, (void **)&offers->theirs));
+    TRY(mailboxes_open(&offers->mail, holder, offers->count));
+    return channel_translate(plan->comm, offers->count, offers->peers, offers->on_channel);
 }
 
-static void move_to_channel(struct call *plan, const struct trade *trade)
+static void move_to_channel(struct call *plan, const struct offers *offers)
 {
     struct communicator *given = plan->comm;
     for (enum side side = SEND; side < SIDES; side++)
         for (int32_t i = 0, at = 0; i < plan->sides[side].message_count; i++) {
             struct message *message = &plan->sides[side].messages[i];
-            while (trade->peers[at] != message->peer)
+            while (offers->peers[at] != message->peer)
                 at++;
-            message->peer = trade->on_channel[at];
-            message->tag = side == SEND ? trade->theirs[at].tag : plan->own_tag;
+            message->peer = offers->on_channel[at];
+            message->tag = side == SEND ? offers->theirs[at].tag : plan->own_tag;
         }
     plan->comm = given->channel;
     communicator_retain(plan->comm);
     communicator_drop(given);
 }
 
+static gw_status negotiate(struct call *plan, struct outcome *outcome, struct offers *offers,
+                           int32_t tag)
+{
+    uint64_t series = hash_pair(plan->comm->name, (uint64_t)tag);
+    /* Plans that were given one tag match each other, as messages with that tag would. */
+    uint64_t shared = tag == GW_ANY_TAG ? 0 : series;
+    struct traders traders = {plan->comm->channel, (int32_t)(series % FIRST_OWN_TAG), offers->count,
+                              offers->on_channel};
+    if (!outcome_failed(outcome) && outcome_note(outcome, tag_take(shared, &plan->own_tag))) {
+        describe_offers(plan, offers);
+        outcome_note(outcome, mailboxes_offer(&offers->mail, plan, shared));
+    }
+    for (int32_t i = 0; i < offers->count; i++) {
+        offers->mine[i].series = series;
+        offers->mine[i].tag = plan->own_tag;
+        offers->mine[i].status = outcome->envelope.status;
+        offers->mine[i].mail = offers->mail.peers[i].mine;
+    }
+    TRY(trade(&traders, offers->mine, offers->theirs, sizeof *offers->mine));
+    outcome_note(outcome, judge_all(plan->comm->rank, offers));
+    TRY(mailboxes_settle(&offers->mail, plan, traders));
+    if (!outcome_failed(outcome))
+        move_to_channel(plan, offers);
+    return GW_OK;
+}
+
 gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
                     int32_t tag)
 {
-    struct trade trade = {peers, .count = count};
-    struct transfer transfer;
-    int64_t room[ROOM_ON_STACK];
-    gw_status status = GW_OK;
+    struct offers offers = {peers, .count = count};
+    struct outcome outcome;
+    struct call holder;
+    int64_t room[2 * ROOM_ON_STACK];
     if (count == 0)
         return described;
-    uint64_t series = hash_pair(plan->comm->name, (uint64_t)tag);
-    /* Plans that were given one tag match each other, as messages with that tag would. */
-    if (described == GW_OK)
-        described = tag_take(tag == GW_ANY_TAG ? 0 : series, &plan->own_tag);
-    struct offer common = {series, .tag = plan->own_tag, .status = described};
-    call_open(&transfer.call, "comparing a plan's sizes", &operation_exchange, room,
-              COUNT_OF(room));
-    transfer.call.comm = plan->comm->channel;
-    communicator_retain(transfer.call.comm);
-    if (described == GW_OK)
-        status = trade_offers(&transfer, plan, common, &trade);
-    else
-        KEEP_MESSAGE(trade_offers(&transfer, plan, common, &trade));
-    if (described == GW_OK && status == GW_OK)
-        move_to_channel(plan, &trade);
+    call_open(&holder, "", &operation_exchange, room, COUNT_OF(room));
+    outcome_open(&outcome, plan);
+    outcome_note(&outcome, described);
+    gw_status status = open_offers(&holder, plan, &offers);
+    if (status == GW_OK) {
+        memset(offers.mine, 0, (size_t)count * sizeof *offers.mine);
+        status = negotiate(plan, &outcome, &offers, tag);
+    }
+    outcome_note(&outcome, status);
     plan->sizes_agree = tag == GW_ANY_TAG;
-    call_close(&transfer.call);
-    return described == GW_OK ? status : described;
+    call_close(&holder);
+    return outcome_close(&outcome);
 }

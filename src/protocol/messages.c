@@ -36,6 +36,8 @@ ALWAYS_INLINE gw_status post_sends(struct transfer *transfer)
     const struct call *call = &transfer->call;
     struct message *next = call->sides[SEND].messages;
     for (int32_t left = call->sides[SEND].message_count; left > 0; left--, next++) {
+        if (UNLIKELY(next->number))
+            continue;
         struct mpi_message message = native(transfer, SEND, next);
         TRY(mpi_check((call->operation->synchronous ? mpi->issend : mpi->isend)(
             &message, call->comm->native, &next->request)));
@@ -76,6 +78,8 @@ ALWAYS_INLINE gw_status post_receives(struct transfer *transfer)
     const mpi_handle *matched = call->matched ? &call->matched->native : NULL;
     struct message *next = call->sides[RECV].messages;
     for (int32_t left = call->sides[RECV].message_count; left > 0; left--, next++) {
+        if (UNLIKELY(next->number))
+            continue;
         struct mpi_message message = native(transfer, RECV, next);
         mpi_handle comm = call->comm->native;
         TRY(mpi_check(!may_be_overrun(transfer)
@@ -119,6 +123,20 @@ static inline bool probes_first(const struct transfer *transfer)
             !mpi_faults.tells_length);
 }
 
+static gw_status post_receives_first(struct transfer *transfer)
+{
+    LOCK_MPI;
+    TRY(communicator_check_alive(transfer->call.comm));
+    transfer->receive_fits = known_to_fit(&transfer->call);
+    return post_receives(transfer);
+}
+
+static void give_up(struct transfer *transfer)
+{
+    if (transfer->receives_posted)
+        cancel(transfer);
+}
+
 static gw_status post(struct transfer *transfer)
 {
     const struct call *call = &transfer->call;
@@ -126,7 +144,7 @@ static gw_status post(struct transfer *transfer)
     TRY(communicator_check_alive(call->comm));
     transfer->receive_fits = known_to_fit(call);
     bool later = probes_first(transfer);
-    gw_status status = later ? GW_OK : post_receives(transfer);
+    gw_status status = later || transfer->receives_posted ? GW_OK : post_receives(transfer);
     if (status == GW_OK)
         status = post_sends(transfer);
     if (UNLIKELY(status != GW_OK)) {
@@ -259,6 +277,8 @@ static bool complete(struct transfer *transfer, bool wait)
 const struct protocol protocol_messages = {
     .name = "mpi",
     .post = post,
+    .post_receives = post_receives_first,
+    .give_up = give_up,
     .complete = complete,
     .cancel = cancel,
 };
