@@ -275,6 +275,13 @@ enum {
 /** Elements of any size, which travel as bytes and have no built-in operator. */
 #define GW_OPAQUE(bytes) (-(gw_type)(bytes))
 
+/**
+ * Since 1.1. In a view only: GW_OPAQUE(bytes), but each element lies in equal parts, as in a struct
+ * of arrays. The view's last `extent` and `stride`, which it must not use for an axis, give their
+ * number and the bytes from one to the next. Elements travel whole.
+ */
+#define GW_IN_PARTS(bytes) ((gw_type)(bytes) + INT64_C(0x100000000))
+
 #define GW_MAX_AXES 8
 
 /**

@@ -69,7 +69,7 @@ gw_status view_lay_out(struct call *call, const gw_view *view, struct operand *o
     struct axis axes[GW_MAX_AXES];
     if (!operand->buffer)
         TRY(view_make_region(view->base, view->bytes, view->memory, view->device, &borrowed));
-    TRY(layout_make(view, type_bytes(view->type),
+    TRY(layout_make(view, type_bytes(operand->type),
                     operand->buffer ? &operand->buffer->region : &borrowed, axes, layout));
     call->borrows_memory |= !operand->buffer && layout->bytes > 0;
     if (layout->axes > 0) {

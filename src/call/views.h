@@ -24,14 +24,15 @@ ALWAYS_INLINE gw_status view_resolve(struct call *call, struct call_side *side, 
     gw_type type = 0;
     if (UNLIKELY(size != sizeof *view))
         TRY(argument_check_size("the view", view, size, sizeof *view, sizeof *view));
-    TRY(type_check(type = view->type));
+    bool is_whole = !view_is_in_parts(view);
+    TRY(type_check(type = is_whole ? view->type : view_type(view)));
     if (view->buffer != GW_NULL)
         TRY(handle_acquire(&buffer_table, view->buffer, "buffer", (void **)&buffer));
     operand->type = type;
     operand->buffer = buffer;
     side->operand_count++;
     /* One run of host memory has no axes to keep, and nothing to tell. */
-    if (buffer && buffer->region.memory == GW_MEMORY_HOST &&
+    if (buffer && is_whole && buffer->region.memory == GW_MEMORY_HOST &&
         layout_make_run(view, type_bytes(type), &buffer->region, &operand->layout))
         return GW_OK;
     return view_lay_out(call, view, operand);

@@ -67,9 +67,31 @@ static void merge_axes(const gw_view *view, struct axis *axes, struct layout *la
     }
 }
 
+/* The parts become the elements, along a new first axis. */
+NEVER_INLINE gw_status make_from_parts(const gw_view *view, int64_t element,
+                                       const struct region *region, struct axis room[GW_MAX_AXES],
+                                       struct layout *layout)
+{
+    int64_t parts = view->extent[PARTS_AXIS];
+    if (view->axes < 0 || view->axes > PARTS_AXIS || parts <= 0 || element % parts != 0)
+        return fail(GW_ERR_ARGUMENT,
+                    "with GW_IN_PARTS, axes must be from 0 to %d and extent[%d] must divide the "
+                    "element's %" PRId64 " bytes, but they are %d and %" PRId64,
+                    PARTS_AXIS, PARTS_AXIS, element, view->axes, parts);
+    gw_view wider = {.axes = view->axes + 1,
+                     .offset = view->offset,
+                     .extent = {parts},
+                     .stride = {view->stride[PARTS_AXIS]}};
+    memcpy(wider.extent + 1, view->extent, (size_t)view->axes * sizeof *view->extent);
+    memcpy(wider.stride + 1, view->stride, (size_t)view->axes * sizeof *view->stride);
+    return layout_make(&wider, element / parts, region, room, layout);
+}
+
 gw_status layout_make(const gw_view *view, int64_t element, const struct region *region,
                       struct axis room[GW_MAX_AXES], struct layout *layout)
 {
+    if (view_is_in_parts(view))
+        return make_from_parts(view, element, region, room, layout);
     if (layout_make_run(view, element, region, layout))
         return GW_OK;
     TRY(layout_check_axes(view->axes));

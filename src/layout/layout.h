@@ -41,6 +41,20 @@ static inline gw_status layout_check_axes(int32_t axes)
     return GW_OK;
 }
 
+/* The slot of a view that describes the parts of its elements, if they have any. */
+#define PARTS_AXIS (GW_MAX_AXES - 1)
+
+static inline bool view_is_in_parts(const gw_view *view)
+{
+    return UNLIKELY(view->type > GW_IN_PARTS(0)) && view->type < GW_IN_PARTS(GW_IN_PARTS(0));
+}
+
+/* The type as which its elements travel. */
+static inline gw_type view_type(const gw_view *view)
+{
+    return view_is_in_parts(view) ? GW_OPAQUE(view->type - GW_IN_PARTS(0)) : view->type;
+}
+
 /* Check `view`, whose elements have `element` bytes, against `region`. Its axes go into `room`. */
 gw_status layout_make(const gw_view *view, int64_t element, const struct region *region,
                       struct axis room[GW_MAX_AXES], struct layout *layout);

@@ -79,12 +79,13 @@ static gw_status check_field(const struct box_links *links, int32_t field)
     char names[SIDES][TYPE_TEXT];
     box_links_field(links, field, pair);
     if (pair[SEND] && pair[RECV] &&
-        (pair[SEND]->axes != pair[RECV]->axes || pair[SEND]->view->type != pair[RECV]->view->type))
+        (pair[SEND]->axes != pair[RECV]->axes ||
+         view_type(pair[SEND]->view) != view_type(pair[RECV]->view)))
         return fail(GW_ERR_MISMATCH,
                     "have[%d] has %d axes and type %s, but want[%d] has %d axes and type %s; they "
                     "must be the same",
-                    field, pair[SEND]->axes, type_name(pair[SEND]->view->type, names[SEND]), field,
-                    pair[RECV]->axes, type_name(pair[RECV]->view->type, names[RECV]));
+                    field, pair[SEND]->axes, type_name(view_type(pair[SEND]->view), names[SEND]),
+                    field, pair[RECV]->axes, type_name(view_type(pair[RECV]->view), names[RECV]));
     for (int32_t other = 0; other < field; other++)
         if (layouts_overlap(whole_layout(links, RECV, field), whole_layout(links, RECV, other)))
             return fail(GW_ERR_OVERLAP, "want[%d] overlaps want[%d]; pass each array once", field,

@@ -63,6 +63,8 @@ static inline bool is_alike(const struct cached_field *kept, const gw_field *fie
         if (view->extent[axis] != kept->view.extent[axis] ||
             view->stride[axis] != kept->view.stride[axis])
             return false;
+    if (view_is_in_parts(view) && !layout_congruent(kept->whole, layout))
+        return false;
     return rebind_keeps_memory(kept->whole, layout) &&
            (!memory_on_gpu(layout->memory) || layout->device == kept->whole->device) &&
            field->first_axis == kept->field.first_axis &&

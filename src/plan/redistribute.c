@@ -115,7 +115,8 @@ static gw_status settle_call(struct survey *survey)
 static gw_status settle_field(struct survey *survey, const gw_box *const pair[SIDES], int64_t *axes)
 {
     const gw_box *box = pair[SEND] ? pair[SEND] : pair[RECV];
-    int64_t terms[FIELD_TERMS] = {box ? box->axes : NO_OPINION, box ? box->view->type : NO_OPINION};
+    int64_t terms[FIELD_TERMS] = {box ? box->axes : NO_OPINION,
+                                  box ? view_type(box->view) : NO_OPINION};
     struct difference found;
     TRY(settle(survey->group, terms, FIELD_TERMS, &found));
     *axes = terms[AXES];
