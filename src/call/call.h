@@ -74,8 +74,9 @@ struct call {
     const struct protocol *protocol; /* null until it is chosen */
     struct matched *matched;         /* the message to receive, if a probe has taken it */
     struct shortcuts *shortcuts;
-    struct mailboxes *mailboxes; /* null in a copy, which its plan outlives */
-    struct givens *givens;       /* null unless it is a plan */
+    struct mailboxes *mailboxes;           /* null in a copy, which its plan outlives */
+    const struct combination *combination; /* null unless it is a plan with an operator */
+    struct givens *givens;                 /* null unless it is a plan */
 
     /* For a collective. */
     struct user_operator *user; /* if `op` is OP_USER */
@@ -127,6 +128,7 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->mailed[SEND] = call->mailed[RECV] = MAILED_NONE;
     call->uses_mailboxes = false;
     call->givens = NULL;
+    call->combination = NULL;
     call->user = NULL;
     call->type = GW_U8;
     call->block = call->root = 0;

@@ -1,5 +1,6 @@
 #include "pipeline/move.h"
 
+#include "pipeline/combine.h"
 #include "pipeline/mail.h"
 #include "pipeline/workspace.h"
 
@@ -62,8 +63,11 @@ static gw_status pack(const struct transfer *transfer, enum side side, const str
         packed = mail_place(transfer, side, true, packed, &placed);
         pieces = &placed;
     }
-    if (side == RECV && workspace->hold)
-        return pack_device_limited(pieces, packed, hold_limit(workspace->hold), stream, table);
+    const int64_t *limit = side == RECV && workspace->hold ? hold_limit(workspace->hold) : NULL;
+    if (side == RECV && transfer->call.combination)
+        return combine_device(&transfer->call, pieces, packed, limit, stream, table);
+    if (limit)
+        return pack_device_limited(pieces, packed, limit, stream, table);
     return pack_device(pieces, packed, side == SEND ? PACK : UNPACK, stream, table);
 }
 
@@ -72,13 +76,15 @@ gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, 
     const struct call *call = &transfer->call;
     enum side owner = workspace_shares_wire(call) ? SEND : side;
     const struct route *route = &transfer->routes[owner];
+    if (side == SEND && combine_uses_mirror(call))
+        TRY(combine_fetch(call, stream));
     if (!route_uses_gpu(route) || (side == RECV && call->keeps_recv))
         return GW_OK;
     struct workspace *workspace = transfer->workspace;
     const struct scratch *packed = workspace->sides[owner].device;
     struct pieces pieces = call->sides[owner].pieces;
     pieces.bytes = bytes;
-    if (route->kind == GW_ROUTE_PACKED || !packed)
+    if (route->kind == GW_ROUTE_PACKED || !packed || (side == RECV && combine_uses_mirror(call)))
         return pack(transfer, side, &pieces, route->wire, stream);
     if (side == RECV)
         TRY(stage_side(transfer, owner, packed->data, &pieces, UNPACK, stream));
@@ -91,12 +97,16 @@ static void move_on_host(const struct transfer *transfer, enum side side, int64_
     const struct route *route = &transfer->routes[side];
     struct pieces pieces = transfer->call.sides[side].pieces;
     char *wire = route->wire;
-    if (!route_uses_scratch(route) || !route->on_host || bytes == 0)
+    bool has_share = route->on_host || (side == RECV && combine_uses_mirror(&transfer->call));
+    if (!route_uses_scratch(route) || !has_share || bytes == 0)
         return;
     pieces.bytes = bytes;
     if (route->mailed)
         wire = mail_place(transfer, side, false, wire, &pieces);
-    pack_host(&pieces, wire, side == SEND ? PACK : UNPACK);
+    if (side == RECV && transfer->call.combination)
+        combine_host(&transfer->call, &pieces, wire);
+    else
+        pack_host(&pieces, wire, side == SEND ? PACK : UNPACK);
 }
 
 void move_host_out(const struct transfer *transfer)

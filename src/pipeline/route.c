@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "mpi/ipc.h"
 #include "pipeline/blocks.h"
+#include "pipeline/combine.h"
 
 #include <string.h>
 
@@ -231,6 +232,8 @@ NEVER_INLINE gw_status choose_any(const struct call *call, enum side side, const
         must_stage = call->protocol->stages_off_gpu;
     if (!must_stage && route->on_host)
         must_stage = "some views are on the host";
+    if (!must_stage && side == RECV && combine_uses_mirror(call))
+        must_stage = "no kernel can combine it";
     if (!must_stage && settings.route == GW_ROUTE_STAGED)
         must_stage = FORCED;
     if (!must_stage && !call->on_gpu)

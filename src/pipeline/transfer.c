@@ -4,6 +4,7 @@
 #include "device/capture.h"
 #include "object/state.h"
 #include "object/team.h"
+#include "pipeline/combine.h"
 #include "pipeline/mail.h"
 #include "pipeline/move.h"
 #include "pipeline/workspace.h"
@@ -226,7 +227,8 @@ static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, str
         TRY(transfer_claim(transfer));
     TRY(workspace_prepare(transfer));
     /* If the previous chunk is still being unpacked, its event moves up to cover this one. */
-    if (transfer->busy || route_uses_gpu(&transfer->routes[SEND]))
+    if (transfer->busy || route_uses_gpu(&transfer->routes[SEND]) ||
+        combine_uses_mirror(&transfer->call))
         return move_and_mark(transfer, SEND, transfer->call.sides[SEND].pieces.bytes, stream);
     /* A blocking call unpacks on the caller's own stream, which is in order as it is. */
     bool unpacks_in_order =
@@ -347,7 +349,7 @@ static bool store(struct transfer *transfer, enum blocking blocking, gw_stream s
     bool held = transfer_holds(transfer);
     /* A cancelled receive has queued nothing, and need not wait for its stream. */
     if (!held && transfer->outcome.envelope.cancelled &&
-        transfer->call.sides[SEND].pieces.bytes == 0)
+        transfer->call.sides[SEND].pieces.bytes == 0 && !combine_uses_mirror(&transfer->call))
         transfer->busy = false;
     if (!held && !transfer_caught_up(transfer, blocking))
         return false;

@@ -1,6 +1,7 @@
 #include "pipeline/workspace.h"
 
 #include "mpi/ipc.h"
+#include "pipeline/combine.h"
 
 gw_status workspace_need(struct transfer *transfer)
 {
@@ -22,6 +23,16 @@ static bool stages_in_one_copy(const struct pieces *pieces)
            piece.layout->memory != GW_MEMORY_MANAGED;
 }
 
+static gw_status prepare_kernel(struct transfer *transfer, enum side side)
+{
+    const struct call *call = &transfer->call;
+    struct table_user *table = &transfer->workspace->sides[side].table;
+    if (!transfer->routes[side].on_gpu)
+        return GW_OK;
+    return side == RECV && call->combination ? combine_prepare(call, table)
+                                             : pack_prepare(&call->sides[side].pieces, table);
+}
+
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side side)
 {
@@ -37,7 +48,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
                        MAX(call->sides[SEND].pieces.count, call->sides[RECV].pieces.count),
                        sizeof(struct piece), (void **)&transfer->workspace->placed));
     if (route->mailed == MAILED_ALL)
-        return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;
+        return prepare_kernel(transfer, side);
     if (side == RECV && workspace_shares_wire(call)) {
         route->wire = other->wire;
         return GW_OK;
@@ -51,7 +62,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
         (on_gpu ? !given : route->on_gpu && (route->mailed || !stages_in_one_copy(pieces))))
         TRY(scratch_take(GW_MEMORY_DEVICE, transfer->device, pieces->bytes, &own->device));
     route->wire = given ? other->wire : (on_gpu ? own->device : own->host)->data;
-    return route->on_gpu ? pack_prepare(pieces, &own->table) : GW_OK;
+    return prepare_kernel(transfer, side);
 }
 
 static gw_status take(struct transfer *transfer)

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "driver/progress.h"
 #include "heap/shm.h"
+#include "pipeline/combine.h"
 #include "pipeline/mail.h"
 #include "protocol/node.h"
 
@@ -44,9 +45,11 @@ static bool goes_direct(const struct call *plan, enum side side)
     return route_usual(CLASS_P2P, memory, &route) && route.kind == GW_ROUTE_DIRECT;
 }
 
+/* A host that combines for its GPU could not read a slot on the device. */
 static bool may_use_mailboxes(const struct call *plan, enum side side)
 {
-    return node_allows_mailboxes(plan->comm) && !goes_direct(plan, side);
+    return node_allows_mailboxes(plan->comm) && !goes_direct(plan, side) &&
+           !(side == RECV && combine_uses_mirror(plan));
 }
 
 /* `piece` moves on to the next message's. */
