@@ -2,13 +2,14 @@
 #include "layout/tiles.h"
 #include "layout/walk.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#define NARROW      32   /* bytes of a run, up to which a copy is bound by the memory's latency */
-#define WORTH_TWINS 4096 /* bytes of a piece */
-#define WORTH_TILES 512  /* bytes of a piece */
-#define FEW_BOXES   8    /* beyond these, the shapes of a shortcut are taken not to fit */
+#define NARROW      32  /* bytes of a run, up to which a copy is bound by the memory's latency */
+#define WORTH_TILES 512 /* bytes of a piece */
+#define FEW_BOXES   8   /* beyond these, the shapes of a shortcut are taken not to fit */
 #define RELAY_BYTES 16384
+#define SHORT       2048 /* bytes of a piece, up to which it is moved alone and at once */
 #define MOST_SINGLE 16
 #define AHEAD       2048 /* bytes of the wire that are asked for before they are written */
 
@@ -28,7 +29,8 @@ ALWAYS_INLINE void copy_runs(struct end to, struct end from, size_t width, int64
         memcpy(out + i * to.stride, in + i * from.stride, width);
         memcpy(out + i * to.stride + to.twin, in + i * from.stride + from.twin, width);
     }
-    for (; i + 4 <= runs; i += 4) {
+    /* Unrolled, each store would take steps too long for the processor to fetch ahead of it. */
+    for (bool dense = llabs(to.stride) < CACHE_LINE; dense && i + 4 <= runs; i += 4) {
         memcpy(out + i * to.stride, in + i * from.stride, width);
         memcpy(out + (i + 1) * to.stride, in + (i + 1) * from.stride, width);
         memcpy(out + (i + 2) * to.stride, in + (i + 2) * from.stride, width);
@@ -51,6 +53,18 @@ ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
     }
 }
 
+/* In two stores, since a core can load more often than it can store. */
+ALWAYS_INLINE void gather_four_words(char *wire, const char *in, int64_t stride)
+{
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    uint64_t words[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        memcpy(&words[i], in + i * stride, sizeof *words);
+    memcpy(wire, &(pair){words[0], words[1]}, sizeof(pair));
+    memcpy(wire + sizeof(pair), &(pair){words[2], words[3]}, sizeof(pair));
+}
+
 /*
  * A peer on this node has read the wire since it was last written, so a store to a cache line that
  * was not claimed early would wait to get it back.
@@ -58,6 +72,10 @@ ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
 ALWAYS_INLINE void gather_group(char *wire, const char *in, int64_t stride, size_t width, int group)
 {
     claim_ahead(wire, group * width);
+    if (width == 8 && group == 4) {
+        gather_four_words(wire, in, stride);
+        return;
+    }
 #pragma GCC unroll 4
     for (int i = 0; i < group; i++)
         memcpy(wire + i * width, in + i * stride, width);
@@ -78,8 +96,11 @@ ALWAYS_INLINE void gather_runs(struct end to, struct end from, size_t width, int
 }
 
 /* `gathers` may be set if the runs follow each other in `to`. */
-static void copy_row(struct end to, struct end from, int64_t width, int64_t runs, bool gathers)
+static void copy_row(const struct end *out, const struct end *in, int64_t width, int64_t runs,
+                     bool gathers)
 {
+    const struct end to = {out->address, out->stride, out->twin};
+    const struct end from = {in->address, in->stride, in->twin};
     switch (width) {
 #define WIDTH(bytes)                                                                               \
     case bytes:                                                                                    \
@@ -112,7 +133,7 @@ static void copy_box(struct box *box)
     struct box_axis row = box_remove(box, box->axes > 1 ? box_densest(box, true) : box->axes - 1);
     box_start(box, index);
     do
-        copy_row((struct end){box->to, row.to, 0}, (struct end){box->from, row.from, 0}, box->run,
+        copy_row(&(struct end){box->to, row.to, 0}, &(struct end){box->from, row.from, 0}, box->run,
                  row.extent, false);
     while (box_step(box, index));
 }
@@ -140,9 +161,9 @@ ALWAYS_INLINE void move_row(struct row row, const struct piece *piece, const str
     struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
     struct end packed = {wire + row.at, row.width, twin->at - piece->at};
     if (direction == PACK)
-        copy_row(packed, memory, row.width, row.runs, piece->bytes > AHEAD);
+        copy_row(&packed, &memory, row.width, row.runs, piece->bytes > AHEAD);
     else
-        copy_row(memory, packed, row.width, row.runs, false);
+        copy_row(&memory, &packed, row.width, row.runs, false);
 }
 
 /* `twin` may be `piece` itself, for none. */
@@ -165,7 +186,7 @@ static void move(const struct piece *piece, const struct piece *twin, char *wire
 
 static bool may_have_twin(const struct piece *piece)
 {
-    return piece->layout->run <= NARROW && piece->bytes >= WORTH_TWINS &&
+    return piece->layout->run <= NARROW && piece->bytes > SHORT &&
            piece->bytes == piece->layout->bytes;
 }
 
@@ -178,12 +199,13 @@ static bool are_twins(const struct layout *a, const struct layout *b)
     return a->low < b->high && b->low < a->high && a->origin != b->origin && layout_congruent(a, b);
 }
 
-void pack_host(const struct pieces *pieces, char *wire, enum direction direction)
+NEVER_INLINE void move_from(int32_t cursor, const struct pieces *pieces, char *wire,
+                            enum direction direction)
 {
     struct piece single[MOST_SINGLE]; /* whose twins may yet come */
     int singles = 0;
     struct piece piece;
-    for (int32_t cursor = 0; pieces_next(pieces, false, &cursor, &piece);) {
+    while (pieces_next(pieces, false, &cursor, &piece)) {
         if (piece.layout->list) {
             list_pack_host(&piece, wire, direction);
             continue;
@@ -207,6 +229,53 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
     }
     for (int i = 0; i < singles; i++)
         move(&single[i], &single[i], wire, direction);
+}
+
+ALWAYS_INLINE void move_short_runs(char *memory, int64_t stride, int64_t runs, char *wire,
+                                   size_t width, enum direction direction)
+{
+    char *end = wire + (size_t)runs * width;
+    for (; direction == PACK && width == 8 && end - wire >= 32; wire += 32, memory += 4 * stride)
+        gather_four_words(wire, memory, stride);
+#pragma GCC unroll 4
+    for (; wire != end; wire += width, memory += stride)
+        memcpy(direction == PACK ? wire : memory, direction == PACK ? memory : wire, width);
+}
+
+/* The edge of a small field takes less time to copy than to look for its twin or to walk it. */
+ALWAYS_INLINE void move_all(const struct pieces *pieces, char *wire, enum direction direction)
+{
+    const struct piece *piece = pieces->items;
+    for (int32_t left = pieces->count; left > 0; left--, piece++) {
+        const struct layout *layout = piece->layout;
+        bool is_short = piece->bytes <= SHORT && piece->bytes == layout->bytes &&
+                        piece->bytes > 0 && piece->at + piece->bytes <= pieces->bytes &&
+                        layout->axes <= 1 && !layout->list && !memory_on_gpu(layout->memory);
+        char *packed = wire + piece->at;
+        if (is_short && layout->axes == 0) {
+            move_short_runs(layout->origin, 0, 1, packed, (size_t)piece->bytes, direction);
+        } else if (is_short && layout->run == 8) {
+            move_short_runs(layout->origin, layout->axis->stride, layout->axis->extent, packed, 8,
+                            direction);
+        } else if (is_short && layout->run == 4) {
+            move_short_runs(layout->origin, layout->axis->stride, layout->axis->extent, packed, 4,
+                            direction);
+        } else if (is_short && layout->run == 16) {
+            move_short_runs(layout->origin, layout->axis->stride, layout->axis->extent, packed, 16,
+                            direction);
+        } else {
+            move_from(pieces->count - left, pieces, wire, direction);
+            return;
+        }
+    }
+}
+
+void pack_host(const struct pieces *pieces, char *wire, enum direction direction)
+{
+    if (direction == PACK)
+        move_all(pieces, wire, PACK);
+    else
+        move_all(pieces, wire, UNPACK);
 }
 
 /* A shortcut between shapes that have no large box in common, one of which is permuted. */
