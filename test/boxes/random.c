@@ -82,7 +82,8 @@ UNIT(a_run_takes_two_launches_and_at_most_one_message_for_each_peer)
     }
     MUST(gw_redistribute_init(2, have, want, sizeof(gw_box), 2, period, 0, GW_ANY_TAG, WORLD,
                               &plan));
-    MUST(gw_run(plan, NULL, NULL));
+    for (int warming = 0; warming < 2; warming++)
+        MUST(gw_run(plan, NULL, NULL));
     sim.reset_counters();
     mpi_spy.sends = 0;
     MUST(gw_run(plan, NULL, NULL));

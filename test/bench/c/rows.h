@@ -21,6 +21,7 @@
     X("buffers", buffers)                                                                          \
     X("requests", requests)                                                                        \
     X("transpose", transpose)                                                                      \
+    X("pencils", pencils)                                                                          \
     X("protocol", protocol)
 
 #define X(name, function) void row_##function(const char *argument);
