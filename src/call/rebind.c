@@ -146,19 +146,6 @@ static void move_parts(struct call *call, const struct arrays *from, const struc
         }
 }
 
-gw_status rebind(struct call *call, struct call *holder)
-{
-    struct arrays from;
-    struct arrays to;
-    bool *used = NULL;
-    TRY(sort(holder, &holder->sides[SEND], &from));
-    TRY(sort(holder, &holder->sides[RECV], &to));
-    TRY(call_array(holder, from.count, sizeof *used, (void **)&used));
-    TRY(check(call, &from, &to, used));
-    move_parts(call, &from, &to);
-    return GW_OK;
-}
-
 static uintptr_t distance(const struct arrays *from, const struct arrays *to, int32_t i)
 {
     return (uintptr_t)to->items[i].layout.origin - (uintptr_t)from->items[i].layout.origin;
@@ -181,6 +168,22 @@ static gw_status check_pairs(const struct arrays *list, const struct arrays *fro
                             MIN(a->index, b->index), MAX(a->index, b->index));
         }
     }
+    return GW_OK;
+}
+
+gw_status rebind(struct call *call, struct call *holder)
+{
+    struct arrays from;
+    struct arrays to;
+    bool *used = NULL;
+    TRY(sort(holder, &holder->sides[SEND], &from));
+    TRY(sort(holder, &holder->sides[RECV], &to));
+    TRY(call_array(holder, from.count, sizeof *used, (void **)&used));
+    TRY(check(call, &from, &to, used));
+    /* A plan from boxes leaves out what lies in place, so arrays that overlap can't be parted. */
+    if (call->givens && call->givens->are_cut)
+        TRY(check_pairs(&from, &from, &to));
+    move_parts(call, &from, &to);
     return GW_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "object/channel.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* Linked by `next_channel`. The list has a reference to each. */
 static struct communicator *channels;
@@ -82,6 +83,11 @@ gw_status channel_need(struct communicator *comm)
 gw_status channel_translate(const struct communicator *comm, int32_t count, const int32_t *ranks,
                             int32_t *translated)
 {
+    /* MPI may search for each rank in turn, which is slow for the root of a large gather. */
+    if (comm == &communicator_world) {
+        memcpy(translated, ranks, (size_t)count * sizeof *ranks);
+        return GW_OK;
+    }
     LOCK_MPI;
     return mpi_check(
         mpi->comm_translate(comm->native, count, ranks, comm->channel->native, translated));

@@ -155,6 +155,25 @@ UNIT(a_rank_without_boxes_need_not_know_the_fields)
     array_free(&s.whole);
 }
 
+UNIT(boxes_that_share_an_array_are_rebound_only_together)
+{
+    strip s[3];
+    gw_request plan = GW_NULL;
+    for (int i = 0; i < LENGTH(s); i++)
+        open_strip(&s[i]);
+    MUST(gw_redistribute_init(1, s->have, s->want, sizeof(gw_box), 0, NULL, 0, 0, WORLD, &plan));
+    gw_view from[] = {s[0].inner, s[0].whole.view};
+    gw_view apart[] = {s[1].inner, s[2].whole.view};
+    gw_view together[] = {s[1].inner, s[1].whole.view};
+    CHECK_FAILS(gw_rebind(plan, 1, from, apart, sizeof(gw_view)), GW_ERR_BOUNDS, "only part");
+    CHECK_FAILS(gw_rebind(plan, 2, from, apart, sizeof(gw_view)), GW_ERR_OVERLAP, "must overlap");
+    CHECK_FAILS(gw_rebind(plan, 2, NULL, apart, sizeof(gw_view)), GW_ERR_OVERLAP, "must overlap");
+    CHECK_EQ(gw_rebind(plan, 2, NULL, together, sizeof(gw_view)), GW_OK);
+    MUST(gw_release(plan));
+    for (int i = 0; i < LENGTH(s); i++)
+        array_free(&s[i].whole);
+}
+
 UNIT(too_many_images_of_a_period_are_refused)
 {
     if (!getenv("GANGWAY_TEST_THOROUGH"))
