@@ -104,7 +104,7 @@ def transposes() -> Iterator[Row]:
             work = f"Transpose of {side}² f64, {views} views permuted"
             yield in_step(f"c/transpose/{side}/{views}", work, "tiled loops and a sendrecv", 0.8)
     for planes in (16, 128):
-        work = f"Pencils of 128 × 128 × {planes} f64 from boxes, there and back"
+        work = f"Pencils of {planes} planes of 128² f64 from boxes, there and back"
         yield in_step(f"c/pencils/128/{planes}", work, "tiled loops and a sendrecv", 0.8)
 
 

@@ -1,10 +1,10 @@
 """Plans made from boxes, on two ranks."""
 
 import numpy as np
-from support import raises, run
 
 import gangway
 from gangway import MPI
+from support import raises, run
 
 comm = MPI.COMM_WORLD
 rank = comm.rank

@@ -6,6 +6,7 @@
 #include <string.h>
 
 /* Within a tile the inner loop writes in order, or reads in order. The compiler knows its size. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOOP(name, tile, inner, outer)                                                             \
     static void name##_##tile(double *restrict to, int64_t to_pitch, const double *restrict from,  \
                               int64_t from_pitch, int64_t n)                                       \
@@ -18,7 +19,8 @@
     }
 #define TILES(X)    X(4) X(8) X(16) X(32) X(64)
 #define LOOPS(tile) LOOP(writing, tile, i, j) LOOP(reading, tile, j, i)
-TILES(LOOPS) // NOLINT(bugprone-macro-parentheses)
+TILES(LOOPS)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define NAMES(tile) writing_##tile, reading_##tile,
 static tiled_loop *const loops[] = {TILES(NAMES)};

@@ -36,7 +36,7 @@ def _indices(given: Any, name: str) -> list[int]:
     return values
 
 
-def _listed(given: object, name: str) -> list[Box | None]:
+def _listed(given: Any, name: str) -> list[Box | None]:
     boxes = list(given) if isinstance(given, (list, tuple)) else [] if given is None else [given]
     for box in boxes:
         if box is not None and not isinstance(box, Box):
