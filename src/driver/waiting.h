@@ -64,6 +64,7 @@ ALWAYS_INLINE void waiting_carry(struct transfer *transfer, gw_stream stream, en
         if (transfer->busy || !waiting_is_needless())
             waiting_for_turn(transfer);
         watch_step(operation_is_collective(transfer->call.operation) ? "waiting for the other ranks"
+                   : transfer->call.uses_mailboxes                   ? "waiting for its peers"
                                                                      : "waiting in MPI");
         transfer_post(transfer);
     }

@@ -344,7 +344,7 @@ def jobs():
         program = PROGRAMS / ("unit_with_mpich" if mpi == "mpich" else "unit_with_openmpi")
         yield Job(
             f"unit/with_mpi/{mpi}",
-            [program, "communicators/", "sharing/", "heap/", "neighbours/", "beside/"],
+            [program, "communicators/", "sharing/", "heap/", "neighbours/", "beside/", "plans/"],
             ranks=4,
             **options,
         )

@@ -10,6 +10,8 @@ env -u MAKEFLAGS make -s -j2 BUILD="$build" CC=aarch64-linux-gnu-gcc CFLAGS=-O0 
     MPICC_OPENMPI= MPICC_MPICH= MPICC_ABI= \
     FFI_CFLAGS="-I$libffi/headers/usr/include/aarch64-linux-gnu" \
     FFI_LIBS="$libffi/library/usr/lib/aarch64-linux-gnu/libffi.so.8" \
-    "$build/lib/libgangway.so" "$build/test/internal/loops" "$build/test/internal/tiles"
+    "$build/lib/libgangway.so" "$build/test/internal/loops" "$build/test/internal/tiles" \
+    "$build/test/internal/mailboxes"
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/test/internal/mailboxes" >&2
 qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/test/internal/tiles" portable >&2
 exec qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/test/internal/loops" portable
