@@ -10,12 +10,17 @@ typedef struct Link {
     gw_view send, recv;
 } Link;
 
+/* A field's arguments that have a value for each axis of the grid. */
+enum { WIDTH, OVERLAP, LAYERS, GRID_SIZE, ARRAY_DIMS, LISTS };
+static const char *const list_names[LISTS] = {"width", "overlap", "layers", "grid_size",
+                                              "array_dims"};
+
 /* The module's type(gw_field). */
 typedef struct Field {
     int64_t made;
     gw_field halo; /* without its `view` */
     gw_view view;
-    int64_t listed[2]; /* the lengths of `width` and `overlap`; 0 for a scalar */
+    int64_t listed[LISTS]; /* their lengths; 0 for a scalar */
 } Field;
 
 /* The module keeps room for what later versions add to the C structs. */
@@ -33,20 +38,25 @@ static Record end_record(Call *call, Record *record, STAT)
     return *record;
 }
 
-/* A copy of the elements of a scalar or a vector; null after a failure. */
-static Record *read_records(Call *call, const char *name, const Descriptor *list)
+static void check_records(Call *call, const char *name, const Descriptor *list)
 {
     if (list->rank > 1 || descriptor_is_assumed_size(list))
         call_fail(call, GW_ERR_ARGUMENT, "%s must be a scalar, or a vector of known length", name);
-    const int64_t count = descriptor_length(list);
-    Record *records = call_scratch(call, (size_t)count * sizeof *records);
-    for (int64_t i = 0; records && i < count; i++) {
-        records[i] = *(const Record *)descriptor_element(list, i);
-        if (records[i].words[0] != 1)
+    for (int64_t i = 0; call->status == GW_OK && i < descriptor_length(list); i++)
+        if (((const Record *)descriptor_element(list, i))->words[0] != 1)
             call_fail(call, GW_ERR_ARGUMENT, "%s(%" PRId64 ") was never given a value", name,
                       i + 1);
-    }
-    return call->status == GW_OK ? records : NULL;
+}
+
+/* A copy of the elements of a scalar or a vector; null after a failure. */
+static Record *read_records(Call *call, const char *name, const Descriptor *list)
+{
+    check_records(call, name, list);
+    const int64_t count = descriptor_length(list);
+    Record *records = call_scratch(call, (size_t)count * sizeof *records);
+    for (int64_t i = 0; records && i < count; i++)
+        records[i] = *(const Record *)descriptor_element(list, i);
+    return records;
 }
 
 Record gwf2_link(const Descriptor *peer, const Descriptor *send, const Descriptor *recv, STAT,
@@ -92,22 +102,50 @@ void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const De
     call_end(&call, stat, errmsg);
 }
 
-/* A scalar holds for every axis. Returns the length of a vector, to compare with the grid later. */
-static int64_t read_per_axis(Call *call, const char *name, const Descriptor *list, int64_t *values)
+/* A scalar holds for every axis. The length of a vector is compared with the grid later. */
+static void read_per_axis(Call *call, Field *field, int which, const Descriptor *list,
+                          int64_t *values)
 {
+    if (!list)
+        return;
     const int64_t length = descriptor_length(list);
     if (length > GW_HALO_AXES)
         call_fail(call, GW_ERR_ARGUMENT,
-                  "%s holds %" PRId64 " elements, but at most %d dimensions can be split", name,
-                  length, GW_HALO_AXES);
-    const int64_t *given = call_integers(call, name, list, length);
+                  "%s holds %" PRId64 " elements, but at most %d dimensions can be split",
+                  list_names[which], length, GW_HALO_AXES);
+    const int64_t *given = call_integers(call, list_names[which], list, length);
     for (int64_t axis = 0; given && axis < (list->rank ? length : GW_HALO_AXES); axis++)
         values[axis] = given[list->rank ? axis : 0];
-    return list->rank ? length : 0;
+    field->listed[which] = list->rank ? length : 0;
+}
+
+static void read_mapping(Call *call, Field *field, int rank, const Descriptor *first_dim,
+                         const Descriptor *array_dims)
+{
+    int64_t dims[GW_HALO_AXES] = {0};
+    const int32_t first = call_optional_int(call, "first_dim", first_dim, 1);
+    if (first < 1 || first > rank)
+        call_fail(call, GW_ERR_ARGUMENT, "first_dim is %d, but array has %d dimensions", first,
+                  rank);
+    else if (first_dim && array_dims)
+        call_fail(call, GW_ERR_ARGUMENT, "give first_dim or array_dims, not both");
+    else
+        field->halo.first_axis = first - 1;
+    read_per_axis(call, field, ARRAY_DIMS, array_dims, dims);
+    field->halo.mapped = array_dims != NULL;
+    for (int axis = 0; array_dims && axis < GW_HALO_AXES; axis++)
+        if (dims[axis] < 0 || dims[axis] > rank)
+            call_fail(call, GW_ERR_ARGUMENT,
+                      "array_dims holds %" PRId64 ", but array has %d dimensions", dims[axis],
+                      rank);
+        else
+            field->halo.axis[axis] = dims[axis] ? (int32_t)dims[axis] - 1 : GW_UNDEFINED;
 }
 
 Record gwf2_field(const Descriptor *buffer, const Descriptor *width, STAT,
-                  const Descriptor *overlap, const Descriptor *first_dim)
+                  const Descriptor *overlap, const Descriptor *first_dim,
+                  const Descriptor *array_dims, const Descriptor *layers,
+                  const Descriptor *grid_size)
 {
     Call call;
     Array array = {0};
@@ -115,25 +153,24 @@ Record gwf2_field(const Descriptor *buffer, const Descriptor *width, STAT,
     Field *field = &record.field;
     call_begin(&call, "gw_field", NULL, NULL);
     field->view = *array_shaped(&call, "array", buffer, &array);
-    const int32_t first = call_optional_int(&call, "first_dim", first_dim, 1);
-    if (first >= 1 && first <= buffer->rank)
-        field->halo.first_axis = first - 1;
-    else
-        call_fail(&call, GW_ERR_ARGUMENT, "first_dim is %d, but array has %d dimensions", first,
-                  buffer->rank);
-    field->listed[0] = read_per_axis(&call, "width", width, field->halo.width);
-    if (overlap)
-        field->listed[1] = read_per_axis(&call, "overlap", overlap, field->halo.overlap);
+    read_mapping(&call, field, buffer->rank, first_dim, array_dims);
+    read_per_axis(&call, field, WIDTH, width, field->halo.width);
+    read_per_axis(&call, field, OVERLAP, overlap, field->halo.overlap);
+    read_per_axis(&call, field, LAYERS, layers, field->halo.layers);
+    read_per_axis(&call, field, GRID_SIZE, grid_size, field->halo.grid_size);
+    for (int axis = 0; layers && axis < GW_HALO_AXES; axis++)
+        if (field->halo.layers[axis] == 0) /* which C would take for all */
+            field->halo.width[axis] = 0;
     return end_record(&call, &record, stat, errmsg);
 }
 
 static void check_lengths(Call *call, const Field *field, int32_t in_grid)
 {
-    for (int i = 0; i < 2 && in_grid != GW_UNDEFINED; i++)
+    for (int i = 0; i < LISTS && in_grid != GW_UNDEFINED; i++)
         if (field->listed[i] != 0 && field->listed[i] != in_grid)
             call_fail(call, GW_ERR_ARGUMENT,
                       "a field's %s holds %" PRId64 " elements, but the grid has %d axes",
-                      i == 0 ? "width" : "overlap", field->listed[i], in_grid);
+                      list_names[i], field->listed[i], in_grid);
 }
 
 static int32_t halo_flags(Call *call, int32_t in_grid, const Descriptor *axes,
@@ -150,26 +187,52 @@ static int32_t halo_flags(Call *call, int32_t in_grid, const Descriptor *axes,
     return flags;
 }
 
+static gw_field *read_fields(Call *call, const Descriptor *fields, const Descriptor *axes,
+                             const Descriptor *corners, int32_t *flags)
+{
+    int32_t in_grid = 0;
+    RUN(call, gw_cart_axes(call->comm, &in_grid));
+    *flags = halo_flags(call, in_grid, axes, corners);
+    const int64_t count = descriptor_length(fields);
+    check_records(call, "fields", fields);
+    gw_field *list = call_scratch(call, (size_t)count * sizeof *list);
+    gw_view *views = call_scratch(call, (size_t)count * sizeof *views);
+    for (int64_t i = 0; views && i < count; i++) {
+        const Field *field = (const Field *)descriptor_element(fields, i);
+        check_lengths(call, field, in_grid);
+        list[i] = field->halo;
+        views[i] = field->view;
+        list[i].view = call_keep(call, &views[i]);
+    }
+    return list;
+}
+
 void gwf2_halo_init(const Descriptor *fields, const Descriptor *tag, const Descriptor *cart,
                     gw_request *plan, STAT, const Descriptor *axes, const Descriptor *corners)
 {
     Call call;
+    int32_t flags = 0;
     call_begin(&call, "gw_halo_init", cart, NULL);
     call_set_mode(&call, MODE_PERSISTENT, plan);
-    int32_t in_grid = 0;
-    RUN(&call, gw_cart_axes(call.comm, &in_grid));
-    const int32_t flags = halo_flags(&call, in_grid, axes, corners);
-    const int64_t count = descriptor_length(fields);
-    Record *records = read_records(&call, "fields", fields);
-    gw_field *list = call_scratch(&call, (size_t)count * sizeof *list);
-    for (int64_t i = 0; list && i < count; i++) {
-        check_lengths(&call, &records[i].field, in_grid);
-        list[i] = records[i].field.halo;
-        list[i].view = call_keep(&call, &records[i].field.view);
-    }
+    const gw_field *list = read_fields(&call, fields, axes, corners, &flags);
     const int32_t label = call_tag(&call, "tag", tag);
     if (call.status != GW_OK)
         call_refuse(&call, true); /* making a plan waits for the other ranks */
-    RUN(&call, gw_halo_init(count, list, sizeof *list, flags, label, call.comm, plan));
+    RUN(&call,
+        gw_halo_init(descriptor_length(fields), list, sizeof *list, flags, label, call.comm, plan));
+    call_end(&call, stat, errmsg);
+}
+
+void gwf2_halo_update(const Descriptor *fields, const Descriptor *cart, TRAILING,
+                      const Descriptor *axes, const Descriptor *corners)
+{
+    Call call;
+    int32_t flags = 0;
+    call_begin(&call, "gw_halo_update", cart, stream);
+    const gw_field *list = read_fields(&call, fields, axes, corners, &flags);
+    if (call.status != GW_OK)
+        call_refuse(&call, true);
+    RUN(&call, gw_halo_update(descriptor_length(fields), list, sizeof *list, flags, call.comm,
+                              call.stream));
     call_end(&call, stat, errmsg);
 }

@@ -73,18 +73,22 @@ void gwf2_enqueue(const gw_request *persistent, const Descriptor *stream, gw_req
 void gwf2_rebind(const gw_request *persistent, const Descriptor *from, const Descriptor *to, STAT)
 {
     Call call;
-    int64_t old_count;
-    int64_t new_count;
+    Array array = {0};
+    int64_t old_count = 0;
+    int64_t new_count = 1;
     call_begin(&call, "gw_rebind", NULL, NULL);
     call_watch(&call, persistent, 1);
     call_set_mode(&call, MODE_PERSISTENT, NULL);
-    const gw_view *before = array_list(&call, "from", from, &old_count);
-    const gw_view *after = array_list(&call, "to", to, &new_count);
-    if (old_count != new_count)
+    const gw_view *before = from ? array_list(&call, "from", from, &old_count) : NULL;
+    /* A halo plan compares the shape with its field's, if it is told it. */
+    const bool shaped = !from && to->rank > 1 && to->rank <= GW_MAX_AXES;
+    const gw_view *after =
+        shaped ? array_shaped(&call, "to", to, &array) : array_list(&call, "to", to, &new_count);
+    if (from && old_count != new_count)
         call_fail(&call, GW_ERR_MISMATCH,
                   "from holds %" PRId64 " arrays but to holds %" PRId64 "; they must be equal",
                   old_count, new_count);
-    RUN(&call, gw_rebind(*persistent, old_count, before, after, sizeof *after));
+    RUN(&call, gw_rebind(*persistent, new_count, before, after, sizeof *after));
     call_end(&call, stat, errmsg);
 }
 

@@ -28,10 +28,12 @@ interface
     end subroutine
 
     !> `from` and `to` are one array each, or vectors of gw_view to swap several at once.
+    !> A plan needs no `from` if `to` replaces all that it was made with, in their order.
     subroutine gw_rebind(persistent, from, to, stat, errmsg) bind(c, name="gwf2_rebind")
         include "stat.inc"
         type(gw_request), intent(in) :: persistent
-        BUFFER :: from, to
+        BUFFER, optional :: from
+        BUFFER :: to
     end subroutine
 
     !> `links` is one link or a vector of them.
@@ -54,6 +56,16 @@ interface
         type(gw_request), intent(out) :: plan
         FLAG, intent(in), optional :: axes, corners
     end subroutine
+
+    !> Collective and blocking: fill the halos now, with a plan that `cart` keeps.
+    subroutine gw_halo_update(fields, cart, stat, errmsg, stream, axes, corners) &
+        bind(c, name="gwf2_halo_update")
+        include "stat.inc"
+        type(gw_field), intent(in) :: fields(..)
+        ANY_FORM, intent(in) :: cart
+        ANY_FORM, intent(in), optional :: stream
+        FLAG, intent(in), optional :: axes, corners
+    end subroutine
 end interface
 
 interface gw_link
@@ -67,13 +79,16 @@ interface gw_link
 end interface
 
 interface gw_field
-    !> `width` and `overlap` are one integer, or one for each axis of the grid. The grid splits the
-    !> dimensions of `array` from `first_dim` on.
-    type(gw_field) function gwf2_field(array, width, stat, errmsg, overlap, first_dim) bind(c)
+    !> `width`, `overlap`, `layers` and `grid_size` are one integer, or one for each axis of the grid.
+    !> The grid splits the dimensions of `array` from `first_dim` on, or else `array_dims`, which has
+    !> 0 for an axis that the array lacks.
+    type(gw_field) function gwf2_field(array, width, stat, errmsg, overlap, first_dim, array_dims, &
+                                       layers, grid_size) bind(c)
         include "stat.inc"
         BUFFER :: array
         ANY_FORM, intent(in) :: width
         ANY_FORM, intent(in), optional :: overlap
         ANY_FORM, intent(in), optional :: first_dim
+        ANY_FORM, intent(in), optional :: array_dims, layers, grid_size
     end function
 end interface

@@ -14,6 +14,8 @@ contains
         call run("a plan takes hundreds of links, or none", many_links)
         call run_in_each_memory("halos fill faces, and corners on request", faces_and_corners)
         call run_in_each_memory("fields differ in width, overlap and further dimensions", fields)
+        call run_in_each_memory("a plan takes new arrays without the old ones", repointed)
+        call run_in_each_memory("one call fills mapped, staggered and partial halos", one_call)
         call run("a halo keeps the dimensions of extent 1, and whole strings", thin)
         call run("bad links and swaps are refused", bad_plans)
         call run("bad fields are refused", bad_halos)
@@ -167,6 +169,56 @@ contains
         call check_holds(wide, [w])
         call check_holds(staggered, s)
         call check_holds(species, [q])
+        call gw_release(grid)
+    end subroutine
+
+    subroutine repointed()
+        logical, parameter :: XYZ(3) = .true.
+        integer, pointer, contiguous, asynchronous :: u(:, :, :), v(:, :, :), w(:, :, :)
+        type(gw_comm) :: grid
+        type(gw_request) :: plan
+        grid = grid_of(XYZ)
+        u(0:INNER + 1, 0:INNER + 1, 0:INNER + 1) => vector(tile(XYZ, 0))
+        v(0:INNER + 1, 0:INNER + 1, 0:INNER + 1) => vector(tile(XYZ, 0))
+        w(0:INNER + 1, 0:INNER + 1, 0:INNER + 1) => vector(tile(XYZ, 0))
+        call gw_halo_init(gw_field(u, 1), 0, grid, plan)
+        call gw_rebind(plan, to=v)
+        call gw_run(plan)
+        call gw_rebind(plan, to=[gw_view(w)])
+        call gw_rebind(plan, to=[gw_view(u), gw_view(v)], stat=stat, errmsg=errmsg)
+        call check_error(GW_ERR_MISMATCH, "made with 1")
+        call run_once(plan)
+        call check_holds(u, tile(XYZ, 0))
+        call check_holds(v, tile(XYZ, 1))
+        call check_holds(w, tile(XYZ, 1))
+        call gw_release(grid)
+    end subroutine
+
+    ! The ranks lie in a ring along the grid's first axis, which splits the second dimension of q.
+    subroutine one_call()
+        integer, pointer, contiguous, asynchronous :: staggered(:), species(:, :)
+        integer :: s(8), q(2, 7), step
+        type(gw_comm) :: grid
+        type(gw_field) :: field
+        grid = grid_of([.true., .true.])
+        do step = 1, 2
+            s = values_of(rank, 8)
+            q = reshape(values_of(rank, 14), shape(q))
+            staggered => vector(s)
+            species => matrix([q], 2)
+            call gw_halo_update([gw_field(staggered, 2, grid_size=[7, 1]), &
+                                 gw_field(species, 2, array_dims=[2, 0], layers=1)], grid)
+            s([1, 2, 7, 8]) = [1000*left + [4, 5], 1000*right + [4, 5]]
+            q(:, 2) = 1000*left + [9, 10]
+            q(:, 6) = 1000*right + [5, 6]
+            call check_holds(staggered, s)
+            call check_holds(species, [q])
+        end do
+        field = gw_field(species, 1, stat, errmsg, array_dims=[3, 0])
+        call check_error(GW_ERR_ARGUMENT, "array_dims holds 3")
+        if (rank > 0) field = gw_field(staggered, 1)
+        call gw_halo_update(field, grid, stat, errmsg)
+        call check_error(GW_ERR_ARGUMENT, "fields(1) was never given a value")
         call gw_release(grid)
     end subroutine
 
