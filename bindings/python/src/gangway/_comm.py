@@ -12,12 +12,13 @@ from ._boxes import Boxes
 from ._communicator import check_info
 from ._constants import ANY_TAG, UNDEFINED, user_rank
 from ._library import check, library, new_handle, output, with_room
-from ._modes import persistent
+from ._modes import blocking, persistent
 from ._mpi4py import is_mpi4py
 from ._objects import ObjectCalls
 from ._plans import HaloField, PerAxis
 from ._requests import Prequest
 from ._specs import BufSpec
+from ._streams import Stream
 
 lib = library()
 
@@ -192,7 +193,9 @@ class Comm(ObjectCalls):
         edge of what the ranks have are left alone, as are holes within it if they are allowed.
         """
         given = have, want, period, allow_holes, tag
-        return persistent(lib.gw_redistribute_init, _boxes.redistribute, self, *given)
+        return persistent(
+            lib.gw_redistribute_init, _boxes.redistribute, self, *given, cuts_arrays=True
+        )
 
     def Abort(self, errorcode: int = 0) -> NoReturn:
         """End every rank of the job."""
@@ -334,19 +337,45 @@ class Cartcomm(Topocomm):
         overlap: PerAxis | None = None,
         stagger: PerAxis = 0,
         first_axis: int = 0,
+        array_axes: Sequence[int | None] | None = None,
+        layers: PerAxis | None = None,
+        grid_size: PerAxis | None = None,
         axes: Iterable[int] | None = None,
         corners: bool = False,
         tag: int = ANY_TAG,
     ) -> Prequest:
         """Collective. A plan that fills the halos of an array, or of a list of them.
 
-        Axis `first_axis + g` of each is split along axis g of the grid. Neighbours have `overlap`
-        cells in common, halos included: twice the width by default, plus `stagger`. A `HaloField`
-        gives one array settings of its own.
+        Axis `first_axis + g` of each, or `array_axes[g]`, is split along axis g of the grid; None
+        there is an axis that it lacks. Neighbours have `overlap` cells in common, halos included:
+        twice the width by default, plus `stagger`, plus what the array has beyond `grid_size`. Only
+        the innermost `layers` are filled. A `HaloField` gives one array settings of its own.
         """
-        usual = HaloField(None, width, overlap, stagger, first_axis)
-        given = self.Get_dim(), fields, usual, axes, corners, tag
-        return persistent(lib.gw_halo_init, _plans.halo, self, *given)
+        keywords = width, overlap, stagger, first_axis, array_axes, layers, grid_size
+        given = tag, self.Get_dim(), fields, keywords, axes, corners
+        return persistent(lib.gw_halo_init, _plans.halo, self, *given, cuts_arrays=True)
+
+    def Update_halo(
+        self,
+        *fields: BufSpec | HaloField,
+        width: PerAxis = 1,
+        overlap: PerAxis | None = None,
+        stagger: PerAxis = 0,
+        first_axis: int = 0,
+        array_axes: Sequence[int | None] | None = None,
+        layers: PerAxis | None = None,
+        grid_size: PerAxis | None = None,
+        axes: Iterable[int] | None = None,
+        corners: bool = False,
+        stream: Stream | None = None,
+    ) -> None:
+        """Collective. Fill the halos now, as a plan from `Halo_init` would.
+
+        The communicator keeps the plans for the last 32 kinds of call, and no array.
+        """
+        keywords = width, overlap, stagger, first_axis, array_axes, layers, grid_size
+        given = self.Get_dim(), fields[0] if len(fields) == 1 else fields, keywords, axes, corners
+        blocking(lib.gw_halo_update, _plans.halo_update, self, stream, *given)
 
 
 def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:

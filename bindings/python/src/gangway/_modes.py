@@ -97,9 +97,15 @@ def enqueued(
 
 
 def persistent(
-    function: Any, signature: Signature, comm: Communicator, *given: object, info: None = None
+    function: Any,
+    signature: Signature,
+    comm: Communicator,
+    *given: object,
+    info: None = None,
+    cuts_arrays: bool = False,
 ) -> Prequest:
     loans, request = Loans(STREAM_ALL), Prequest()  # which any of its starts may be given
+    request._cuts_arrays = cuts_arrays
     with loans:
         try:
             check_info(info)

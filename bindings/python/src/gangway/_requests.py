@@ -114,12 +114,13 @@ class Request(Unique):
 class Prequest(Request):
     """A persistent request, or a plan. Each run follows its arrays' streams as they are then."""
 
-    __slots__ = ("_argument", "_on_gpu")
+    __slots__ = ("_argument", "_cuts_arrays", "_on_gpu")
 
     def __init__(self) -> None:
         super().__init__()
         self._argument = _arguments.word(_abi.NULL)
         self._on_gpu: list[View] = []
+        self._cuts_arrays = False  # as halos and boxes do, whose views are passed transposed
 
     def _settle(self, views: Sequence[View]) -> None:
         self._argument = _arguments.word(self._handle.value)
@@ -170,10 +171,16 @@ class Prequest(Request):
                 raise
             return enqueue(queue, lib.gw_enqueue, self._argument)
 
-    def Rebind(self, *swaps: tuple[object, object]) -> None:
-        """For each `(old, new)`, use `new` in place of `old`. They need one type and layout."""
+    def Rebind(self, *swaps: Any) -> None:
+        """For each `(old, new)`, use `new` in place of `old`. They need one type and layout.
+
+        A plan also takes just new arrays: one for each that it was made with, in their order.
+        """
+        if swaps and not any(isinstance(swap, (tuple, list)) for swap in swaps):
+            self._replace_all(swaps)
+            return
         if not all(isinstance(swap, (tuple, list)) and len(swap) == 2 for swap in swaps):
-            raise TypeError("Rebind takes pairs of arrays, as in Rebind((old, new))")
+            raise TypeError("Rebind takes pairs, as in Rebind((old, new)), or just new arrays")
         olds = [_specs.simple(old, False) for old, _ in swaps]
         # Only the library knows which arrays receive, so all must be writable.
         news = [_specs.simple(new, True) for _, new in swaps]
@@ -190,6 +197,15 @@ class Prequest(Request):
             if not any(low <= view.address < low + size for low, size in spans)
         ]
         self._settle(kept + [new for new in news if new.count])
+
+    def _replace_all(self, arrays: Sequence[object]) -> None:
+        news = [_specs.simple(array, True) for array in arrays]
+        loans = Loans(_abi.STREAM_ALL)
+        with loans:
+            views = (new.transposed() if self._cuts_arrays else new for new in news)
+            after = b"".join(map(loans.lend, views))
+            check(lib.gw_rebind(self._argument, int64(len(news)), None, after, VIEW_SIZE))
+        self._settle([new for new in news if new.count])
 
     def Free(self) -> None:
         super().Free()
