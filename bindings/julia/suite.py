@@ -111,6 +111,17 @@ def jobs():
     for mpi in ("openmpi", "mpich"):
         yield julia(f"dies/{mpi}", "dies", mpi=mpi, ranks=2, check=ends_with_the_error)
 
+    wrappers = ":".join(str(package) for package in sorted((TESTS / "wrappers").iterdir()))
+    yield julia(
+        "wrappers/rocm",
+        "wrappers",
+        mpi="rocm",
+        ranks=2,
+        device="any",
+        env={"JULIA_LOAD_PATH": f"{wrappers}:{os.environ.get('JULIA_LOAD_PATH', '')}"},
+        slow=True,
+    )
+
     yield julia("loading", "loading", MPICH_LIBRARY, mpi="mpich")
     yield julia("no-gpu", "no_gpu", mpi="mpich", device="sim", env={"HIPSIM_DEVICES": "0"})
 

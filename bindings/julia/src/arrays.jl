@@ -4,16 +4,57 @@
     storage(A::AbstractArray)
 
 An array that shares the memory of `A`, and has the same elements in the same order. Define it for
-a wrapper type, so that Gangway can use the wrapper, and views of it, in place:
+a wrapper type of your own, so that Gangway can use the wrapper, and views of it, in place:
 
 ```julia
-Gangway.storage(A::OffsetArray) = parent(A)
+Gangway.storage(A::MyField) = A.values
 ```
 
 The result may be any array that Gangway understands, such as a view or a `PermutedDimsArray`.
-Its axes need not be those of `A`.
+Its axes need not be those of `A`. OffsetArrays, PencilArrays and CellArrays need no method.
 """
-storage(A::AbstractArray) = A
+@inline storage(A::AbstractArray) = unwrap(A)
+
+"`storage`, for the extensions. A package that defined a method of theirs could not be precompiled."
+@inline unwrap(A::AbstractArray) = A
+
+"The array that `A` is a view or a wrapper of, or else `A`."
+@inline function beneath(A::AbstractArray)
+    inner = storage(A)
+    return typeof(inner) === typeof(A) ? parent(A) : inner
+end
+
+"`f` of the array beneath `A`, or `otherwise` if there is none."
+@inline function descend(f::F, A::AbstractArray, otherwise) where {F}
+    inner = beneath(A)
+    return typeof(inner) === typeof(A) ? otherwise : f(inner)
+end
+
+"Whether `A[i]` counts through the indices of `A` with the first one fastest."
+@inline counts_in_order(A::AbstractArray) = descend(counts_in_order, A, true)
+
+"For an element that lies in several places: their number, and the bytes from one to the next."
+@inline parts(A::AbstractArray) = descend(parts, A, nothing)
+@inline parts(_) = nothing
+
+"A new vector for `count` elements, in the same kind of memory as `A`."
+similar_vector(A::AbstractArray, count::Integer) =
+    similar(has_any_similar(A) ? A : root(A), eltype(A), count)
+
+has_any_similar(A::AbstractArray) = descend(has_any_similar, A, true)
+
+"What to do about an array that can't be used in place."
+remedy(A::AbstractArray) = descend(remedy, A, "define Gangway.storage for it")
+remedy(_) = "use an array"
+
+"Whether `object` has a GPU array among its fields, or theirs."
+function hides_gpu_array(@nospecialize(object), depth::Int = 3)
+    ondevice(object) && return true
+    depth > 0 && !isbits(object) && !(object isa Union{HostMemory,Type,Module}) || return false
+    return any(1:nfields(object)) do i
+        isdefined(object, i) && hides_gpu_array(getfield(object, i), depth - 1)
+    end
+end
 
 @enum MemoryKind::Int32 begin
     MEMORY_AUTO = GW_MEMORY_AUTO
@@ -42,11 +83,7 @@ const HostMemory = Union{HostVector,Base.RefValue,Text}
 @inline root(A::HostMemory) = A
 @inline root(A::Base.CodeUnits{UInt8,<:Text}) = A.s
 @inline root(::Nothing) = nothing
-@inline function root(A::AbstractArray)
-    inner = storage(A)
-    typeof(inner) === typeof(A) || return root(inner)
-    return typeof(parent(A)) === typeof(A) ? A : root(parent(A))
-end
+@inline root(A::AbstractArray) = descend(root, A, A)
 
 @inline host_region(base::Ptr, bytes::Int) = Region(base, bytes, MEMORY_HOST, DEVICE_AUTO)
 @inline region(A::HostVector) = host_region(pointer(A), length(A) * Base.elsize(A))
@@ -61,7 +98,7 @@ pending_stream(_) = nothing
 "Note that work on this memory has been enqueued. A `stream` becomes its `pending_stream`."
 mark_in_use!(_, stream) = nothing
 
-"Where the elements of `A` lie in its root, in the order of `A[:]`; `nothing` if not by strides."
+"Where the elements of `A` lie in its root, in the order of `A[i]`; `nothing` if not by strides."
 @inline layout(A::Union{HostVector,Base.CodeUnits{UInt8,<:Text}}) = dense_layout(A)
 @inline layout(::Base.RefValue) = Layout(0, (), ())
 @inline layout(A::Base.ReshapedArray) = layout(parent(A))
@@ -72,7 +109,17 @@ mark_in_use!(_, stream) = nothing
 @inline extents(A::AbstractArray) = map(Int, size(A))
 
 "The layout with one axis for each axis of `A`."
-@inline shaped_layout(A::AbstractArray) = with_shape(layout(A), extents(A))
+@inline function shaped_layout(A::AbstractArray)
+    if !counts_in_order(A) && passes_indices_on(A)
+        return shaped_layout(beneath(A))
+    end
+    return with_shape(layout(A), extents(A))
+end
+
+@inline passes_indices_on(A::AbstractArray) =
+    typeof(storage(A)) !== typeof(A) && size(storage(A)) == size(A)
+@inline passes_indices_on(A::SubArray) =
+    parentindices(A) isa NTuple{ndims(parent(A)),Base.Slice}
 
 @inline function layout(A::AbstractArray)
     inner = storage(A)
@@ -98,14 +145,22 @@ end
 
 # For other elements these wrappers change the values too, by conjugating or transposing each.
 @inline function layout(A::Union{Transpose{<:Number},Adjoint{<:Real}})
+    parent(A) isa AbstractMatrix && return permute(shaped_layout(parent(A)), (2, 1))
     return permute(with_shape(layout(parent(A)), reverse(extents(A))), (2, 1))
 end
 
 @inline function layout(A::Base.ReinterpretArray{T,N,S}) where {T,N,S}
     gapless = sizeof(T) == Base.elsize(Vector{T}) && sizeof(S) == Base.elsize(Vector{S})
     gapless && A.readable && A.writable || return nothing
+    parts(parent(A)) === nothing && counts_in_order(parent(A)) || return nothing
     inner = layout(parent(A))
     return sizeof(T) == sizeof(S) ? inner : recut(inner, sizeof(S), sizeof(T))
+end
+
+"`A`, in a form that is described with one axis for each of its own. A dense array has just one."
+@inline function with_axes(A::AbstractArray{T,N}) where {T,N}
+    order = ntuple(identity, Val(N))
+    return PermutedDimsArray{T,N,order,order,typeof(A)}(A)
 end
 
 "An array like `A` of numbers that are equal where `A` names one element more than once."

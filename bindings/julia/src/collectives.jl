@@ -23,7 +23,7 @@ new_result(allocate::F, stream, comm) where {F} =
     refusing(_ -> ready(allocate(), stream), comm, true)
 
 "A vector for the result of gathering `data` from every rank, in the same kind of memory."
-gathered(data::AbstractArray, comm) = similar(data, capacity(data) * Comm_size(comm))
+gathered(data::AbstractArray, comm) = similar_vector(data, capacity(data) * Comm_size(comm))
 gathered(value, comm) =
     Vector{eltype(outgoing(value))}(undef, capacity(outgoing(value)) * Comm_size(comm))
 

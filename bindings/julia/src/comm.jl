@@ -10,8 +10,9 @@ mutable struct Comm
     collectives::Int # how many have reached the library
     rank::Int32      # these two are -1 until `known_shape` has asked
     size::Int32
+    axes::Int32      # -1 until `Cartdim_get` has asked
 
-    Comm(handle::Handle, host) = new(handle, host, 0, -1, -1)
+    Comm(handle::Handle, host) = new(handle, host, 0, -1, -1, -1)
 end
 
 const COMM_NULL = Comm(NULL, nothing)

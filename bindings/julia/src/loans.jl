@@ -23,7 +23,7 @@ end
 
 @noinline not_strided(@nospecialize(data)) = throw(ArgumentError("""
     this call needs an array whose elements lie in memory at fixed strides, unlike a \
-    $(typeof(contents(data))); use Recv! or another blocking call, or define Gangway.storage"""))
+    $(typeof(contents(data))); use Recv! or another blocking call, or $(remedy(contents(data)))"""))
 
 "Ready the request of `mode`, if it has one, for a new transfer."
 function open_request(mode::Mode, keeper)
@@ -44,6 +44,9 @@ end
 end
 
 @inline common_stream((a, b)::NTuple{2,Any}) = join_streams(pending_stream(a), pending_stream(b))
+
+@inline common_stream(holders::Tuple) =
+    foldl((stream, holder) -> join_streams(stream, pending_stream(holder)), holders; init = nothing)
 
 function common_stream(holders::Vector{Any})
     stream = nothing

@@ -60,7 +60,8 @@ function Neighbor_alltoall(sendbuf, comm; stream = nothing)
     recv = new_result(stream, comm) do
         send, _, dests, sources = neighbourhood(sendbuf, nothing, comm)
         (dests == sources || !(send isa UBuffer)) && return similar(send)
-        return UBuffer(similar(send.data, Base.checked_mul(send.count, sources.count)), send.count)
+        return UBuffer(similar_vector(send.data, Base.checked_mul(send.count, sources.count)),
+            send.count)
     end
     return Neighbor_alltoall!(sendbuf, recv, comm; stream)
 end

@@ -114,10 +114,13 @@ end
 
 """
     Rebind!(request, old => new, ...) -> request
+    Rebind!(plan, new, ...) -> plan
 
 Swap the arrays of an inactive persistent request or plan, all at once: whatever it sends or
 receives within `old` moves to the same place in `new`. The two need the same element type, size,
 strides and kind of memory. Nothing changes after a failure.
+
+A plan needs no old arrays if it gets a new one for each that it was made with, in their order.
 """
 function Rebind!(request::AbstractRequest, swaps::Vararg{Pair,N}) where {N}
     memories(request)
@@ -134,6 +137,22 @@ function Rebind!(request::AbstractRequest, swaps::Vararg{Pair,N}) where {N}
     collect_owners()
     return request
 end
+
+function Rebind!(plan::AbstractRequest, first::Data, others::Vararg{Data,N}) where {N}
+    memories(plan)
+    bound, mode = binding(plan)::Binding, Persistent(nothing, plan)
+    views, arrays = bound.views, (first, others...)
+    GC.@preserve plan arrays with_loans(views) do
+        foreach(A -> push!(views, lend(mode, keeping_axes(A), bound.keeper; receives = true)), arrays)
+        @waiting gw_rebind(request_handle(plan), N + 1, C_NULL, pointer(views), sizeof(View))
+    end
+    collect_owners()
+    return plan
+end
+
+"Halos and boxes have the library compare shapes, but a link may be an array that has none."
+@inline keeping_axes(A::AbstractArray) = shaped_layout(A) === nothing ? A : with_axes(A)
+@inline keeping_axes(data) = data
 
 function replaced_view(swap::Pair)
     old, new = incoming(native(first(swap))), incoming(native(last(swap)))

@@ -48,6 +48,7 @@ const PUBLIC = [
     :AbstractMultiRequest, :MultiRequest, :UnsafeMultiRequest,
     :Wait, :Waitall, :Waitany, :Waitsome, :Test, :Testall, :Testany, :Testsome, :Cancel!, :progress,
     :Start, :Startall, :Run, :Enqueue, :Rebind!, :Exchange_init, :Link, :Halo_init, :HaloField,
+    :Update_halo!,
     :Redistribute_init, :Box,
 
     # Operators

@@ -136,7 +136,7 @@ function Reduce_scatter(sendbuf, op, comm; stream = nothing)
     recv = new_result(stream, comm) do
         all, counts = scattered_blocks(native(sendbuf), comm)
         count = counts isa Vector ? counts[Comm_rank(comm) + 1] : capacity(all) ÷ Comm_size(comm)
-        return similar(contents(all), count)
+        return similar_vector(contents(all), count)
     end
     return Reduce_scatter!(sendbuf, recv, op, comm; stream)
 end

@@ -18,9 +18,12 @@ end
 
 "The number of axes of the grid."
 function Cartdim_get(comm)
+    own = own_comm(comm)
+    own.axes >= 0 && own.handle != NULL && return Int(own.axes)
     axes = output(axes -> @waiting(gw_cart_axes(comm, axes)), Int32)
     axes == UNDEFINED &&
         throw(ArgumentError("the communicator is not Cartesian; make one with Cart_create"))
+    own.axes = axes
     return Int(axes)
 end
 

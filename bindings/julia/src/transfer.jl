@@ -1,6 +1,7 @@
 # The one way from arrays to the library's views. Each operation supplies only the call itself.
 
 const MAX_AXES = Int(GW_MAX_AXES)
+const IN_PARTS = Int64(1) << 32 # the library's GW_IN_PARTS(0)
 
 "The library's `gw_view`."
 struct View
@@ -20,11 +21,17 @@ end
 "A view that borrows the memory of `data`, or `nothing` if its elements don't lie at strides."
 @inline function describe(data::Data)
     type = type_code(eltype(data))
-    place = limit_axes(layout(data), Val(MAX_AXES))
+    split = parts(contents(data))
+    place = limit_axes(layout(data), Val(split === nothing ? MAX_AXES : MAX_AXES - 1))
     place === nothing && return nothing
     offset = isempty(place) ? 0 : place.offset # an empty range may start anywhere
-    return View(sizeof(View), length(place.extent), type, NULL, region(root(data)), offset,
-        pad(place.extent), pad(place.stride))
+    extent, stride = pad(place.extent), pad(place.stride)
+    if split !== nothing
+        type = IN_PARTS + sizeof(eltype(data))
+        extent, stride = (Base.front(extent)..., split[1]), (Base.front(stride)..., split[2])
+    end
+    return View(sizeof(View), length(place.extent), type, NULL, region(root(data)), offset, extent,
+        stride)
 end
 
 # Stands for a buffer that this rank doesn't have; the library gets a null pointer instead.
@@ -38,9 +45,9 @@ with_buffer(view::View, buffer::Handle) =
 function describable(@nospecialize(data); receives::Bool)
     describe(data) === nothing || return data
     A = contents(data)
-    ondevice(root(A)) && throw(ArgumentError("""
+    hides_gpu_array(root(A)) && throw(ArgumentError("""
         the elements of this $(typeof(A)) don't lie in GPU memory at fixed strides, or are changed \
-        on access, as by a complex adjoint; pass a copy, or define Gangway.storage for it"""))
+        on access, as by a complex adjoint; pass a copy, or $(remedy(A))"""))
     receives && isbits(A) &&
         throw(ArgumentError("can't receive into a $(typeof(A)): it is immutable"))
     receives && !distinct(A, capacity(data)) &&
@@ -63,7 +70,7 @@ end
     head = (view.size, view.axes, view.type, view.buffer, view.region, view.offset)
     unsafe_store!(Ptr{typeof(head)}(place), head)
     tail = Ptr{Int64}(place + sizeof(head))
-    for axis in 1:Int(view.axes)
+    for axis in 1:(view.type > IN_PARTS ? MAX_AXES : Int(view.axes))
         unsafe_store!(tail, view.extent[axis], axis)
         unsafe_store!(tail, view.stride[axis], MAX_AXES + axis)
     end

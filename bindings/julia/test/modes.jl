@@ -11,6 +11,7 @@ test_streams(body, name) = test_device(body, name; skip = NEEDS_SIM)
 include("modes/operations.jl")
 include("modes/streams.jl")
 include("modes/plans.jl")
+include("modes/halos.jl")
 include("modes/boxes.jl")
 include("modes/bad_input.jl")
 
