@@ -187,19 +187,18 @@ gw_status rebind(struct call *call, struct call *holder)
     return GW_OK;
 }
 
-/* Dense arrays of one length have one layout. Axes of extent 1 make no difference. */
+/* Dense arrays of one length have one layout. A binding may have merged some of the view's axes. */
 static bool has_shape(const gw_view *view, const struct given *given)
 {
-    for (int32_t a = 0, b = 0;; a++, b++) {
-        while (a < view->axes && view->extent[a] == 1)
-            a++;
-        while (b < given->axes && given->extent[b] == 1)
-            b++;
-        if (a == view->axes || b == given->axes)
-            return a == view->axes && b == given->axes;
-        if (view->extent[a] != given->extent[b])
+    int32_t next = 0;
+    for (int32_t axis = 0; axis < view->axes; axis++) {
+        int64_t merged = 1;
+        while (merged < view->extent[axis] && next < given->axes)
+            merged *= given->extent[next++];
+        if (merged != view->extent[axis])
             return false;
     }
+    return true;
 }
 
 static struct operand *operand_of(struct call *call, const struct given *given)
@@ -215,7 +214,8 @@ gw_status rebind_givens(struct call *call, struct call *holder, const gw_view *t
     struct arrays before;
     struct arrays after;
     if (!givens)
-        return fail(GW_ERR_ARGUMENT, "from is null, but only a plan knows its arrays; name them");
+        return fail(GW_ERR_ARGUMENT,
+                    "only a plan knows its arrays; name the old ones too, in from");
     if (givens->count != fresh->operand_count)
         return fail(GW_ERR_MISMATCH, "the plan was made with %d views, but %d are to replace them",
                     givens->count, fresh->operand_count);
@@ -223,7 +223,8 @@ gw_status rebind_givens(struct call *call, struct call *holder, const gw_view *t
     for (int32_t i = 0; i < givens->count; i++) {
         old.operands[i] = *operand_of(call, &givens->items[i]);
         TRY(check_alike(old.operands, fresh->operands, i, "the plan's view"));
-        if (givens->are_cut && !has_shape(argument_element(to, i, size), &givens->items[i]))
+        if (givens->are_cut && old.operands[i].layout.bytes > 0 &&
+            !has_shape(argument_element(to, i, size), &givens->items[i]))
             return fail(GW_ERR_MISMATCH, "to[%d] differs from the plan's view[%d] in its extents",
                         i, i);
     }

@@ -108,6 +108,14 @@ def transposes() -> Iterator[Row]:
         yield in_step(f"c/pencils/128/{planes}", work, "tiled loops and a sendrecv", 0.8)
 
 
+def halo_updates() -> Iterator[Row]:
+    for edge in (8, 32):
+        work, plan = f"Halos of 3 fields of {edge}³ in one call", "a plan's run"
+        yield in_step(f"c/halo-update/{edge}", work, plan, 1.1)
+        yield in_step(f"c/halo-update-swapped/{edge}", f"{work}, on swapped arrays", plan, 1.1)
+        yield in_step(f"julia/halo-update/{edge}", f"{work}, Julia", plan, 1.1)
+
+
 def small_calls() -> Iterator[Row]:
     for size, words, most in (("8", "8-byte", 1.4), ("4K", "4 KiB", 1.15)):
         work = f"{words} irecv, isend and waitall, C"
@@ -171,6 +179,7 @@ def counts() -> Iterator[Row]:
         ("device/transfer/allocations", "Strided device transfer: allocations", 0),
         ("device/staging/1G", "1 GiB device allreduce: MiB of staging memory", 64),
         *((f"julia/{c}/allocated", f"8-byte {c}, Julia: bytes allocated", 0) for c in CALLS),
+        ("julia/halo-update/allocated", "Halos in one call, Julia: bytes allocated", 0),
     ):
         yield Row(name, work, "", Target(most), "counts")
 
@@ -205,6 +214,7 @@ def without_targets() -> Iterator[Row]:
 ROWS = (
     *reductions(),
     *transposes(),
+    *halo_updates(),
     *small_calls(),
     *large_calls(),
     *others(),

@@ -1,4 +1,4 @@
-# The 8-byte calls from Julia. workers.py describes the arguments and the output.
+# The small calls from Julia. workers.py describes the arguments and the output.
 import Gangway
 
 const MIN_ROUNDS, MAX_ROUNDS, CALLS = 6, 2000, 2000
@@ -53,24 +53,24 @@ slowest_since(start) = largest((time_ns() - start) / 1e9)
     end
 end
 
-function sample(call, expected)
+function sample(call, expected, calls)
     repeat_call(call, 1)
     RECV[1] = -1
     Gangway.Barrier(WORLD)
     start = time_ns()
-    repeat_call(call, CALLS)
-    seconds = slowest_since(start) / CALLS
+    repeat_call(call, calls)
+    seconds = slowest_since(start) / calls
     RECV[1] == expected || error("the result is $(RECV[1]), not $expected")
     return seconds
 end
 
-function measure(row, expected, sides::Vector)
+function measure(row, expected, sides::Vector; calls = CALLS)
     seconds = [Float64[] for _ in sides]
-    foreach(((_, call),) -> sample(call, expected), sides)
+    foreach(((_, call),) -> sample(call, expected, calls), sides)
     start = time_ns()
     for rounds in 2:2:MAX_ROUNDS
         for i in (1, 2, 2, 1)
-            push!(seconds[i], sample(last(sides[i]), expected))
+            push!(seconds[i], sample(last(sides[i]), expected, calls))
         end
         slowest_since(start) > BUDGET && rounds >= MIN_ROUNDS && break
     end
@@ -85,9 +85,24 @@ end
 const OURS = calls_of(Gangway)
 const PLAIN = Dict("sendrecv" => sendrecv_by_ccall, "allreduce" => allreduce_by_ccall)
 
+"The one call and a plan's run, on three fields. Each moves a number from the peer to `RECV`."
+function halo_calls(edge::Int)
+    grid = Gangway.Cart_create(WORLD, (2, 1, 1); periodic = (true, true, true))
+    A, B, C = (fill(RANK + 1.0, edge, edge, edge) for _ in 1:3)
+    plan = Gangway.Halo_init((A, B, C), grid; corners = true)
+    checked(call) = () -> (C[1] = -1; call(); RECV[1] = C[1]; nothing)
+    return checked(() -> Gangway.Update_halo!(grid, A, B, C; corners = true)),
+    checked(() -> Gangway.Run(plan))
+end
+
 function run_row(row, baselines)
     call = split(row, '/')[2]
-    if endswith(row, "/allocated")
+    if call == "halo-update"
+        edge = tryparse(Int, basename(row))
+        ours, theirs = halo_calls(something(edge, 8))
+        edge === nothing ? report("count", row, "gangway", cld(largest(allocated(ours)), CALLS)) :
+        measure(row, PEER + 1.0, Pair{String,Any}["gangway" => ours, "plan" => theirs]; calls = 100)
+    elseif endswith(row, "/allocated")
         report("count", row, "gangway", cld(largest(allocated(OURS[call])), CALLS))
     else
         ours, theirs = call == "closure" ? (allreduce_with(1e9), OURS["allreduce"]) :

@@ -13,6 +13,8 @@
     X("guard", guard)                                                                              \
     X("strided", strided)                                                                          \
     X("face", face)                                                                                \
+    X("halo-update", halo_update)                                                                  \
+    X("halo-update-swapped", halo_update_swapped)                                                  \
     X("halo", halo)                                                                                \
     X("allreduce", allreduce)                                                                      \
     X("heap-allreduce", heap_allreduce)                                                            \
