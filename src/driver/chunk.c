@@ -2,79 +2,114 @@
 
 #include "driver/waiting.h"
 #include "protocol/choose.h"
+#include "protocol/groups.h"
+#include "protocol/relay.h"
 
 #include <limits.h>
+#include <string.h>
 
-/* Chunks that start on such a boundary can be packed in wide words. */
-#define CHUNK_ALIGNMENT 256
-
-/* From nothing but what all ranks know. */
-static gw_status choose_width(struct transfer *whole, bool routed, int64_t *width)
+/* From nothing but what all ranks know. `cut` is left alone if the call stays whole. */
+static gw_status choose_cut(struct transfer *whole, bool routed, struct cut *cut)
 {
     struct call *call = &whole->call;
-    enum shape shape = operation_shape(call->operation);
-    int64_t blocks = shape == SHAPE_EQUAL ? call->comm->size : 1;
-    *width = call->block;
-    if (shape > SHAPE_EQUAL || call->comm->chunk == 0 || call->block * blocks <= call->comm->chunk)
+    if (!cut_is_possible(call))
         return GW_OK;
 
     /* If no rank needs a copy of its blocks, MPI is faster with the whole. */
-    int64_t cut = type_units(call->type, call->block * blocks) > INT_MAX;
-    if (!cut) {
-        cut = !routed || route_uses_scratch(&whole->routes[SEND]) ||
-              route_uses_scratch(&whole->routes[RECV]) || call->protocol->converts;
-        TRY(protocol_vote(call, &cut, 1));
+    int64_t blocks = operation_shape(call->operation) == SHAPE_EQUAL ? call->comm->size : 1;
+    int64_t cuts = type_units(call->type, call->block * blocks) > INT_MAX;
+    if (!cuts) {
+        cuts = !routed || route_uses_scratch(&whole->routes[SEND]) ||
+               route_uses_scratch(&whole->routes[RECV]) || call->protocol->converts;
+        TRY(protocol_vote(call, &cuts, 1));
     }
-    if (cut && routed) {
-        int64_t share = call->comm->chunk / blocks / (call->protocol->converts ? 2 : 1);
-        int64_t unit = call->op == OP_NONE ? type_facts(call->type)->unit : type_bytes(call->type);
-        if (share >= CHUNK_ALIGNMENT && CHUNK_ALIGNMENT % unit == 0)
-            unit = CHUNK_ALIGNMENT;
-        *width = MAX(share / unit, 1) * unit;
-    }
-    return GW_OK;
+    if (!cuts || !call->protocol)
+        return GW_OK;
+    *cut = cut_make(call, call->protocol, true);
+    gw_status status = cut->groups > 1 && call->op == OP_NONE ? relay_set_up(call) : GW_OK;
+    if (status != GW_OK) /* without a channel the pieces are small, but the result is the same */
+        *cut = cut_make(call, call->protocol, false);
+    return call->ballot ? status : GW_OK;
 }
 
-/* Point `part` at the stretch of each block that begins at `first`. It keeps its routes. */
-static void aim(struct transfer *part, const struct call *whole, int64_t first, int64_t width)
+/* Whether a part is an allreduce of a group's blocks, of which each rank unpacks only its own. */
+static bool reduces_for_all(const struct transfer *part, const struct call *whole)
 {
-    int64_t block = part->call.block = MIN(width, whole->block - first);
+    return part->call.operation != whole->operation;
+}
+
+/*
+ * The wire of such a part is always scratch, for the block does not lie where the wire starts.
+ * `place` is the block's on the wire.
+ */
+static void aim_at_own_result(struct call *part, const struct call *whole, int64_t first,
+                              int64_t bytes, int32_t place)
+{
+    const struct piece *all = whole->sides[RECV].pieces.items;
+    struct pieces *pieces = &part->sides[RECV].pieces;
+    pieces->items[0] = (struct piece){.layout = all->layout};
+    pieces->items[1] = (struct piece){all->layout, all->first + first, bytes, place * part->block};
+    pieces->count = 2;
+    pieces->bytes = part->block = part->sides[SEND].pieces.bytes;
+}
+
+/* Point `part` at a stretch of the blocks of `peers`. A side with one block gets it in any case. */
+static void aim(struct transfer *part, const struct call *whole, struct span stretch,
+                struct peers peers)
+{
+    int64_t block = part->call.block = MIN(stretch.bytes, whole->block - stretch.at);
+    part->peers = peers;
     for (enum side side = SEND; side < SIDES; side++) {
         const struct piece *all = whole->sides[side].pieces.items;
         struct pieces *pieces = &part->call.sides[side].pieces;
+        bool is_wide = whole->operation->sides[side].shape == SHAPE_EQUAL;
+        if (whole->sides[side].pieces.count == 0)
+            continue;
+        pieces->count = is_wide ? peers_below(peers, whole->comm->size) : 1;
         pieces->bytes = pieces->count * block;
-        for (int32_t r = 0; r < pieces->count; r++)
-            pieces->items[r] = (struct piece){all->layout, all->first + r * whole->block + first,
-                                              block, r * block};
-        if (part->routes[side].kind == GW_ROUTE_DIRECT)
-            part->routes[side].wire = pieces_contiguous(pieces);
+        for (int32_t i = 0; i < pieces->count; i++) {
+            int64_t start = is_wide ? (peers.first + i * peers.every) * whole->block : 0;
+            pieces->items[i] =
+                (struct piece){all->layout, all->first + start + stretch.at, block, i * block};
+        }
     }
 }
 
-/* Give a part pieces of its own, one for each block, and the routes of a whole chunk. */
-static gw_status shape(struct transfer *part, const struct call *whole, int64_t width)
+/* Give a part pieces of its own, and the routes and scratch of the largest chunk. */
+static gw_status shape(struct transfer *part, const struct call *whole, struct cut cut)
 {
+    struct peers largest = {0, cut.groups};
     for (enum side side = SEND; side < SIDES; side++) {
         struct pieces *pieces = &part->call.sides[side].pieces;
-        part->routes[side].kind = GW_ROUTE_NONE;
-        if (pieces->count == 0)
-            continue;
-        pieces->count = whole->operation->sides[side].shape == SHAPE_EQUAL ? whole->comm->size : 1;
-        TRY(call_array(&part->call, pieces->count, sizeof(struct piece), (void **)&pieces->items));
+        bool is_wide = whole->operation->sides[side].shape == SHAPE_EQUAL;
+        if (pieces->count > 0)
+            TRY(call_array(&part->call, is_wide ? peers_below(largest, whole->comm->size) : 2,
+                           sizeof(struct piece), (void **)&pieces->items));
     }
-    aim(part, whole, 0, width);
+    aim(part, whole, (struct span){0, cut.width}, largest);
+    if (cut.groups > 1 && whole->op == OP_NONE) {
+        part->call.protocol = &protocol_mpi_in_groups;
+    } else if (cut.groups > 1 && whole->protocol->mpi_reduces) {
+        /* In MPI's reduce_scatter, the ranks that get nothing would only hold up those that do. */
+        part->call.operation = &operation_allreduce;
+        part->call.in_place = false;
+        aim_at_own_result(&part->call, whole, 0, cut.width, 1);
+    }
     TRY(transfer_route(part));
+    TRY(transfer_claim(part));
     return transfer_prepare(part);
 }
 
 gw_status chunks_open(struct chunks *chunks, struct transfer *whole, gw_status routed)
 {
+    struct cut *cut = &chunks->cut;
+    *cut = (struct cut){whole->call.block, 1};
     if (routed != GW_OK) {
-        KEEP_MESSAGE(choose_width(whole, false, &chunks->width));
+        KEEP_MESSAGE(choose_cut(whole, false, cut));
         return routed;
     }
-    TRY(choose_width(whole, true, &chunks->width));
-    if (!(chunks->are_cut = chunks->width < whole->call.block))
+    TRY(choose_cut(whole, true, cut));
+    if (!(chunks->are_cut = cut->width < whole->call.block || cut->groups > 1))
         return GW_OK;
     for (int i = 0; i < 2; i++) {
         struct transfer *part = &chunks->parts[i];
@@ -84,8 +119,55 @@ gw_status chunks_open(struct chunks *chunks, struct transfer *whole, gw_status r
         part->must_stage = whole->must_stage;
         part->is_chunk = true;
     }
-    TRY(shape(&chunks->parts[0], &whole->call, chunks->width));
-    return shape(&chunks->parts[1], &whole->call, chunks->width);
+    for (int i = 0; i < 2; i++) {
+        TRY(shape(&chunks->parts[i], &whole->call, *cut));
+        memcpy(chunks->routes[i], chunks->parts[i].routes, sizeof chunks->routes[i]);
+    }
+    return GW_OK;
+}
+
+/* Off the root, a rank takes part only in the chunks of its own group. */
+static int32_t groups_here(const struct call *call, struct cut cut)
+{
+    return operation_has_root(call->operation) && call->comm->rank != call->root ? 1 : cut.groups;
+}
+
+/*
+ * In an all-to-all, two ranks deal with each other when the sum of their groups comes up. So a
+ * block is sent in the same chunk that overwrites it in place.
+ */
+static struct peers peers_in_turn(const struct call *call, struct cut cut, int32_t turn)
+{
+    int32_t own = call->comm->rank % cut.groups;
+    if (call->operation->kind == COLLECTIVE_ALLTOALL)
+        turn = (turn + cut.groups - own) % cut.groups;
+    return (struct peers){groups_here(call, cut) == 1 ? own : turn, cut.groups};
+}
+
+/* The chunks go through all the groups for one stretch, and then on to the next. */
+static gw_status start(struct chunks *chunks, const struct call *whole, int64_t index,
+                       gw_stream stream)
+{
+    struct transfer *part = &chunks->parts[index % 2];
+    int32_t groups = groups_here(whole, chunks->cut);
+    struct span stretch = {index / groups * chunks->cut.width, chunks->cut.width};
+    struct peers peers = peers_in_turn(whole, chunks->cut, (int32_t)(index % groups));
+    bool has_own = peers_include(peers, whole->comm->rank);
+    aim(part, whole, stretch, peers);
+    if (reduces_for_all(part, whole))
+        aim_at_own_result(&part->call, whole, stretch.at, has_own ? part->call.block : 0,
+                          has_own ? peers_below(peers, whole->comm->rank) : 0);
+    for (enum side side = SEND; side < SIDES && !reduces_for_all(part, whole); side++) {
+        struct route *route = &part->routes[side];
+        *route = chunks->routes[index % 2][side];
+        if (route->kind == GW_ROUTE_DIRECT)
+            route->wire = pieces_contiguous(&part->call.sides[side].pieces);
+        if (!has_own && whole->operation->sides[side].shape == SHAPE_ONE) {
+            route->kind = GW_ROUTE_NONE;
+            part->call.sides[side].pieces.bytes = 0;
+        }
+    }
+    return transfer_start(part, stream, NULL);
 }
 
 /* The two parts alternate, so that the GPU packs the next and unpacks the last while MPI runs. */
@@ -93,23 +175,21 @@ gw_status chunks_run(struct chunks *chunks, struct transfer *whole, gw_stream st
 {
     const struct call *call = &whole->call;
     struct transfer *parts = chunks->parts;
-    int64_t width = chunks->width;
-    TRY(transfer_start(&parts[0], stream, NULL));
-    routes_report(call, parts[0].routes);
-    for (int64_t index = 0; index * width < call->block; index++) {
+    int64_t count =
+        cut_chunks(call, (struct cut){chunks->cut.width, groups_here(call, chunks->cut)});
+    TRY(start(chunks, call, 0, stream));
+    routes_report(call, chunks->routes[0]);
+    for (int64_t index = 0; index < count; index++) {
         struct transfer *part = &parts[index % 2];
-        struct transfer *next = &parts[1 - index % 2];
-        bool last = (index + 1) * width >= call->block;
-        if (!last) {
-            aim(next, call, (index + 1) * width, width);
-            TRY(transfer_start(next, stream, NULL));
-        }
+        bool last = index + 1 == count;
+        if (!last)
+            TRY(start(chunks, call, index + 1, stream));
         waiting_carry(part, stream, last ? STEP_ENDED : STEP_STORING);
         gw_status status = outcome_close(&part->outcome);
         /* The other ranks may not share a user operator's failure, so all the chunks are run. */
         TRY(status == GW_ERR_OPERATOR ? GW_OK : status);
         if (!outcome_note(&whole->outcome, status))
-            part->call.keeps_recv = next->call.keeps_recv = true;
+            parts[0].call.keeps_recv = parts[1].call.keeps_recv = true;
     }
     return GW_OK;
 }

@@ -3,10 +3,12 @@
 #define GW_DRIVER_CHUNK_H
 
 #include "pipeline/transfer.h"
+#include "protocol/cut.h"
 
 struct chunks {
-    bool are_cut;  /* if not, the rest means nothing */
-    int64_t width; /* the bytes of each block that go into a chunk */
+    bool are_cut; /* if not, the rest means nothing */
+    struct cut cut;
+    struct route routes[2][SIDES]; /* of each part, for the sides that a chunk uses */
     struct transfer parts[2];
     int64_t rooms[2][ROOM_ON_STACK];
 };

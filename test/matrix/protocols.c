@@ -148,9 +148,11 @@ void check_protocol(trial *t)
     int taken = BY_EXCHANGE;
     while (taken < BY_RCCL && strcmp(query("protocol"), value_name(PROTOCOL, taken)) != 0)
         taken++;
+    /* The model may find the exchange no quicker with such small chunks. test/large checks that. */
+    bool may_decline = taken == BY_MPI && is_large_and_unforced(t);
+    bool is_unsure = taken < BY_HEAP && (!aware_classes || may_be_bounced(t)) && ranks_vote(t);
     bool is_open = taken == BY_HEAP ? may_take_the_heap_unasked(&t->plan)
-                                    : taken < BY_HEAP && !avoids_mpi(t) &&
-                                          (!aware_classes || may_be_bounced(t)) && ranks_vote(t);
+                                    : !avoids_mpi(t) && (may_decline || is_unsure);
     if (!is_open)
         CHECK_TEXT(query("protocol"), value_name(PROTOCOL, t->protocol));
     t->protocol = taken;

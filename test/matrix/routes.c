@@ -139,6 +139,12 @@ static bool needs_two_buffers(const trial *t)
            t->protocol == BY_MPI && is_mpich() && !strstr(query("mpi.library"), "MPICH 5");
 }
 
+static bool may_go_in_groups(const matrix_case *c)
+{
+    return c->on[MODE] == BLOCKING && c->on[CHUNKS] == CHUNKED && !case_has(c, HAS_COUNTS) &&
+           (case_has(c, SPLITS) || case_has(c, COLLECTS));
+}
+
 /* The routes for a side whose memory MPI can take. */
 static int unstaged_routes(const trial *t, const step_run *run, int side)
 {
@@ -156,8 +162,8 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
     if (!array_is_contiguous(a) || overwritten || misaligned)
         return AS_A_COPY;
     /* A chunk takes a part of each block, and those parts aren't contiguous. */
-    bool in_parts = c->on[MODE] == BLOCKING && c->on[CHUNKS] == CHUNKED &&
-                    !case_has(c, HAS_COUNTS) && case_has(c, side == SEND ? SPLITS : COLLECTS);
+    bool in_parts = may_go_in_groups(c) &&
+                    (case_has(c, side == SEND ? SPLITS : COLLECTS) || case_has(c, REDUCES));
     return in_parts ? AS_IT_IS | AS_A_COPY : AS_IT_IS;
 }
 
@@ -245,7 +251,11 @@ void check_pointers_given_to_mpi(const trial *t)
         if (!has_traffic(t, side))
             continue;
         bool direct = is_handed_over(t, side) || (t->mine->in_place && is_handed_over(t, !side));
-        CHECKF(mpi_saw(t, side) == direct, "the %s route is %s, but MPI %s the caller's pointer",
-               side_names[side], gw_route_name(t->taken[side]), direct ? "never got" : "got");
+        /* A rank's own block or slice is copied or folded, and it may have no other. */
+        bool may_stay =
+            may_go_in_groups(t->plan.c) || (t->protocol == BY_EXCHANGE && t->plan.unit == 1);
+        CHECKF(mpi_saw(t, side) == direct || (direct && may_stay),
+               "the %s route is %s, but MPI %s the caller's pointer", side_names[side],
+               gw_route_name(t->taken[side]), direct ? "never got" : "got");
     }
 }

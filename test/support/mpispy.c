@@ -1,6 +1,7 @@
 #include "mpispy.h"
 
 #include <dlfcn.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,17 @@ static int leave(int result)
     return result;
 }
 
+/* Only the low half of an int's slot is defined. */
+static const void *tally(struct spy_traffic *traffic, const void *buffer, const void *slot)
+{
+    int count = (int)(intptr_t)slot;
+    traffic->messages++;
+    traffic->elements += count;
+    if (traffic->fewest == 0 || count < traffic->fewest)
+        traffic->fewest = count;
+    return buffer;
+}
+
 #define WRAP(name, one, two)                                                                       \
     mpi_function name;                                                                             \
     int name(SLOTS)                                                                                \
@@ -70,9 +82,9 @@ WRAP_BOTH(MPI_Send, a, NULL)
 WRAP_BOTH(MPI_Recv, a, NULL)
 WRAP_BOTH(MPI_Mrecv, a, NULL)
 WRAP_BOTH(MPI_Sendrecv, a, f)
-WRAP_BOTH(MPI_Isend, a, NULL)
+WRAP_BOTH(MPI_Isend, tally(&mpi_spy.isends, a, b), NULL)
 WRAP_BOTH(MPI_Issend, a, NULL)
-WRAP_BOTH(MPI_Irecv, a, NULL)
+WRAP_BOTH(MPI_Irecv, tally(&mpi_spy.irecvs, a, b), NULL)
 WRAP_BOTH(MPI_Imrecv, a, NULL)
 WRAP_COLLECTIVE(MPI_Bcast, MPI_Ibcast, a, NULL)
 WRAP_COLLECTIVE(MPI_Gather, MPI_Igather, a, d)

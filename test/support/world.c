@@ -5,6 +5,7 @@
 #include "gpu.h"
 
 int32_t world_rank, world_size;
+int32_t world_most_ranks = MAX_RANKS;
 
 void give_up(const char *format, ...)
 {
@@ -82,8 +83,8 @@ void world_start(void)
     MUST(gw_init(&(gw_init_options){sizeof(gw_init_options), wanted_thread_level(), NULL}));
     MUST(gw_comm_rank(WORLD, &world_rank));
     MUST(gw_comm_size(WORLD, &world_size));
-    if (world_size > MAX_RANKS)
-        give_up("the tests run on at most %d ranks", MAX_RANKS);
+    if (world_size > world_most_ranks)
+        give_up("the tests run on at most %d ranks", world_most_ranks);
     check_state.rank = world_rank;
     check_state.any_rank = any_rank;
 }

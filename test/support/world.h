@@ -12,6 +12,9 @@ enum { MAX_RANKS = 8 };
 
 extern int32_t world_rank, world_size;
 
+/** MAX_RANKS, unless a program that sizes nothing by that raises it before world_start. */
+extern int32_t world_most_ranks;
+
 /**
  * Choose a GPU if there is one, start Gangway, and report each test for all ranks together.
  * GANGWAY_TEST_THREADS names the thread level to ask for: funneled, serialized or multiple.
