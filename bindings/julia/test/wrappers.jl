@@ -34,7 +34,7 @@ const WRAPPERS = [
 ]
 
 numbers(dims, owner) = reshape(Float32.(1000owner .+ (1:prod(dims))), dims)
-by_index(A) = reshape([A[Tuple(index)...] for index in vec(collect(CartesianIndices(A)))], size(A))
+by_index(A) = reshape([A[Tuple(index)...] for index in vec(collect(CartesianIndices(axes(A))))], size(A))
 inside(A) = view(A, map(axis -> (last(axis) - 1):-1:(first(axis) + 1), axes(A))...)
 
 for (name, wrap, dims) in WRAPPERS
