@@ -942,9 +942,25 @@ gw_status gw_rebind(gw_request persistent, int64_t count, const gw_view *from, c
  */
 
 /**
+ * Since 1.1. Picks elements of a view. An index counts through `axes` axes from `first_axis` on,
+ * the first of them fastest. The list takes their place, and the view's other axes travel whole.
+ * A plan checks the indices and copies them when it is made.
+ */
+typedef struct gw_indices {
+    uint32_t size;
+    int32_t first_axis;
+    int64_t axes;        /* 0 for all the rest */
+    int64_t origin;      /* the index of the first element: 0 in C, 1 in Fortran */
+    const gw_view *list; /* of integers of up to 64 bits, in any memory; it may be borrowed */
+    gw_stream stream;    /* which it is read after, unless it is in ordinary host memory */
+} gw_indices;
+
+/**
  * What to send to one peer and receive from it; either view may be null. Between two ranks, sends
  * meet receives in the order of their tags, and for equal tags in the order of the list. No receive
  * view may overlap another view, unless every link has the same view twice, to replace it.
+ *
+ * If some link has indices, sends may overlap receives: what is sent is the value before the run.
  */
 typedef struct gw_link {
     uint32_t size;
@@ -953,6 +969,8 @@ typedef struct gw_link {
     const gw_view *recv;
     int32_t send_tag;
     int32_t recv_tag;
+    const gw_indices *send_indices; /* since 1.1; null for the whole view */
+    const gw_indices *recv_indices;
 } gw_link;
 
 /**
@@ -961,6 +979,15 @@ typedef struct gw_link {
  */
 gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_size, int32_t tag,
                            gw_comm comm, gw_request *plan);
+
+/**
+ * The same, but what arrives is combined into the receiver with the built-in operator `op`. An
+ * element may be received any number of times, and may be sent too, as it was before the run. It
+ * takes its terms one by one, in the order of the senders' ranks and then of their messages, with
+ * the same bits on the host and the device. A run that fails combines nothing. Since 1.1.
+ */
+gw_status gw_combine_init(int64_t count, const gw_link *links, int64_t link_size, gw_op op,
+                          int32_t tag, gw_comm comm, gw_request *plan);
 
 #define GW_HALO_AXES 3
 

@@ -20,9 +20,10 @@ $(C_EXAMPLES): $(BUILD)/examples/c/%: bindings/c/examples/%.c $(BUILD)/gen/%_sou
 	    $(LDFLAGS) -L$(BUILD)/lib -lgangway -Wl,-rpath,'$$ORIGIN/../../lib' -ldl
 TEST_PROGRAMS += $(C_EXAMPLES)
 
-$(BUILD)/examples/c/pencils: bindings/c/examples/pencils.c bindings/c/examples/check.h \
-                             include/gangway.h | $(GANGWAY_LIB)
+C_PLAN_EXAMPLES := $(addprefix $(BUILD)/examples/c/,pencils gather_scatter)
+$(C_PLAN_EXAMPLES): $(BUILD)/examples/c/%: bindings/c/examples/%.c bindings/c/examples/check.h \
+                    include/gangway.h | $(GANGWAY_LIB)
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@ $(LDFLAGS) -L$(BUILD)/lib -lgangway \
 	    -Wl,-rpath,'$$ORIGIN/../../lib'
-TEST_PROGRAMS += $(BUILD)/examples/c/pencils
+TEST_PROGRAMS += $(C_PLAN_EXAMPLES)

@@ -43,10 +43,19 @@ def pencils_come_back(_):
     return check
 
 
+def sums_are_serial(_):
+    def check(status, output):
+        found = re.search(r"(\d+) values were summed across ranks; 0 differ", output)
+        assert status == 0 and found and int(found[1]) > 1000
+
+    return check
+
+
 def jobs():
     for name, check, mpi, ranks, hip in [
         ("alltoall", tables_are_full, "openmpi", 4, 7),
         ("overlap", errors_are_those_of_all_ranks, "mpich", 3, 6),
+        ("gather_scatter", sums_are_serial, "openmpi", 5, 7),
         ("pencils", pencils_come_back, "openmpi", 6, 6),
     ]:
         yield Job(

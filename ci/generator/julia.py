@@ -18,6 +18,7 @@ TYPES = {
     "gw_view": "View",
     "gw_envelope": "Status",
     "gw_init_options": "InitOptions",
+    "gw_indices": "RawIndices",
     "gw_link": "RawLink",
     "gw_field": "RawField",
     "gw_box": "RawBox",

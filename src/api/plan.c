@@ -13,6 +13,14 @@ gw_status gw_exchange_init(int64_t count, const gw_link *links, int64_t link_siz
         drive_plan(comm, &(struct planner){__func__, exchange_describe, false}, &given, plan));
 }
 
+gw_status gw_combine_init(int64_t count, const gw_link *links, int64_t link_size, gw_op op,
+                          int32_t tag, gw_comm comm, gw_request *plan)
+{
+    struct links given = {links, count, link_size, tag, .combines = true, .op = op};
+    return RESULT(
+        drive_plan(comm, &(struct planner){__func__, exchange_describe, false}, &given, plan));
+}
+
 gw_status gw_halo_init(int64_t count, const gw_field *fields, int64_t field_size, int32_t flags,
                        int32_t tag, gw_comm cart, gw_request *plan)
 {

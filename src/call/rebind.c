@@ -1,6 +1,7 @@
 #include "call/rebind.h"
 
 #include "base/arguments.h"
+#include "call/combination.h"
 
 #include <stdlib.h>
 
@@ -171,6 +172,23 @@ static gw_status check_pairs(const struct arrays *list, const struct arrays *fro
     return GW_OK;
 }
 
+/* A plan with an operator has sorted the elements that its receives share. */
+static gw_status check_groups(const struct call *call, const struct arrays *from)
+{
+    const struct call_side *own = &call->sides[RECV];
+    for (int32_t i = 0; call->combination && i < own->operand_count; i++) {
+        int32_t anchor = call->combination->receives[i].anchor;
+        int32_t array = find(from, &own->operands[i].layout, is_part_of);
+        int32_t other = find(from, &own->operands[anchor].layout, is_part_of);
+        if (array != other)
+            return fail(GW_ERR_OVERLAP,
+                        "from[%d] holds only one of two receives that share elements; pass an "
+                        "array that holds both",
+                        array == NONE || other == NONE ? MAX(array, other) : MIN(array, other));
+    }
+    return GW_OK;
+}
+
 gw_status rebind(struct call *call, struct call *holder)
 {
     struct arrays from;
@@ -180,6 +198,7 @@ gw_status rebind(struct call *call, struct call *holder)
     TRY(sort(holder, &holder->sides[RECV], &to));
     TRY(call_array(holder, from.count, sizeof *used, (void **)&used));
     TRY(check(call, &from, &to, used));
+    TRY(check_groups(call, &from));
     /* A plan from boxes leaves out what lies in place, so arrays that overlap can't be parted. */
     if (call->givens && call->givens->are_cut)
         TRY(check_pairs(&from, &from, &to));
@@ -222,6 +241,8 @@ gw_status rebind_givens(struct call *call, struct call *holder, const gw_view *t
     TRY(call_array(holder, givens->count, sizeof *old.operands, (void **)&old.operands));
     for (int32_t i = 0; i < givens->count; i++) {
         old.operands[i] = *operand_of(call, &givens->items[i]);
+        if (old.operands[i].layout.axes == 1 && old.operands[i].layout.axis->extent == 1)
+            old.operands[i].layout.axes = 0; /* that axis only keeps it off the direct route */
         TRY(check_alike(old.operands, fresh->operands, i, "the plan's view"));
         if (givens->are_cut && old.operands[i].layout.bytes > 0 &&
             !has_shape(argument_element(to, i, size), &givens->items[i]))

@@ -4,7 +4,9 @@
 #include "call/aliasing.h"
 #include "call/describe.h"
 #include "call/views.h"
+#include "layout/list.h"
 #include "plan/handshake.h"
+#include "plan/lists.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,11 +66,12 @@ static gw_status lay_out(struct call *call, enum side side, const struct place *
             own->messages[own->message_count - 1].at = pieces->bytes;
         }
         const struct layout *layout = &own->operands[places[i].link].layout;
-        pieces->items[pieces->count++] = (struct piece){layout, 0, layout->bytes, pieces->bytes};
-        if (layout->bytes > INT64_MAX / 2 - pieces->bytes)
+        int64_t bytes = list_or_layout_bytes(layout);
+        pieces->items[pieces->count++] = (struct piece){layout, 0, bytes, pieces->bytes};
+        if (bytes > INT64_MAX / 2 - pieces->bytes)
             return fail(GW_ERR_BOUNDS, "the size of the plan overflows 64 bits");
-        own->messages[own->message_count - 1].bytes += layout->bytes;
-        pieces->bytes += layout->bytes;
+        own->messages[own->message_count - 1].bytes += bytes;
+        pieces->bytes += bytes;
     }
     return GW_OK;
 }
@@ -81,15 +84,18 @@ static gw_status describe_side(struct call *call, enum side side, const struct l
     TRY(call_array(call, links->count, sizeof(struct operand), (void **)&own->operands));
     TRY(call_array(call, links->count, sizeof *places, (void **)&places));
     for (int32_t i = 0; i < links->count; i++) {
-        const gw_link *link = argument_element(links->items, i, links->size);
-        gw_status status = resolve_link(call, side, link);
+        const gw_link link = link_at(links, i);
+        const struct selection selection = lists_selection(&link, side, i);
+        gw_status status = resolve_link(call, side, &link);
         if (status != GW_OK) {
             status_add_context("links[%d]", i);
             return status;
         }
-        if (link->peer != GW_PROC_NULL && own->operands[i].layout.bytes > 0)
+        if (selection.indices)
+            TRY(indices_select(call, &selection, side == RECV && links->combines));
+        if (link.peer != GW_PROC_NULL && list_or_layout_bytes(&own->operands[i].layout) > 0)
             places[count++] =
-                (struct place){link->peer, side == SEND ? link->send_tag : link->recv_tag, i};
+                (struct place){link.peer, side == SEND ? link.send_tag : link.recv_tag, i};
     }
     qsort(places, (size_t)count, sizeof *places, by_place);
     return lay_out(call, side, places, count, given_tag(links));
@@ -221,7 +227,7 @@ static gw_status describe_links(struct call *call, const struct links *links)
     TRY(describe_side(call, SEND, links));
     TRY(describe_side(call, RECV, links));
     call->in_place = aliasing_in_place(call);
-    TRY(aliasing_check(call));
+    TRY(lists_are_used(links) ? lists_check(call, links) : aliasing_check(call));
     TRY(note_givens(call, links));
     return links->borrows ? GW_OK : views_require_buffers(call);
 }
@@ -231,9 +237,12 @@ gw_status exchange_describe(struct call *call, const void *given)
     const struct links *links = given;
     int32_t *peers = NULL;
     int32_t count = 0;
-    TRY(argument_check_array("links", links->items, links->count, links->size, sizeof(gw_link)));
+    TRY(argument_check_grown_array("links", links->items, links->count, links->size,
+                                   offsetof(gw_link, send_indices), sizeof(gw_link)));
     TRY(list_peers(call, links, &peers, &count));
     gw_status status = describe_links(call, links);
-    return handshake(call, status == GW_OK ? take_shortcuts(call) : status, peers, count,
-                     links->tag);
+    /* A shortcut can neither follow a list, nor wait to see whether the run will fail. */
+    if (status == GW_OK && !lists_are_used(links))
+        status = take_shortcuts(call);
+    return handshake(call, status, peers, count, links->tag);
 }

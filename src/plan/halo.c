@@ -107,8 +107,9 @@ static gw_status add_link(struct halo *halo, const gw_view *whole, const struct 
     for (enum side side = SEND; side < SIDES && halo->flags & GW_HALO_ROW_MAJOR; side++)
         reverse_axes(&views[side]);
     /* What comes from this direction was sent in the opposite one. */
-    halo->links[halo->count++] = (gw_link){sizeof(gw_link), peer,      &views[SEND],
-                                           &views[RECV],    direction, DIRECTIONS - 1 - direction};
+    halo->links[halo->count++] =
+        (gw_link){sizeof(gw_link), peer,      &views[SEND],
+                  &views[RECV],    direction, .recv_tag = DIRECTIONS - 1 - direction};
     return GW_OK;
 }
 

@@ -65,13 +65,23 @@ static void init_options_keep_their_layout(void)
 
 static void link_keeps_its_layout(void)
 {
-    CHECK_EQ(sizeof(gw_link), 32);
+    CHECK_EQ(sizeof(gw_link), 48);
     CHECK_FIELD(gw_link, size, 0, 4);
     CHECK_FIELD(gw_link, peer, 4, 4);
     CHECK_FIELD(gw_link, send, 8, 8);
     CHECK_FIELD(gw_link, recv, 16, 8);
     CHECK_FIELD(gw_link, send_tag, 24, 4);
     CHECK_FIELD(gw_link, recv_tag, 28, 4);
+    CHECK_FIELD(gw_link, send_indices, 32, 8);
+    CHECK_FIELD(gw_link, recv_indices, 40, 8);
+
+    CHECK_EQ(sizeof(gw_indices), 40);
+    CHECK_FIELD(gw_indices, size, 0, 4);
+    CHECK_FIELD(gw_indices, first_axis, 4, 4);
+    CHECK_FIELD(gw_indices, axes, 8, 8);
+    CHECK_FIELD(gw_indices, origin, 16, 8);
+    CHECK_FIELD(gw_indices, list, 24, 8);
+    CHECK_FIELD(gw_indices, stream, 32, 8);
 }
 
 static void field_keeps_its_layout(void)

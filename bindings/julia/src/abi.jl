@@ -393,6 +393,8 @@ const PROTOTYPES = quote
         view_size::Int64)::Int32
     gw_exchange_init(count::Int64, links::Ptr{RawLink}, link_size::Int64, tag::Int32, comm::Comm,
         plan::Ptr{Handle})::Int32
+    gw_combine_init(count::Int64, links::Ptr{RawLink}, link_size::Int64, op::Handle, tag::Int32,
+        comm::Comm, plan::Ptr{Handle})::Int32
     gw_halo_init(count::Int64, fields::Ptr{RawField}, field_size::Int64, flags::Int32, tag::Int32,
         cart::Comm, plan::Ptr{Handle})::Int32
     gw_halo_update(count::Int64, fields::Ptr{RawField}, field_size::Int64, flags::Int32, cart::Comm,

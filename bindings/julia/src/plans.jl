@@ -33,6 +33,8 @@ struct RawLink
     recv::Ptr{View}
     send_tag::Int32
     recv_tag::Int32
+    send_indices::Ptr{RawIndices}
+    recv_indices::Ptr{RawIndices}
 end
 
 "The address of view `i` in a list, which describes `data`."
@@ -48,25 +50,61 @@ function new_plan(call::F, request::AbstractRequest, sends, recvs, comm) where {
 end
 
 """
-    Exchange_init(links, comm, [request]; tag = ANY_TAG) -> plan
+    Exchange_init(links, comm, [request]; op = nothing, tag = ANY_TAG) -> plan
 
 A plan that moves a list of `(peer, send, recv)` or `Link`s with one pack launch, one unpack launch
 and one message for each peer. A peer may be this rank or `PROC_NULL`, and may come more than once.
 It waits for the peers to make their plans, and throws on both sides if their sizes disagree.
 
+A side may be a view by a list of indices, such as `view(A, indices)` or `view(A, :, indices)`. The
+list is checked and copied now. With `op`, such as `+` or `max`, what arrives is combined into the
+receiver in a fixed order, and an index may repeat. What is sent is the value before the run.
+
 Use it with `Run`, with `Start` and `Wait`, or with `Enqueue`. `Rebind!` swaps its arrays. With
 `ANY_TAG` each plan gets tags of its own, so plans may be started in any order.
 """
-function Exchange_init(given, comm, request::AbstractRequest = Request(); tag::Integer = ANY_TAG)
+function Exchange_init(given, comm, request::AbstractRequest = Request(); op = nothing,
+    tag::Integer = ANY_TAG)
+    @nospecialize op
     links = vec(Link[Link(link) for link in given])
-    sends, recvs = Any[link.send for link in links], Any[link.recv for link in links]
-    new_plan(request, sends, recvs, comm) do from, to, via
-        raw = map(enumerate(links)) do (i, link)
-            RawLink(sizeof(RawLink), link.peer, view_at(from, i, link.send),
-                view_at(to, i, link.recv), link.sendtag, link.recvtag)
-        end
-        @blocking gw_exchange_init(length(raw), raw, sizeof(RawLink), lower_tag(tag), comm,
-            via.request)
+    sides, operator = Any[], NULL
+    try
+        append!(sides, (select_listed(link.send) for link in links))
+        append!(sides, (select_listed(link.recv) for link in links))
+        foreach(check_selection, sides)
+        op === nothing || (operator = plan_operator(op))
+    catch
+        refuse_links(links, tag, comm)
+        rethrow()
     end
+    exchange_init(links, sides, operator, tag, comm, request)
     return request
+end
+
+"`sides` holds what all links send, and then what they receive."
+function exchange_init(links::Vector{Link}, sides::Vector{Any}, op::Handle, tag, comm, request)
+    n, size = length(links), sizeof(RawLink)
+    arrays = Any[array_of(side) for side in sides]
+    new_plan(request, arrays[1:n], arrays[n+1:end], comm) do from, to, via
+        with_indices(sides) do indices
+            raw = map(enumerate(links)) do (i, link)
+                RawLink(size, link.peer, view_at(from, i, link.send), view_at(to, i, link.recv),
+                    link.sendtag, link.recvtag, indices[i], indices[n+i])
+            end
+            if op == NULL
+                @blocking gw_exchange_init(n, raw, size, lower_tag(tag), comm, via.request)
+            else
+                @blocking gw_combine_init(n, raw, size, op, lower_tag(tag), comm, via.request)
+            end
+        end
+    end
+end
+
+"Fail the peers' plans, by one that the library refuses for its lack of an operator."
+function refuse_links(links::Vector{Link}, tag, comm)
+    size = sizeof(RawLink)
+    raw = [RawLink(size, link.peer, C_NULL, C_NULL, 0, 0, C_NULL, C_NULL) for link in links]
+    failing() do
+        @blocking gw_combine_init(length(raw), raw, size, NULL, lower_tag(tag), comm, Ref(NULL))
+    end
 end

@@ -192,7 +192,7 @@ static void compare(const char *size, void (*run)(void *))
         many.spares[i] = spare.recv_view;
         for (int64_t k = i; k < 3 * count; k += count)
             MUST(gw_view_slice(&views[k], 0, i, 1, 1));
-        many.links[i] = (gw_link){sizeof(gw_link), 0, &many.sends[i], &many.recvs[i], 0, 0};
+        many.links[i] = (gw_link){sizeof(gw_link), 0, &many.sends[i], .recv = &many.recvs[i]};
     }
     crowd few = many;
     few.v.count /= 10;

@@ -160,6 +160,17 @@ class Envelope(Structure):
     )
 
 
+class Indices(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("first_axis", c_int32),
+        ("axes", c_int64),
+        ("origin", c_int64),
+        ("list", c_void_p),
+        ("stream", c_void_p),
+    )
+
+
 class Link(Structure):
     _fields_ = (
         ("size", c_uint32),
@@ -168,6 +179,8 @@ class Link(Structure):
         ("recv", c_void_p),
         ("send_tag", c_int32),
         ("recv_tag", c_int32),
+        ("send_indices", c_void_p),
+        ("recv_indices", c_void_p),
     )
 
 
