@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "reduce/loops.h"
 
+#include <string.h>
+
 static int64_t edge_bytes(const struct call *call, enum side side, int32_t edge)
 {
     const struct pieces *pieces = &call->sides[side].pieces;
@@ -70,7 +72,7 @@ void signature_make(const struct call *call, gw_status status, struct signature 
         signature->balance = hash_side(call, SEND) - hash_side(call, RECV);
 }
 
-void signature_merge(struct signature *all, const struct signature *next)
+NEVER_INLINE void merge_unequal(struct signature *all, const struct signature *next)
 {
     if (UNLIKELY(next->status) && (!all->status || next->culprit < all->culprit)) {
         all->status = next->status;
@@ -79,19 +81,31 @@ void signature_merge(struct signature *all, const struct signature *next)
     all->type = all->type ? all->type : next->type;
     all->committed |= next->committed;
     all->postpones |= next->postpones;
+    all->parcels &= next->parcels;
     all->differs |= next->differs | (all->kind != next->kind) << OPERATION |
                     (all->blocking != next->blocking) << MODE | (all->root != next->root) << ROOT |
                     (next->type && all->type != next->type) << TYPE |
                     (all->op != next->op) << OPERATOR |
                     (all->bytes != next->bytes || all->carries != next->carries) << COUNT |
                     (all->ballot != next->ballot) << BALLOT;
-    if (!all->carries)
+}
+
+void signature_merge(struct signature *all, const struct signature *next)
+{
+    const size_t from = offsetof(struct signature, bytes);
+    if (UNLIKELY(next->status || memcmp((char *)all + from, (const char *)next + from,
+                                        offsetof(struct signature, data) - from) != 0))
+        merge_unequal(all, next);
+    if (!all->carries) {
         all->balance += next->balance;
+        return;
+    }
     /* What MPI hands over may be another collective's bytes, so it is checked like any input. */
-    else if (!all->differs && !all->status && all->bytes > 0 && all->bytes <= SIGNATURE_DATA &&
-             all->op < OP_COUNT && all->type > 0 && all->type < TYPE_COUNT &&
-             operator_row(all->op, all->type) != ROW_NONE)
-        loops_best()->combine[operator_row(all->op, all->type)](
-            all->data, all->data, next->data,
-            (uint32_t)all->bytes / (uint32_t)type_bytes(all->type));
+    if (all->differs || all->status || all->bytes <= 0 || all->bytes > SIGNATURE_DATA ||
+        all->op >= OP_COUNT || all->type <= 0 || all->type >= TYPE_COUNT)
+        return;
+    int row = operator_row(all->op, all->type);
+    if (row != ROW_NONE)
+        loops_best()->combine[row](all->data, all->data, next->data,
+                                   (uint32_t)all->bytes / (uint32_t)type_bytes(all->type));
 }

@@ -16,16 +16,19 @@ enum field { OPERATION, MODE, ROOT, TYPE, OPERATOR, COUNT, BALLOT, FIELDS };
 enum meeting { MEETING_COMMUNICATOR = COLLECTIVE_KINDS, MEETING_PLAN, MEETING_SETTING };
 
 struct signature {
-    uint32_t serial; /* for shared memory, where it is written last */
-    int32_t type;    /* 0, which agrees with all, if this rank has no elements */
-    int64_t bytes;   /* where all ranks must have as many */
-    int32_t root;
+    uint32_t unused; /* shared memory has the number of the round here */
     int32_t culprit; /* the lowest rank that has failed, if `status` is a failure */
+
+    /* In a right program, all of this is usually equal on all ranks. */
+    int64_t bytes; /* where all ranks must have as many */
+    int32_t type;  /* 0, which agrees with all, if this rank has no elements */
+    int32_t root;
     uint8_t status, kind, op, ballot;
     bool blocking;
     bool carries;       /* the call's data */
     bool committed : 1; /* MPI was given some rank's collective before the ranks had compared */
     bool postpones : 1; /* some rank has a request that it can't post while it blocks in MPI */
+    bool parcels : 1;   /* every rank has put its data beside it: see protocol/parcel.h */
     uint8_t differs;    /* a bit for each field */
     union {
         _Alignas(16) char data[SIGNATURE_DATA];

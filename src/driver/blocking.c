@@ -46,7 +46,7 @@ ALWAYS_INLINE gw_status reach(struct communicator *comm, const struct transfer *
 {
     signature->postpones = waiting_postpones();
     TRY(agreement_reach(comm, transfer ? &transfer->call : NULL, signature));
-    return UNLIKELY(signature->postpones) && comm->size > 1
+    return UNLIKELY(signature->postpones) && comm->size > 1 && !signature->parcels
                ? meet_when_ready(comm, transfer, stream)
                : GW_OK;
 }
@@ -62,6 +62,23 @@ static gw_status agree(const struct transfer *transfer, gw_stream stream, gw_sta
     status = reach(call->comm, transfer, stream, &signature);
     *same_ballots = !(signature.differs & 1 << BALLOT);
     return status;
+}
+
+/* The same for a started call, which needs MPI no more if all ranks offer parcels. */
+NEVER_INLINE gw_status agree_with_parcel(struct transfer *transfer, gw_stream stream)
+{
+    const struct call *call = &transfer->call;
+    struct signature signature;
+    if (transfer->busy && call->sides[SEND].pieces.bytes > 0)
+        waiting_catch_up(transfer);
+    signature_make(call, outcome_close(&transfer->outcome), &signature);
+    if ((signature.parcels = signature.status == GW_OK))
+        parcel_offer(transfer);
+    watch_call(call, "waiting for the other ranks");
+    TRY(reach(call->comm, transfer, stream, &signature));
+    if (signature.parcels)
+        parcel_accept(transfer);
+    return GW_OK;
 }
 
 /* Its one exchange is its communicate step, so it must come to that whatever fails before. */
@@ -174,7 +191,10 @@ ALWAYS_INLINE gw_status run_collective(struct transfer *transfer, gw_status stat
         return run_in_signature(transfer, stream);
     if ((status = transfer_route(transfer)) == GW_OK)
         status = begin(transfer, stream);
-    TRY(settings.check ? agree(transfer, stream, status, &(bool){0}) : status);
+    if (status == GW_OK && parcel_suits(call) && parcel_possible(transfer))
+        TRY(agree_with_parcel(transfer, stream));
+    else
+        TRY(settings.check ? agree(transfer, stream, status, &(bool){0}) : status);
     return run_whole(transfer, stream);
 }
 

@@ -1,19 +1,64 @@
 #include "heap/collective.h"
 
+#include "base/copy.h"
 #include "device/device.h"
 
 #include <string.h>
 
-static void copy_on_host(const struct copy_job *job)
+/* From here on, an allreduce's operand and result together overflow the last cache of an EPYC. */
+#define PAST_CACHES_FROM (INT64_C(16) << 20)
+
+static int64_t bytes_for(const struct copy_job *job, int r)
+{
+    return r == job->skip || r >= job->count ? 0
+                                             : MAX(MIN(job->bytes, job->total - r * job->bytes), 0);
+}
+
+static char *target(const struct copy_job *job, int r)
+{
+    return job->to + r * job->to_step;
+}
+
+static const char *source(const struct copy_job *job, int r)
+{
+    return (job->peers ? job->peers[r] : job->from) + job->from_at + r * job->from_step;
+}
+
+static void copy_on_host(const struct copy_job *job, bool past_caches)
 {
     for (int i = 0; i < job->count; i++) {
         int r = (job->skip + 1 + i) % job->count; /* so that the ranks don't all read one peer */
-        int64_t bytes = MIN(job->bytes, job->total - r * job->bytes);
-        if (r != job->skip && bytes > 0)
-            memcpy(job->to + r * job->to_step,
-                   (job->peers ? job->peers[r] : job->from) + job->from_at + r * job->from_step,
-                   (size_t)bytes);
+        if (bytes_for(job, r) > 0 && past_caches)
+            copy_past_caches(target(job, r), source(job, r), bytes_for(job, r));
+        else if (bytes_for(job, r) > 0)
+            memcpy(target(job, r), source(job, r), (size_t)bytes_for(job, r));
     }
+}
+
+/* Between two whole rounds of an allreduce, each slot that is collected is published again. */
+static bool relays(const struct copy_job *collect, const struct copy_job *publish)
+{
+    return collect->count > 0 && publish->count > 0 && collect->from == publish->to &&
+           collect->total == publish->total;
+}
+
+static void take_on_host(const struct heap_call *call, struct heap_phase *phase)
+{
+    const struct copy_job *jobs = phase->copies.items;
+    bool past_caches = call->kind == COLLECTIVE_ALLREDUCE && call->length >= PAST_CACHES_FROM &&
+                       call->send != call->recv;
+    phase->fold.past_caches = past_caches;
+    if (phase->fold.count > 0)
+        fold_host(&phase->fold, call->type);
+    bool relayed = relays(&jobs[GATHER], &jobs[PUBLISH]);
+    for (int r = 0; relayed && r < jobs[GATHER].count; r++)
+        if (bytes_for(&jobs[GATHER], r) > 0)
+            copy_relay(target(&jobs[GATHER], r), target(&jobs[PUBLISH], r),
+                       source(&jobs[PUBLISH], r), bytes_for(&jobs[GATHER], r), past_caches);
+    for (int i = 0; !relayed && i < TURN_COPIES; i++)
+        copy_on_host(&jobs[i], past_caches && i == GATHER);
+    if (past_caches)
+        copy_settle();
 }
 
 static gw_status launch(const struct heap *scratch, const struct heap_phase *phase,
@@ -32,14 +77,11 @@ static gw_status launch(const struct heap *scratch, const struct heap_phase *pha
 }
 
 static gw_status take(const struct heap *scratch, const struct heap_call *call,
-                      const struct heap_phase *phase, gw_stream stream)
+                      struct heap_phase *phase, gw_stream stream)
 {
     if (scratch->memory != GW_MEMORY_HOST)
         return device_finish(launch(scratch, phase, phase, NULL, stream), stream);
-    if (phase->fold.count > 0)
-        fold_host(&phase->fold, call->type);
-    for (int i = 0; i < TURN_COPIES; i++)
-        copy_on_host(&phase->copies.items[i]);
+    take_on_host(call, phase);
     return GW_OK;
 }
 
@@ -73,7 +115,7 @@ gw_status heap_collective(struct heap *scratch, const struct heap_call *call,
                           const struct patience *patience)
 {
     struct heap_phase phase;
-    if (meet_in_place(scratch, call, patience)) {
+    if (!call->has_met && meet_in_place(scratch, call, patience)) {
         schedule_in_place(call, &phase);
         return meet_after(take(scratch, call, &phase, patience->stream), scratch, patience);
     }

@@ -25,6 +25,7 @@ struct heap_call {
 
     const struct heap *home; /* that holds `send`, and an allreduce's `recv`; or null */
     int64_t home_number;     /* which is the same on all ranks */
+    bool has_met; /* all ranks know that none has a home, and that all have left the last call */
 };
 
 /* A phase's copies. Collecting takes the place of gathering, and must end before publishing. */

@@ -6,29 +6,27 @@
 
 #include <stdlib.h>
 
-static int64_t bytes_of(const struct board *board)
-{
-    return 2 * ((int64_t)board->size + 1) * BOARD_LINE;
-}
-
 static gw_status allocated(const void *memory)
 {
     return memory ? GW_OK : fail(GW_ERR_NO_MEMORY, "out of memory");
 }
 
-static gw_status share_lines(const struct node *node, struct board *board)
+static gw_status share_ring(const struct node *node, struct board *board)
 {
     struct shm_handle handle = {0};
-    bool creates = board->rank == 0;
-    gw_status own = creates ? shm_create(bytes_of(board), &handle, (void **)&board->lines) : GW_OK;
+    void *memory = NULL;
+    int64_t bytes = ring_bytes(node->local.size);
+    bool creates = node->local.rank == 0;
+    gw_status own = creates ? shm_create(bytes, &handle, &memory) : GW_OK;
     gw_status status = group_share_failure(node->all, own);
     if (status == GW_OK)
         status = group_broadcast(node->local, &handle, sizeof handle, 0);
     if (status == GW_OK)
-        status = group_share_failure(
-            node->all, creates ? GW_OK : shm_map(&handle, bytes_of(board), (void **)&board->lines));
+        status = group_share_failure(node->all, creates ? GW_OK : shm_map(&handle, bytes, &memory));
     if (creates && own == GW_OK)
         shm_withdraw(&handle);
+    if (memory)
+        board->ring = ring_open(memory, node->local.rank, node->local.size);
     return status;
 }
 
@@ -39,10 +37,9 @@ gw_status board_create(struct group all, struct board **board)
     struct board *fresh = calloc(1, sizeof *fresh);
     gw_status status = group_share_failure(all, allocated(fresh));
     if (status == GW_OK && fresh) {
-        *fresh = (struct board){
-            .rank = node.local.rank, .size = node.local.size, .members = node.members};
+        *fresh = (struct board){.members = node.members, .most_ranks = node.local.size};
         node.members = NULL;
-        status = share_lines(&node, fresh);
+        status = share_ring(&node, fresh);
     }
     node_close(&node);
     if (status == GW_OK)
@@ -55,7 +52,10 @@ gw_status board_create(struct group all, struct board **board)
 gw_status board_link(struct group all, struct board *board, struct address own)
 {
     struct group leaders = {0};
-    bool leads = board->rank == 0;
+    bool leads = board->ring.rank == 0;
+    int64_t most_ranks = board->ring.size;
+    TRY(group_agree(all, &most_ranks, 1));
+    board->most_ranks = (int32_t)most_ranks;
     TRY(mpi_check(
         mpi->comm_split(all.native, leads ? 0 : GW_UNDEFINED, all.rank, &leaders.native)));
     gw_status status = GW_OK;
@@ -78,8 +78,8 @@ void board_free(struct board *board)
 {
     if (!board)
         return;
-    if (board->lines)
-        shm_unmap(board->lines, bytes_of(board));
+    if (board->ring.gate)
+        shm_unmap(board->ring.gate, ring_bytes(board->ring.size));
     if (board->leaders)
         tag_give(board->leaders[board->leader].tag);
     free(board->leaders);

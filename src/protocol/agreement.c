@@ -5,180 +5,19 @@
 #include "object/channel.h"
 #include "object/state.h"
 #include "object/tags.h"
-#include "object/watch.h"
 #include "pipeline/workspace.h"
+#include "protocol/merge.h"
 #include "protocol/mismatch.h"
 #include "protocol/protocols.h"
 
-#include <pthread.h>
 #include <string.h>
-
-/* ---- Through MPI's nonblocking reduction ---- */
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic mpi_handle merging, signature_type;
-
-static void merge_for_mpi(void *in, void *inout, int *count, void *datatype)
-{
-    struct signature pair[2]; /* MPI's buffers needn't be aligned */
-    (void)datatype;
-    for (size_t at = 0; at < (size_t)*count * sizeof *pair; at += sizeof *pair) {
-        memcpy(&pair[0], (char *)in + at, sizeof *pair);
-        memcpy(&pair[1], (char *)inout + at, sizeof *pair);
-        signature_merge(&pair[0], &pair[1]);
-        memcpy((char *)inout + at, &pair[0], sizeof *pair);
-    }
-}
-
-static gw_status define_merging(void)
-{
-    mpi_handle made = 0;
-    int code = 0;
-    pthread_mutex_lock(&lock);
-    if (!signature_type && (code = mpi->bytes_type(sizeof(struct signature), &made)) == 0)
-        signature_type = made;
-    if (code == 0 && !merging && (code = mpi->op_create(merge_for_mpi, true, &made)) == 0)
-        merging = made;
-    pthread_mutex_unlock(&lock);
-    return mpi_check(code);
-}
-
-void agreement_stop(void)
-{
-    if (merging)
-        mpi->op_free(merging);
-    if (signature_type)
-        mpi->type_free(signature_type);
-    merging = signature_type = 0;
-}
-
-static gw_status post_merge(const struct communicator *comm, void *signature, mpi_handle *request)
-{
-    LOCK_MPI;
-    if (!merging)
-        TRY(define_merging());
-    struct mpi_collective native = {COLLECTIVE_ALLREDUCE,       .recv = signature,
-                                    .in_place = true,           .count = 1,
-                                    .datatype = signature_type, .op = merging};
-    return mpi_check(mpi->collective(&native, comm->native, request));
-}
-
-static bool has_ended(mpi_handle *request, gw_status *status)
-{
-    LOCK_MPI;
-    if (*request != mpi_library.facts.null_request)
-        *status = mpi_check(mpi->complete(request, false, false, NULL));
-    return *request == mpi_library.facts.null_request;
-}
-
-static gw_status await(mpi_handle request)
-{
-    gw_status status = GW_OK;
-    for (unsigned polls = 0; !has_ended(&request, &status);)
-        waiting.idle(&polls);
-    return status;
-}
-
-/* ---- On a board ---- */
-
-static void show(const struct board *board, int32_t place, const struct signature *signature)
-{
-    struct signature *line = board_line(board, place);
-    const size_t skipped = sizeof line->serial;
-    memcpy((char *)line + skipped, (const char *)signature + skipped, sizeof *line - skipped);
-    __atomic_store_n(&line->serial, board->serial, __ATOMIC_RELEASE);
-}
-
-static const struct signature *await_line(const struct board *board, int32_t place)
-{
-    const struct signature *line = board_line(board, place);
-    for (unsigned polls = 0; __atomic_load_n(&line->serial, __ATOMIC_ACQUIRE) != board->serial;) {
-        if (polls == 1 && place < board->size)
-            watch_peer(board->members ? board->members[place] : place);
-        waiting.spin(&polls);
-    }
-    return line;
-}
-
-/* Send `out` to a leader and receive `in` from it. Either may be null. */
-static gw_status trade(const struct communicator *comm, int32_t leader, struct signature *out,
-                       struct signature *in)
-{
-    const struct board *board = comm->board;
-    struct address peer = board->leaders[leader];
-    mpi_handle send = mpi_library.facts.null_request;
-    mpi_handle recv = send;
-    {
-        LOCK_MPI;
-        struct mpi_message message = {out, sizeof *out, GW_U8, peer.rank, .tag = peer.tag};
-        TRY(mpi_check(out ? mpi->isend(&message, comm->channel->native, &send) : 0));
-        message.data = in;
-        message.tag = board->leaders[board->leader].tag;
-        TRY(mpi_check(in ? mpi->irecv(&message, comm->channel->native, NULL, &recv) : 0));
-    }
-    gw_status status = await(send);
-    gw_status received = await(recv);
-    return status == GW_OK ? received : status;
-}
-
-/* Recursive doubling. Leaders beyond a power of two first hand theirs to a neighbour. */
-static gw_status merge_nodes(const struct communicator *comm, struct signature *all)
-{
-    int32_t own = comm->board->leader;
-    int32_t power = 1 << (31 - __builtin_clz((unsigned)comm->board->leader_count));
-    int32_t spare = comm->board->leader_count - power;
-    struct signature theirs;
-    if (own < 2 * spare && own % 2 == 1) {
-        TRY(trade(comm, own - 1, all, NULL));
-        return trade(comm, own - 1, NULL, all);
-    }
-    if (own < 2 * spare) {
-        TRY(trade(comm, own + 1, NULL, &theirs));
-        signature_merge(all, &theirs);
-    }
-    int32_t place = own < 2 * spare ? own / 2 : own - spare;
-    for (int32_t bit = 1; bit < power; bit *= 2) {
-        int32_t other = place ^ bit;
-        TRY(trade(comm, other < spare ? 2 * other : other + spare, all, &theirs));
-        signature_merge(other < place ? &theirs : all, other < place ? all : &theirs);
-        if (other < place)
-            *all = theirs;
-    }
-    return own < 2 * spare ? trade(comm, own + 1, all, NULL) : GW_OK;
-}
-
-/* Every rank merges in the same order, and so gets the same sum to the last bit. */
-static gw_status merge_on_board(const struct communicator *comm, struct signature *all)
-{
-    struct board *board = comm->board;
-    board->serial++;
-    show(board, board->rank, all);
-    if (board->members && board->rank > 0) {
-        *all = *await_line(board, board->size);
-        return GW_OK;
-    }
-    struct signature own = *all;
-    if (board->rank > 0)
-        *all = *await_line(board, 0);
-    for (int32_t rank = 1; rank < board->size; rank++)
-        signature_merge(all, rank == board->rank ? &own : await_line(board, rank));
-    watch_peer(WATCH_NOBODY);
-    if (!board->members)
-        return GW_OK;
-    gw_status status = merge_nodes(comm, all);
-    if (status != GW_OK) /* nobody can be told more, but the node's ranks must not wait on */
-        *all = (struct signature){
-            .status = (uint8_t)status, .culprit = comm->rank, .differs = 1 << MODE};
-    show(board, board->size, all);
-    return status;
-}
 
 static gw_status link_nodes(struct communicator *comm, struct board *board)
 {
     int32_t tag = 0;
     TRY(channel_need(comm));
-    gw_status status =
-        group_share_failure(communicator_group(comm), board->rank == 0 ? tag_take(0, &tag) : GW_OK);
+    gw_status status = group_share_failure(communicator_group(comm),
+                                           board->ring.rank == 0 ? tag_take(0, &tag) : GW_OK);
     if (status == GW_OK)
         status =
             board_link(communicator_group(comm), board, (struct address){comm->channel->rank, tag});
@@ -204,6 +43,11 @@ void agreement_set_up(struct communicator *comm)
     board_free(board);
 }
 
+void agreement_stop(void)
+{
+    merge_stop();
+}
+
 /* ---- Blocking calls ---- */
 
 static gw_status check_usable(const struct communicator *comm)
@@ -216,25 +60,22 @@ static gw_status check_usable(const struct communicator *comm)
     return GW_OK;
 }
 
-static gw_status merge_all(struct communicator *comm, struct signature *signature)
+ALWAYS_INLINE gw_status merge_all(struct communicator *comm, const struct signature *own,
+                                  struct signature *all)
 {
-    mpi_handle request = 0;
     /* A rank that has found one of these to spoil the communicator won't come. */
     for (unsigned polls = 0; comm->open_comparisons > 0 && !comm->spoilt_from;)
         waiting.idle(&polls);
     TRY(check_usable(comm));
-    if (comm->board)
-        return merge_on_board(comm, signature);
-    TRY(post_merge(comm, signature, &request));
-    return await(request);
+    return merge_now(comm, own, all);
 }
 
-NEVER_INLINE gw_status share_failure(struct communicator *comm, struct signature *signature)
+NEVER_INLINE gw_status share_failure(struct communicator *comm, const struct signature *own,
+                                     struct signature *all)
 {
-    struct signature own = *signature;
     gw_status status = GW_OK;
-    KEEP_MESSAGE(status = merge_all(comm, signature));
-    return status == GW_OK ? mismatch_explain(comm, NULL, &own, signature) : own.status;
+    KEEP_MESSAGE(status = merge_all(comm, own, all));
+    return status == GW_OK ? mismatch_explain(comm, NULL, own, all) : own->status;
 }
 
 gw_status agreement_reach(struct communicator *comm, const struct call *call,
@@ -242,10 +83,10 @@ gw_status agreement_reach(struct communicator *comm, const struct call *call,
 {
     if (comm->size == 1)
         return signature->status;
-    if (UNLIKELY(signature->status))
-        return share_failure(comm, signature);
     struct signature own = *signature;
-    TRY(merge_all(comm, signature));
+    if (UNLIKELY(own.status))
+        return share_failure(comm, &own, signature);
+    TRY(merge_all(comm, &own, signature));
     return signature_objects(signature) ? mismatch_explain(comm, call, &own, signature) : GW_OK;
 }
 
@@ -254,8 +95,7 @@ gw_status agreement_reach(struct communicator *comm, const struct call *call,
 struct comparison {
     enum { DUE, POSTED, ENDED } state;
     int64_t number;
-    mpi_handle request;
-    char signature[sizeof(struct signature)]; /* a call's arrays are aligned only to 8 */
+    struct merging merging;
 };
 
 static void make_signature(const struct transfer *transfer, struct signature *signature)
@@ -292,10 +132,9 @@ void agreement_post(struct transfer *transfer, bool commits)
         return;
     make_signature(transfer, &signature);
     signature.committed = commits && !signature.status;
-    memcpy(comparison->signature, &signature, sizeof signature);
     gw_status status = check_usable(comm);
     if (status == GW_OK)
-        status = post_merge(comm, comparison->signature, &comparison->request);
+        status = merge_post(comm, &signature, &comparison->merging);
     comparison->state = status == GW_OK ? POSTED : ENDED;
     comparison->number = ++comm->comparisons;
     comm->open_comparisons += status == GW_OK;
@@ -303,19 +142,17 @@ void agreement_post(struct transfer *transfer, bool commits)
 }
 
 /* Act on what the ranks have found, unless `status` says that they could not compare. */
-static void conclude(struct transfer *transfer, gw_status status)
+static void conclude(struct transfer *transfer, const struct signature *all, gw_status status)
 {
     const struct comparison *comparison = transfer->workspace->comparison;
     struct communicator *comm = transfer->call.comm;
-    struct signature all;
-    memcpy(&all, comparison->signature, sizeof all);
-    if (status == GW_OK && !signature_objects(&all)) {
-        deliver(transfer, &all);
+    if (status == GW_OK && !signature_objects(all)) {
+        deliver(transfer, all);
         return;
     }
     if (!outcome_failed(&transfer->outcome))
-        outcome_fail(&transfer->outcome, status == GW_OK ? mismatch_summarize(&all) : status);
-    if (all.committed || transfer->workspace->posted_count > 0)
+        outcome_fail(&transfer->outcome, status == GW_OK ? mismatch_summarize(all) : status);
+    if (all->committed || transfer->workspace->posted_count > 0)
         comm->spoilt_from = comparison->number + 1;
     if (transfer->workspace->posted_count > 0)
         workspace_abandon(transfer);
@@ -336,9 +173,10 @@ bool agreement_test(struct transfer *transfer)
             workspace_abandon(transfer);
         }
     } else if (is_open) {
-        if (!has_ended(&comparison->request, &status))
+        struct signature all;
+        if (!merge_test(comm, &comparison->merging, &all, &status))
             return false;
-        conclude(transfer, status);
+        conclude(transfer, &all, status);
     }
     comparison->state = ENDED;
     if (is_open)

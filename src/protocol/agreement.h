@@ -1,8 +1,6 @@
 /*
  * How the ranks of a collective compare their signatures, so that a mismatch or one rank's failure
- * is an error on all. A blocking call uses the communicator's board once it has one. Until then,
- * and for requests, signatures travel in a nonblocking reduction on the communicator itself: that
- * waits for no peer, moves inside the host's MPI calls, and never matches a blocking collective.
+ * is an error on all. merge.h carries them.
  */
 #ifndef GW_PROTOCOL_AGREEMENT_H
 #define GW_PROTOCOL_AGREEMENT_H

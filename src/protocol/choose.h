@@ -3,6 +3,7 @@
 #define GW_PROTOCOL_CHOOSE_H
 
 #include "call/signature.h"
+#include "protocol/parcel.h"
 #include "protocol/protocols.h"
 
 /* The protocol of a call for which no other bids. */
@@ -35,7 +36,8 @@ static inline const struct protocol *protocol_if_obvious(const struct call *call
     /* Unequal blocks that are only moved get no vote, and their size differs between the ranks. */
     bool differs = operation_shape(call->operation) > SHAPE_EQUAL && call->op == OP_NONE;
     int64_t bytes = differs ? 0 : MAX(call->block * blocks, call->sides[SEND].pieces.bytes);
-    return bytes < comm->obvious_below && !comm->reproducible ? protocol_usual(call) : NULL;
+    bool is_small = bytes < comm->obvious_below && !comm->reproducible;
+    return is_small || parcel_suits(call) ? protocol_usual(call) : NULL;
 }
 
 /*

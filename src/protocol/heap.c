@@ -9,17 +9,19 @@
 #define NEVER INT64_MAX
 
 /*
- * The calls that it serves, and the bytes of a block from which it is automatic. One
- * that only moves data is copied twice through scratch, where an MPI copies it once.
+ * The calls that it serves, and the bytes of a block for which it is automatic. One that only moves
+ * data is copied twice through scratch, where an MPI copies a large one once.
  */
-static const int64_t from_bytes[COLLECTIVE_KINDS] = {
-    [COLLECTIVE_BARRIER] = NEVER,
-    [COLLECTIVE_BCAST] = NEVER,
-    [COLLECTIVE_ALLGATHER] = NEVER,
-    [COLLECTIVE_ALLTOALL] = NEVER,
-    [COLLECTIVE_ALLREDUCE] = HEAP_FROM_BYTES,
-    [COLLECTIVE_REDUCE_SCATTER_BLOCK] = HEAP_FROM_BYTES,
-    [COLLECTIVE_REDUCE_SCATTER] = NEVER,
+static const struct {
+    int64_t from, up_to;
+} automatic[COLLECTIVE_KINDS] = {
+    [COLLECTIVE_BARRIER] = {NEVER},
+    [COLLECTIVE_BCAST] = {HEAP_FROM_BYTES, 16 << 10},
+    [COLLECTIVE_ALLGATHER] = {HEAP_FROM_BYTES, 16 << 10},
+    [COLLECTIVE_ALLTOALL] = {HEAP_FROM_BYTES, 16 << 10},
+    [COLLECTIVE_ALLREDUCE] = {HEAP_FROM_BYTES, INT64_MAX},
+    [COLLECTIVE_REDUCE_SCATTER_BLOCK] = {HEAP_FROM_BYTES, INT64_MAX},
+    [COLLECTIVE_REDUCE_SCATTER] = {NEVER},
 };
 
 /* Both halves of the scratch stay in a core's second-level cache, or in a GPU's. */
@@ -79,7 +81,7 @@ static bool is_set_up(const struct team *team, int32_t *device)
 
 static bool serves(const struct call *call)
 {
-    return from_bytes[call->operation->kind] > 0 && call->op != OP_USER;
+    return automatic[call->operation->kind].from > 0 && call->op != OP_USER;
 }
 
 /* MPI combines the nodes' results, in its own order and after they have been rounded. */
@@ -130,7 +132,8 @@ static gw_status bid(struct call *call, struct bid *bid)
     bool asked = comm->protocol == GW_PROTOCOL_HEAP;
     bool pays = comm->protocol == GW_PROTOCOL_AUTO && comm->size > 1 &&
                 comm->size <= AUTOMATIC_UP_TO_RANKS &&
-                call->block >= from_bytes[call->operation->kind];
+                call->block >= automatic[call->operation->kind].from &&
+                call->block <= automatic[call->operation->kind].up_to;
     if (!serves(call) || !(asked || pays))
         return GW_OK;
     if (!(comm->team && comm->team->host) && (asked || !has_tried_host(comm->team))) {
@@ -223,6 +226,7 @@ static gw_status finish_across_nodes(const struct transfer *transfer, struct hea
                                       node_member(&team->node, 0));
     own.kind = COLLECTIVE_BCAST;
     own.op = OP_NONE;
+    own.has_met = false;
     own.send = own.recv;
     own.root = 0;
     return heap_collective(team->host, &own, &(struct patience){.idle = waiting.spin});
@@ -238,6 +242,8 @@ static gw_status post(struct transfer *transfer)
         return status;
     }
     struct heap_call call = describe(transfer);
+    /* The ranks have just compared their calls. */
+    call.has_met = settings.check && !transfer->is_chunk && team->heaps_made == 0;
     TRY(heap_collective(team->host, &call, &(struct patience){.idle = waiting.spin}));
     return node_is_whole(&team->node) ? GW_OK : finish_across_nodes(transfer, call);
 }

@@ -13,7 +13,7 @@ extern const struct protocol protocol_messages, protocol_copy, protocol_mpi, pro
  */
 #define AUTOMATIC_UP_TO_RANKS 256
 #define EXCHANGE_FROM_BYTES   (INT64_C(256) << 10)
-#define HEAP_FROM_BYTES       (INT64_C(32) << 10)
+#define HEAP_FROM_BYTES       (INT64_C(4) << 10)
 
 /* Leave RCCL's communicators, which waits for the other ranks. */
 void protocol_leave_rccl(void);

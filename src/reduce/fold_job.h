@@ -25,6 +25,7 @@ struct fold_job {
     /* Optional, and only for FOLD_TOTAL. */
     char *const *peers; /* rank r's slice is at peers[r] + stride instead */
     long long to_peers; /* unless 0, the total also goes this far past the other ranks' `peers` */
+    int past_caches;    /* on the host: `result` is written by copy_past_caches */
 };
 
 /* The kernel's argument: the usual job, and the other one. */

@@ -10,7 +10,8 @@ coverage_FLAGS := -O0 --coverage
 
 address_PROGRAMS  := $(addprefix test/,properties matrix unit_pair unit_modes unit_grid unit_reduce \
                                        unit_heap)
-thread_PROGRAMS   := $(addprefix test/,properties unit_modes internal/closures internal/handles hipsim5 \
+thread_PROGRAMS   := $(addprefix test/,properties unit_modes internal/closures internal/handles \
+                                       internal/sharing hipsim5 \
                                        internal/mailboxes unit_grid)
 coverage_PROGRAMS  = $(patsubst $(BUILD)/%,%,$(TOOL) $(TOOL_FAKES) $(filter-out %_abi $(CTEST)/hipsim% \
                        $(CTEST)/bench/% $(CTEST)/fortran%,$(filter $(CTEST)/%,$(TEST_PROGRAMS))))

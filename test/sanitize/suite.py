@@ -43,6 +43,7 @@ RUNS = [
     ("thread", "hipsim5", ["device_addresses"], None, 1, {}),
     ("thread", "internal/closures", [], None, 1, {}),
     ("thread", "internal/handles", [], None, 1, {}),
+    ("thread", "internal/sharing", [], None, 1, {}),
     ("thread", "internal/mailboxes", [], None, 1, {}),
     ("thread", "unit_grid", ["far_ahead", "with_its_tag", "both_sorts"], "mpich", 4, MULTIPLE),
     ("thread", "unit_modes", [*MODES, "threads/"], "mpich", 2, MULTIPLE),

@@ -3,7 +3,7 @@
 INTERNAL       := $(CTEST)/internal
 INTERNAL_HERE  := test/unit/internal
 INTERNAL_PLAIN := $(addprefix $(INTERNAL)/,cache claims closures fold handles kernels layouts loops \
-                                           mailboxes nvrtc pack pack_launch settings tiles)
+                                           mailboxes nvrtc pack pack_launch settings sharing tiles)
 
 # An archive, so that each program gets only the parts that it calls.
 $(INTERNAL)/libparts.a: $(CORE_OBJECTS)

@@ -48,6 +48,7 @@ def jobs():
     for name in ("cache", "claims", "closures", "handles", "layouts", "loops", "settings"):
         yield Job(f"internal/{name}", [PROGRAMS / name])
     yield Job("internal/mailboxes", [PROGRAMS / "mailboxes"], cores=2)
+    yield Job("internal/sharing", [PROGRAMS / "sharing"], cores=2)
     for name in ("fold", "pack", "pack_launch", "tiles"):
         yield Job(f"internal/{name}", [PROGRAMS / name], device="any")
     yield Job(
