@@ -32,7 +32,8 @@ $(CTEST)/unit_reduce: $(call ctest_objects,test/unit/reduce/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_heap:  $(call ctest_objects,test/unit/heap/*.c) $(CTEST_UNIT)
 $(CTEST)/unit_rccl:  $(call ctest_objects,test/unit/rccl/*.c test/unit/heap/main.c) $(CTEST_UNIT)
 $(CTEST)/unit_nodes: $(call ctest_objects,test/unit/nodes/*.c test/unit/heap/heap.c) $(CTEST_UNIT)
-$(CTEST)/unit_agreement: $(call ctest_objects,test/unit/agreement/*.c test/unit/heap/main.c) \
+$(CTEST)/unit_agreement: $(call ctest_objects,test/unit/agreement/*.c test/unit/heap/main.c \
+                                              test/unit/sample.c) \
                          $(CTEST_UNIT) $(CTEST)/libspy.so
 $(CTEST)/abi_layout: $(call ctest_objects,test/abi/layout.c)
 $(CTEST_PLAIN): | $(GANGWAY_LIB)

@@ -94,6 +94,8 @@ static gw_status start(int32_t thread_level, const char *mpi_path)
     if (owns_mpi) {
         communicator_begin_mpi(world);
         gw_status status = channel_need(world);
+        if (status == GW_OK) /* or a program that only makes requests would never have it */
+            agreement_set_up(world);
         communicator_end_mpi(world);
         TRY(status);
     }

@@ -29,7 +29,7 @@ static gw_status link_nodes(struct communicator *comm, struct board *board)
 void agreement_set_up(struct communicator *comm)
 {
     struct board *board = NULL;
-    if (comm->size == 1 || !settings.check)
+    if (comm->size == 1 || !settings.check || comm->board)
         return;
     communicators_sweep();
     gw_status status = board_create(communicator_group(comm), &board);

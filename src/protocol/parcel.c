@@ -22,9 +22,9 @@ bool parcel_suits(const struct call *call)
 {
     const struct communicator *comm = call->comm;
     const struct operation *operation = call->operation;
-    if (!comm->board || comm->protocol != GW_PROTOCOL_AUTO || comm->reproducible ||
-        operation_shape(operation) > SHAPE_EQUAL || operation->neighbours || call->op == OP_USER ||
-        call->block == 0 || call->block > RING_PARCEL)
+    if (!comm->board || !settings.check || comm->protocol != GW_PROTOCOL_AUTO ||
+        comm->reproducible || operation_shape(operation) > SHAPE_EQUAL || operation->neighbours ||
+        call->op == OP_USER || call->block == 0 || call->block > RING_PARCEL)
         return false;
     int64_t all = call->block * (operation == &operation_bcast ? 1 : comm->board->most_ranks);
     return all <= MIN(MOST_READ, comm->chunk) &&

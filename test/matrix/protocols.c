@@ -3,7 +3,7 @@
 #include "gpu.h"
 
 /* No shorter block takes the heap protocol unasked. unit/heap tests those that must. */
-enum { LEAST_FOR_THE_HEAP = 16 << 10 };
+enum { LEAST_FOR_THE_HEAP = 4 << 10, MOST_FOR_A_PARCEL = 8 << 10 };
 
 const char *aware_classes;
 
@@ -139,10 +139,23 @@ static bool may_take_the_heap_unasked(const plan *p)
            p->unit * type_size(p->type->type) >= LEAST_FOR_THE_HEAP;
 }
 
+/* unit/agreement tests those that must. */
+static bool may_go_in_parcels(const plan *p)
+{
+    return asked_protocol(p) == ANY_PROTOCOL && p->c->on[MODE] == BLOCKING &&
+           case_is_global(p->c) && !case_has(p->c, HAS_COUNTS) && !has_user_operator(p) &&
+           p->unit * type_size(p->type->type) <= MOST_FOR_A_PARCEL;
+}
+
 void check_protocol(trial *t)
 {
     if (t->protocol == BY_AGREEMENT) {
         CHECK_TEXT(query("protocol"), "agreement");
+        return;
+    }
+    t->in_parcels = strcmp(query("protocol"), "agreement") == 0 && may_go_in_parcels(&t->plan);
+    if (t->in_parcels) {
+        t->protocol = BY_MPI;
         return;
     }
     int taken = BY_EXCHANGE;

@@ -233,7 +233,7 @@ static bool mpi_saw(const trial *t, int side)
  */
 static bool bypasses_mpi(const trial *t, int side)
 {
-    if (avoids_mpi(t))
+    if (avoids_mpi(t) || t->in_parcels)
         return true;
     if (t->protocol == BY_EXCHANGE)
         return side == RECV && case_has(t->plan.c, SPLITS);

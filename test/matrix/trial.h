@@ -21,7 +21,8 @@ typedef struct trial {
     step_run runs[MAX_STEPS];
     int run_count;
     gw_route taken[SIDES];
-    int protocol; /* the one that it took */
+    int protocol;    /* the one that it took */
+    bool in_parcels; /* though it was prepared for MPI */
 } trial;
 
 /** Collective over the world: make what the cases share. */

@@ -272,10 +272,12 @@ UNIT(comparing_takes_one_exchange_among_the_nodes_and_no_call_of_mpi_within_one)
     int most = place > 0 ? 0 : 31 - __builtin_clz((unsigned)nodes) + !!(nodes & (nodes - 1));
     for (int64_t count = 8; count <= 8000; count *= 10) {
         array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, count, world_rank);
+        /* The first large one sets the heap protocol up. */
+        MUST(gw_allreduce(&a.view, &a.view, GW_MAX, WORLD, READY));
         mpi_spy.sends = mpi_spy.collectives = 0;
         MUST(gw_allreduce(&a.view, &a.view, GW_MAX, WORLD, READY));
         CHECK(mpi_spy.sends <= most && (mpi_spy.sends > 0) == (most > 0));
-        CHECK_EQ(mpi_spy.collectives, count > 8);
+        CHECK_EQ(mpi_spy.collectives, nodes > 1 && count > 512);
         FINISH_WITH(&a, world_size - 1);
     }
     MUST(gw_release(node));

@@ -10,18 +10,27 @@ static bool is_mpi_or_exchange(void)
     return strcmp(query("protocol"), "mpi") == 0 || strcmp(query("protocol"), "exchange") == 0;
 }
 
-UNIT(unasked_it_takes_large_blocking_reductions_of_host_memory)
+UNIT(unasked_it_takes_blocking_reductions_and_medium_moves_of_host_memory)
 {
     const char *large = world_size > 1 ? "heap" : "mpi";
-    for (sample_kind kind = A_REDUCE_SCATTER; kind <= AN_ALLREDUCE; kind++) {
-        check_sample(kind, WORLD, SMALL, GW_MEMORY_HOST, "mpi");
-        check_sample(kind, WORLD, LARGE, GW_MEMORY_HOST, large);
+    for (sample_kind kind = 0; kind < SAMPLE_KINDS; kind++) {
+        check_sample(kind, WORLD, SMALL, GW_MEMORY_HOST, large);
+        check_sample(kind, WORLD, LARGE, GW_MEMORY_HOST, kind >= A_REDUCE_SCATTER ? large : "mpi");
     }
     gw_memory memory = gpu_count > 0 && world_rank == 0 ? GW_MEMORY_PINNED : GW_MEMORY_HOST;
     sample s = sample_new(AN_ALLREDUCE, WORLD, LARGE, memory, world_rank % 2 * REVERSED);
     sample_run(&s, BLOCKING, READY, large);
     sample_run(&s, NONBLOCKING, READY, "mpi");
     sample_run(&s, ENQUEUED, NULL, "mpi");
+    sample_free(&s);
+}
+
+UNIT(sum_that_is_written_past_the_caches_may_start_and_end_anywhere)
+{
+    if (world_size > 3)
+        SKIP("it takes 16 MiB on each rank, and fewer ranks test the same");
+    sample s = sample_new(AN_ALLREDUCE, WORLD, (16 << 20) / 4 + 5, GW_MEMORY_HOST, OFFSET);
+    sample_run(&s, BLOCKING, READY, world_size > 1 ? "heap" : "mpi");
     sample_free(&s);
 }
 

@@ -47,6 +47,28 @@ UNIT(request_on_a_private_communicator_gets_on_while_the_host_blocks)
     MUST(gw_stream_destroy(stream));
 }
 
+UNIT(wait_in_shared_memory_moves_the_hosts_messages)
+{
+    join();
+    barrier();
+    for (call_mode mode = BLOCKING; in_mode(mode); mode++) {
+        int number = world_rank;
+        MPI_Request receive = MPI_REQUEST_NULL;
+        array a = numbers_in(GW_MEMORY_HOST, CONTIGUOUS, 2, world_rank);
+        driver d = new_driver(mode, READY);
+        if (world_rank % 2 == 0)
+            MPI_Irecv(&number, 1, MPI_INT, PEER, 0, MPI_COMM_WORLD, &receive);
+        else
+            MPI_Ssend(&number, 1, MPI_INT, PEER, 0, MPI_COMM_WORLD);
+        MUST(DRIVE(&d, allreduce, &a.view, &a.view, GW_MAX, WORLD));
+        MUST(driver_wait(&d));
+        MPI_Wait(&receive, MPI_STATUS_IGNORE);
+        CHECK_EQ(number, world_rank | 1);
+        driver_release(&d);
+        FINISH_WITH(&a, world_size - 1);
+    }
+}
+
 UNIT(hosts_collective_does_not_overtake_a_late_one)
 {
     join();
