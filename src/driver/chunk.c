@@ -2,8 +2,7 @@
 
 #include "driver/waiting.h"
 #include "protocol/choose.h"
-#include "protocol/groups.h"
-#include "protocol/relay.h"
+#include "protocol/slices.h"
 
 #include <limits.h>
 #include <string.h>
@@ -23,13 +22,7 @@ static gw_status choose_cut(struct transfer *whole, bool routed, struct cut *cut
                route_uses_scratch(&whole->routes[RECV]) || call->protocol->converts;
         TRY(protocol_vote(call, &cuts, 1));
     }
-    if (!cuts || !call->protocol)
-        return GW_OK;
-    *cut = cut_make(call, call->protocol, true);
-    gw_status status = cut->groups > 1 && call->op == OP_NONE ? relay_set_up(call) : GW_OK;
-    if (status != GW_OK) /* without a channel the pieces are small, but the result is the same */
-        *cut = cut_make(call, call->protocol, false);
-    return call->ballot ? status : GW_OK;
+    return cuts && call->protocol ? cut_set_up(call, cut) : GW_OK;
 }
 
 /* Whether a part is an allreduce of a group's blocks, of which each rank unpacks only its own. */
@@ -87,14 +80,9 @@ static gw_status shape(struct transfer *part, const struct call *whole, struct c
                            sizeof(struct piece), (void **)&pieces->items));
     }
     aim(part, whole, (struct span){0, cut.width}, largest);
-    if (cut.groups > 1 && whole->op == OP_NONE) {
-        part->call.protocol = &protocol_mpi_in_groups;
-    } else if (cut.groups > 1 && whole->protocol->mpi_reduces) {
-        /* In MPI's reduce_scatter, the ranks that get nothing would only hold up those that do. */
-        part->call.operation = &operation_allreduce;
-        part->call.in_place = false;
+    cut_adapt(cut, &part->call);
+    if (reduces_for_all(part, whole))
         aim_at_own_result(&part->call, whole, 0, cut.width, 1);
-    }
     TRY(transfer_route(part));
     TRY(transfer_claim(part));
     return transfer_prepare(part);

@@ -1,11 +1,10 @@
 #include "object/team.h"
 
-#include "object/channel.h"
 #include "object/tags.h"
 
 #include <stdlib.h>
 
-static gw_status need_team(struct communicator *comm)
+gw_status team_need(struct communicator *comm)
 {
     if (comm->team)
         return GW_OK;
@@ -21,34 +20,11 @@ static gw_status need_team(struct communicator *comm)
 
 gw_status team_need_node(struct communicator *comm)
 {
-    TRY(need_team(comm));
+    TRY(team_need(comm));
     if (!comm->team->has_node)
         TRY(node_open(communicator_group(comm), &comm->team->node));
     comm->team->has_node = true;
     return GW_OK;
-}
-
-gw_status team_need_mailboxes(struct communicator *comm)
-{
-    TRY(need_team(comm));
-    if (comm->team->mailboxes)
-        return GW_OK;
-    TRY(channel_need(comm));
-    struct team_address own = {comm->channel->rank, 0};
-    struct team_address *all = malloc((size_t)comm->size * sizeof *all);
-    gw_status status =
-        group_share_failure(communicator_group(comm),
-                            all ? tag_take(0, &own.tag) : fail(GW_ERR_NO_MEMORY, "out of memory"));
-    if (status == GW_OK)
-        status = group_gather(communicator_group(comm), &own, sizeof own, all);
-    if (status == GW_OK) {
-        comm->team->mailboxes = all;
-        comm->team->own_tag = own.tag;
-    } else {
-        tag_give(own.tag);
-        free(all);
-    }
-    return status;
 }
 
 gw_status team_stream(struct team *team, int32_t device, gw_stream *stream)
@@ -78,6 +54,6 @@ void team_close(struct team *team)
     if (team->has_node)
         node_close(&team->node);
     tag_give(team->own_tag);
-    free(team->mailboxes);
+    free(team->addresses);
     free(team);
 }

@@ -24,7 +24,7 @@ struct team {
     /* Where each rank takes the messages of this communicator's collectives, on its channel. */
     struct team_address {
         int32_t rank, tag;
-    } * mailboxes;
+    } * addresses;
     int32_t own_tag;
 
     /* Calls on streams run in call order, whatever their streams. */
@@ -33,8 +33,8 @@ struct team {
     int32_t stream_device;
 };
 
+gw_status team_need(struct communicator *comm); /* with no parts */
 gw_status team_need_node(struct communicator *comm);
-gw_status team_need_mailboxes(struct communicator *comm);
 
 /* Whether the hosts can meet through shared memory. The same on all ranks. */
 static inline bool team_shares_memory(const struct team *team)

@@ -17,7 +17,13 @@ struct cut {
 bool cut_is_possible(const struct call *call);
 
 /* For such a call, if it had `protocol`. */
-struct cut cut_make(const struct call *call, const struct protocol *protocol, bool may_group);
+struct cut cut_make(const struct call *call, const struct protocol *protocol);
+
+/* The same for the one that it has, with what that needs set up. Collective, within MPI. */
+gw_status cut_set_up(struct call *call, struct cut *cut);
+
+/* Turn a copy of the call into what carries out a chunk. That may be another operation. */
+void cut_adapt(struct cut cut, struct call *part);
 
 static inline int64_t cut_chunks(const struct call *call, struct cut cut)
 {

@@ -76,7 +76,7 @@ double estimate_reduction(const struct call *call, const struct route routes[SID
     const bool is_cut =
         cut_is_possible(call) && (route_uses_scratch(&routes[SEND]) ||
                                   route_uses_scratch(&routes[RECV]) || call->protocol->converts);
-    struct cut cut = is_cut ? cut_make(call, call->protocol, true) : (struct cut){call->block, 0};
+    struct cut cut = is_cut ? cut_make(call, call->protocol) : (struct cut){call->block, 0};
     double chunks = is_cut ? (double)cut_chunks(call, cut) : 1;
     double bytes = (double)call->sides[SEND].pieces.bytes;
     double rounds = chunks;

@@ -70,7 +70,7 @@ static bool has_an_edge(const struct call *call)
     if (type_half(call->type) != NOT_HALF)
         return true;
     /* MPI can reduce a group's blocks only for all ranks. */
-    if (cut_is_possible(call) && cut_make(call, &protocol_exchange, true).groups > 1)
+    if (cut_is_possible(call) && cut_make(call, &protocol_exchange).groups > 1)
         return true;
     return call->device != GW_DEVICE_AUTO && settings.route != GW_ROUTE_STAGED &&
            settings.kernels && !type_is_wide(call->type) &&

@@ -1,15 +1,40 @@
 #include "protocol/relay.h"
 
+#include "object/channel.h"
+#include "object/tags.h"
 #include "object/team.h"
 #include "protocol/protocols.h"
+
+#include <stdlib.h>
+
+static gw_status tell_addresses(struct communicator *comm)
+{
+    TRY(team_need(comm));
+    TRY(channel_need(comm));
+    struct team_address own = {comm->channel->rank, 0};
+    struct team_address *all = malloc((size_t)comm->size * sizeof *all);
+    gw_status status =
+        group_share_failure(communicator_group(comm),
+                            all ? tag_take(0, &own.tag) : fail(GW_ERR_NO_MEMORY, "out of memory"));
+    if (status == GW_OK)
+        status = group_gather(communicator_group(comm), &own, sizeof own, all);
+    if (status == GW_OK) {
+        comm->team->addresses = all;
+        comm->team->own_tag = own.tag;
+    } else {
+        tag_give(own.tag);
+        free(all);
+    }
+    return status;
+}
 
 gw_status relay_set_up(struct call *call)
 {
     const struct team *team = call->comm->team;
-    if (call->comm->size == 1 || (team && team->mailboxes))
+    if (call->comm->size == 1 || (team && team->addresses))
         return GW_OK;
     TRY(protocol_may_set_up(call));
-    return team_need_mailboxes(call->comm);
+    return tell_addresses(call->comm);
 }
 
 static void post(struct relay *relay, enum side side, int32_t peer, char *data, int64_t bytes)
@@ -17,7 +42,7 @@ static void post(struct relay *relay, enum side side, int32_t peer, char *data, 
     const struct communicator *comm = relay->comm;
     if (bytes == 0 || relay->status != GW_OK)
         return;
-    struct team_address theirs = comm->team->mailboxes[peer];
+    struct team_address theirs = comm->team->addresses[peer];
     struct mpi_message message = {data, bytes, GW_U8, theirs.rank,
                                   .tag = side == SEND ? theirs.tag : comm->team->own_tag};
     mpi_handle *request = &relay->requests[relay->count];
