@@ -42,6 +42,7 @@ const scenario scenarios[] = {
     {"messages/matched",    &a_matched_recv,  ONCE | 1U << NONBLOCKING, DEVICE, BLOCK, 24, STAGED, PEERS},
 
     {"plan/host",           &a_plan,          PLAN_MODES, HOST,   BLOCK,      24, .route = 0},
+    {"plan/node",           &a_plan,          PLAN_MODES, DEVICE, BLOCK,      24, .route = GW_ROUTE_PACKED},
     {"plan/staged",         &a_plan,          PLAN_MODES, DEVICE, BLOCK,      24, STAGED},
     {"plan/packed",         &a_plan,          PLAN_MODES & UNHELD, DEVICE, BLOCK, 24, PACKED, AWARE},
     {"plan/halo",           &a_halo,          PLAN_MODES, DEVICE, CONTIGUOUS, 24, STAGED},

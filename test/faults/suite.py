@@ -79,6 +79,7 @@ def jobs():
         ("messages/staged", "blocking", "ucx"),
         ("messages/direct", "blocking", "rocm"),
         ("messages/packed", "persistent", "rocm"),
+        ("plan/node", "persistent", "openmpi"),
         ("plan/halo", "persistent-enqueued", "mpich"),
         ("mpi/staged", "enqueued", "openmpi"),
         ("mpi/chunks", "blocking", "mpich"),

@@ -29,6 +29,20 @@ UNIT(collective_against_a_wait)
     }
 }
 
+UNIT(plans_that_wait_for_each_other)
+{
+    array a = blank(STEPPED, 4);
+    gw_link link = {sizeof link, PEER, &a.view, &a.view, 0, 0};
+    gw_request plans[2];
+    for (int i = 0; i < LENGTH(plans); i++)
+        MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plans[i]));
+    limit_waits();
+    if (world_rank == 0)
+        gw_run(plans[0], READY, NULL);
+    MUST(gw_start(plans[1], READY));
+    gw_wait(&plans[1], NULL);
+}
+
 UNIT(loop_of_tests_against_a_signal)
 {
     gw_heap heap = GW_NULL;

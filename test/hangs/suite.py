@@ -22,6 +22,12 @@ STUCK = [
         "gw_wait for gw_irecv as rank 1 of 2, from rank 0 with tag 9 has been waiting in MPI",
     ),
     (
+        "plans_that_wait_for_each_other",
+        "openmpi",
+        "gw_run as rank 0 of 2, from rank 1 with tag",
+        "gw_wait for gw_exchange_init as rank 1 of 2, from rank 0 with tag",
+    ),
+    (
         "loop_of_tests_against_a_signal",
         "rocm",
         "gw_signal_wait has been waiting for a signal",

@@ -93,7 +93,15 @@ UNIT(killed_job_leaves_no_file_behind)
     segments before = segments_now();
     MUST(gw_heap_create(WORLD, GW_MEMORY_HOST, 1 << 20, &heap));
     check_sample(AN_ALLREDUCE, WORLD, LARGE, GW_MEMORY_HOST, "heap");
+    int of_heaps = segments_since(&before).count;
+    array a = my_numbers(STEPPED, 4);
+    gw_link link = {sizeof link, PEER, &a.view, &a.view, 0, 0};
+    gw_request plan;
+    MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plan));
+    MUST(gw_start(plan, READY));
     segments made = segments_since(&before);
+    if (made.count < of_heaps + 2)
+        give_up("the plan has no shared memory");
     for (int i = 0; i < made.count; i++)
         printf("# inode %llu\n", made.items[i].inode);
     (void)fflush(stdout);
