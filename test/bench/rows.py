@@ -108,6 +108,18 @@ def transposes() -> Iterator[Row]:
         yield in_step(f"c/pencils/128/{planes}", work, "tiled loops and a sendrecv", 0.8)
 
 
+def halo_steps() -> Iterator[Row]:
+    by_hand = "loops and 2 messages, or datatypes"
+    for shape, words in (("60x60", "60²"), ("500x500", "500²"), ("64x64x64", "64³")):
+        work = f"Halo plan, 3 fields of {words} split across the fastest axis"
+        yield in_step(f"c/halo-step/{shape}", work, by_hand, 0.7)
+    for n in (60, 500):
+        work = f"Halo plan, 3 fields of {n}²"
+        yield in_step(f"fortran/halo-step/{n}", f"{work}, Fortran", "mpi_f08", 0.7)
+        for baseline in ("ccall", "MPI.jl"):
+            yield in_step(f"julia/halo-step/{n}/{baseline}", f"{work}, Julia", baseline, 0.7)
+
+
 def halo_updates() -> Iterator[Row]:
     for edge in (8, 32):
         work, plan = f"Halos of 3 fields of {edge}³ in one call", "a plan's run"
@@ -213,6 +225,7 @@ def without_targets() -> Iterator[Row]:
 
 ROWS = (
     *reductions(),
+    *halo_steps(),
     *transposes(),
     *halo_updates(),
     *small_calls(),

@@ -95,6 +95,8 @@ function halo_calls(edge::Int)
     checked(() -> Gangway.Run(plan))
 end
 
+include("halo_step.jl")
+
 function run_row(row, baselines)
     call = split(row, '/')[2]
     if call == "halo-update"
@@ -102,6 +104,8 @@ function run_row(row, baselines)
         ours, theirs = halo_calls(something(edge, 8))
         edge === nothing ? report("count", row, "gangway", cld(largest(allocated(ours)), CALLS)) :
         measure(row, PEER + 1.0, Pair{String,Any}["gangway" => ours, "plan" => theirs]; calls = 100)
+    elseif call == "halo-step"
+        measure_halo_step(row, parse(Int, split(row, '/')[3]), baselines[call])
     elseif endswith(row, "/allocated")
         report("count", row, "gangway", cld(largest(allocated(OURS[call])), CALLS))
     else
@@ -111,13 +115,14 @@ function run_row(row, baselines)
     end
 end
 
-foreach(row -> run_row(row, PLAIN), filter(!endswith("/MPI.jl"), ARGS[2:end]))
+foreach(row -> run_row(row, merge(PLAIN, Dict("halo-step" => swap_by_ccall))),
+        filter(!endswith("/MPI.jl"), ARGS[2:end]))
 
 # Last, because MPI.Init changes the error handlers under the other rows.
 if any(endswith("/MPI.jl"), ARGS)
     import MPI
     MPI.Init()
-    const THEIRS = calls_of(MPI)
+    const THEIRS = merge(calls_of(MPI), Dict("halo-step" => swap_by(MPI)))
     for row in filter(endswith("/MPI.jl"), ARGS)
         run_row(row, THEIRS)
         report("note", row, "MPI.jl", pkgversion(MPI))

@@ -174,7 +174,8 @@ static void make_plan(slab *s)
 /* `shape` is such as 60x60 or 64x64x64. */
 void row_halo_step(const char *shape)
 {
-    slab s = {.axes = strchr(shape, 'x') == strrchr(shape, 'x') ? 2 : 3, .n = (int)strtol(shape, NULL, 10)};
+    slab s = {.axes = strchr(shape, 'x') == strrchr(shape, 'x') ? 2 : 3,
+              .n = (int)strtol(shape, NULL, 10)};
     s.planes = s.axes == 3 ? s.n - 2 : 1;
     s.count = FIELDS * s.planes * (s.n - 2);
     for (int i = 0; i < FIELDS; i++)

@@ -15,6 +15,7 @@
     X("face", face)                                                                                \
     X("halo-update", halo_update)                                                                  \
     X("halo-update-swapped", halo_update_swapped)                                                  \
+    X("halo-step", halo_step)                                                                      \
     X("halo", halo)                                                                                \
     X("allreduce", allreduce)                                                                      \
     X("heap-allreduce", heap_allreduce)                                                            \
