@@ -3,6 +3,7 @@
 #define GW_PROTOCOL_CHOOSE_H
 
 #include "call/signature.h"
+#include "protocol/node.h"
 #include "protocol/parcel.h"
 #include "protocol/protocols.h"
 
@@ -10,7 +11,9 @@
 static inline const struct protocol *protocol_usual(const struct call *call)
 {
     if (!operation_is_collective(call->operation))
-        return call->operation == &operation_copy ? &protocol_copy : &protocol_messages;
+        return call->operation == &operation_copy ? &protocol_copy
+               : call->uses_mailboxes             ? &protocol_node
+                                                  : &protocol_messages;
     bool converts =
         call->op == OP_USER || (call->op != OP_NONE && type_half(call->type) != NOT_HALF);
     return converts ? &protocol_mpi_converted : &protocol_mpi;

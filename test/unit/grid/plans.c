@@ -13,7 +13,7 @@ static gw_status make_plan(int count, const gw_link *links, gw_request *plan)
 }
 
 /* Three links to every rank, this one included, with the peers interleaved. */
-UNIT(whole_list_takes_one_launch_each_way_and_one_message_for_each_peer)
+UNIT(whole_list_takes_one_launch_each_way_and_no_message_within_a_node)
 {
     enum { LINKS = 12 };
     for (call_mode mode = PERSISTENT; in_mode(mode); mode = next_plan_mode(mode)) {
@@ -33,7 +33,7 @@ UNIT(whole_list_takes_one_launch_each_way_and_one_message_for_each_peer)
         if (sim.version)
             sim.reset_counters();
         run_plan(plan, mode, NULL);
-        CHECK_EQ(mpi_spy.sends, 4);
+        CHECK_EQ(mpi_spy.sends, 0);
         if (sim.version)
             CHECK_EQ(sim.counter("launches"), memory_is_on_gpu(usual_memory) ? 2 : 0);
         MUST(gw_release(plan));
