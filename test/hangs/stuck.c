@@ -32,7 +32,7 @@ UNIT(collective_against_a_wait)
 UNIT(plans_that_wait_for_each_other)
 {
     array a = blank(STEPPED, 4);
-    gw_link link = {sizeof link, PEER, &a.view, &a.view, 0, 0};
+    gw_link link = {sizeof link, .peer = PEER, &a.view, &a.view};
     gw_request plans[2];
     for (int i = 0; i < LENGTH(plans); i++)
         MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plans[i]));

@@ -95,7 +95,7 @@ UNIT(killed_job_leaves_no_file_behind)
     check_sample(AN_ALLREDUCE, WORLD, LARGE, GW_MEMORY_HOST, "heap");
     int of_heaps = segments_since(&before).count;
     array a = my_numbers(STEPPED, 4);
-    gw_link link = {sizeof link, PEER, &a.view, &a.view, 0, 0};
+    gw_link link = {sizeof link, .peer = PEER, &a.view, &a.view};
     gw_request plan;
     MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plan));
     MUST(gw_start(plan, READY));

@@ -16,7 +16,7 @@ typedef struct swap {
 static swap new_swap(gw_memory memory, layout_kind layout, int64_t count, int32_t tag)
 {
     swap s = {numbers_in(memory, layout, count, 0), numbers_in(memory, layout, count, 0), GW_NULL};
-    gw_link link = {sizeof link, PEER, &s.send.view, &s.recv.view, 0, 0};
+    gw_link link = {sizeof link, .peer = PEER, &s.send.view, &s.recv.view};
     MUST(gw_exchange_init(1, &link, sizeof link, tag, WORLD, &s.plan));
     return s;
 }
@@ -103,7 +103,7 @@ UNIT(pair_without_shared_memory_uses_mpi)
     struct rlimit before;
     int resource = world_rank == 1 ? RLIMIT_FSIZE : RLIMIT_NOFILE;
     array own = my_numbers(STEPPED, COUNT);
-    gw_link link = {sizeof link, 0, &own.view, &own.view, 0, 0};
+    gw_link link = {sizeof link, .peer = 0, &own.view, &own.view};
     gw_request keeps_a_slab = GW_NULL;
     for (int round = 0; round < 2; round++) {
         MUST(gw_progress());
@@ -150,7 +150,7 @@ static void check_both_sorts(gw_memory usual, gw_memory of_rank_1, gw_stream str
         gw_memory memory = world_rank == 1 && peer != 3 ? of_rank_1 : usual;
         sends[peer] = numbers_in(memory, peer % 2 ? BLOCK : STEPPED, COUNT, 0);
         recvs[peer] = numbers_in(memory, REVERSED, COUNT, 0);
-        links[peer] = (gw_link){sizeof *links, peer, &sends[peer].view, &recvs[peer].view, 0, 0};
+        links[peer] = (gw_link){sizeof *links, .peer = peer, &sends[peer].view, &recvs[peer].view};
     }
     MUST(gw_exchange_init(world_size, links, sizeof *links, GW_ANY_TAG, WORLD, &plan));
     for (int step = 0; step < STEPS; step++) {
@@ -184,7 +184,7 @@ static gw_request one_way(array *a, int32_t tag)
 {
     gw_request plan;
     bool sends = world_rank % 2 == 0;
-    gw_link link = {sizeof link, PEER, sends ? &a->view : NULL, sends ? NULL : &a->view, 0, 0};
+    gw_link link = {sizeof link, .peer = PEER, sends ? &a->view : NULL, sends ? NULL : &a->view};
     MUST(gw_exchange_init(1, &link, sizeof link, tag, WORLD, &plan));
     return plan;
 }
@@ -297,7 +297,7 @@ UNIT(thousands_of_plans_take_a_few_descriptors_and_mappings)
         views[1] = views[0];
         MUST(gw_view_slice(&views[0], 0, 2 * i, 1, 1));
         MUST(gw_view_slice(&views[1], 0, 2 * i + 1, 1, 1));
-        gw_link link = {sizeof link, PEER, &views[0], &views[1], 0, 0};
+        gw_link link = {sizeof link, .peer = PEER, &views[0], &views[1]};
         numbers[i][0] = PLANS * world_rank + i;
         MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plans[i]));
     }

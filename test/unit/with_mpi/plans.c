@@ -9,7 +9,8 @@ static gw_request plan_with_peer(const array *send, const array *recv)
 {
     gw_request plan;
     int32_t peer = PEER < world_size ? PEER : GW_PROC_NULL;
-    gw_link link = {sizeof link, peer, send ? &send->view : NULL, recv ? &recv->view : NULL, 0, 0};
+    gw_link link = {sizeof link, .peer = peer, send ? &send->view : NULL,
+                    recv ? &recv->view : NULL};
     MUST(gw_exchange_init(1, &link, sizeof link, GW_ANY_TAG, WORLD, &plan));
     return plan;
 }
