@@ -1060,15 +1060,16 @@ enum { GW_BOXES_ALLOW_HOLES = 1 };
  * Collective. A plan that fills the box that each rank wants from those that the ranks have, for
  * each of `count` fields. `have` or `want` may be null. A rank without any box may pass 0 as
  * `count`. Wanted elements beyond the edge of what the ranks have are left alone, and those that
- * lie in place aren't touched.
+ * lie in place aren't touched. What a rank has is read before what it wants is written, so the two
+ * may share memory.
  *
  * `period` has the global length along each periodic axis, and 0 along the others. `period_axes` is
  * 0, or the number of axes of the field that has most; the other fields take the first values.
  *
- * Any failure is the same on all ranks. GW_ERR_OVERLAP: two ranks have one element, or an element
- * would be overwritten that is also sent. GW_ERR_MISMATCH: the ranks differ in `count`, `period`,
- * `flags` or a field's type or axes; or, without GW_BOXES_ALLOW_HOLES, no rank has some element
- * within the edges or the period. Since 1.1.
+ * Any failure is the same on all ranks. GW_ERR_OVERLAP: two ranks have one element, or two wanted
+ * boxes overlap. GW_ERR_MISMATCH: the ranks differ in `count`, `period`, `flags` or a field's type
+ * or axes; or, without GW_BOXES_ALLOW_HOLES, no rank has some element within the edges or the
+ * period. Since 1.1.
  */
 gw_status gw_redistribute_init(int64_t count, const gw_box *have, const gw_box *want,
                                int64_t box_size, int32_t period_axes, const int64_t *period,

@@ -61,7 +61,7 @@ static gw_status resolve_side(struct box_links *links, enum side side)
     if (boxes->items[side])
         TRY(argument_check_array(side_names[side], boxes->items[side], boxes->count, boxes->size,
                                  sizeof(gw_box)));
-    TRY(call_array(&links->whole, boxes->count, sizeof(struct operand),
+    TRY(call_array(&links->whole, boxes->count + 1, sizeof(struct operand),
                    (void **)&links->whole.sides[side].operands));
     for (int32_t field = 0; field < boxes->count; field++) {
         gw_status status = resolve_box(&links->whole, side, given_box(boxes, side, field));
@@ -159,28 +159,30 @@ struct cutter {
     int32_t field, rank;
 };
 
-static bool lies_in_place(const struct cutter *cutter, const struct part *part)
+static gw_status lay_out(const struct box_links *links, const struct cutting *cutting,
+                         struct axis room[GW_MAX_AXES], struct layout *layout)
 {
-    const char *origins[SIDES];
-    gw_view views[SIDES];
-    for (enum side side = SEND; side < SIDES; side++) {
-        views[side] = cut_view(cutter->pair[side]->view, part, side);
-        origins[side] = whole_layout(cutter->links, side, cutter->field)->base + views[side].offset;
-    }
-    bool same = origins[SEND] == origins[RECV];
-    for (int32_t axis = 0; axis < views->axes; axis++)
-        same &= views->extent[axis] == 1 || views[SEND].stride[axis] == views[RECV].stride[axis];
-    return same;
+    const struct operand *whole = &links->whole.sides[cutting->side].operands[cutting->field];
+    return layout_make(&cutting->view, type_bytes(whole->type), &whole->buffer->region, room,
+                       layout);
 }
 
 static gw_status add_part(void *context, const struct part *part)
 {
     const struct cutter *cutter = context;
-    if (part->peer == cutter->rank && lies_in_place(cutter, part))
-        return GW_OK;
-    return append(cutter->links,
-                  &(struct cutting){cut_view(cutter->pair[part->side]->view, part, part->side),
-                                    part->side, part->peer, cutter->field});
+    struct cutting ends[SIDES];
+    struct axis rooms[SIDES][GW_MAX_AXES];
+    struct layout layouts[SIDES];
+    bool is_own = part->peer == cutter->rank;
+    for (enum side side = SEND; side < SIDES; side++) {
+        if (side != part->side && !is_own)
+            continue;
+        ends[side] = (struct cutting){cut_view(cutter->pair[side]->view, part, side), side,
+                                      part->peer, cutter->field};
+        TRY(lay_out(cutter->links, &ends[side], rooms[side], &layouts[side]));
+    }
+    bool lies_in_place = is_own && layout_equal(&layouts[SEND], &layouts[RECV]);
+    return lies_in_place ? GW_OK : append(cutter->links, &ends[part->side]);
 }
 
 gw_status box_links_add(struct box_links *links, int32_t field, const struct atlas *atlas,
@@ -191,49 +193,17 @@ gw_status box_links_add(struct box_links *links, int32_t field, const struct atl
     return atlas_visit_parts(atlas, rank, add_part, &cutter);
 }
 
-static gw_status lay_out(const struct box_links *links, const struct cutting *cutting,
-                         struct axis room[GW_MAX_AXES], struct layout *layout)
-{
-    const struct operand *whole = &links->whole.sides[cutting->side].operands[cutting->field];
-    return layout_make(&cutting->view, type_bytes(whole->type), &whole->buffer->region, room,
-                       layout);
-}
-
-/* Fail if what is written to `written`, a part of want[field], is among what have[source] sends. */
-static gw_status check_unsent(const struct box_links *links, const struct layout *written,
-                              int32_t field, int32_t source)
-{
-    for (const struct cutting *c = links->cuttings; c < links->cuttings + links->count; c++) {
-        struct axis room[GW_MAX_AXES];
-        struct layout sent;
-        if (c->side != SEND || c->field != source)
-            continue;
-        TRY(lay_out(links, c, room, &sent));
-        if (layouts_overlap(written, &sent))
-            return fail(GW_ERR_OVERLAP,
-                        "want[%d] would overwrite elements of have[%d] that are to be sent; where "
-                        "they share memory, give it the same global indices in both, or use two "
-                        "arrays",
-                        field, source);
-    }
-    return GW_OK;
-}
-
-/*
- * The plan's own check looks only at views that lie near each other, and would name links. This one
- * is quick because a halo's parts miss the whole box that the rank has.
- */
-static gw_status check_aliasing(const struct box_links *links)
+/* Whether some part arrives in memory that the rank has, as in a shift or a transpose in place. */
+static gw_status find_overwriting(const struct box_links *links, bool *found)
 {
     for (const struct cutting *c = links->cuttings; c < links->cuttings + links->count; c++) {
         struct axis room[GW_MAX_AXES];
         struct layout written;
-        if (c->side != RECV)
+        if (c->side != RECV || *found)
             continue;
         TRY(lay_out(links, c, room, &written));
-        for (int32_t source = 0; source < links->boxes->count; source++)
-            if (layouts_overlap(&written, whole_layout(links, SEND, source)))
-                TRY(check_unsent(links, &written, c->field, source));
+        for (int32_t field = 0; field < links->boxes->count && !*found; field++)
+            *found = layouts_overlap(&written, whole_layout(links, SEND, field));
     }
     return GW_OK;
 }
@@ -255,7 +225,8 @@ static gw_status add_whole_arrays(struct box_links *links)
 
 gw_status box_links_finish(struct box_links *links, struct links *list)
 {
-    TRY(check_aliasing(links));
+    bool overwrites = false;
+    TRY(find_overwriting(links, &overwrites));
     TRY(add_whole_arrays(links));
     if (!(links->links = calloc((size_t)links->count + 1, sizeof *links->links)))
         return fail(GW_ERR_NO_MEMORY, "out of memory for %" PRId64 " links", links->count);
@@ -269,6 +240,7 @@ gw_status box_links_finish(struct box_links *links, struct links *list)
                            .count = links->count,
                            .size = sizeof(gw_link),
                            .tag = links->boxes->tag,
-                           .derived = true};
+                           .derived = true,
+                           .overwrites = overwrites};
     return GW_OK;
 }

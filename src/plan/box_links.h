@@ -32,7 +32,7 @@ void box_links_field(const struct box_links *links, int32_t field, const gw_box 
 gw_status box_links_add(struct box_links *links, int32_t field, const struct atlas *atlas,
                         int32_t rank);
 
-/* After the last field: check that nothing is overwritten before it is sent, and give the list. */
+/* After the last field: give the list. */
 gw_status box_links_finish(struct box_links *links, struct links *list);
 
 #endif

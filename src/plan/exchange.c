@@ -226,7 +226,7 @@ static gw_status describe_links(struct call *call, const struct links *links)
     TRY(describe_address(call, SEND, GW_PROC_NULL, given_tag(links)));
     TRY(describe_side(call, SEND, links));
     TRY(describe_side(call, RECV, links));
-    call->in_place = aliasing_in_place(call);
+    call->in_place = links->overwrites || aliasing_in_place(call);
     TRY(lists_are_used(links) ? lists_check(call, links) : aliasing_check(call));
     TRY(note_givens(call, links));
     return links->borrows ? GW_OK : views_require_buffers(call);

@@ -14,7 +14,8 @@ struct links {
     int32_t tag;
     /* The caller's views are in the links to GW_PROC_NULL, and the rest are cut from them. */
     bool derived;
-    bool borrows; /* the views need no buffer handles: the plan is pointed anew for each run */
+    bool borrows;    /* the views need no buffer handles: the plan is pointed anew for each run */
+    bool overwrites; /* receives may overlap sends, so all is packed before anything arrives */
     bool combines;
     gw_op op; /* if so; it has not been checked */
 };

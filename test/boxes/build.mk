@@ -1,6 +1,6 @@
 # Plans made from boxes, and their geometry alone, which links the library's objects.
 
-$(CTEST)/boxes: $(call ctest_objects,$(addprefix test/boxes/,scene.c random.c mistakes.c) \
+$(CTEST)/boxes: $(call ctest_objects,$(addprefix test/boxes/,scene.c random.c mistakes.c shared.c) \
                                      test/unit/heap/main.c) \
                 $(CTEST_UNIT) $(CTEST)/libspy.so | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(CTEST_SPY) $(CTEST_LIBS)

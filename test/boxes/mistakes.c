@@ -1,6 +1,5 @@
-/* What is refused, on all ranks alike, and boxes that share memory. */
+/* What is refused, on all ranks alike. */
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "scene.h"
 
@@ -128,7 +127,6 @@ UNIT(one_ranks_bad_argument_fails_all)
     REFUSED(IS_LAST, s.inner.type = GW_F32, GW_ERR_MISMATCH, "type f32", "type i32");
     REFUSED(IS_LAST, s.whole.view.stride[0] = 0, GW_ERR_OVERLAP, "want[0]", "overlaps itself");
     REFUSED(true, (s.count = 2, s.want[1] = s.want[0]), GW_ERR_OVERLAP, "want[1] overlaps want[0]");
-    REFUSED(IS_LAST, s.want->first[1]++, GW_ERR_OVERLAP, "want[0] would overwrite", "have[0]");
 }
 
 UNIT(a_refusal_fails_all_and_leaves_the_communicator_usable)
@@ -190,89 +188,4 @@ UNIT(too_many_images_of_a_period_are_refused)
                                      (int64_t[]){1}, 0, 0, WORLD, &plan),
                 GW_ERR_UNSUPPORTED, "more than 1048576 parts");
     array_free(&a);
-}
-
-/* The pages that a rank has are read-only, so even a write of the same value would show. */
-UNIT(elements_in_place_are_not_written)
-{
-    const int64_t page = sysconf(_SC_PAGESIZE);
-    char *data =
-        mmap(NULL, (size_t)(3 * page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    memset(data + page, world_rank + 1, (size_t)page);
-    CHECK_EQ(mprotect(data + page, (size_t)page, PROT_READ), 0);
-    gw_view whole = host_view(data, GW_U8, 3 * page);
-    MUST(gw_buffer_wrap(data, 3 * page, GW_MEMORY_HOST, 0, 0, NULL, &whole.buffer));
-    gw_view inner = host_view(data + page, GW_U8, page); /* with a buffer of its own */
-    MUST(gw_buffer_wrap(data + page, page, GW_MEMORY_HOST, 0, 0, NULL, &inner.buffer));
-    gw_request plan = GW_NULL;
-    MUST(gw_redistribute_init(1, &(gw_box){sizeof(gw_box), 1, &inner, {page * world_rank}},
-                              &(gw_box){sizeof(gw_box), 1, &whole, {page * (world_rank - 1)}},
-                              sizeof(gw_box), 1, (int64_t[]){page * world_size}, 0, GW_ANY_TAG,
-                              WORLD, &plan));
-    MUST(gw_run(plan, READY, NULL));
-    CHECK_EQ(data[0], (world_rank + world_size - 1) % world_size + 1);
-    CHECK_EQ(data[3 * page - 1], (world_rank + 1) % world_size + 1);
-    MUST(gw_release(plan));
-    MUST(gw_release(whole.buffer));
-    MUST(gw_release(inner.buffer));
-    munmap(data, (size_t)(3 * page));
-}
-
-enum { SIDE = 3, CELLS = 40 };
-
-/* SIDE x SIDE of the cells, at any place and strides. */
-static gw_view somewhere(const array *cells, uint64_t chance)
-{
-    gw_view view = cells->view;
-    int64_t fast = 1 + (int64_t)(chance % 2);
-    int64_t slow = SIDE * fast + (int64_t)(chance / 2 % 2);
-    int turned = (int)(chance / 4 % 2);
-    view.axes = 2;
-    view.extent[0] = view.extent[1] = SIDE;
-    view.stride[turned] = 4 * fast;
-    view.stride[!turned] = 4 * slow;
-    view.offset = 4 * (int64_t)(chance / 8 % (uint64_t)(CELLS - (SIDE - 1) * (fast + slow)));
-    return view;
-}
-
-static int64_t cell_of(const gw_view *view, int64_t i, int64_t j)
-{
-    return (view->offset + i * view->stride[0] + j * view->stride[1]) / 4;
-}
-
-UNIT(boxes_in_one_array_give_the_right_result_or_an_error)
-{
-    int outcomes[2] = {0};
-    array cells = my_numbers(CONTIGUOUS, CELLS);
-    const int64_t period[] = {SIDE, (int64_t)SIDE * world_size};
-    for (uint64_t seed = 0; seed < 60; seed++) {
-        gw_view had = somewhere(&cells, scramble(seed));
-        gw_view wanted = somewhere(&cells, scramble(seed % 4 ? ~seed : seed));
-        int64_t first = (int64_t)SIDE * world_rank;
-        int64_t shift = (int64_t)(seed % 3);
-        gw_request plan = GW_NULL;
-        check_step("seed %d", (int)seed);
-        fill_now(&cells, from_rank(world_rank));
-        gw_status status =
-            gw_redistribute_init(1, &(gw_box){sizeof(gw_box), 2, &had, {0, first}},
-                                 &(gw_box){sizeof(gw_box), 2, &wanted, {0, first + shift}},
-                                 sizeof(gw_box), 2, period, 0, GW_ANY_TAG, WORLD, &plan);
-        outcomes[status == GW_OK]++;
-        if (status != GW_OK) {
-            CHECK_FAILS(status, GW_ERR_OVERLAP, "would overwrite");
-            continue;
-        }
-        for (int64_t i = 0; i < SIDE; i++)
-            for (int64_t j = 0; j < SIDE; j++) {
-                int64_t column = (first + shift + j) % period[1];
-                write_numbers(&cells, cell_of(&wanted, i, j), 1,
-                              from_rank((int32_t)(column / SIDE)) +
-                                  (int32_t)cell_of(&had, i, column % SIDE));
-            }
-        run_in_turn(plan, (int)seed / 3, gpu_count > 0 ? NULL : READY);
-        CHECK_ARRAY(&cells);
-        MUST(gw_release(plan));
-    }
-    CHECK(outcomes[0] >= 10 && outcomes[1] >= 10);
-    array_free(&cells);
 }
