@@ -53,6 +53,7 @@ def jobs():
     yield python("calls/mpich", "test/calls", mpi="mpich", ranks=2)
     yield python("boxes/openmpi", "test/boxes", mpi="openmpi", ranks=2)
     yield python("halos/openmpi", "test/halos", mpi="openmpi", ranks=2)
+    yield python("lists/mpich", "test/lists", mpi="mpich", ranks=2)
     yield python("refusals/mpich", "test/refusals", mpi="mpich", ranks=2)
     yield python("device/rocm", "test/device", mpi="rocm", ranks=2, device="sim")
     yield python("heap/openmpi", "test/heap", mpi="openmpi", ranks=2, device="sim")

@@ -38,11 +38,12 @@ def test_boxes_transpose_and_gather_in_one_plan():
 
 
 def test_either_order_in_memory_travels_without_packing():
+    whole = np.arange(7000.0).reshape(70, 100)  # less would be copied through shared memory
     for order in "CF":
-        a = np.array(WHOLE * (rank == 0), order=order)
+        a = np.array(whole * (rank == 0), order=order)
         box = MPI.Box(a, (0, 0))
         comm.Redistribute_init(*((box, None) if rank == 0 else (None, box))).Run()
-        assert np.array_equal(a, WHOLE) and "packed" not in gangway.last_routes()
+        assert np.array_equal(a, whole) and "packed" not in gangway.last_routes()
 
 
 def test_a_hole_is_an_error_unless_it_is_allowed():

@@ -237,10 +237,11 @@ def test_halos_hold_their_global_indices():
 
 
 def test_a_halo_travels_in_numpys_order():
-    a = np.arange(24.0).reshape(4, 2, 3) + 100 * rank
+    face = 6000  # less would be copied through shared memory
+    a = np.arange(4.0 * face).reshape(4, 2, -1) + 100 * rank
     edge, halo = (2, 3) if rank == 0 else (1, 0)
     comm.Create_cart([2]).Halo_init(a).Run()
-    assert np.array_equal(a[halo], a[edge] + (100 - 6 if rank == 0 else 6 - 100))
+    assert np.array_equal(a[halo], a[edge] + (100 - face if rank == 0 else face - 100))
     assert gangway.last_routes() == ("direct", "direct")  # in any other order it would be packed
 
 

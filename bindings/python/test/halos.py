@@ -3,9 +3,9 @@
 import weakref
 
 import numpy as np
-from support import raises, run
 
 from gangway import MPI
+from support import raises, run
 
 comm = MPI.COMM_WORLD
 rank = comm.rank

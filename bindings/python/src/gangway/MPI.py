@@ -95,6 +95,7 @@ from ._heap_array import HeapArray
 from ._library import Error as _Error
 from ._library import library as _library
 from ._library import output as _output
+from ._lists import Indexed
 from ._ops import BAND, BOR, BXOR, LAND, LOR, LXOR, MAX, MAXLOC, MIN, MINLOC, OP_NULL, PROD, SUM, Op
 from ._plans import HaloField, Link
 from ._probes import MESSAGE_NULL, Message
@@ -123,8 +124,8 @@ __all__ = [  # noqa: RUF022
     "UNSIGNED_CHAR", "UNSIGNED_INT", "UNSIGNED_LONG", "UNSIGNED_LONG_LONG", "UNSIGNED_SHORT",
     "UNWEIGHTED", "WEIGHTS_EMPTY", "COrder", "Cartcomm", "Comm", "Compute_dims", "Datatype",
     "Distgraphcomm", "Exception", "Finalize", "Get_library_version", "Get_processor_name",
-    "HaloField", "Heap", "HeapArray", "HeapContext", "Init", "Init_thread", "Intracomm",
-    "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread",
+    "HaloField", "Heap", "HeapArray", "HeapContext", "Indexed", "Init", "Init_thread",
+    "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread",
     "Request", "Status", "Topocomm", "Wtick", "Wtime",
 ]
 # fmt: on

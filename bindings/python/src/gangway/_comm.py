@@ -15,6 +15,7 @@ from ._library import check, library, new_handle, output, with_room
 from ._modes import blocking, persistent
 from ._mpi4py import is_mpi4py
 from ._objects import ObjectCalls
+from ._ops import Op
 from ._plans import HaloField, PerAxis
 from ._requests import Prequest
 from ._specs import BufSpec
@@ -173,9 +174,15 @@ class Comm(ObjectCalls):
             raise ValueError(f"protocol is {protocol!r}; it must be one of {', '.join(_PROTOCOLS)}")
         check(lib.gw_comm_set_protocol(self._argument, _PROTOCOLS[protocol]))
 
-    def Exchange_init(self, links: Iterable[Sequence[Any]], tag: int = ANY_TAG) -> Prequest:
-        """A plan that moves a list of `(peer, sendbuf, recvbuf)`, in one message for each peer."""
-        return persistent(lib.gw_exchange_init, _plans.exchange, self, links, tag)
+    def Exchange_init(
+        self, links: Iterable[Sequence[Any]], tag: int = ANY_TAG, *, op: Op | None = None
+    ) -> Prequest:
+        """A plan that moves a list of `(peer, sendbuf, recvbuf)`, in one message for each peer.
+
+        A buffer may be `Indexed`. With a built-in `op`, what arrives is combined into the receiver
+        in a fixed order, and an index may repeat. What is sent is the value before the run.
+        """
+        return _plans.exchange_init(self, links, op, tag)
 
     def Redistribute_init(
         self,

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from ctypes import c_void_p, cast, sizeof
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Iterable, NamedTuple, Sequence, Union
 
 from . import _abi
-from ._arguments import int32, int64, integer
+from ._arguments import int32, int64, integer, word
 from ._communicator import Communicator
 from ._constants import peer, wanted_tag
-from ._modes import Pass
+from ._library import library
+from ._lists import Side, builtin_handle
+from ._modes import Pass, persistent
+from ._ops import Op
+from ._requests import Prequest
 from ._rules import rule, unchecked
 from ._signatures import READS, WRITES, Arguments
 from ._specs import BufSpec, simple
+
+lib = library()
 
 # One number for all axes of the grid, or one for each.
 PerAxis = Union[int, Sequence[int]]
@@ -62,15 +69,38 @@ class Pointers:
 
 
 @rule(unchecked, is_collective=False)
-def exchange(comm: Communicator, use: Pass, links: Iterable[Sequence[Any]], tag: int) -> Arguments:
-    given = [Link(*link) for link in links]
-    table, size = Pointers(_abi.Link, len(given)), sizeof(_abi.Link)
-    for i, link in enumerate(given):
-        send = None if link.sendbuf is None else table.to(use(simple(link.sendbuf, READS)))
-        recv = None if link.recvbuf is None else table.to(use(simple(link.recvbuf, WRITES)))
+def _exchange(
+    comm: Communicator,
+    use: Pass,
+    links: Sequence[Link],
+    sides: Sequence[tuple[Side, Side]],
+    op: Arguments,
+    tag: int,
+) -> Arguments:
+    table, size = Pointers(_abi.Link, len(links)), sizeof(_abi.Link)
+    for i, (link, both) in enumerate(zip(links, sides)):
+        views = [None if side.view is None else table.to(use(side.view)) for side in both]
         tags = int32(link.sendtag, "sendtag"), wanted_tag(link.recvtag, "recvtag")
-        table.structs[i] = _abi.Link(size, peer(link.peer, "peer"), send, recv, *tags)
-    return int64(len(given)), table, int64(size), wanted_tag(tag, "tag"), comm._argument
+        indices = [side.indices for side in both]
+        table.structs[i] = _abi.Link(size, peer(link.peer, "peer"), *views, *tags, *indices)
+    return int64(len(links)), table, int64(size), *op, wanted_tag(tag, "tag"), comm._argument
+
+
+def exchange_init(
+    comm: Communicator, given: Iterable[Sequence[Any]], op: Op | None, tag: int
+) -> Prequest:
+    links = [Link(*link) for link in given]
+    try:
+        sides = [(Side(link.sendbuf, READS), Side(link.recvbuf, WRITES)) for link in links]
+        operator = () if op is None else (builtin_handle(op),)
+    except Exception:
+        # The library refuses a plan without an operator, and tells the peers.
+        empty = [(Side(None, READS), Side(None, WRITES))] * len(links)
+        with suppress(Exception):
+            persistent(lib.gw_combine_init, _exchange, comm, links, empty, (word(_abi.NULL),), tag)
+        raise
+    function = lib.gw_combine_init if operator else lib.gw_exchange_init
+    return persistent(function, _exchange, comm, links, sides, operator, tag)
 
 
 class _Settings(NamedTuple):
