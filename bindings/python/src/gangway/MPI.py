@@ -125,8 +125,8 @@ __all__ = [  # noqa: RUF022
     "UNWEIGHTED", "WEIGHTS_EMPTY", "COrder", "Cartcomm", "Comm", "Compute_dims", "Datatype",
     "Distgraphcomm", "Exception", "Finalize", "Get_library_version", "Get_processor_name",
     "HaloField", "Heap", "HeapArray", "HeapContext", "Indexed", "Init", "Init_thread",
-    "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest", "Query_thread",
-    "Request", "Status", "Topocomm", "Wtick", "Wtime",
+    "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest",
+    "Query_thread", "Request", "Status", "Topocomm", "Wtick", "Wtime",
 ]
 # fmt: on
 
