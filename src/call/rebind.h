@@ -24,9 +24,10 @@ static inline bool rebind_keeps_memory(const struct layout *from, const struct l
 /* Move a layout within an array that starts at `from` to the same place in `to`. */
 static inline void rebind_layout(struct layout *layout, const char *from, const struct layout *to)
 {
-    layout->origin = to->origin + (layout->origin - from);
-    layout->low = to->origin + (layout->low - from);
-    layout->high = to->origin + (layout->high - from);
+    ptrdiff_t distance = (ptrdiff_t)((uintptr_t)to->origin - (uintptr_t)from);
+    layout->origin += distance;
+    layout->low += distance;
+    layout->high += distance;
     layout->base = to->base;
     layout->memory = to->memory;
 }

@@ -186,6 +186,17 @@ uint64_t halo_cache_add(struct communicator *cart, struct cached_halo *entry, gw
     return UINT64_C(1) << place;
 }
 
+/* Move the operands [first, end), which are cut from `whole` and end with it, to `to`. */
+static void move_field(struct call *plan, int32_t first, int32_t end, const struct layout *whole,
+                       struct layout to)
+{
+    const char *from = whole->origin;
+    for (struct call_side *side = plan->sides; side < plan->sides + SIDES; side++)
+        for (struct operand *o = side->operands + first, *last = side->operands + end; o < last; o++)
+            if (o->layout.bytes > 0)
+                rebind_layout(&o->layout, from, &to);
+}
+
 struct request *halo_cache_use(struct communicator *cart, uint64_t fits, const struct call *arrays)
 {
     struct cache *cache = cache_of(cart);
@@ -195,15 +206,10 @@ struct request *halo_cache_use(struct communicator *cart, uint64_t fits, const s
     cache->used_at[place] = ++cache->clock;
     for (int32_t f = 0, first = 0; f < entry->count; f++) {
         const struct layout *whole = entry->fields[f].whole;
-        const struct layout to = arrays->sides[RECV].operands[f].layout;
-        const char *from = whole->origin;
+        const struct layout *to = &arrays->sides[RECV].operands[f].layout;
         int32_t end = call->givens->items[f].operand + 1;
-        bool stays = from == to.origin && whole->base == to.base && whole->memory == to.memory;
-        for (enum side side = SEND; side < SIDES && !stays; side++)
-            for (struct operand *o = call->sides[side].operands + first;
-                 o < call->sides[side].operands + end; o++)
-                if (o->layout.bytes > 0)
-                    rebind_layout(&o->layout, from, &to);
+        if (whole->origin != to->origin || whole->base != to->base || whole->memory != to->memory)
+            move_field(call, first, end, whole, *to);
         first = end;
     }
     return entry->plan;

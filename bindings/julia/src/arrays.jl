@@ -157,14 +157,22 @@ end
     return sizeof(T) == sizeof(S) ? inner : recut(inner, sizeof(S), sizeof(T))
 end
 
-"`A`, in a form that is described with one axis for each of its own. A dense array has just one."
-@inline function with_axes(A::AbstractArray{T,N}) where {T,N}
-    order = ntuple(identity, Val(N))
-    return PermutedDimsArray{T,N,order,order,typeof(A)}(A)
+"An array, to be described with one axis for each of its own. A dense one otherwise has just one."
+struct WithAxes{T,N,A<:AbstractArray{T,N}} <: AbstractArray{T,N}
+    parent::A
 end
+
+@inline with_axes(A::AbstractArray) = WithAxes(A)
+
+Base.parent(A::WithAxes) = A.parent
+Base.size(A::WithAxes) = size(parent(A))
+Base.axes(A::WithAxes) = axes(parent(A))
+Base.getindex(A::WithAxes{T,N}, index::Vararg{Int,N}) where {T,N} = parent(A)[index...]
+@inline layout(A::WithAxes) = shaped_layout(parent(A))
 
 "An array like `A` of numbers that are equal where `A` names one element more than once."
 places(A::AbstractArray) = LinearIndices(A)
+places(A::WithAxes) = places(parent(A))
 places(A::SubArray) = view(places(parent(A)), parentindices(A)...)
 places(A::Base.ReshapedArray) = reshape(places(parent(A)), size(A))
 places(A::Union{Transpose,Adjoint}) = transpose(places(parent(A)))

@@ -42,7 +42,7 @@ end
 "Several lists, or Cartesian indices, as the numbers of the elements that they select."
 function linear_list(@nospecialize(outer), @nospecialize(indices))
     on_host = map(index -> is_list(index) && ondevice(root(index)) ? Array(index) : index, indices)
-    numbers = LinearIndices(outer)
+    numbers = LinearIndices(axes(outer))
     return Int[number - first(numbers) + 1 for number in view(numbers, on_host...)]
 end
 
