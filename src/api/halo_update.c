@@ -37,7 +37,7 @@ static gw_status update(gw_comm handle, struct communicator *cart, const struct 
     gw_status status = halo_cache_search(cart, fields, &arrays->call, &fits);
     if (status == GW_OK) /* a run that fails on one rank alone would leave its neighbours waiting */
         status = transfer_resolve_stream(arrays, &stream);
-    TRY(blocking_combine(cart, MEETING_PLAN, status, OP_BAND, &fits));
+    TRY(blocking_combine(cart, MEETING_HALOS, status, OP_BAND, &fits));
     if (UNLIKELY(fits == 0))
         TRY(add_plan(handle, cart, fields, &fits));
     return persistent_run(NAME, halo_cache_use(cart, fits, &arrays->call), stream, NULL);

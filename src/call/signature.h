@@ -13,7 +13,12 @@
 enum field { OPERATION, MODE, ROOT, TYPE, OPERATOR, COUNT, BALLOT, FIELDS };
 
 /* Calls that are collective, but not operations. They count as kinds after MPI's. */
-enum meeting { MEETING_COMMUNICATOR = COLLECTIVE_KINDS, MEETING_PLAN, MEETING_SETTING };
+enum meeting {
+    MEETING_COMMUNICATOR = COLLECTIVE_KINDS,
+    MEETING_PLAN,
+    MEETING_HALOS,
+    MEETING_SETTING
+};
 
 struct signature {
     uint32_t unused; /* shared memory has the number of the round here */

@@ -169,6 +169,7 @@ uint64_t halo_cache_add(struct communicator *cart, struct cached_halo *entry, gw
     entry->plan = handle_peek(&request_table, plan);
     struct call *call = &entry->plan->transfer.call;
     let_go(call, cart);
+    transfer_close(&entry->plan->transfer); /* blocking runs take their scratch from the pool */
     for (int64_t f = 0; f < entry->count; f++)
         entry->fields[f].whole = &call->sides[SEND].operands[call->givens->items[f].operand].layout;
 
@@ -192,7 +193,8 @@ static void move_field(struct call *plan, int32_t first, int32_t end, const stru
 {
     const char *from = whole->origin;
     for (struct call_side *side = plan->sides; side < plan->sides + SIDES; side++)
-        for (struct operand *o = side->operands + first, *last = side->operands + end; o < last; o++)
+        for (struct operand *o = side->operands + first, *last = side->operands + end; o < last;
+             o++)
             if (o->layout.bytes > 0)
                 rebind_layout(&o->layout, from, &to);
 }

@@ -28,6 +28,7 @@ static const char *value_name(enum field field, int64_t value, char text[VALUE_T
     case OPERATION:
         return value == MEETING_COMMUNICATOR ? "making a communicator"
                : value == MEETING_PLAN       ? "making a plan"
+               : value == MEETING_HALOS      ? "a halo update"
                : value == MEETING_SETTING    ? "setting up the communicator"
                                              : operation_name((enum collective)value);
     case TYPE:

@@ -81,6 +81,11 @@ for (name, wrap, dims) in WRAPPERS
         got = ArrayType{T}(undef, DIMS)
         MPI.Run(MPI.Redistribute_init(MPI.Box(wrap(third), (4rank, 0, 0)), MPI.Box(got, (4peer, 0, 0)), world))
         @check Array(got) == theirs
+
+        A = wrap(third)
+        picked = ArrayType{T}(undef, 4, 2, 6)
+        MPI.Run(MPI.Exchange_init([(peer, view(A, :, axes(A, 2)[[4, 1]], :), picked)], world))
+        @check Array(picked) == theirs[:, [4, 1], :]
     end
 end
 
