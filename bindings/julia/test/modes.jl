@@ -13,6 +13,7 @@ include("modes/streams.jl")
 include("modes/plans.jl")
 include("modes/halos.jl")
 include("modes/boxes.jl")
+include("modes/lists.jl")
 include("modes/bad_input.jl")
 
 finish()

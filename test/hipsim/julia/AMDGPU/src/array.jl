@@ -66,6 +66,10 @@ function Base.reinterpret(::typeof(reshape), ::Type{T}, A::ROCArray{S}) where {T
     return derive(T, A, size(lazy))
 end
 
+# GPUArrays checks a list of indices with a kernel.
+Base.checkindex(::Type{Bool}, axis::AbstractUnitRange, list::ROCArray{<:Integer}) =
+    checkindex(Bool, axis, Array(list))
+
 function Base.view(A::ROCArray{T}, indices::Vararg{Any,N}) where {T,N}
     lazy = invoke(view, Tuple{AbstractArray,Vararg{Any,N}}, A, indices...)
     lazy isa Base.FastContiguousSubArray || return lazy
