@@ -120,6 +120,13 @@ def halo_steps() -> Iterator[Row]:
             yield in_step(f"julia/halo-step/{n}/{baseline}", f"{work}, Julia", baseline, 0.7)
 
 
+def gather_scatters() -> Iterator[Row]:
+    by_hand = "loops and 2 messages, or a datatype"
+    for side, components in ((16, 1), (64, 1), (64, 3), (128, 1)):
+        work = f"Gather-scatter on a mesh of {side}³ vertices, {components} f64 at each"
+        yield in_step(f"c/gather-scatter/{side}/{components}", work, by_hand, 0.8)
+
+
 def halo_updates() -> Iterator[Row]:
     for edge in (8, 32):
         work, plan = f"Halos of 3 fields of {edge}³ in one call", "a plan's run"
@@ -227,6 +234,7 @@ ROWS = (
     *reductions(),
     *halo_steps(),
     *transposes(),
+    *gather_scatters(),
     *halo_updates(),
     *small_calls(),
     *large_calls(),

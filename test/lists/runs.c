@@ -4,7 +4,10 @@
 #include "lists.h"
 #include "mpispy.h"
 
-enum { COUNT = 600, STEPS = 4 };
+enum { COUNT = 600, STEPS = 5 };
+
+/* A mailbox has two slots, each with its own tables, and the third run takes spares for them. */
+enum { FIRST_STEADY_STEP = 3 };
 
 /* A list for each of the first `lists` elements, and a strided view for the last two. */
 static gw_request swap_everything(const array *a, int lists, gw_op op)
@@ -38,7 +41,7 @@ static void expect_swap(array *a, int lists, gw_op op)
 }
 
 /* With 200 links, neither kernel's table fits in its arguments. */
-UNIT(a_step_has_two_launches_one_message_and_no_allocation)
+UNIT(a_step_has_two_launches_and_no_message_copy_or_allocation)
 {
     NEED_SIM();
     gw_stream stream = new_stream();
@@ -55,8 +58,9 @@ UNIT(a_step_has_two_launches_one_message_and_no_allocation)
                 run_in_mode(plan, mode, stream);
                 CHECK_EQ(sim.counter("launches"), 2);
                 CHECK_EQ(sim.counter("device_syncs"), 0);
-                CHECK(step < 2 || sim.counter("allocations") == 0);
-                CHECK(mpi_spy.sends <= 1);
+                CHECK(step < FIRST_STEADY_STEP ||
+                      sim.counter("allocations") + sim.counter("copies") == 0);
+                CHECK_EQ(mpi_spy.sends, 0);
                 expect_swap(&a, lists, op);
                 CHECK_ARRAY(&a);
             }

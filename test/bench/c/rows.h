@@ -24,6 +24,7 @@
     X("buffers", buffers)                                                                          \
     X("requests", requests)                                                                        \
     X("transpose", transpose)                                                                      \
+    X("gather-scatter", gather_scatter)                                                            \
     X("pencils", pencils)                                                                          \
     X("protocol", protocol)
 
