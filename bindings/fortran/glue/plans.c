@@ -1,13 +1,19 @@
 /* Exchange plans and halos. Links and fields are values that Fortran keeps until a plan is made. */
 #include <inttypes.h>
 
-#include "array.h"
+#include "lists.h"
 
-/* The module's type(gw_link). A view that is absent has the size 0. */
+typedef struct LinkSide {
+    gw_view view; /* of size 0 if it is absent */
+    Selection selection;
+    bool logical;
+} LinkSide;
+
+/* The module's type(gw_link). */
 typedef struct Link {
     int64_t made; /* 0 in one that was never given a value */
     int32_t peer, send_tag, recv_tag;
-    gw_view send, recv;
+    LinkSide send, recv;
 } Link;
 
 /* A field's arguments that have a value for each axis of the grid. */
@@ -59,26 +65,77 @@ static Record *read_records(Call *call, const char *name, const Descriptor *list
     return records;
 }
 
+static void read_link_side(Call *call, const char *name, const Descriptor *buffer,
+                           const Descriptor *dim, LinkSide *side)
+{
+    Array array = {0};
+    if (!buffer)
+        return;
+    side->view = *(dim ? array_shaped(call, name, buffer, &array)
+                       : array_counted(call, name, buffer, NULL, &array));
+    side->logical = array.logical;
+    if (!dim)
+        return;
+    const int32_t chosen = call_int(call, "dim", dim);
+    if (chosen >= 1 && chosen <= buffer->rank)
+        side->selection = (Selection){.first_axis = chosen - 1, .axes = 1};
+    else
+        call_fail(call, GW_ERR_ARGUMENT, "dim is %d, but %s has %d dimensions", chosen, name,
+                  buffer->rank);
+}
+
 Record gwf2_link(const Descriptor *peer, const Descriptor *send, const Descriptor *recv, STAT,
-                 const Descriptor *send_tag, const Descriptor *recv_tag)
+                 const Descriptor *send_tag, const Descriptor *recv_tag,
+                 const Descriptor *send_indices, const Descriptor *recv_indices,
+                 const Descriptor *dim, const Descriptor *lower)
 {
     Call call;
-    Array array = {0};
     Record record = {.words = {0}};
     Link *link = &record.link;
     call_begin(&call, "gw_link", NULL, NULL);
     link->peer = call_int(&call, "peer", peer); /* translated later: MPI may not be running yet */
     link->send_tag = call_optional_int(&call, "send_tag", send_tag, 0);
     link->recv_tag = call_optional_int(&call, "recv_tag", recv_tag, 0);
-    if (send)
-        link->send = *array_counted(&call, "send", send, NULL, &array);
-    if (recv)
-        link->recv = *array_counted(&call, "recv", recv, NULL, &array);
+    read_link_side(&call, "send", send, send_indices ? dim : NULL, &link->send);
+    read_link_side(&call, "recv", recv, recv_indices ? dim : NULL, &link->recv);
+    link->send.selection.origin = link->recv.selection.origin =
+        lower ? call_integer(&call, "lower", lower) : 1;
+    if (send_indices)
+        link->send.selection.copy = list_copy(&call, "send_indices", send_indices);
+    if (recv_indices)
+        link->recv.selection.copy = list_copy(&call, "recv_indices", recv_indices);
     return end_record(&call, &record, stat, errmsg);
 }
 
+/* The view as `op` takes it, or null if the side has none. */
+static const gw_view *view_for(Call *call, LinkSide *side, gw_op op)
+{
+    if (side->view.size == 0)
+        return NULL;
+    if (side->logical && op != GW_NULL && op != GW_LAND && op != GW_LOR && op != GW_LXOR)
+        call_fail(call, GW_ERR_MISMATCH, "op must be GW_LAND, GW_LOR or GW_LXOR for logicals");
+    if (op == GW_MINLOC || op == GW_MAXLOC) {
+        const bool narrow = side->view.type == GW_I32 || side->view.type == GW_F32;
+        Array array = {side->view, narrow ? 4 : 8, .form = FORM_ARRAY};
+        array_pair(&array, false);
+        if (array.form == FORM_UNPAIRED)
+            array_bound(call, "each array", &array, WHOLE); /* which says what is wrong */
+        side->view = array.view;
+    }
+    return call_keep(call, &side->view);
+}
+
+/* Fail the peers' plans, by one that the library refuses for its lack of an operator. */
+static gw_status refuse_links(const Call *call, gw_link *list, int64_t count, int32_t tag,
+                              gw_request *plan)
+{
+    for (int64_t i = 0; list && i < count; i++)
+        list[i].send = list[i].recv = NULL;
+    return gw_combine_init(list ? count : -1, list, sizeof *list, GW_NULL, tag, call->comm, plan);
+}
+
 void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const Descriptor *comm,
-                        gw_request *plan, STAT)
+                        gw_request *plan, STAT, const Descriptor *op)
 {
     Call call;
     call_begin(&call, "gw_exchange_init", comm, NULL);
@@ -86,19 +143,28 @@ void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const De
     const int64_t count = descriptor_length(links);
     Record *records = read_records(&call, "links", links);
     gw_link *list = call_scratch(&call, (size_t)count * sizeof *list);
+    const gw_op combiner = op ? call_op(&call, op) : GW_NULL;
     for (int64_t i = 0; list && i < count; i++) {
         Link *link = &records[i].link;
         list[i] = (gw_link){
             .peer = peer_to_c(&call, "a link's peer", link->peer),
-            .send = link->send.size ? call_keep(&call, &link->send) : NULL,
-            .recv = link->recv.size ? call_keep(&call, &link->recv) : NULL,
+            .send = view_for(&call, &link->send, combiner),
+            .recv = view_for(&call, &link->recv, combiner),
             .send_tag = link->send_tag,
             .recv_tag = link->recv_tag,
+            .send_indices = list_borrow(&call, &link->send.selection),
+            .recv_indices = list_borrow(&call, &link->recv.selection),
         };
     }
     const int32_t label = call_tag(&call, "tag", tag);
-    RUN_TOGETHER(&call, gw_exchange_init(count, list, sizeof *list, label, call.comm, plan),
-                 gw_exchange_init(-1, NULL, sizeof *list, label, call.comm, plan));
+    RUN_TOGETHER(&call,
+                 op ? gw_combine_init(count, list, sizeof *list, combiner, label, call.comm, plan)
+                    : gw_exchange_init(count, list, sizeof *list, label, call.comm, plan),
+                 refuse_links(&call, list, count, label, plan));
+    for (int64_t i = 0; list && i < count; i++) {
+        list_give_back(list[i].send_indices);
+        list_give_back(list[i].recv_indices);
+    }
     call_end(&call, stat, errmsg);
 }
 

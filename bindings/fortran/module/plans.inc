@@ -36,14 +36,15 @@ interface
         BUFFER :: to
     end subroutine
 
-    !> `links` is one link or a vector of them.
-    subroutine gw_exchange_init(links, tag, comm, plan, stat, errmsg) &
+    !> `links` is one link or a vector of them. With `op`, what arrives is combined into the receiver.
+    subroutine gw_exchange_init(links, tag, comm, plan, stat, errmsg, op) &
         bind(c, name="gwf2_exchange_init")
         include "stat.inc"
         type(gw_link), intent(in) :: links(..)
         ANY_FORM, intent(in) :: tag
         ANY_FORM, intent(in) :: comm
         type(gw_request), intent(out) :: plan
+        ANY_FORM, intent(in), optional :: op
     end subroutine
 
     !> `fields` is one field or a vector of them. `axes` has a flag for each axis of the grid.
@@ -69,12 +70,14 @@ interface
 end interface
 
 interface gw_link
-    type(gw_link) function gwf2_link(peer, send, recv, stat, errmsg, send_tag, recv_tag) bind(c)
+    !> Indices count from `lower`, or 1, along dimension `dim`, or through all elements in order.
+    type(gw_link) function gwf2_link(peer, send, recv, stat, errmsg, send_tag, recv_tag, &
+                                     send_indices, recv_indices, dim, lower) bind(c)
         include "stat.inc"
         ANY_FORM, intent(in) :: peer
         BUFFER, intent(in), optional :: send
         BUFFER, optional :: recv
-        ANY_FORM, intent(in), optional :: send_tag, recv_tag
+        ANY_FORM, intent(in), optional :: send_tag, recv_tag, send_indices, recv_indices, dim, lower
     end function
 end interface
 

@@ -9,6 +9,7 @@ program all_tests
     use test_devices, only: device_tests
     use test_errors, only: error_tests
     use test_heap, only: heap_tests
+    use test_lists, only: list_tests
     use test_modes, only: mode_tests
     use test_neighbours, only: neighbour_tests
     use test_operators, only: operator_tests
@@ -34,6 +35,7 @@ program all_tests
         call mode_tests()
         call plan_tests()
         call box_tests()
+        call list_tests()
         call overlap_tests(exclusive=threads == "exclusive")
         call heap_tests()
         call error_tests()

@@ -1,0 +1,29 @@
+/*
+ * The lists of indices that gw_link has been given. Its argument may be a temporary, or a work
+ * array that is filled again for the next link, so it is copied at once. Fortran never says when a
+ * link has gone; so a copy lasts until a plan has been made from it and another list is copied.
+ */
+#ifndef GWF_LISTS_H
+#define GWF_LISTS_H
+
+#include "array.h"
+
+#pragma GCC visibility push(hidden)
+
+/** What a link keeps for one side. */
+typedef struct Selection {
+    uint64_t copy; /* its number; 0 if the side has no list */
+    int64_t origin;
+    int32_t first_axis, axes;
+} Selection;
+
+/** Copy `indices`, and return the copy's number; 0 after a failure. */
+uint64_t list_copy(Call *call, const char *name, const Descriptor *indices);
+
+/** The gw_indices of a side, or null if it has none or the call fails. Give it back afterwards. */
+const gw_indices *list_borrow(Call *call, const Selection *selection);
+void list_give_back(const gw_indices *indices);
+
+#pragma GCC visibility pop
+
+#endif
