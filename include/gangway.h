@@ -1181,6 +1181,147 @@ const char *gw_route_name(gw_route route);
  */
 gw_status gw_scratch_trim(void);
 
+/* ---- The plain protocol --------------------------------------------------------------------- */
+
+/*
+ * For layers under programs that call MPI themselves. The layer makes the one MPI call that the
+ * program asked for, so a peer need not use Gangway, and requests, statuses, operators and error
+ * handlers stay MPI's own. Gangway only brings each side to its wire, which is memory that this MPI
+ * can take in that call, and back:
+ *
+ *     gw_plain_begin -> MPI's call on the wires, until it is complete -> gw_plain_end
+ *
+ * All of it is local. Several threads may each use a handle at once, if MPI allows them to call it.
+ */
+
+typedef gw_handle gw_plain;
+
+/* The next two structs come in long arrays. They have no size, and will never grow. */
+
+/** A stretch of view number `view`, in bytes of the order in which its elements travel. */
+typedef struct gw_block {
+    int64_t view; /* or -1 for room on the wire that MPI leaves alone, as for MPI_PROC_NULL */
+    int64_t first;
+    int64_t bytes;
+} gw_block;
+
+/** One of MPI's buffer arguments, or one peer's share of it. */
+typedef struct gw_items {
+    int64_t offset; /* in bytes from the buffer's address */
+    int64_t count;
+    uint64_t datatype; /* the C handle, converted to an integer; it may be freed after the call */
+    int64_t idle;      /* not 0 if they have room on the wire, but MPI leaves it alone */
+} gw_items;
+
+/**
+ * What a call reads, or what it writes: the `items` in turn, else the `blocks`, else the whole
+ * views. They lie on the wire in that order, without gaps, and all that are on a GPU are packed by
+ * one launch. Gangway doesn't look for overlaps among them.
+ *
+ * With `items` there is one view, which only names the memory: the buffer's address is `offset`
+ * bytes into it. If it borrows 0 `bytes`, its bounds are unknown, and `base` may be MPI_BOTTOM.
+ */
+typedef struct gw_side {
+    uint32_t size;
+    int32_t displaced; /* not 0 if MPI could take the blocks of its one view where they are */
+    const gw_view *views;
+    int64_t view_count;
+    int64_t view_size;
+    const gw_block *blocks;
+    int64_t block_count;
+    const gw_items *items;
+    int64_t item_count;
+} gw_side;
+
+enum { GW_SEND_AS_GIVEN = 1, GW_RECV_AS_GIVEN = 2 };
+
+/**
+ * What to hand MPI. A side that is `as_given` keeps all the program's arguments. Any other gets its
+ * wire, which is never null, with the same counts, the datatypes of gw_wire_datatype, and
+ * displacements that leave no gaps. Only a reduction's `items` keep their gaps and their datatype.
+ */
+typedef struct gw_wires {
+    uint32_t size;
+    int32_t as_given; /* made of GW_SEND_AS_GIVEN and GW_RECV_AS_GIVEN */
+    gw_route send_route;
+    gw_route recv_route;
+    void *send;
+    void *recv;
+    int64_t send_bytes;
+    int64_t recv_bytes;
+} gw_wires;
+
+/**
+ * A committed datatype with the type signature of `datatype` and no gaps, which may be `datatype`
+ * itself, and their size. It lasts as long as `datatype` does; don't free it. Since 1.1.
+ */
+gw_status gw_wire_datatype(uint64_t datatype, uint64_t *dense, int64_t *bytes);
+
+/* The kinds of call that MPIs treat differently. */
+enum {
+    GW_PLAIN_MESSAGE = 0,        /* point to point */
+    GW_PLAIN_MOVE = 1,           /* a collective without an operator, or a buffered send */
+    GW_PLAIN_REDUCE = 2,         /* a blocking reduce, allreduce or scan */
+    GW_PLAIN_REDUCE_SCATTER = 3, /* blocking */
+    GW_PLAIN_IREDUCE = 4         /* the nonblocking and persistent forms of the last two */
+};
+
+enum {
+    /*
+     * MPI reads and writes `recv`, as with MPI_IN_PLACE or in MPI_Sendrecv_replace. `send` must be
+     * null, and both wires are the same.
+     */
+    GW_PLAIN_IN_PLACE = 1,
+    GW_PLAIN_ON_HOST = 2, /* the CPU will touch the wires, as a user's operator does */
+    /*
+     * `recv` may get a message from this very rank: its source is this rank or any, or the call is
+     * an all-to-all or a neighbourhood collective. Describe `send` then even if it is on the host.
+     */
+    GW_PLAIN_FROM_SELF = 4,
+    GW_PLAIN_NO_RESULT = 8 /* `recv` must stay as it is, as on rank 0 of an exclusive scan */
+};
+
+/**
+ * Choose the routes of a call of that `kind`, pack and stage `send` after the work on `stream`, and
+ * return once MPI may be given `wires`. A side may be null. `name` is for messages and the log.
+ *
+ * Views may borrow their memory, which must then last until the call has ended. Since 1.1.
+ */
+gw_status gw_plain_begin(const char *name, int32_t kind, int32_t flags, const gw_side *send,
+                         const gw_side *recv, gw_stream stream, gw_wires *wires, gw_plain *plain);
+
+/**
+ * The same in two steps, for a persistent request. The wires are the same at every start, and
+ * gw_plain_end leaves the handle open. While they are on a GPU, enqueued calls block. Since 1.1.
+ */
+gw_status gw_plain_init(const char *name, int32_t kind, int32_t flags, const gw_side *send,
+                        const gw_side *recv, gw_wires *wires, gw_plain *plain);
+gw_status gw_plain_start(gw_plain plain, gw_stream stream);
+
+/**
+ * Once MPI has finished with the wires: unpack the first `bytes` of the receive wire, or all of it
+ * if it is shorter, and return when `recv` is complete. Pass 0 if MPI failed or cancelled the call.
+ * A handle from gw_plain_begin is released, also after a failure.
+ *
+ * gw_release ends a call without unpacking; MPI must have finished then too. Since 1.1.
+ */
+gw_status gw_plain_end(gw_plain plain, int64_t bytes);
+
+/**
+ * How many sides of this process's plain calls, and how many bytes, have taken a route for one
+ * reason. `index` counts from 0; past the last, `route` is GW_ROUTE_NONE. Any thread. Since 1.1.
+ */
+gw_status gw_plain_usage(int32_t index, gw_route *route, const char **reason, int64_t *sides,
+                         int64_t *bytes);
+
+/**
+ * Copy the bytes of `side` to the start of `packed`, or back, after the work on `stream`, and
+ * return when that is done. Either may be on a GPU, but all of the side must be, or none of it. It
+ * must not overlap `packed`. Since 1.1.
+ */
+gw_status gw_pack(const gw_side *side, const gw_view *packed, gw_stream stream);
+gw_status gw_unpack(const gw_view *packed, const gw_side *side, gw_stream stream);
+
 #ifdef __cplusplus
 }
 #endif

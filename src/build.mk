@@ -67,7 +67,7 @@ ALL += $(GANGWAY_LIB) $(HEADERS)
 # see src/mpi/module/link.c.
 define mpi_module
 $(BUILD)/obj/$1/%.o: src/mpi/module/%.c src/mpi/module/native.h src/mpi/module.h \
-                     src/mpi/collective.h include/gangway.h
+                     src/mpi/collective.h src/mpi/typemap.h include/gangway.h
 	@mkdir -p $$(@D)
 	$2 $$(CORE_FLAGS) -fvisibility=hidden -c $$< -o $$@
 

@@ -23,6 +23,8 @@ TYPES = {
     "gw_field": "RawField",
     "gw_box": "RawBox",
     "gw_heap_context": "HeapContext",
+    "gw_side": "Cvoid",
+    "gw_wires": "Cvoid",
 }
 # Where the whole type decides. `Comm` and `Heap` are objects that are passed as their handles.
 EXACT_TYPES = {"const char *": "Cstring", "gw_comm": "Comm", "gw_heap": "Heap"}

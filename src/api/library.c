@@ -3,6 +3,7 @@
 #include "api/life.h"
 #include "base/log.h"
 #include "device/table.h"
+#include "driver/plain.h"
 #include "driver/request.h"
 #include "mpi/ucx.h"
 #include "object/mailbox.h"
@@ -31,6 +32,7 @@ gw_status gw_release(gw_handle handle)
         [HANDLE_COMM] = &communicator_table, [HANDLE_BUFFER] = &buffer_table,
         [HANDLE_REQUEST] = &request_table,   [HANDLE_OP] = &user_operator_table,
         [HANDLE_MESSAGE] = &matched_table,   [HANDLE_HEAP] = &symmetric_table,
+        [HANDLE_PLAIN] = &plain_table,
     };
     enum handle_kind kind = handle_kind(handle);
     if (handle == GW_NULL || handle == GW_COMM_WORLD || handle == GW_COMM_SELF ||
@@ -114,6 +116,7 @@ gw_status gw_scratch_trim(void)
 {
     WATCH(__func__);
     watch_step("waiting for the device");
+    plains_sweep();
     symmetric_sweep();
     tables_sweep();
     mailboxes_trim();

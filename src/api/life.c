@@ -5,6 +5,7 @@
 #include "device/table.h"
 #include "driver/deferred.h"
 #include "driver/drain.h"
+#include "driver/plain.h"
 #include "driver/progress_thread.h"
 #include "driver/waiting.h"
 #include "driver/watchdog.h"
@@ -34,6 +35,7 @@ static void stop(void)
     progress_thread_stop();
     drain(owns_mpi);
     matched_sweep();
+    plains_sweep();
     life_state = GW_STATE_FINALIZED;
     symmetric_sweep();
     communicators_sweep();
@@ -41,6 +43,7 @@ static void stop(void)
     user_operators_sweep();
     reductions_stop();
     mpi->shapes_free();
+    mpi->typemaps_free();
     tables_sweep();
     mailboxes_trim();
     scratch_trim();

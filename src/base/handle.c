@@ -9,6 +9,7 @@ static const char *const nouns[HANDLE_KINDS] = {
     [HANDLE_COMM] = "a communicator", [HANDLE_BUFFER] = "a buffer",
     [HANDLE_REQUEST] = "a request",   [HANDLE_OP] = "an operator",
     [HANDLE_MESSAGE] = "a message",   [HANDLE_HEAP] = "a heap",
+    [HANDLE_PLAIN] = "a plain call",
 };
 
 NEVER_INLINE void prefetch(struct handle_table *table, uint32_t index)

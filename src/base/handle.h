@@ -18,6 +18,7 @@ enum handle_kind {
     HANDLE_OP,
     HANDLE_MESSAGE,
     HANDLE_HEAP,
+    HANDLE_PLAIN,
     HANDLE_KINDS
 };
 

@@ -26,6 +26,8 @@ struct operation {
     } sides[SIDES];
     bool synchronous; /* a send that completes only once it has been matched */
     bool neighbours;  /* its blocks are for the topology's dests and sources, not for all ranks */
+    bool plain;       /* the caller calls MPI, and has made this row for that one call */
+    bool from_self;   /* a plain call that may receive a message from its own rank */
 };
 
 extern const struct operation operation_exchange; /* a plan: messages of known lengths */

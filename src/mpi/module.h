@@ -14,6 +14,7 @@
 #include <stddef.h>
 
 #include "mpi/collective.h"
+#include "mpi/typemap.h"
 
 #define MPI_MODULE_SYMBOL "gw_mpi_module"
 #define MPI_TEXT          512
@@ -145,6 +146,10 @@ struct mpi_module {
     int (*bytes_type)(int64_t bytes, mpi_handle *datatype);
     int (*type_free)(mpi_handle datatype);
     void (*shapes_free)(void); /* the datatypes that are kept for messages */
+
+    /* The map lives as long as the datatype, or as `room` does if that is where it is. */
+    int (*typemap)(mpi_handle datatype, struct typemap_room *room, const struct typemap **map);
+    void (*typemaps_free)(void); /* those of the predefined datatypes */
 };
 
 #define MPI_MODULE_VERSION (GW_VERSION_MAJOR * 10000 + GW_VERSION_MINOR * 100 + GW_VERSION_PATCH)

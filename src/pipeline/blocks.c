@@ -8,7 +8,7 @@
 static bool counts_in_ints(const struct call *call)
 {
     return !mpi_library.facts.large_counts && call->operation->class == CLASS_MOVE &&
-           operation_shape(call->operation) >= SHAPE_VARIED;
+           !call->operation->plain && operation_shape(call->operation) >= SHAPE_VARIED;
 }
 
 /* The bytes up to the end of a side's last block, whether it is packed or not. */

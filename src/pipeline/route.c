@@ -64,11 +64,12 @@ static const char *obstacle(const struct call *call, enum side side, const char 
         return "it is not contiguous";
     if (misaligned(call, address))
         return "MPI can't reduce misaligned elements";
+    bool may_copy = call->in_place && side == SEND && !operation->plain;
     /* MPI would make this copy too, in memory that may be of the wrong kind. */
-    if (call->in_place && side == SEND && !operation_reduces(operation) &&
+    if (may_copy && !operation_reduces(operation) &&
         operation->sides[SEND].shape == operation->sides[RECV].shape)
         return "the receive overwrites it";
-    if (call->in_place && side == SEND && route_needs_two_wires(call))
+    if (may_copy && route_needs_two_wires(call))
         return "this reduction can't be done in place";
     if (side == RECV && operation == &operation_exscan && call->keeps_recv && !call->in_place &&
         mpi_faults.exscan_writes && memory_on_gpu(call->sides[RECV].operands->layout.memory))
@@ -97,8 +98,8 @@ static bool may_receive_own_host_data(const struct call *call)
     const struct call_side *recv = &call->sides[RECV];
     enum collective kind = call->operation->kind;
     /* Of the collectives, only these send a rank's own block as a message. */
-    bool to_self =
-        kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV || call->operation->neighbours;
+    bool to_self = kind == COLLECTIVE_ALLTOALL || kind == COLLECTIVE_ALLTOALLV ||
+                   call->operation->neighbours || call->operation->from_self;
     for (int32_t i = 0; i < recv->message_count; i++)
         to_self |=
             recv->messages[i].peer == call->comm->rank || recv->messages[i].peer == GW_ANY_SOURCE;

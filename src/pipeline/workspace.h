@@ -23,12 +23,13 @@ void workspace_give_back(struct transfer *transfer);
 gw_status workspace_reroute(struct transfer *transfer);
 
 /*
- * A reduction in place has one wire. It must reach MPI as MPI_IN_PLACE whatever this rank's route,
- * because Open MPI chooses its algorithm by that.
+ * A reduction or a plain call in place has one wire. It must reach MPI as MPI_IN_PLACE whatever
+ * this rank's route, because Open MPI chooses its algorithm by that.
  */
 static inline bool workspace_shares_wire(const struct call *call)
 {
-    return call->in_place && call->op != OP_NONE && !route_needs_two_wires(call);
+    return call->in_place &&
+           (call->operation->plain || (call->op != OP_NONE && !route_needs_two_wires(call)));
 }
 
 /*

@@ -107,6 +107,39 @@ static void box_keeps_its_layout(void)
     CHECK_FIELD(gw_box, first, 16, 64);
 }
 
+static void plain_structs_keep_their_layouts(void)
+{
+    CHECK_EQ(sizeof(gw_plain), 8);
+    CHECK_EQ(sizeof(gw_block), 24);
+    CHECK_FIELD(gw_block, view, 0, 8);
+    CHECK_FIELD(gw_block, first, 8, 8);
+    CHECK_FIELD(gw_block, bytes, 16, 8);
+    CHECK_EQ(sizeof(gw_items), 32);
+    CHECK_FIELD(gw_items, offset, 0, 8);
+    CHECK_FIELD(gw_items, count, 8, 8);
+    CHECK_FIELD(gw_items, datatype, 16, 8);
+    CHECK_FIELD(gw_items, idle, 24, 8);
+    CHECK_EQ(sizeof(gw_side), 64);
+    CHECK_FIELD(gw_side, size, 0, 4);
+    CHECK_FIELD(gw_side, displaced, 4, 4);
+    CHECK_FIELD(gw_side, views, 8, 8);
+    CHECK_FIELD(gw_side, view_count, 16, 8);
+    CHECK_FIELD(gw_side, view_size, 24, 8);
+    CHECK_FIELD(gw_side, blocks, 32, 8);
+    CHECK_FIELD(gw_side, block_count, 40, 8);
+    CHECK_FIELD(gw_side, items, 48, 8);
+    CHECK_FIELD(gw_side, item_count, 56, 8);
+    CHECK_EQ(sizeof(gw_wires), 48);
+    CHECK_FIELD(gw_wires, size, 0, 4);
+    CHECK_FIELD(gw_wires, as_given, 4, 4);
+    CHECK_FIELD(gw_wires, send_route, 8, 4);
+    CHECK_FIELD(gw_wires, recv_route, 12, 4);
+    CHECK_FIELD(gw_wires, send, 16, 8);
+    CHECK_FIELD(gw_wires, recv, 24, 8);
+    CHECK_FIELD(gw_wires, send_bytes, 32, 8);
+    CHECK_FIELD(gw_wires, recv_bytes, 40, 8);
+}
+
 static void heap_context_keeps_its_layout(void)
 {
     CHECK_EQ(sizeof(gw_heap_context), 64);
@@ -178,6 +211,11 @@ static const constant others[] = {
     IS(GW_PROTOCOL_EXCHANGE, 3), IS(GW_PROTOCOL_MPI, 4),
 
     IS(GW_ROUTE_NONE, 0), IS(GW_ROUTE_DIRECT, 1), IS(GW_ROUTE_PACKED, 2), IS(GW_ROUTE_STAGED, 3),
+
+    IS(GW_PLAIN_MESSAGE, 0), IS(GW_PLAIN_MOVE, 1), IS(GW_PLAIN_REDUCE, 2),
+    IS(GW_PLAIN_REDUCE_SCATTER, 3), IS(GW_PLAIN_IREDUCE, 4), IS(GW_PLAIN_IN_PLACE, 1),
+    IS(GW_PLAIN_ON_HOST, 2), IS(GW_PLAIN_FROM_SELF, 4), IS(GW_PLAIN_NO_RESULT, 8),
+    IS(GW_SEND_AS_GIVEN, 1), IS(GW_RECV_AS_GIVEN, 2),
 };
 // clang-format on
 
@@ -226,6 +264,7 @@ int main(int argc, char **argv)
         TEST(link_keeps_its_layout),
         TEST(field_keeps_its_layout),
         TEST(box_keeps_its_layout),
+        TEST(plain_structs_keep_their_layouts),
         TEST(heap_context_keeps_its_layout),
         TEST(constants_keep_their_values),
         TEST(statuses_are_named_as_in_the_header),

@@ -31,8 +31,9 @@ def test_the_kernel_header_has_the_same_context(_):
 
 def test_every_struct_starts_with_its_size(_):
     assert len(header.STRUCTS) == header.CODE.count("typedef struct")
+    never_grow = ("gw_block", "gw_items")
     for struct, fields in header.STRUCTS.items():
-        assert fields[0] == ("size", "uint32_t"), struct
+        assert struct in never_grow or fields[0] == ("size", "uint32_t"), struct
 
 
 def test_every_field_and_typedef_is_pinned(_):

@@ -117,6 +117,17 @@ const GW_ROUTE_NONE = Int32(0)
 const GW_ROUTE_DIRECT = Int32(1)
 const GW_ROUTE_PACKED = Int32(2)
 const GW_ROUTE_STAGED = Int32(3)
+const GW_SEND_AS_GIVEN = Int32(1)
+const GW_RECV_AS_GIVEN = Int32(2)
+const GW_PLAIN_MESSAGE = Int32(0)
+const GW_PLAIN_MOVE = Int32(1)
+const GW_PLAIN_REDUCE = Int32(2)
+const GW_PLAIN_REDUCE_SCATTER = Int32(3)
+const GW_PLAIN_IREDUCE = Int32(4)
+const GW_PLAIN_IN_PLACE = Int32(1)
+const GW_PLAIN_ON_HOST = Int32(2)
+const GW_PLAIN_FROM_SELF = Int32(4)
+const GW_PLAIN_NO_RESULT = Int32(8)
 
 const PROTOTYPES = quote
     gw_version()::Int32
@@ -418,4 +429,15 @@ const PROTOTYPES = quote
     gw_route_last(send::Ptr{Int32}, recv::Ptr{Int32})::Int32
     gw_route_name(route::Int32)::Cstring
     gw_scratch_trim()::Int32
+    gw_wire_datatype(datatype::UInt64, dense::Ptr{UInt64}, bytes::Ptr{Int64})::Int32
+    gw_plain_begin(name::Cstring, kind::Int32, flags::Int32, send::Ptr{Cvoid}, recv::Ptr{Cvoid},
+        stream::Stream, wires::Ptr{Cvoid}, plain::Ptr{Handle})::Int32
+    gw_plain_init(name::Cstring, kind::Int32, flags::Int32, send::Ptr{Cvoid}, recv::Ptr{Cvoid},
+        wires::Ptr{Cvoid}, plain::Ptr{Handle})::Int32
+    gw_plain_start(plain::Handle, stream::Stream)::Int32
+    gw_plain_end(plain::Handle, bytes::Int64)::Int32
+    gw_plain_usage(index::Int32, route::Ptr{Int32}, reason::Ptr{Ptr{UInt8}}, sides::Ptr{Int64},
+        bytes::Ptr{Int64})::Int32
+    gw_pack(side::Ptr{Cvoid}, packed::Ptr{View}, stream::Stream)::Int32
+    gw_unpack(packed::Ptr{View}, side::Ptr{Cvoid}, stream::Stream)::Int32
 end

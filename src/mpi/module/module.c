@@ -149,5 +149,6 @@ const struct mpi_module *gw_mpi_module(void)
     export_messages(&module);
     export_collectives(&module);
     export_typed(&module);
+    export_typemap(&module);
     return &module;
 }

@@ -99,5 +99,6 @@ void export_errors(struct mpi_module *module);
 void export_messages(struct mpi_module *module);
 void export_collectives(struct mpi_module *module);
 void export_typed(struct mpi_module *module);
+void export_typemap(struct mpi_module *module);
 
 #endif

@@ -116,6 +116,17 @@ ROUTE_NONE = 0
 ROUTE_DIRECT = 1
 ROUTE_PACKED = 2
 ROUTE_STAGED = 3
+SEND_AS_GIVEN = 1
+RECV_AS_GIVEN = 2
+PLAIN_MESSAGE = 0
+PLAIN_MOVE = 1
+PLAIN_REDUCE = 2
+PLAIN_REDUCE_SCATTER = 3
+PLAIN_IREDUCE = 4
+PLAIN_IN_PLACE = 1
+PLAIN_ON_HOST = 2
+PLAIN_FROM_SELF = 4
+PLAIN_NO_RESULT = 8
 
 # These return a string. The other functions return an int32_t.
 RETURN_TEXT = ["gw_error_message", "gw_status_name", "gw_route_name"]
@@ -221,4 +232,48 @@ class HeapContext(Structure):
         ("barriers", c_void_p),
         ("scratch", c_void_p),
         ("scratch_bytes", c_int64),
+    )
+
+
+class Block(Structure):
+    _fields_ = (
+        ("view", c_int64),
+        ("first", c_int64),
+        ("bytes", c_int64),
+    )
+
+
+class Items(Structure):
+    _fields_ = (
+        ("offset", c_int64),
+        ("count", c_int64),
+        ("datatype", c_uint64),
+        ("idle", c_int64),
+    )
+
+
+class Side(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("displaced", c_int32),
+        ("views", c_void_p),
+        ("view_count", c_int64),
+        ("view_size", c_int64),
+        ("blocks", c_void_p),
+        ("block_count", c_int64),
+        ("items", c_void_p),
+        ("item_count", c_int64),
+    )
+
+
+class Wires(Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("as_given", c_int32),
+        ("send_route", c_int32),
+        ("recv_route", c_int32),
+        ("send", c_void_p),
+        ("recv", c_void_p),
+        ("send_bytes", c_int64),
+        ("recv_bytes", c_int64),
     )
