@@ -37,8 +37,8 @@ static inline int64_t round_up(int64_t value, int64_t unit)
 
 __attribute__((cold)) PRINTF_LIKE(1, 2) void status_set_message(const char *format, ...);
 
-/* Put "context: " before this thread's message. */
-__attribute__((cold)) PRINTF_LIKE(1, 2) void status_add_context(const char *format, ...);
+/* Put "context: " before this thread's message. If it were cold, GCC would take callers for so. */
+PRINTF_LIKE(1, 2) void status_add_context(const char *format, ...);
 
 /* The same, if `status` is a failure. Returns that. */
 static inline gw_status status_within(const char *context, gw_status status)

@@ -30,7 +30,7 @@ static inline void unlist(struct request *request)
     }
     *(request->previous ? &request->previous->next : &lists[list].first) = request->next;
     *(request->next ? &request->next->previous : &lists[list].last) = request->previous;
-    atomic_store_explicit(&progress_lengths[list], progress_length(list) - 1, memory_order_relaxed);
+    atomic_store_explicit(&progress_lengths[list], progress_length(list) - 1, memory_order_release);
 }
 
 /* Put a request at the end of the list where it belongs. */
@@ -44,7 +44,7 @@ static inline void enlist(struct request *request)
     request->next = NULL;
     *(lists[list].last ? &lists[list].last->next : &lists[list].first) = request;
     lists[list].last = request;
-    atomic_store_explicit(&progress_lengths[list], progress_length(list) + 1, memory_order_relaxed);
+    atomic_store_explicit(&progress_lengths[list], progress_length(list) + 1, memory_order_release);
 }
 
 static void relist(struct request *request)

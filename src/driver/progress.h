@@ -17,9 +17,10 @@ enum request_list {
 
 extern _Atomic int64_t progress_lengths[REQUEST_LISTS];
 
+/* Whoever finds a list empty without the lock also sees what was done with its requests. */
 static inline int64_t progress_length(enum request_list list)
 {
-    return atomic_load_explicit(&progress_lengths[list], memory_order_relaxed);
+    return atomic_load_explicit(&progress_lengths[list], memory_order_acquire);
 }
 
 static inline int64_t progress_in_flight(void)

@@ -8,6 +8,9 @@
 
 #define NEVER INT64_MAX
 
+/* Every rank deals with every other. */
+#define AUTOMATIC_UP_TO_RANKS 256
+
 /*
  * The calls that it serves, and the bytes of a block for which it is automatic. One that only moves
  * data is copied twice through scratch, where an MPI copies a large one once.

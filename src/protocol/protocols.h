@@ -7,11 +7,7 @@
 extern const struct protocol protocol_messages, protocol_copy, protocol_mpi, protocol_mpi_converted,
     protocol_exchange, protocol_heap, protocol_rccl, protocol_agreement;
 
-/*
- * In the exchange and the heap protocol every rank deals with every other. So they are automatic
- * only for calls that are large, on communicators that are not.
- */
-#define AUTOMATIC_UP_TO_RANKS 256
+/* No shorter block takes either unasked. */
 #define EXCHANGE_FROM_BYTES   (INT64_C(256) << 10)
 #define HEAP_FROM_BYTES       (INT64_C(4) << 10)
 
