@@ -26,9 +26,12 @@ static gw_status prepare(struct transfer *transfer)
     if (workspace->work)
         return GW_OK;
     struct exchange x = plan(transfer);
-    if (exchange_needs_pieces(&x) && !workspace->sides[SEND].blocks)
-        TRY(call_array(&transfer->call, x.call->comm->size, sizeof *x.pieces,
-                       &workspace->sides[SEND].blocks));
+    if (exchange_needs_pieces(&x)) {
+        void **pieces = &workspace->sides[SEND].blocks;
+        if (!*pieces)
+            TRY(call_array(&transfer->call, x.call->comm->size, sizeof *x.pieces, pieces));
+        TRY(local_prepare_pieces(&x.local, (struct pieces){*pieces, .count = x.call->comm->size}));
+    }
     return scratch_take(x.local.on_gpu ? GW_MEMORY_DEVICE : GW_MEMORY_HOST, transfer->device,
                         exchange_work_bytes(&x), &workspace->work);
 }

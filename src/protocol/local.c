@@ -71,6 +71,16 @@ void local_pack_pieces(struct local *local, char *memory, int64_t bytes, struct 
         move(local, &pieces, wire, PACK);
 }
 
+gw_status local_prepare_pieces(const struct local *local, struct pieces pieces)
+{
+    struct transfer *transfer = local->transfer;
+    struct layout layout = one_run(local, transfer->routes[SEND].wire, 1);
+    pieces.bytes = pieces.count;
+    for (int32_t i = 0; i < pieces.count; i++) /* none continues another */
+        pieces.items[i] = (struct piece){&layout, 0, 1, i};
+    return local->on_gpu ? pack_prepare(&pieces, &transfer->workspace->sides[SEND].table) : GW_OK;
+}
+
 void local_fold(struct local *local, const struct fold_job *job, gw_type type)
 {
     if (!begins(local, job->count))

@@ -32,6 +32,9 @@ void local_move_runs(struct local *local, struct runs runs, char *together,
 void local_pack_pieces(struct local *local, char *memory, int64_t bytes, struct pieces pieces,
                        char *wire);
 
+/* Take now what that needs for so many pieces, whose `items` it uses as room. */
+gw_status local_prepare_pieces(const struct local *local, struct pieces pieces);
+
 void local_fold(struct local *local, const struct fold_job *job, gw_type type);
 
 /* Wait until all is done, and report. */
