@@ -35,7 +35,8 @@ uint64_t shm_node(void)
     gethostname(name, sizeof name - 1);
     for (const char *letter = name; *letter; letter++)
         hash = hash_pair(hash, (uint64_t)*letter);
-    return known = hash | 1;
+    known = hash | 1;
+    return hash | 1;
 }
 
 gw_status shm_check_spare(int64_t bytes)

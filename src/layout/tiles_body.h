@@ -57,10 +57,11 @@ ALWAYS_INLINE void transpose_block(char *to, int64_t to_pitch, const char *from,
                                    int size, bool streams)
 {
     const int64_t n = LANE / size;
+    const int64_t line = CACHE_LINE / size;
 #pragma GCC unroll 1
     for (int step = 0; step < CACHE_LINE / LANE; step++, to += n * to_pitch, from += LANE)
 #pragma GCC unroll 4
-        for (int64_t k = 0; k < CACHE_LINE / size; k += LANES * n)
+        for (int64_t k = 0; k < line; k += LANES * n)
             transpose_squares(to + k * size, to_pitch, from + k * from_pitch, from_pitch, size,
                               streams);
 }

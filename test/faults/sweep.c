@@ -41,6 +41,14 @@ static bool may_strike(const scenario *s, int function, int victim)
            strncmp(name, "MPI_", 4) != 0 && !is_one_of(function, MEETINGS);
 }
 
+/* MPI's module keeps a datatype for each size of message, first made if a plan falls back on MPI. */
+static bool has_new_datatype(const holdings *before, const holdings *after)
+{
+    int64_t has = after->of[MPI_TYPES] == before->of[MPI_TYPES] + 1;
+    take_largest(&has, 1);
+    return has;
+}
+
 static bool try_fault(trial *t, fault f, int victim, const holdings *growth, holdings *before)
 {
     check_step("call %d of %s fails on %s", f.nth, function_name(f.function),
@@ -48,9 +56,16 @@ static bool try_fault(trial *t, fault f, int victim, const holdings *growth, hol
                : victim == world_rank ? "this rank"
                                       : "another rank");
     bool is_victim = victim == EVERY_RANK || victim == world_rank;
-    bool failed = trial_run(t, is_victim ? f : (fault){f.function, -1}, NULL);
-    trial_run(t, NO_FAULT, NULL);
-    holdings after = holdings_now();
+    bool failed = false;
+    holdings after;
+    for (int run = 0; run < 2; run++) { /* a leak would show in the second run too */
+        failed = trial_run(t, is_victim ? f : (fault){f.function, -1}, NULL);
+        trial_run(t, NO_FAULT, NULL);
+        after = holdings_now();
+        if (run > 0 || !has_new_datatype(before, &after))
+            break;
+        before->of[MPI_TYPES] = after.of[MPI_TYPES];
+    }
     /* A rank that has joined RCCL can't leave alone, if it fails to hear from the others. */
     if (failed && is_one_of(f.function, " MPI_Allreduce ") && growth->of[HOST_BLOCKS] > 0)
         *before = after;

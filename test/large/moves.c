@@ -20,7 +20,7 @@ static gw_status call(mover kind, const gw_view *send, const gw_view *recv, int3
 /* The ranks differ in memory and layout, and so in route, and take turns at each. */
 static array array_for(int turn, int side, int64_t count)
 {
-    uint64_t bits = scramble((uint64_t)((2 * turn + side) * MOST_RANKS + world_rank));
+    uint64_t bits = scramble((2 * (uint64_t)turn + side) * MOST_RANKS + (uint64_t)world_rank);
     return array_new(bits % 3 ? usual_memory : GW_MEMORY_HOST,
                      layout_shape(bits / 3 % 2 ? STEPPED : CONTIGUOUS, GW_I32, count));
 }

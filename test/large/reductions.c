@@ -149,7 +149,7 @@ static double inexact(int32_t rank, int64_t index)
 
 UNIT(reproducible_sums_have_the_bits_of_a_loop_over_the_ranks)
 {
-    team t = team_new(world_size, NULL, "2K");
+    team t = team_new(world_size, "exchange", "2K");
     MUST(gw_comm_set_reproducible(t.comm, 1));
     check_every_kind(&(problem){GW_F64, GW_SUM, inexact, add}, t, "exchange");
     team_free(t);

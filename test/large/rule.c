@@ -16,16 +16,16 @@
 
 static const struct place {
     const char *name;
-    gw_memory memory;
     int64_t aware, route;
+    gw_memory memory;
     enum implementation implementation;
 } places[] = {
-    {"host", GW_MEMORY_HOST, 0, ROUTE_AUTO, MPICH_OR_KIN},
-    {"unaware", GW_MEMORY_DEVICE, 0, ROUTE_AUTO, MPICH_OR_KIN},
-    {"told-to-stage", GW_MEMORY_MANAGED, REDUCES, GW_ROUTE_STAGED, CRAY_MPICH},
-    {"moves", GW_MEMORY_POOL, MOVES, ROUTE_AUTO, MPICH_OR_KIN},
-    {"reduces-on-host", GW_MEMORY_DEVICE, REDUCES, ROUTE_AUTO, MPICH_OR_KIN},
-    {"reduces-on-gpu", GW_MEMORY_DEVICE, REDUCES, ROUTE_AUTO, CRAY_MPICH},
+    {"host", 0, ROUTE_AUTO, GW_MEMORY_HOST, MPICH_OR_KIN},
+    {"unaware", 0, ROUTE_AUTO, GW_MEMORY_DEVICE, MPICH_OR_KIN},
+    {"told-to-stage", REDUCES, GW_ROUTE_STAGED, GW_MEMORY_MANAGED, CRAY_MPICH},
+    {"moves", MOVES, ROUTE_AUTO, GW_MEMORY_POOL, MPICH_OR_KIN},
+    {"reduces-on-host", REDUCES, ROUTE_AUTO, GW_MEMORY_DEVICE, MPICH_OR_KIN},
+    {"reduces-on-gpu", REDUCES, ROUTE_AUTO, GW_MEMORY_DEVICE, CRAY_MPICH},
 };
 
 static const struct {

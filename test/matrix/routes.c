@@ -54,6 +54,12 @@ static bool may_get_own_host_data(const trial *t, int side)
            case_has(t->plan.c, COLLECTS) && (!memory_is_on_gpu(sent) || sent == GW_MEMORY_MANAGED);
 }
 
+static bool may_go_in_groups(const matrix_case *c)
+{
+    return c->on[MODE] == BLOCKING && c->on[CHUNKS] == CHUNKED && !case_has(c, HAS_COUNTS) &&
+           (case_has(c, SPLITS) || case_has(c, COLLECTS));
+}
+
 typedef enum answer { NO, PERHAPS, YES } answer;
 
 static answer mpi_takes(const trial *t, int side)
@@ -62,7 +68,13 @@ static answer mpi_takes(const trial *t, int side)
         return YES;
     if (!aware_classes)
         return PERHAPS;
-    if (!is_known_aware(class_of(t)) || reduces_on_the_cpu(t, side))
+    if (reduces_on_the_cpu(t, side))
+        return NO;
+    /* In groups, a reduce_scatter's chunks are allreduces. */
+    if (may_go_in_groups(t->plan.c) && t->plan.reduction && t->protocol == BY_MPI &&
+        is_known_aware("reduce") != is_known_aware(class_of(t)))
+        return PERHAPS;
+    if (!is_known_aware(class_of(t)))
         return NO;
     return may_get_own_host_data(t, side) ? PERHAPS : YES;
 }
@@ -137,12 +149,6 @@ static bool needs_two_buffers(const trial *t)
 {
     return t->plan.reduction && t->plan.c->operation->flow == TO_ROOT && t->plan.root > 0 &&
            t->protocol == BY_MPI && is_mpich() && !strstr(query("mpi.library"), "MPICH 5");
-}
-
-static bool may_go_in_groups(const matrix_case *c)
-{
-    return c->on[MODE] == BLOCKING && c->on[CHUNKS] == CHUNKED && !case_has(c, HAS_COUNTS) &&
-           (case_has(c, SPLITS) || case_has(c, COLLECTS));
 }
 
 /* The routes for a side whose memory MPI can take. */

@@ -1,6 +1,7 @@
 #include "duel.h"
 
-enum { WARM_UP = 1, STEPS = 2, LATE_MS = 2, BLOCKS = 16, THREADS = 256 };
+/* A plan within a node fills two slots by turns, and uploads a table for each. */
+enum { WARM_UP = 2, STEPS = 2, LATE_MS = 2, BLOCKS = 16, THREADS = 256 };
 
 void launch(void *kernel, gw_stream stream, void **arguments)
 {

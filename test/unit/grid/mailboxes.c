@@ -142,8 +142,8 @@ UNIT(pair_without_ipc_uses_mpi)
 /* Rank 1 has its arrays on the host, so each other rank has one message by MPI, among three not. */
 static void check_both_sorts(gw_memory usual, gw_memory of_rank_1, gw_stream stream)
 {
-    array sends[MAX_RANKS];
-    array recvs[MAX_RANKS];
+    array sends[MAX_RANKS] = {0};
+    array recvs[MAX_RANKS] = {0};
     gw_link links[MAX_RANKS];
     gw_request plan;
     for (int peer = 0; peer < world_size; peer++) {
