@@ -5,6 +5,7 @@
 #include "driver/blocking.h"
 #include "driver/start.h"
 #include "object/channel.h"
+#include "plan/carriers.h"
 
 ALWAYS_INLINE gw_status describe(struct call *call, const struct arguments *arguments)
 {
@@ -123,7 +124,7 @@ gw_status drive_request(const char *name, enum mode mode, const struct arguments
 }
 
 static gw_status make_plan(struct communicator *comm, const struct planner *planner,
-                           const void *given, gw_request *plan)
+                           const void *given, gw_request *plan, int32_t *device)
 {
     struct request *fresh = NULL;
     gw_status status =
@@ -142,6 +143,7 @@ static gw_status make_plan(struct communicator *comm, const struct planner *plan
     fresh->transfer.call.comm = comm;
     if (status == GW_OK)
         status = planner->describe(&fresh->transfer.call, given);
+    *device = fresh->transfer.call.device;
     status = launch(fresh, status, NULL, GW_STREAM_NONE, plan);
     if (all_go_on && (status = blocking_meet(comm, MEETING_PLAN, status)) != GW_OK && *plan) {
         handle_close(&request_table, *plan);
@@ -159,7 +161,12 @@ gw_status drive_plan(gw_comm handle, const struct planner *planner, const void *
         *plan = GW_NULL;
     TRY(life_check());
     TRY(communicator_acquire(handle, &comm));
-    gw_status status = make_plan(comm, planner, given, plan);
+    int32_t device = GW_DEVICE_AUTO;
+    gw_status status = make_plan(comm, planner, given, plan, &device);
+    if (status == GW_OK && planner->is_collective && carrier_set_up(comm, device)) {
+        handle_close(&request_table, *plan);
+        status = make_plan(comm, planner, given, plan, &device);
+    }
     communicator_drop(comm);
     return status;
 }

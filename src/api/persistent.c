@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "api/drive.h"
+#include "call/carrier.h"
 #include "call/rebind.h"
 #include "call/views.h"
 #include "driver/blocking.h"
@@ -89,7 +90,12 @@ gw_status persistent_run(const char *name, struct request *request, gw_stream st
     gw_status status = argument_check_envelope(envelope, 0);
     if (status == GW_OK)
         status = sequence_follow(&request->extras->series.sequence, GW_DEVICE_AUTO, GW_STREAM_NONE);
+    struct carrier *carrier = status == GW_OK ? copy.call.carrier : NULL;
+    if (UNLIKELY(carrier) && (status = carrier->begin(&copy.call, false)) != GW_OK)
+        carrier = NULL;
     status = blocking_run(&copy, status, stream, envelope);
+    if (UNLIKELY(carrier))
+        carrier->end(carrier, status == GW_OK ? NULL : &copy.call);
     call_close(&copy.call);
     return status;
 }

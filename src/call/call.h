@@ -23,8 +23,9 @@ struct message {
     int64_t at, bytes;
     mpi_handle request;
     struct mailbox *mailbox; /* of a plan's, if its peer is on this node */
-    uint64_t number : 63;    /* in that mailbox, for this run; 0 if it goes by MPI */
+    uint64_t number : 62;    /* in that mailbox, for this run; 0 if it goes by MPI */
     uint64_t awaited : 1;    /* it has a number and is posted, but is not complete */
+    uint64_t by_rccl : 1;    /* in this run, and so neither by MPI nor through its mailbox */
 };
 
 /* How many of a side's messages go through mailboxes. */
@@ -77,6 +78,7 @@ struct call {
     struct mailboxes *mailboxes;           /* null in a copy, which its plan outlives */
     const struct combination *combination; /* null unless it is a plan with an operator */
     struct givens *givens;                 /* null unless it is a plan */
+    struct carrier *carrier;               /* of a plan, or null. Its copies borrow that */
 
     /* For a collective. */
     struct user_operator *user; /* if `op` is OP_USER */
@@ -128,6 +130,7 @@ static inline void call_open(struct call *call, const char *name, const struct o
     call->mailed[SEND] = call->mailed[RECV] = MAILED_NONE;
     call->uses_mailboxes = false;
     call->givens = NULL;
+    call->carrier = NULL;
     call->combination = NULL;
     call->user = NULL;
     call->type = GW_U8;

@@ -1,6 +1,7 @@
 #include "driver/request.h"
 
 #include "base/log.h"
+#include "call/carrier.h"
 #include "driver/bell.h"
 #include "pipeline/workspace.h"
 
@@ -64,8 +65,12 @@ void request_finish(struct request *request)
 void request_bury(struct request *request)
 {
     const struct outcome *outcome = &request->transfer.outcome;
-    if (request->mode == MODE_PERSISTENT)
+    struct carrier *carrier = request->transfer.call.carrier;
+    if (request->mode == MODE_PERSISTENT) {
         request_close(request);
+        if (carrier)
+            carrier->close(carrier);
+    }
     if (outcome_failed(outcome) && request->active && request->mode != MODE_ENQUEUED)
         log_line("warning: %s, whose request was released, failed: %s", request->transfer.call.name,
                  outcome->message ? outcome->message : "out of memory");

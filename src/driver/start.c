@@ -1,5 +1,6 @@
 #include "driver/start.h"
 
+#include "call/carrier.h"
 #include "call/summary.h"
 #include "driver/bell.h"
 #include "driver/progress_thread.h"
@@ -108,11 +109,9 @@ static void run_to_end(struct request *request)
         waiting_idle(&polls);
 }
 
-ALWAYS_INLINE gw_status start(struct request *request, gw_stream stream)
+ALWAYS_INLINE gw_status start_resolved(struct request *request, gw_stream stream)
 {
     struct transfer *transfer = &request->transfer;
-    watch_call(&transfer->call, "starting");
-    TRY(transfer_resolve_stream(transfer, &stream));
     if (request->extras || operation_is_collective(transfer->call.operation))
         TRY(arm(request, stream));
     TRY(threads.shared ? begin_among_threads(request, stream) : begin(request, stream));
@@ -121,6 +120,31 @@ ALWAYS_INLINE gw_status start(struct request *request, gw_stream stream)
     if (request->mode == MODE_ENQUEUED && !transfer->in_order)
         run_to_end(request);
     return GW_OK;
+}
+
+NEVER_INLINE gw_status start_carried(struct request *request, gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
+    struct call *call = &transfer->call;
+    struct carrier *carrier = call->carrier;
+    const struct protocol *usual = call->protocol;
+    TRY(carrier->begin(call, request->mode == MODE_ENQUEUED && stream != GW_STREAM_NONE));
+    if (call->on_gpu)
+        transfer->must_stage = NULL;
+    gw_status status = call->protocol == usual ? GW_OK : transfer_route(transfer);
+    if (status == GW_OK)
+        status = start_resolved(request, stream);
+    carrier->end(carrier, status == GW_OK ? NULL : call);
+    return status;
+}
+
+ALWAYS_INLINE gw_status start(struct request *request, gw_stream stream)
+{
+    struct transfer *transfer = &request->transfer;
+    watch_call(&transfer->call, "starting");
+    TRY(transfer_resolve_stream(transfer, &stream));
+    return UNLIKELY(transfer->call.carrier) ? start_carried(request, stream)
+                                            : start_resolved(request, stream);
 }
 
 gw_status start_again(struct request *request, gw_stream stream)

@@ -1,6 +1,7 @@
 #include "heap/exports.h"
 
 #include "device/device.h"
+#include "device/pages.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -44,6 +45,7 @@ static void close_head(const struct export_slab *slab)
 {
     atomic_store_explicit(&slab->head->abandoned, true, memory_order_relaxed);
     shm_withdraw(&slab->address.shm);
+    pages_forget(slab->head, slab->address.shm_bytes);
     shm_unmap(slab->head, slab->address.shm_bytes);
 }
 

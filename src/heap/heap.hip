@@ -65,3 +65,26 @@ extern "C" __global__ void gw_heap_word(gw_heap_context heap, word_job job)
         header->keys_agree = agree;
     }
 }
+
+/* Plain loads and stores, since PCIe need not carry atomics. */
+template <typename T> __device__ __forceinline__ T peek(const T *word)
+{
+    return *(const volatile T *)word;
+}
+
+/* Runs as one workgroup, with a thread for each step. */
+extern "C" __global__ void __launch_bounds__(FLAG_STEPS) gw_heap_flags(flag_job job)
+{
+    const flag_step step = job.steps[threadIdx.x];
+    gw::fence();
+    *(volatile unsigned long *)step.set = step.to;
+    if (threadIdx.x == 0)
+        *job.limit = job.whole;
+    gw::fence();
+    __syncthreads();
+    while (peek(step.await) < step.at_least && !(step.unless && peek(step.unless)))
+        gw::fence();
+    gw::fence();
+    if (step.spoilt && peek(step.spoilt) == step.at_least)
+        *job.limit = 0;
+}

@@ -1,6 +1,7 @@
 #include "heap/imports.h"
 
 #include "device/device.h"
+#include "device/pages.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -47,6 +48,7 @@ static void unmap(struct import_slab *slab)
         gpu->unmap(slab->data);
     device_leave(previous);
     atomic_fetch_sub_explicit(&slab->head->importers, 1, memory_order_release);
+    pages_forget(slab->head, slab->shm_bytes);
     shm_unmap(slab->head, slab->shm_bytes);
     free(slab);
 }

@@ -39,4 +39,22 @@ struct word_job {
     int actions, rank;
 };
 
+/* Set one word in host memory, and wait until another is `at_least` something. */
+struct flag_step {
+    unsigned long *set, to;
+    unsigned long *await, at_least;
+    char *unless;          /* if given, the wait also ends once this is not 0 */
+    unsigned long *spoilt; /* if given, and it is `at_least` after the wait, the step has failed */
+};
+
+/* As many as fit in a kernel's arguments. */
+#define FLAG_STEPS 64
+
+/* All words are set before any is awaited. `*limit` then becomes `whole`, or 0 if a step failed. */
+struct flag_job {
+    long *limit, whole;
+    int count;
+    struct flag_step steps[FLAG_STEPS];
+};
+
 #endif

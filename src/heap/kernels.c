@@ -9,6 +9,7 @@ static const char source[] = {
 
 static struct kernel word_kernel = {.name = "gw_heap_word", .source = source};
 static struct kernel copy_kernel = {.name = "gw_heap_copy", .source = source};
+static struct kernel flags_kernel = {.name = "gw_heap_flags", .source = source};
 
 gw_status heap_kernels_require(int32_t device)
 {
@@ -51,4 +52,16 @@ gw_status heap_launch_copies(const struct heap *heap, const struct copy_jobs *jo
                                  (uint32_t)rows, COPY_THREADS};
     return launch(&copy_kernel, heap->device, shape,
                   (void *[]){(void *)jobs, (void *)others, &use_others}, stream);
+}
+
+gw_status heap_flags_require(int32_t device)
+{
+    return kernel_require(&flags_kernel, device);
+}
+
+gw_status heap_launch_flags(int32_t device, const struct flag_job *job, gw_stream stream)
+{
+    return gpu->launch(kernel_function(&flags_kernel, device),
+                       (struct launch_shape){1, 1, (uint32_t)job->count}, (void *[]){(void *)job},
+                       stream);
 }

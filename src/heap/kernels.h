@@ -15,4 +15,8 @@ gw_status heap_launch_copies(const struct heap *heap, const struct copy_jobs *jo
                              const struct copy_jobs *others, const long *use_others,
                              gw_stream stream);
 
+/* This kernel needs no heap. `device` must be current. */
+gw_status heap_flags_require(int32_t device);
+gw_status heap_launch_flags(int32_t device, const struct flag_job *job, gw_stream stream);
+
 #endif

@@ -104,6 +104,13 @@ char *mail_place(const struct transfer *transfer, enum side side, bool on_gpu, c
     return (char *)base; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+gw_status mail_check(const struct message *message)
+{
+    if (UNLIKELY(mailbox_is_spoilt(message->mailbox, message->number)))
+        return fail(GW_ERR_STATE, "rank %d failed to run its part of the plan", message->peer);
+    return GW_OK;
+}
+
 bool mail_is_caught_up(const struct call *call)
 {
     const struct call_side *own = &call->sides[RECV];

@@ -28,6 +28,9 @@ void mail_withdraw(struct call *call);
 char *mail_place(const struct transfer *transfer, enum side side, bool on_gpu, char *wire,
                  struct pieces *placed);
 
+/* Of a message that has arrived: fail if its sender has. */
+gw_status mail_check(const struct message *message);
+
 /* Whether every earlier run is known to have unpacked what it received. */
 bool mail_is_caught_up(const struct call *call);
 

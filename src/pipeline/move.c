@@ -63,7 +63,9 @@ static gw_status pack(const struct transfer *transfer, enum side side, const str
         packed = mail_place(transfer, side, true, packed, &placed);
         pieces = &placed;
     }
-    const int64_t *limit = side == RECV && workspace->hold ? hold_limit(workspace->hold) : NULL;
+    const int64_t *limit = side == SEND      ? NULL
+                           : workspace->hold ? hold_limit(workspace->hold)
+                                             : workspace->limit;
     if (side == RECV && transfer->call.combination)
         return combine_device(&transfer->call, pieces, packed, limit, stream, table);
     if (limit)

@@ -64,8 +64,12 @@ struct protocol {
     /* Test what was posted, or wait. Notes failures in the outcome, and says if it ended. */
     bool (*complete)(struct transfer *transfer, bool wait);
     gw_status (*cancel)(struct transfer *transfer); /* ask MPI to withdraw the posted receives */
-    /* The step as work on a stream, whose device is current. */
+    /*
+     * The step as work on a stream, whose device is current. If a plan's protocol has `post` too,
+     * this is only a part of it, which is queued behind the pack and which `complete` awaits.
+     */
     gw_status (*enqueue)(struct transfer *transfer, gw_stream stream);
+    gw_status (*conclude)(const struct transfer *transfer); /* how a whole step there has gone */
     bool spins;            /* that work keeps the GPU until all ranks have come */
     bool keeps_rank_order; /* also in a request */
 };

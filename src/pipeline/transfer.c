@@ -131,6 +131,8 @@ static gw_status communicate_on(struct transfer *transfer, gw_stream stream)
     const struct call *call = &transfer->call;
     if (!call->protocol->enqueue)
         return GW_OK;
+    if (call->carrier) /* a plan's runs follow only each other */
+        return call->protocol->enqueue(transfer, stream);
     TRY(sequence_follow(&call->comm->team->sequence, transfer->device, stream));
     TRY(call->protocol->enqueue(transfer, stream));
     return sequence_mark(&call->comm->team->sequence, transfer->device, stream);
@@ -189,7 +191,9 @@ static gw_status start_on_stream(struct transfer *transfer, gw_stream stream, st
         TRY(gpu->stream_wait_event(stream, transfer->event->handle));
     }
     transfer->in_order = given == stream && !transfer->routes[RECV].on_host;
-    TRY(workspace_prepare(transfer));
+    if (call->carrier)
+        TRY(workspace_need(transfer));
+    TRY(call->carrier ? workspace_share(transfer, series) : workspace_prepare(transfer));
     if (transfer->routes[SEND].on_host)
         TRY(pack_host_now(transfer, stream));
     return settle(transfer, stream, queue_whole(transfer, stream, series));
@@ -239,11 +243,24 @@ static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, str
     return settle(transfer, stream, follow(transfer, stream, waits));
 }
 
+/* The event doesn't follow the protocol's part on the stream, so the rest need not wait for that.
+ */
+static gw_status start_in_two_parts(struct transfer *transfer, gw_stream stream)
+{
+    transfer->may_hold = false;
+    TRY(start_with_gpu(transfer, stream, NULL));
+    return settle(transfer, stream, transfer->call.protocol->enqueue(transfer, stream));
+}
+
 NEVER_INLINE gw_status start_on_device(struct transfer *transfer, gw_stream stream,
                                        struct series *series)
 {
     gw_status status = GW_OK;
-    ON_DEVICE(status, transfer->device, start_with_gpu(transfer, stream, series));
+    const struct call *call = &transfer->call;
+    bool has_two_parts = call->carrier && call->protocol->enqueue && call->protocol->post;
+    ON_DEVICE(status, transfer->device,
+              has_two_parts ? start_in_two_parts(transfer, stream)
+                            : start_with_gpu(transfer, stream, series));
     return status;
 }
 
@@ -259,7 +276,7 @@ NEVER_INLINE gw_status start_with_mail(struct transfer *transfer, gw_stream stre
                                        struct series *series)
 {
     struct call *call = &transfer->call;
-    gw_status status = mail_number(call);
+    gw_status status = call->on_gpu ? GW_OK : mail_number(call); /* else its carrier has */
     if (status == GW_OK && (call->mailed[SEND] != transfer->routes[SEND].mailed ||
                             call->mailed[RECV] != transfer->routes[RECV].mailed))
         status = workspace_reroute(transfer);
@@ -353,6 +370,8 @@ static bool store(struct transfer *transfer, enum blocking blocking, gw_stream s
         transfer->busy = false;
     if (!held && !transfer_caught_up(transfer, blocking))
         return false;
+    if (transfer->step == STEP_ON_STREAM && transfer->call.protocol->conclude)
+        outcome_note(&transfer->outcome, transfer->call.protocol->conclude(transfer));
     int64_t bytes = received(transfer);
     move_host_in(transfer, bytes);
     if (held)

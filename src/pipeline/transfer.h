@@ -45,6 +45,7 @@ struct workspace {
     struct comparison *comparison; /* of a request's collective: see protocol/agreement.h */
 
     /* The protocol's. */
+    const int64_t *limit; /* if its work on the stream says how much to unpack, as a hold does */
     struct scratch *work;
     uint64_t failures_before;
     void *typed; /* room for the typed form of a v-collective */

@@ -4,6 +4,7 @@
 #include "call/outcome.h"
 #include "object/channel.h"
 #include "object/tags.h"
+#include "plan/carriers.h"
 #include "plan/mailboxes.h"
 
 #include <string.h>
@@ -22,6 +23,7 @@ struct offers {
     const int32_t *peers; /* in ascending order */
     int32_t *on_channel;  /* their ranks there */
     struct offer *mine, *theirs;
+    int32_t *carrier_tags;
     int32_t count;
     struct correspondence mail;
 };
@@ -114,6 +116,8 @@ static gw_status open_offers(struct call *holder, const struct call *plan, struc
                    (void **)&offers->on_channel));
     TRY(call_array(holder, offers->count, sizeof *offers->mine, (void **)&offers->mine));
     TRY(call_array(holder, offers->count, sizeof *offers->theirs, (void **)&offers->theirs));
+    TRY(call_array(holder, 2 * (int64_t)offers->count, sizeof *offers->carrier_tags,
+                   (void **)&offers->carrier_tags));
     TRY(mailboxes_open(&offers->mail, holder, offers->count));
     return channel_translate(plan->comm, offers->count, offers->peers, offers->on_channel);
 }
@@ -155,6 +159,8 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
     TRY(trade(&traders, offers->mine, offers->theirs, sizeof *offers->mine));
     outcome_note(outcome, judge_all(plan->comm->rank, offers));
     TRY(mailboxes_settle(&offers->mail, plan, traders));
+    TRY(carrier_settle(plan, !outcome_failed(outcome), &traders, offers->peers,
+                       offers->carrier_tags, series, shared != 0));
     if (!outcome_failed(outcome))
         move_to_channel(plan, offers);
     return GW_OK;

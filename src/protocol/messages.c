@@ -36,7 +36,7 @@ ALWAYS_INLINE gw_status post_sends(struct transfer *transfer)
     const struct call *call = &transfer->call;
     struct message *next = call->sides[SEND].messages;
     for (int32_t left = call->sides[SEND].message_count; left > 0; left--, next++) {
-        if (UNLIKELY(next->number))
+        if (UNLIKELY(next->number || next->by_rccl))
             continue;
         struct mpi_message message = native(transfer, SEND, next);
         TRY(mpi_check((call->operation->synchronous ? mpi->issend : mpi->isend)(
@@ -78,7 +78,7 @@ ALWAYS_INLINE gw_status post_receives(struct transfer *transfer)
     const mpi_handle *matched = call->matched ? &call->matched->native : NULL;
     struct message *next = call->sides[RECV].messages;
     for (int32_t left = call->sides[RECV].message_count; left > 0; left--, next++) {
-        if (UNLIKELY(next->number))
+        if (UNLIKELY(next->number || next->by_rccl))
             continue;
         struct mpi_message message = native(transfer, RECV, next);
         mpi_handle comm = call->comm->native;

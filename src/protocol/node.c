@@ -75,7 +75,7 @@ static bool has_arrived(struct transfer *transfer, const struct message *message
         status =
             fail(GW_ERR_STATE, "rank %d has released its plan without running it", message->peer);
     } else if (UNLIKELY(mailbox_is_spoilt(message->mailbox, message->number))) {
-        status = fail(GW_ERR_STATE, "rank %d failed to run its part of the plan", message->peer);
+        status = mail_check(message);
     }
     outcome_note(&transfer->outcome, status);
     return true;

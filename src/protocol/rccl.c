@@ -1,8 +1,10 @@
 /* The rccl protocol: collectives by RCCL or NCCL, which are work on a stream. */
+#include "protocol/rccl.h"
+
 #include "base/log.h"
-#include "device/ccl.h"
-#include "object/team.h"
+#include "object/state.h"
 #include "pipeline/workspace.h"
+#include "protocol/notices.h"
 #include "protocol/protocols.h"
 
 #include <pthread.h>
@@ -22,11 +24,8 @@ static const struct {
     [COLLECTIVE_REDUCE_SCATTER_BLOCK] = {true, CCL_REDUCE_SCATTER},
 };
 
-/* Leaving one waits for the other ranks, so all are kept until shutdown. The newest comes first. */
-static struct membership {
-    struct membership *next;
-    struct ccl_member ccl;
-} * memberships;
+/* The newest comes first. */
+static struct membership *memberships;
 static pthread_mutex_t membership_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static gw_status find_ccl(int32_t *device, int32_t *previous, struct device_description *own)
@@ -77,7 +76,8 @@ static gw_status join(struct team *team, int32_t device, struct membership *memb
 static gw_status join_ccl(struct team *team, int32_t device, int32_t *previous)
 {
     struct device_description own = {0};
-    struct membership *membership = malloc(sizeof *membership);
+    struct membership *membership =
+        calloc(1, sizeof *membership + (size_t)team->node.all.size * sizeof *membership->traffic);
     gw_status status =
         group_share_failure(team->node.all, membership ? find_ccl(&device, previous, &own)
                                                        : fail(GW_ERR_NO_MEMORY, "out of memory"));
@@ -92,6 +92,7 @@ static gw_status join_ccl(struct team *team, int32_t device, int32_t *previous)
 
 void protocol_leave_rccl(void)
 {
+    notices_stop();
     for (struct membership *newest; (newest = memberships);) {
         memberships = newest->next;
         ccl_leave(&newest->ccl);
@@ -180,7 +181,14 @@ static gw_status enqueue(struct transfer *transfer, gw_stream stream)
     } else if (own.bytes == 0) {
         return GW_OK;
     }
-    return ccl_queue(&own, call->comm->team->ccl, stream);
+    /* Another thread's plan may be about to queue its group, and keeps the library only briefly. */
+    struct membership *membership = membership_of(call->comm);
+    for (unsigned polls = 0; atomic_exchange(&membership->taken, true);)
+        waiting.idle(&polls);
+    gw_status status = ccl_queue(&own, &membership->ccl, stream);
+    membership->collectives += status == GW_OK;
+    membership->taken = false;
+    return status;
 }
 
 const struct protocol protocol_rccl = {
