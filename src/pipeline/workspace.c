@@ -90,7 +90,8 @@ static gw_status admit(const struct transfer *transfer, const char **objection)
     if (transfer->call.on_gpu || transfer->device == GW_DEVICE_AUTO)
         return GW_OK;
     for (enum side side = SEND; side < SIDES && !*objection; side++)
-        if (transfer->routes[side].kind == GW_ROUTE_PACKED && workspace->sides[side].device)
+        if (transfer->routes[side].kind == GW_ROUTE_PACKED &&
+            route_wire_on_gpu(&transfer->routes[side]) && workspace->sides[side].device)
             TRY(ipc_admit(transfer->routes[side].wire, objection));
     enum side first = transfer->call.sides[SEND].operand_count > 0 ? SEND : RECV;
     if (workspace->work && route_wire_on_gpu(&transfer->routes[first]) && !*objection)

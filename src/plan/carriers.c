@@ -5,13 +5,12 @@
 #include "driver/waiting.h"
 #include "protocol/choose.h"
 #include "protocol/heap_plans.h"
-#include "protocol/rccl.h"
 #include "protocol/rccl_plans.h"
 
 gw_status carrier_settle(struct call *plan, bool sound, const struct traders *traders,
                          const int32_t *peers, int32_t *tags, uint64_t series, bool shared)
 {
-    if (sound && protocol_asked(plan->comm) == GW_PROTOCOL_HEAP)
+    if (sound && heap_plans_are_asked(plan->comm))
         heap_plan_open(plan);
     if (!rccl_plans_are_asked(plan->comm))
         return GW_OK;
@@ -29,7 +28,7 @@ bool carrier_set_up(struct communicator *comm, int32_t device)
 {
     gw_protocol asked = protocol_asked(comm);
     uint64_t on_gpu = device != GW_DEVICE_AUTO;
-    if (asked != GW_PROTOCOL_RCCL || membership_of(comm) ||
+    if (!rccl_plans_need_set_up(comm) ||
         blocking_combine(comm, MEETING_PLAN, GW_OK, OP_MAX, &on_gpu) != GW_OK || !on_gpu)
         return false;
     waiting_flush(comm);

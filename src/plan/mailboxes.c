@@ -6,7 +6,7 @@
 #include "heap/shm.h"
 #include "pipeline/combine.h"
 #include "pipeline/mail.h"
-#include "protocol/choose.h"
+#include "protocol/heap_plans.h"
 #include "protocol/node.h"
 
 #include <string.h>
@@ -44,8 +44,8 @@ static bool goes_direct(const struct call *plan, enum side side)
     if (!memory_on_gpu(memory))
         return pieces->bytes >= SINGLE_COPY_FROM_BYTES * plan->sides[side].message_count;
     /* An enqueued run could not go direct. */
-    return protocol_asked(plan->comm) != GW_PROTOCOL_HEAP &&
-           route_usual(CLASS_P2P, memory, &route) && route.kind == GW_ROUTE_DIRECT;
+    return !heap_plans_are_asked(plan->comm) && route_usual(CLASS_P2P, memory, &route) &&
+           route.kind == GW_ROUTE_DIRECT;
 }
 
 /* A host that combines for its GPU could not read a slot on the device. */

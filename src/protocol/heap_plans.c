@@ -10,6 +10,7 @@
 #include "heap/kernels.h"
 #include "object/state.h"
 #include "pipeline/mail.h"
+#include "protocol/choose.h"
 
 #include <stdlib.h>
 
@@ -171,6 +172,11 @@ static gw_status open_carrier(struct call *plan, int32_t messages)
     else
         close_plan(&own->carrier);
     return status;
+}
+
+bool heap_plans_are_asked(const struct communicator *comm)
+{
+    return protocol_asked(comm) == GW_PROTOCOL_HEAP;
 }
 
 void heap_plan_open(struct call *plan)

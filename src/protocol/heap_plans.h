@@ -4,6 +4,8 @@
 
 #include "call/call.h"
 
+bool heap_plans_are_asked(const struct communicator *comm);
+
 /* Local. Give a plan that has its mailboxes a carrier, unless kernels can't run it. */
 void heap_plan_open(struct call *plan);
 

@@ -20,6 +20,7 @@
 #include "object/state.h"
 #include "object/watch.h"
 #include "pipeline/transfer.h"
+#include "protocol/choose.h"
 #include "protocol/node.h"
 #include "protocol/notices.h"
 #include "protocol/rccl.h"
@@ -284,6 +285,11 @@ static void close_plan(struct carrier *carrier)
         event_give(plan->event);
     free(plan->group);
     free(plan);
+}
+
+bool rccl_plans_need_set_up(const struct communicator *comm)
+{
+    return protocol_asked(comm) == GW_PROTOCOL_RCCL && !membership_of(comm);
 }
 
 bool rccl_plans_are_asked(const struct communicator *comm)

@@ -4,6 +4,9 @@
 
 #include "call/call.h"
 
+/* Whether GANGWAY_ROUTE has asked for it on `comm`, but no call has set it up. */
+bool rccl_plans_need_set_up(const struct communicator *comm);
+
 /* Whether a plan that is made on `comm` now takes the two steps below. Alike on all ranks. */
 bool rccl_plans_are_asked(const struct communicator *comm);
 

@@ -153,7 +153,7 @@ UNIT(ranks_without_links_take_no_part_and_collectives_may_come_between)
         gw_comm comm = asking();
         gw_request plan;
         array a = numbers_in(GW_MEMORY_DEVICE, STEPPED, 100, from_rank(world_rank));
-        gw_link swap = {sizeof swap, 2 - world_rank, &a.view, &a.view, 0, 0};
+        gw_link swap = {sizeof swap, 2 - world_rank, .send = &a.view, .recv = &a.view};
         bool takes_part = world_rank == 0 || world_rank == 2;
         if (takes_part)
             MUST(gw_exchange_init(1, &swap, sizeof swap, GW_ANY_TAG, comm, &plan));

@@ -40,8 +40,8 @@ ring ring_new(gw_comm comm, enum shape shape, gw_memory memory, int32_t tag)
                              r.peers[n],
                              shape == UPWARDS && n == BELOW ? NULL : &r.send[n].view,
                              shape == UPWARDS && n == ABOVE ? NULL : &r.recv[n].view,
-                             n,
-                             !n};
+                             .send_tag = n,
+                             .recv_tag = !n};
     }
     MUST(gw_exchange_init(NEIGHBOURS, links, sizeof *links, tag, comm, &r.plan));
     return r;
