@@ -25,6 +25,7 @@ struct planner {
     const char *name;
     gw_status (*describe)(struct call *call, const void *given);
     bool is_collective; /* so all ranks fail if one does */
+    bool only_blocks;   /* its plans are never started or enqueued */
 };
 
 gw_status drive_plan(gw_comm comm, const struct planner *planner, const void *given,

@@ -13,6 +13,7 @@
 NEVER_INLINE gw_status add_plan(gw_comm handle, struct communicator *cart,
                                 const struct fields *fields, uint64_t *fits)
 {
+    static const struct planner planner = {NAME, halo_describe, true, .only_blocks = true};
     struct cached_halo *entry = NULL;
     gw_request plan = GW_NULL;
     /* The first operation on a communicator sets up the quick way for its ranks to agree. */
@@ -21,7 +22,7 @@ NEVER_INLINE gw_status add_plan(gw_comm handle, struct communicator *cart,
                            GW_STREAM_NONE, NULL));
     gw_status status = blocking_meet(cart, MEETING_PLAN, halo_cache_reserve(cart, fields, &entry));
     if (status == GW_OK)
-        status = drive_plan(handle, &(struct planner){NAME, halo_describe, true}, fields, &plan);
+        status = drive_plan(handle, &planner, fields, &plan);
     if (status == GW_OK)
         *fits = halo_cache_add(cart, entry, plan);
     else

@@ -243,8 +243,7 @@ static gw_status start_with_gpu(struct transfer *transfer, gw_stream stream, str
     return settle(transfer, stream, follow(transfer, stream, waits));
 }
 
-/* The event doesn't follow the protocol's part on the stream, so the rest need not wait for that.
- */
+/* The event comes before the protocol's part on the stream, so the rest doesn't wait for that. */
 static gw_status start_in_two_parts(struct transfer *transfer, gw_stream stream)
 {
     transfer->may_hold = false;

@@ -7,15 +7,15 @@
 #include "protocol/heap_plans.h"
 #include "protocol/rccl_plans.h"
 
-gw_status carrier_settle(struct call *plan, bool sound, const struct traders *traders,
+gw_status carrier_settle(struct call *plan, bool wants, const struct traders *traders,
                          const int32_t *peers, int32_t *tags, uint64_t series, bool shared)
 {
-    if (sound && heap_plans_are_asked(plan->comm))
+    if (wants && heap_plans_are_asked(plan->comm))
         heap_plan_open(plan);
     if (!rccl_plans_are_asked(plan->comm))
         return GW_OK;
     int32_t *theirs = tags + traders->count;
-    int32_t tag = sound ? rccl_plan_offer(plan, traders->count, series, shared) : 0;
+    int32_t tag = wants ? rccl_plan_offer(plan, traders->count, series, shared) : 0;
     for (int32_t i = 0; i < traders->count; i++)
         tags[i] = tag;
     TRY(trade(traders, tags, theirs, sizeof *tags));

@@ -1,5 +1,4 @@
-/* Giving a plan that is being made its carrier (call/carrier.h), if its communicator asks for one.
- */
+/* Giving a new plan its carrier (call/carrier.h), if its communicator asks for one. */
 #ifndef GW_PLAN_CARRIERS_H
 #define GW_PLAN_CARRIERS_H
 
@@ -7,11 +6,11 @@
 #include "plan/trade.h"
 
 /*
- * The end of the handshake, in which all `traders` take part even if their plan has failed and is
- * not `sound`. `peers` are their ranks in the plan's communicator, and `tags` room for two numbers
- * for each. `series` and `shared` are as for rccl_plan_offer.
+ * The end of the handshake, in which all `traders` take part even if their plan has failed or
+ * will never be enqueued, and so `wants` none. `peers` are their ranks in the plan's communicator,
+ * and `tags` room for two numbers for each. `series` and `shared` are as for rccl_plan_offer.
  */
-gw_status carrier_settle(struct call *plan, bool sound, const struct traders *traders,
+gw_status carrier_settle(struct call *plan, bool wants, const struct traders *traders,
                          const int32_t *peers, int32_t *tags, uint64_t series, bool shared);
 
 /*

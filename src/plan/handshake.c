@@ -139,7 +139,7 @@ static void move_to_channel(struct call *plan, const struct offers *offers)
 }
 
 static gw_status negotiate(struct call *plan, struct outcome *outcome, struct offers *offers,
-                           int32_t tag)
+                           int32_t tag, bool only_blocks)
 {
     uint64_t series = hash_pair(plan->comm->name, (uint64_t)tag);
     /* Plans that were given one tag match each other, as messages with that tag would. */
@@ -159,7 +159,7 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
     TRY(trade(&traders, offers->mine, offers->theirs, sizeof *offers->mine));
     outcome_note(outcome, judge_all(plan->comm->rank, offers));
     TRY(mailboxes_settle(&offers->mail, plan, traders));
-    TRY(carrier_settle(plan, !outcome_failed(outcome), &traders, offers->peers,
+    TRY(carrier_settle(plan, !outcome_failed(outcome) && !only_blocks, &traders, offers->peers,
                        offers->carrier_tags, series, shared != 0));
     if (!outcome_failed(outcome))
         move_to_channel(plan, offers);
@@ -167,7 +167,7 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
 }
 
 gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
-                    int32_t tag)
+                    int32_t tag, bool only_blocks)
 {
     struct offers offers = {peers, .count = count};
     struct outcome outcome;
@@ -181,7 +181,7 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
     gw_status status = open_offers(&holder, plan, &offers);
     if (status == GW_OK) {
         memset(offers.mine, 0, (size_t)count * sizeof *offers.mine);
-        status = negotiate(plan, &outcome, &offers, tag);
+        status = negotiate(plan, &outcome, &offers, tag, only_blocks);
     }
     outcome_note(&outcome, status);
     plan->sizes_agree = tag == GW_ANY_TAG;

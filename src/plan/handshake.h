@@ -6,9 +6,10 @@
 
 /*
  * Trade sizes and tags with `peers`, which ascend, and then move the plan to its communicator's
- * channel. If `described` is a failure, they are told that instead, and it is returned.
+ * channel. If `described` is a failure, they are told that instead, and it is returned. A plan
+ * that `only_blocks` gets no carrier.
  */
 gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
-                    int32_t tag);
+                    int32_t tag, bool only_blocks);
 
 #endif

@@ -41,7 +41,9 @@ struct link {
     int32_t messages[SIDES]; /* their indices in the plan, or NONE */
     int32_t peer;            /* in the notices; NONE for this rank itself */
     uint64_t checksum;       /* of what one run sends over it, and alike at both ends */
-    bool agreed;             /* for the run that is starting */
+    /* For the run that is starting. Other threads may change the past once it has been told. */
+    uint64_t told;
+    bool agreed;
 };
 
 struct rccl_plan {
@@ -89,8 +91,6 @@ static const char *objection(const struct call *run)
     const struct rccl_plan *plan = plan_of(run);
     if (!plan_stays_on_gpu(run) || run->device != plan->membership->ccl.device)
         return "it is not all on the protocol's device";
-    if (plan->has_deaf_peer)
-        return "a peer's plan can't use it";
     if (plan->membership->out_of_step)
         return "an earlier run has failed";
     return waiting.allows_spin() ? NULL : "a request in flight needs this thread or the GPU";
@@ -100,6 +100,9 @@ static const char *objection(const struct call *run)
 static const char *await_peers(struct rccl_plan *plan)
 {
     int64_t since = watch_clock();
+    /* Not an objection, which would cost the other peers all their links too. */
+    if (plan->has_deaf_peer)
+        return "a peer's plan can't use it";
     for (unsigned polls = 0;; waiting.idle(&polls)) {
         bool all_have_come = true;
         for (const struct link *link = plan->links; link < plan->links + plan->count; link++) {
@@ -123,11 +126,12 @@ static const char *await_peers(struct rccl_plan *plan)
 
 static gw_status tell(const struct call *run, enum notice_stage stage, bool is_willing)
 {
-    const struct rccl_plan *plan = plan_of(run);
-    for (const struct link *link = plan->links; link < plan->links + plan->count; link++)
+    struct rccl_plan *plan = plan_of(run);
+    for (struct link *link = plan->links; link < plan->links + plan->count; link++) {
+        link->told = stage == FIRST_NOTICE ? is_willing : second_notice(run, link);
         if (link->peer != NONE)
-            TRY(notices_tell(plan->notices, stage, link->peer,
-                             stage == FIRST_NOTICE ? is_willing : second_notice(run, link)));
+            TRY(notices_tell(plan->notices, stage, link->peer, link->told));
+    }
     return GW_OK;
 }
 
@@ -137,7 +141,7 @@ static bool agrees(const struct call *run, const struct link *link)
     for (unsigned polls = 0;
          !(heard = notices_hear(plan_of(run)->notices, SECOND_NOTICE, link->peer));)
         waiting.idle(&polls);
-    return *heard == second_notice(run, link);
+    return *heard == link->told;
 }
 
 static void take_messages(struct call *run, const struct link *link)
@@ -300,8 +304,7 @@ bool rccl_plans_are_asked(const struct communicator *comm)
 int32_t rccl_plan_offer(struct call *plan, int32_t peers, uint64_t series, bool shared)
 {
     int32_t tag = 0;
-    /* A plan that may meet a peer's other plans must answer for them, wherever its own views are.
-     */
+    /* One that may meet a peer's other plans must answer them, wherever its own views are. */
     if (!shared && !plan_stays_on_gpu(plan)) {
         carrier_decline(plan, "rccl", "it is not all on the GPU");
         return 0;
@@ -327,7 +330,7 @@ int32_t rccl_plan_offer(struct call *plan, int32_t peers, uint64_t series, bool 
 void rccl_plan_add_peer(struct call *plan, int32_t rank, int32_t on_channel, int32_t tag)
 {
     struct rccl_plan *own = plan_of(plan);
-    struct link link = {rank, {NONE, NONE}, NONE, 0, false};
+    struct link link = {rank, {NONE, NONE}, .peer = NONE};
     for (enum side side = SEND; side < SIDES; side++) {
         const struct call_side *all = &plan->sides[side];
         if (own->next[side] == all->message_count || all->messages[own->next[side]].peer != rank)

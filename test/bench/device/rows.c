@@ -6,6 +6,8 @@ const int thread_level = MPI_THREAD_SINGLE;
 const family families[] = {
     {"/transfer/", row_device_transfer},
     {"/staging/", row_device_staging},
+    {"/enqueued/heap/", row_enqueued_by_heap},
+    {"/enqueued/rccl/", row_enqueued_by_rccl},
     {"/8/", row_instructions},
     {"/sendrecv/", row_sendrecv},
     {"/irecv-isend/", row_irecv_isend},

@@ -4,6 +4,8 @@
 
 void row_device_transfer(const char *what);
 void row_device_staging(const char *size);
+void row_enqueued_by_heap(const char *what);
+void row_enqueued_by_rccl(const char *what);
 void row_instructions(const char *which);
 
 void row_sendrecv(const char *what);
