@@ -10,7 +10,7 @@ struct membership {
     struct membership *next;
     struct ccl_member ccl;
     _Atomic bool taken;       /* by the one thread that may call the library */
-    _Atomic bool out_of_step; /* a peer may be in a group that this rank has failed to queue */
+    _Atomic bool out_of_step; /* a run has told its notices, but may not have had its messages */
     uint64_t collectives;     /* that have been queued */
     /* For each rank, a checksum of the plans' messages between it and this one, by any carrier. */
     _Atomic uint64_t traffic[];

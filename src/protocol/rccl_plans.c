@@ -204,7 +204,7 @@ static gw_status begin(struct call *run, bool enqueued)
 static void end(struct carrier *carrier, struct call *failed)
 {
     struct rccl_plan *plan = CONTAINER_OF(carrier, struct rccl_plan, carrier);
-    if (plan->has_library) /* it never came to its group */
+    if (failed)
         plan->membership->out_of_step = true;
     give_library_back(plan);
     for (const struct link *link = plan->links; !failed && link < plan->links + plan->count; link++)

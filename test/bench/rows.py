@@ -201,6 +201,15 @@ def counts() -> Iterator[Row]:
         ("julia/halo-update/allocated", "Halos in one call, Julia: bytes allocated", 0),
     ):
         yield Row(name, work, "", Target(most), "counts")
+    for protocol, launches in (("heap", 3), ("rccl", 2)):
+        for count, words, most in (
+            ("launches", "kernel launches", launches),
+            ("copies", "copies", 0),
+            ("waits", "host waits", 0),
+            ("allocations", "allocations", 0),
+        ):
+            work = f"Enqueued halo step, {protocol} protocol: {words}"
+            yield Row(f"device/enqueued/{protocol}/{count}", work, "", Target(most), "counts")
 
 
 def against_expert() -> Iterator[Row]:

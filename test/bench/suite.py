@@ -44,7 +44,7 @@ def bench(name, mpi, rows, *requires, slow=False):
 
 def jobs():
     yield Job("bench/figures", [sys.executable, HERE / "selftest.py"])
-    yield bench("counts", "openmpi", ["c/small", "c/halo", "device/transfer"])
+    yield bench("counts", "openmpi", ["c/small", "c/halo", "device/transfer", "device/enqueued"])
     yield bench("expert", "rocm-ucx", ["expert/"])
     yield Job(
         "bench/rounds/rocm-ucx",

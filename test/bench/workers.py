@@ -143,6 +143,8 @@ def launch(
         "JULIA_LOAD_PATH": ":".join([*paths, "@stdlib"]),
         "PYTHONPATH": ":".join(filter(None, [*paths, os.environ.get("PYTHONPATH")])),
     }
+    if worker == "device":  # RCCL needs one for each rank.
+        env["HIPSIM_DEVICES"] = "2"
     if worker == "crowd":  # Requests pile up behind a stream only where Gangway is alone.
         env["GANGWAY_PROGRESS"] = "exclusive"
     done = subprocess.run(

@@ -22,3 +22,20 @@ def jobs() -> Iterator[Job]:
             env={"HIPSIM_VERSION": face, "HIPSIM_DEVICES": ranks, **env},
             slow=slow,
         )
+    # Random plans in every mode and memory. Only collective ones set RCCL up for the variable.
+    scenes = ["halos_of", "pencils_along", "gathers", "scatters", "changes_of", "wanted_boxes"]
+    boxes = [f"random/{scene}" for scene in scenes]
+    for program, protocol, tests in [
+        ("lists", "heap", ["random/"]),
+        ("boxes", "heap", boxes),
+        ("boxes", "rccl", boxes),
+    ]:
+        yield Job(
+            f"stream-plans/{program}-{protocol}",
+            [BUILD / "test" / program, *tests],
+            mpi="openmpi",
+            ranks=3,
+            device="sim",
+            env={"GANGWAY_ROUTE": protocol, "HIPSIM_DEVICES": 3, **multiple},
+            slow=True,
+        )

@@ -3,7 +3,8 @@
 #include "rows.h"
 #include "tally.h"
 
-enum { WARM_UP = 2, STEPS = 3 };
+/* A mailbox's two slots each bring their own tables, and a run keeps a spare beside those. */
+enum { WARM_UP = 3, STEPS = 3 };
 
 /* The stream is held during the call, which would hang if it waited for the GPU in any way. */
 static void count_steps(const char *protocol, const char *what)
