@@ -1,5 +1,7 @@
 #include "layout/list.h"
 
+#include "base/fetch.h"
+
 #include <string.h>
 
 void list_measure(struct run_list *list)
@@ -55,24 +57,45 @@ bool batches_next(struct batches *batches, struct batch *batch)
     return true;
 }
 
+ALWAYS_INLINE void move_run(char *memory, char *wire, size_t width, enum direction direction)
+{
+    memcpy(direction == PACK ? wire : memory, direction == PACK ? memory : wire, width);
+}
+
+/* In one store, since a core can load more often than it can store. */
+ALWAYS_INLINE void gather_two_words(const char *origin, const int64_t *places, char *wire)
+{
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    uint64_t words[2];
+    memcpy(&words[0], origin + places[0], sizeof *words);
+    memcpy(&words[1], origin + places[1], sizeof *words);
+    memcpy(wire, &(pair){words[0], words[1]}, sizeof(pair));
+}
+
 /* With a constant width each memcpy is one load and one store, at any alignment. */
 ALWAYS_INLINE void move_runs(struct batch batch, size_t width, char *wire, enum direction direction)
 {
+    enum { GROUP = 8 };
+    const int64_t *place = batch.places;
+    const int64_t *end = place + batch.runs;
     wire += batch.at;
-    if (direction == PACK) {
-#pragma GCC unroll 4
-        for (int64_t i = 0; i < batch.runs; i++)
-            memcpy(wire + i * width, batch.origin + batch.places[i], width);
-    } else {
-#pragma GCC unroll 4
-        for (int64_t i = 0; i < batch.runs; i++)
-            memcpy(batch.origin + batch.places[i], wire + i * width, width);
+    for (; width <= CACHE_LINE && end - place >= GROUP; place += GROUP, wire += GROUP * width) {
+        fetch_ahead(wire, GROUP * width, direction == PACK);
+#pragma GCC unroll 8
+        for (int i = 0; i < GROUP; i++)
+            if (direction == UNPACK || width != sizeof(uint64_t))
+                move_run(batch.origin + place[i], wire + i * width, width, direction);
+            else if (i % 2 == 0)
+                gather_two_words(batch.origin, place + i, wire + i * width);
     }
+    for (; place < end; place++, wire += width)
+        move_run(batch.origin + *place, wire, width, direction);
 }
 
-void list_pack_host(const struct piece *piece, char *wire, enum direction direction)
+ALWAYS_INLINE void move_list(const struct piece *piece, char *wire, enum direction direction)
 {
     struct piece rest = *piece;
+    fetch_first(wire + piece->at, piece->bytes, direction == PACK);
     for (struct batch batch; list_next(&rest, &batch);)
         switch (batch.width) {
 #define WIDTH(bytes)                                                                               \
@@ -94,4 +117,9 @@ void list_pack_host(const struct piece *piece, char *wire, enum direction direct
         default:
             move_runs(batch, (size_t)batch.width, wire, direction);
         }
+}
+
+void list_pack_host(const struct piece *piece, char *wire, enum direction direction)
+{
+    direction == PACK ? move_list(piece, wire, PACK) : move_list(piece, wire, UNPACK);
 }

@@ -1,3 +1,4 @@
+#include "base/fetch.h"
 #include "layout/list.h"
 #include "layout/tiles.h"
 #include "layout/walk.h"
@@ -11,7 +12,6 @@
 #define RELAY_BYTES 16384
 #define SHORT       2048 /* bytes of a piece, up to which it is moved alone and at once */
 #define MOST_SINGLE 16
-#define AHEAD       2048 /* bytes of the wire that are asked for before they are written */
 
 /* One end of a copy. `twin` is how much further a second copy of the same shape starts. */
 struct end {
@@ -40,19 +40,6 @@ ALWAYS_INLINE void copy_runs(struct end to, struct end from, size_t width, int64
         memcpy(out + i * to.stride, in + i * from.stride, width);
 }
 
-/* Only a hint, so the addresses need not exist. */
-ALWAYS_INLINE void claim_ahead(const char *wire, size_t bytes)
-{
-    for (size_t at = 0; at < bytes; at += CACHE_LINE) {
-        uintptr_t line = (uintptr_t)wire + AHEAD + at;
-#ifdef __x86_64__ /* where the built-in asks for a shared copy, unless CFLAGS names a CPU */
-        __asm__ volatile("prefetchw {(%0)|[%0]}" : : "r"(line));
-#else
-        __builtin_prefetch((const void *)line, 1);
-#endif
-    }
-}
-
 /* In two stores, since a core can load more often than it can store. */
 ALWAYS_INLINE void gather_four_words(char *wire, const char *in, int64_t stride)
 {
@@ -65,13 +52,9 @@ ALWAYS_INLINE void gather_four_words(char *wire, const char *in, int64_t stride)
     memcpy(wire + sizeof(pair), &(pair){words[2], words[3]}, sizeof(pair));
 }
 
-/*
- * A peer on this node has read the wire since it was last written, so a store to a cache line that
- * was not claimed early would wait to get it back.
- */
 ALWAYS_INLINE void gather_group(char *wire, const char *in, int64_t stride, size_t width, int group)
 {
-    claim_ahead(wire, group * width);
+    fetch_ahead(wire, group * width, true);
     if (width == 8 && group == 4) {
         gather_four_words(wire, in, stride);
         return;
@@ -117,7 +100,7 @@ static void copy_row(const struct end *out, const struct end *in, int64_t width,
         WIDTH(32);
 #undef WIDTH
     default:
-        if (gathers && width <= AHEAD)
+        if (gathers && width <= FETCH_AHEAD)
             gather_runs(to, from, (size_t)width, 1, runs);
         else
             copy_runs(to, from, (size_t)width, runs);
@@ -161,7 +144,7 @@ ALWAYS_INLINE void move_row(struct row row, const struct piece *piece, const str
     struct end memory = {row.memory, row.stride, twin->layout->origin - piece->layout->origin};
     struct end packed = {wire + row.at, row.width, twin->at - piece->at};
     if (direction == PACK)
-        copy_row(&packed, &memory, row.width, row.runs, piece->bytes > AHEAD);
+        copy_row(&packed, &memory, row.width, row.runs, piece->bytes > FETCH_AHEAD);
     else
         copy_row(&memory, &packed, row.width, row.runs, false);
 }

@@ -1,5 +1,7 @@
 #include "pipeline/combine.h"
 
+#include "base/fetch.h"
+
 #include <string.h>
 
 static int64_t table_bytes(const struct call *call)
@@ -58,6 +60,7 @@ void combine_host(const struct call *call, const struct pieces *pieces, const ch
     for (int32_t cursor = 0; pieces_next(pieces, false, &cursor, &piece);) {
         scatter_loop *loop = recipe_of(call, &piece)->loop;
         struct batches batches;
+        fetch_first(wire + piece.at, piece.bytes, false);
         batches_start(&batches, &piece);
         for (struct batch batch; batches_next(&batches, &batch);)
             loop(batch.origin, batch.places, batch.runs, batch.width, wire + batch.at);

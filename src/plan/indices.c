@@ -223,6 +223,17 @@ gw_status indices_forbid_direct(struct call *plan, struct layout *layout)
     return GW_OK;
 }
 
+/* A gather-scatter receives where it sent, and then finds the places still in the cache. */
+static void share_with_send(const struct call *plan, int32_t link, struct run_list *list)
+{
+    const struct call_side *send = &plan->sides[SEND];
+    const struct run_list *sent =
+        link < send->operand_count ? send->operands[link].layout.list : NULL;
+    if (sent && sent->count == list->count && list->count > 0 &&
+        memcmp(sent->places, list->places, (size_t)list->count * sizeof *list->places) == 0)
+        list->places = sent->places;
+}
+
 static gw_status attach(struct call *plan, const struct selection *selection,
                         const struct copy *copy, bool combined)
 {
@@ -230,6 +241,8 @@ static gw_status attach(struct call *plan, const struct selection *selection,
     struct run_list *list = NULL;
     TRY(call_array(plan, 1, sizeof *list, (void **)&list));
     TRY(make_list(plan, selection, copy, list));
+    if (selection->side == RECV)
+        share_with_send(plan, selection->link, list);
     if (list->count > 0 && memory_on_gpu(layout->memory) && !combined)
         TRY(keep_on_device(plan, list->places, list->count, &list->on_device));
     layout->list = list;
