@@ -61,7 +61,7 @@ static gw_status resolve_side(struct box_links *links, enum side side)
     if (boxes->items[side])
         TRY(argument_check_array(side_names[side], boxes->items[side], boxes->count, boxes->size,
                                  sizeof(gw_box)));
-    TRY(call_array(&links->whole, boxes->count + 1, sizeof(struct operand),
+    TRY(call_array(&links->whole, boxes->count, sizeof(struct operand),
                    (void **)&links->whole.sides[side].operands));
     for (int32_t field = 0; field < boxes->count; field++) {
         gw_status status = resolve_box(&links->whole, side, given_box(boxes, side, field));
@@ -96,7 +96,8 @@ static gw_status check_field(const struct box_links *links, int32_t field)
 gw_status box_links_open(struct box_links *links, const struct boxes *boxes)
 {
     *links = (struct box_links){.boxes = boxes};
-    call_open(&links->whole, "gw_redistribute_init", &operation_exchange, NULL, 0);
+    call_open(&links->whole, "gw_redistribute_init", &operation_exchange, links->room,
+              COUNT_OF(links->room));
     if (boxes->count < 0 || boxes->count > MOST_FIELDS)
         return fail(GW_ERR_ARGUMENT, "there are %" PRId64 " fields; a plan takes 0 to %d",
                     boxes->count, MOST_FIELDS);

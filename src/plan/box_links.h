@@ -16,6 +16,7 @@ struct boxes {
 struct box_links {
     const struct boxes *boxes;
     struct call whole; /* an operand for each field and side, which is empty if its box is */
+    int64_t room[ROOM_ON_STACK];
     struct cutting *cuttings;
     gw_link *links;
     int64_t count, capacity;

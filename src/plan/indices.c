@@ -11,7 +11,7 @@
 
 /* The indices, on the host and as they were given. */
 struct copy {
-    char *bytes; /* from malloc */
+    char *bytes; /* to be freed */
     gw_type type;
     int64_t count;
 };
@@ -42,7 +42,7 @@ static gw_status run_copy(struct transfer *transfer, const gw_indices *indices, 
                     "its indices are of type %s; they must be integers of up to "
                     "64 bits",
                     type_name(list->type, text));
-    *copy = (struct copy){malloc((size_t)bytes + 1), list->type, bytes / type_bytes(list->type)};
+    *copy = (struct copy){calloc((size_t)bytes + 1, 1), list->type, bytes / type_bytes(list->type)};
     if (!copy->bytes)
         return fail(GW_ERR_NO_MEMORY, "no memory for %" PRId64 " indices", copy->count);
     if (bytes == 0)
@@ -271,7 +271,8 @@ const char *indices_name_byte(const struct call *plan, const struct selection *s
     const gw_view *array = selection->array;
     struct copy copy = {0};
     indices_name_side(selection->side, selection->link, text);
-    if (selection->indices && read_indices(plan, selection->indices, &copy) == GW_OK) {
+    if (selection->indices && read_indices(plan, selection->indices, &copy) == GW_OK &&
+        copy.count > 0) {
         int64_t inner = extent_of(array, 0, selection->indices->first_axis);
         name_index(selection, &copy, byte / type_bytes(view_type(array)) / inner % copy.count,
                    text);

@@ -1,4 +1,6 @@
 /* Every built-in operator on every type, and the types that only the host reduces. */
+#include <math.h>
+
 #include "lists.h"
 
 enum { COUNT = 24 };
@@ -72,6 +74,64 @@ UNIT(each_operator_combines_as_it_reduces)
             compare_with_a_scan(comm, usual_memory, type, op);
         }
     MUST(gw_release(comm));
+}
+
+static double term(int rank, int i)
+{
+    return i == 9 ? -nan("7") : i == 6 ? (rank ? INFINITY : -INFINITY) : 100 * rank + i;
+}
+
+static void store_real(char *values, gw_type type, int i, double value)
+{
+    float narrow = (float)value;
+    memcpy(values + i * type_size(type), type == GW_F32 ? (void *)&narrow : &value,
+           (size_t)type_size(type));
+}
+
+static void add_components(gw_type type, int components)
+{
+    enum { LISTED = 21, MOST = 4 * COUNT };
+    char values[MOST * sizeof(double)] = {0};
+    char expected[sizeof values] = {0};
+    double sums[MOST];
+    int64_t shared[LISTED];
+    for (int i = 0; i < MOST; i++)
+        store_real(values, type, i, sums[i] = term(world_rank, i));
+    for (int i = 0; i < LISTED; i++) {
+        shared[i] = i * i % COUNT + i % 2 * 5;
+        for (int at = (int)shared[i] * components; at < (shared[i] + 1) * components; at++)
+            sums[at] += term(PEER, at);
+    }
+    for (int i = 0; i < MOST; i++) {
+        bool is_sum = false;
+        for (int j = 0; j < LISTED; j++)
+            is_sum |= shared[j] == i / components;
+        store_real(expected, type, i, is_sum && isnan(sums[i]) ? NAN : sums[i]);
+    }
+
+    gw_view field;
+    gw_view list = host_view(shared, GW_I64, LISTED);
+    gw_indices indices = {sizeof indices, .first_axis = 1, .list = &list};
+    gw_link link = {
+        sizeof link, PEER, &field, &field, .send_indices = &indices, .recv_indices = &indices};
+    gw_request plan = GW_NULL;
+    MUST(gw_view_dense(values, type, 2, (int64_t[]){components, COUNT}, &field));
+    MUST(gw_buffer_wrap(values, field.bytes, GW_MEMORY_HOST, GW_DEVICE_AUTO, 0, NULL,
+                        &field.buffer));
+    MUST(make_plan(1, &link, GW_SUM, &plan));
+    MUST(gw_run(plan, READY, NULL));
+    CHECK(memcmp(values, expected, sizeof values) == 0);
+    MUST(gw_release(plan));
+    MUST(gw_release(field.buffer));
+}
+
+UNIT(sums_of_a_few_components_take_repeats_in_turn_and_make_one_nan)
+{
+    for (int components = 1; components <= 4; components++) {
+        check_step("%d components", components);
+        add_components(GW_F32, components);
+        add_components(GW_F64, components);
+    }
 }
 
 static void store_wide(array *a, int64_t i, __int128_t value)

@@ -300,7 +300,8 @@ static void run_case(uint64_t seed, gw_stream stream)
 
 static uint64_t setting(const char *name, uint64_t otherwise)
 {
-    return getenv(name) ? strtoull(getenv(name), NULL, 10) : otherwise;
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
 UNIT(plans_give_the_bits_of_the_serial_reference)

@@ -74,6 +74,16 @@ UNIT(plan_that_has_lain_unused_longest_is_replaced)
     MUST(gw_release(ring.comm));
 }
 
+UNIT(one_call_on_a_new_grid_needs_no_mpi_within_a_node_once_it_has_its_plan)
+{
+    grid ring = new_grid(1, &world_size, 1);
+    CHECK(misses(&ring, 6, 1));
+    mpi_spy.collectives = 0;
+    CHECK(!misses(&ring, 6, 1));
+    CHECK_EQ(mpi_spy.sends + mpi_spy.collectives, 0);
+    MUST(gw_release(ring.comm));
+}
+
 UNIT(one_call_keeps_no_array_alive)
 {
     grid ring = new_grid(1, &world_size, 1);

@@ -170,9 +170,9 @@ static void check_problem(const problem *p)
         for (int f = 0; f < p->count; f++) {
             array *a = &arrays[way][f];
             *a = new_array(p, &p->fields[f]);
-            write_image(p, &p->fields[f], (uint64_t)(way * MOST_FIELDS + f), false, a);
+            write_image(p, &p->fields[f], (uint64_t)way * MOST_FIELDS + (uint64_t)f, false, a);
             array_upload_on(a, NULL);
-            write_image(p, &p->fields[f], (uint64_t)(way * MOST_FIELDS + f), true, a);
+            write_image(p, &p->fields[f], (uint64_t)way * MOST_FIELDS + (uint64_t)f, true, a);
             fields[f] = describe(p, &p->fields[f], a);
             views[f] = a->view;
         }
