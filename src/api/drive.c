@@ -163,7 +163,7 @@ gw_status drive_plan(gw_comm handle, const struct planner *planner, const void *
     TRY(communicator_acquire(handle, &comm));
     int32_t device = GW_DEVICE_AUTO;
     gw_status status = make_plan(comm, planner, given, plan, &device);
-    if (status == GW_OK && planner->is_collective && !planner->only_blocks &&
+    if (status == GW_OK && plan && planner->is_collective && !planner->only_blocks &&
         carrier_set_up(comm, device)) {
         handle_close(&request_table, *plan);
         status = make_plan(comm, planner, given, plan, &device);

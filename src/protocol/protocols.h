@@ -8,8 +8,8 @@ extern const struct protocol protocol_messages, protocol_copy, protocol_mpi, pro
     protocol_exchange, protocol_heap, protocol_rccl, protocol_agreement;
 
 /* No shorter block takes either unasked. */
-#define EXCHANGE_FROM_BYTES   (INT64_C(256) << 10)
-#define HEAP_FROM_BYTES       (INT64_C(4) << 10)
+#define EXCHANGE_FROM_BYTES (INT64_C(256) << 10)
+#define HEAP_FROM_BYTES     (INT64_C(4) << 10)
 
 /* Leave RCCL's communicators, which waits for the other ranks. */
 void protocol_leave_rccl(void);

@@ -41,7 +41,8 @@ static bool may_strike(const scenario *s, int function, int victim)
            strncmp(name, "MPI_", 4) != 0 && !is_one_of(function, MEETINGS);
 }
 
-/* MPI's module keeps a datatype for each size of message, first made if a plan falls back on MPI. */
+/* MPI's module keeps a datatype for each size of message, first made if a plan falls back on MPI.
+ */
 static bool has_new_datatype(const holdings *before, const holdings *after)
 {
     int64_t has = after->of[MPI_TYPES] == before->of[MPI_TYPES] + 1;
