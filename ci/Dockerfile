@@ -9,7 +9,7 @@ FROM ${BASE} AS mpi
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         build-essential bzip2 ca-certificates curl gfortran ibverbs-providers libffi-dev \
-        libibverbs-dev libnuma-dev librdmacm-dev openssh-client pkg-config python3 zlib1g-dev \
+        libibverbs-dev libnuma-dev librdmacm-dev openssh-client pkg-config python3-dev zlib1g-dev \
     && rm -rf /var/lib/apt/lists/*
 
 # Alone, so that a change to Gangway does not rebuild MPI.

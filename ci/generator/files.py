@@ -17,7 +17,6 @@ def generate(root: Path, operations: Sequence[Operation]) -> dict[str, str]:
     """The text of each file, by its path from `root`."""
     header_text = c.with_prototypes((root / HEADER).read_text(), operations)
     header = Header(header_text)
-    by_hand = [(root / PACKAGE / name).read_text() for name in ("_signatures.py", "_calls.py")]
     return {
         HEADER: header_text,
         "src/api/operations.c": c.entry_points(operations),
@@ -29,7 +28,8 @@ def generate(root: Path, operations: Sequence[Operation]) -> dict[str, str]:
         "bindings/fortran/glue/transfers.c": fortran.glue(operations),
         "bindings/julia/src/abi.jl": julia.declarations(header),
         f"{PACKAGE}/_abi.py": python.declarations(header),
-        f"{PACKAGE}/_transfers.py": python.methods(operations, *by_hand),
+        f"{PACKAGE}/_methods.pyi": python.stub(operations),
+        "bindings/python/extension/methods.def": python.rows(operations),
     }
 
 

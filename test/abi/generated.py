@@ -16,7 +16,6 @@ from generator.model import NONE, ONE, DescriptionError, Operation
 from generator.operations import OPERATIONS
 
 PROTOTYPE = "gw_status gw_progress(void);\n"
-SIGNATURES = f"{files.PACKAGE}/_signatures.py"
 
 
 def generate(root, *arguments):
@@ -67,7 +66,6 @@ def test_an_addition_gets_the_version_node_of_its_release(folder):
         assert "gw_status gw_post();" in str(error)
     declared = "\ngw_status gw_post();\n\n/** Since 1.100. */\ngw_status gw_idle(void);\n"
     add(folder / files.HEADER, declared, after=PROTOTYPE)
-    add(folder / SIGNATURES, "post = send\n", after="\nscan = allreduce\n")
     texts = files.generate(folder, added)
     script = next(text for path, text in texts.items() if path.endswith(".map"))
     assert re.search(

@@ -1,4 +1,4 @@
-"""The Python package against its pinned names. Its own tests hold it to gangway.h."""
+"""The Python package against its pinned names."""
 
 import inspect
 import sys
@@ -35,7 +35,7 @@ def members(kind):
 
 
 def entry(value):
-    return arguments(value) if inspect.isfunction(value) or inspect.ismethod(value) else ([], set())
+    return arguments(value) if inspect.isroutine(value) else ([], set())
 
 
 def public():

@@ -149,7 +149,10 @@ def small_calls() -> Iterator[Row]:
         work = f"8-byte {call}"
         yield Row(f"python/{call}/persistent", f"{work}, Python, persistent", "mpi4py", Target(1.0))
         yield Row(f"python/{call}/start-wait", f"{work}, Python, Start and Wait", "mpi4py", None)
-        yield Row(f"python/{call}/plain", f"{work}, Python", "mpi4py", None)
+    for call in (*CALLS, "nonblocking"):
+        work = "8-byte " + call.replace("nonblocking", "Irecv, Isend and Wait")
+        yield Row(f"python/{call}/plain", f"{work}, Python", "mpi4py", Target(1.0))
+        yield Row(f"python/{call}/torch", f"{work}, Python, PyTorch", "mpi4py", Target(1.0))
 
 
 def large_calls() -> Iterator[Row]:

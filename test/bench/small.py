@@ -14,6 +14,7 @@ CALL = {
     "sendrecv": "Sendrecv{}(send, peer, 0, recv, peer, 0)",
     "allreduce": "Allreduce{}(send, recv)",
 }
+NONBLOCKING = "r = {0}.Irecv(recv, peer, 0); s = {0}.Isend(send, peer, 0); r.Wait(); s.Wait()"
 
 
 def reason_to_skip() -> str | None:
@@ -42,15 +43,20 @@ def measure(row: str, budget: float) -> None:
     _, call, mode = row.split("/")
     rank, peer = world.rank, 1 - world.rank
     send, recv = np.array([rank + 1.0]), np.zeros(1)
+    if mode == "torch":
+        import torch
+
+        send, recv = torch.from_numpy(send), torch.from_numpy(recv)
     names = {"send": send, "recv": recv, "peer": peer, "ours": ours.COMM_WORLD, "theirs": world}
-    setup, statement = "pass", "ours." + CALL[call].format("")
-    if mode != "plain":
+    plain = NONBLOCKING if call == "nonblocking" else "{0}." + CALL[call].format("")
+    setup, statement = "pass", plain.format("ours")
+    if mode in ("persistent", "start-wait"):
         setup = "request = ours." + CALL[call].format("_init")
         statement = "request.Run()" if mode == "persistent" else "request.Start(); request.Wait()"
     exec(setup, names)
     timers = {
         "gangway": timeit.Timer(statement, globals=names),
-        "mpi4py": timeit.Timer("theirs." + CALL[call].format(""), globals=names),
+        "mpi4py": timeit.Timer(plain.format("theirs"), globals=names),
     }
 
     def sample(side: str) -> float:
@@ -58,7 +64,7 @@ def measure(row: str, budget: float) -> None:
         recv[0] = -1
         world.Barrier()
         seconds = world.allreduce(timers[side].timeit(CALLS), theirs.MAX) / CALLS
-        if recv[0] != (peer + 1 if call == "sendrecv" else 3):
+        if recv[0] != (3 if call == "allreduce" else peer + 1):
             raise RuntimeError(f"{row}: {side} gives a wrong result")
         return seconds
 

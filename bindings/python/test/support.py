@@ -1,4 +1,4 @@
-"""What the test programs share. Importing it holds every call of the library to gangway.h."""
+"""What the test programs share. Importing it holds every call through ctypes to gangway.h."""
 
 import contextlib
 import ctypes
@@ -16,7 +16,7 @@ PROTOTYPES = {
     for name, parameters in re.findall(r"\b(gw_\w+)\(([^()]*)\);", HEADER)
 }
 NARROW = ("int32_t", "gw_status", "gw_memory", "gw_route", "gw_protocol")
-POINTERS = ("gw_stream", "gw_owner_callback", "gw_op_function")
+POINTERS = ("gw_stream",)
 POINTEES = {"gw_envelope": "Envelope", "gw_link": "Link", "gw_field": "Field", "gw_box": "Box"}
 POINTEES.update(gw_init_options="InitOptions", gw_heap_context="HeapContext")
 
@@ -36,7 +36,7 @@ def fits(parameter, argument):
             return ctypes.sizeof(target) == (1 if kind == "char" else 4 if kind in NARROW else 8)
         if isinstance(argument, bytes):
             return parameter.startswith("const")
-        is_address = isinstance(argument, (ctypes.c_void_p, ctypes._CFuncPtr))
+        is_address = isinstance(argument, ctypes.c_void_p)
         return argument is None or is_address or (prepared and prepared[1] in "Pz")
     if kind in NARROW:
         return type(argument) is int and -(2**31) <= argument < 2**31

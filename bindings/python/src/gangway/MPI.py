@@ -6,7 +6,7 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from . import _abi, _constants, _lifecycle
+from . import _abi, _constants, _lifecycle, _mpi4py
 from ._abi import (
     CART,
     CONGRUENT,
@@ -41,6 +41,7 @@ from ._comm import (
     Topocomm,
 )
 from ._constants import UNDEFINED
+from ._core import Prequest, Request
 from ._datatypes import (
     AINT,
     BFLOAT16_T,
@@ -54,6 +55,7 @@ from ._datatypes import (
     CHAR,
     COMPLEX,
     COUNT,
+    DATATYPE_NULL,
     DOUBLE,
     DOUBLE_COMPLEX,
     DOUBLE_INT,
@@ -96,14 +98,33 @@ from ._library import Error as _Error
 from ._library import library as _library
 from ._library import output as _output
 from ._lists import Indexed
-from ._ops import BAND, BOR, BXOR, LAND, LOR, LXOR, MAX, MAXLOC, MIN, MINLOC, OP_NULL, PROD, SUM, Op
+from ._ops import (
+    BAND,
+    BOR,
+    BXOR,
+    LAND,
+    LOR,
+    LXOR,
+    MAX,
+    MAXLOC,
+    MIN,
+    MINLOC,
+    NO_OP,
+    OP_NULL,
+    PROD,
+    REPLACE,
+    SUM,
+    Op,
+)
+from ._pickling import Pickle, pickle
 from ._plans import HaloField, Link
-from ._probes import MESSAGE_NULL, Message
-from ._requests import REQUEST_NULL, Prequest, Request
+from ._probes import MESSAGE_NO_PROC, MESSAGE_NULL, Message
+from ._requests import REQUEST_NULL
 from ._runtime import query as _query
 from ._runtime import rc as _rc
-from ._specs import IN_PLACE, COrder
+from ._specs import BOTTOM, IN_PLACE, COrder
 from ._status import Status
+from ._vendor import Get_version, get_vendor
 
 # fmt: off
 __all__ = [  # noqa: RUF022
@@ -127,6 +148,8 @@ __all__ = [  # noqa: RUF022
     "HaloField", "Heap", "HeapArray", "HeapContext", "Indexed", "Init", "Init_thread",
     "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest",
     "Query_thread", "Request", "Status", "Topocomm", "Wtick", "Wtime",
+    "BOTTOM", "DATATYPE_NULL", "ERR_ROOT", "Get_version", "MESSAGE_NO_PROC", "NO_OP", "Pickle",
+    "REPLACE", "get_vendor", "pickle",
 ]
 # fmt: on
 
@@ -142,6 +165,7 @@ SUCCESS = _abi.OK
 ERR_ARG = _abi.ERR_ARGUMENT
 ERR_TRUNCATE = _abi.ERR_TRUNCATED
 ERR_UNSUPPORTED_OPERATION = _abi.ERR_UNSUPPORTED
+ERR_ROOT = ERR_RANK
 ERR_NO_MEM = _abi.ERR_NO_MEMORY
 
 # These take the values of the MPI in use, and all but ANY_TAG exist only once it has started.
@@ -154,7 +178,7 @@ if not TYPE_CHECKING:  # which would then take any name for an attribute
 
     def __getattr__(name: str) -> int:
         if name not in _constants.values:
-            raise AttributeError(f"gangway.MPI has no {name}; mpi4py can be used beside it")
+            raise AttributeError(_mpi4py.left_to_mpi4py(f"MPI.{name}"))
         if name != "ANY_TAG" and not Is_initialized():
             raise AttributeError(f"MPI.{name} depends on the MPI in use; call MPI.Init() first")
         return _constants.values[name]

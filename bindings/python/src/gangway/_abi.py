@@ -1,6 +1,6 @@
 """The constants and types of gangway.h. Written by ci/generate: don't edit."""
 
-from ctypes import CFUNCTYPE, Structure, c_int32, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import Structure, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 
 VERSION_MAJOR = 1
 VERSION_MINOR = 1
@@ -130,9 +130,6 @@ PLAIN_NO_RESULT = 8
 
 # These return a string. The other functions return an int32_t.
 RETURN_TEXT = ["gw_error_message", "gw_status_name", "gw_route_name"]
-
-OwnerCallback = CFUNCTYPE(None, c_uint64)
-OpFunction = CFUNCTYPE(c_int32, c_void_p, c_void_p, c_int64, c_void_p)
 
 
 class InitOptions(Structure):

@@ -1,4 +1,4 @@
-"""The forms in which arguments cross to C.
+"""The forms in which arguments cross to C through ctypes, in the calls that set things up.
 
 The library's functions have no `argtypes`, which would convert each argument again in every call.
 ctypes then passes an int as an int32_t, so a wider one must be wrapped, and none is range-checked:
@@ -8,16 +8,8 @@ hence `int32`, `int64` and `word`.
 from __future__ import annotations
 
 import operator
-import struct
 from ctypes import Array, c_int32, c_int64, c_uint64, c_void_p
 from typing import Iterable, SupportsIndex
-
-from ._abi import STREAM_NONE
-
-# A gw_view is only ever read by the library, so it is passed as bytes, which are quicker to make
-# than a Structure. The second form is the same struct with one axis.
-VIEW = struct.Struct("=IiqQQqiiq8q8q")
-FLAT_VIEW = struct.Struct("=IiqQQqiiqq56xq56x")
 
 
 def integer(value: SupportsIndex, name: str, bits: int = 64) -> int:
@@ -51,6 +43,3 @@ def int64s(values: Iterable[SupportsIndex], name: str) -> Array[c_int64]:
 int64 = c_int64.from_param
 word = c_uint64.from_param
 pointer = c_void_p.from_param
-
-NO_STREAM = pointer(STREAM_NONE)
-VIEW_SIZE = int64(VIEW.size)

@@ -9,13 +9,11 @@ from typing import Any, Optional, Sequence, Union
 from . import _abi
 from ._arguments import int64, int64s
 from ._communicator import Communicator
-from ._constants import wanted_tag
-from ._modes import Pass
+from ._core import View, simple, wanted_tag
+from ._loans import Arguments, Pass
 from ._plans import Pointers
-from ._rules import one_type, rule, unchecked
-from ._signatures import READS, WRITES, Arguments
-from ._specs import BufSpec, simple
-from ._views import View
+from ._rules import one_type
+from ._specs import READS, WRITES, BufSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +54,6 @@ def _enter(table: Pointers, field: int, box: Box, use: Pass, receives: bool) -> 
     return view
 
 
-@rule(unchecked, blocks=lambda *_: True)
 def redistribute(
     comm: Communicator,
     use: Pass,

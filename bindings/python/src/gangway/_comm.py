@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import importlib
 from ctypes import Array, byref, c_int32
-from typing import Any, Iterable, NoReturn, Sequence, TypeVar
+from typing import Any, Iterable, NoReturn, Sequence, TypeVar, cast
 
-from . import _abi, _arguments, _boxes, _constants, _lifecycle, _plans
+from . import _abi, _arguments, _boxes, _constants, _lifecycle, _plans, _vendor
 from ._arguments import int32, int32s
 from ._boxes import Boxes
 from ._communicator import check_info
-from ._constants import ANY_TAG, UNDEFINED, user_rank
+from ._constants import ANY_TAG, UNDEFINED
+from ._core import Prequest, Transfers, user_rank
 from ._library import check, library, new_handle, output, with_room
-from ._modes import blocking, persistent
+from ._loans import Loans, make_plan
 from ._mpi4py import is_mpi4py
-from ._objects import ObjectCalls
+from ._object_reductions import ObjectReductions
 from ._ops import Op
+from ._pickling import not_predefined
 from ._plans import HaloField, PerAxis
-from ._requests import Prequest
 from ._specs import BufSpec
 from ._streams import Stream
 
@@ -44,7 +45,7 @@ def _new_comm(function: Any, *arguments: object) -> int:
     return with_room(lambda: new_handle(function, *arguments), _abi.ERR_MPI)
 
 
-class Comm(ObjectCalls):
+class Comm(ObjectReductions):
     """An intracommunicator.
 
     `Comm(comm)` shares one of mpi4py's, so that a send of either package can match a receive of the
@@ -59,7 +60,6 @@ class Comm(ObjectCalls):
             raise TypeError(f"comm must be a communicator of Gangway or mpi4py, not {type(comm)}")
         if not comm:
             return _wrap(cls, _abi.NULL)
-        made: Comm
         if isinstance(comm, Comm):
             made = comm.Dup() if duplicate else comm
         else:
@@ -67,9 +67,28 @@ class Comm(ObjectCalls):
                 _lifecycle.start(_lifecycle.THREAD_LEVELS.index("serialized"))
             made = Comm.f2py(comm.py2f(), duplicate=duplicate)
             made._host = None if duplicate else comm
-        if not isinstance(made, cls):
-            raise TypeError(f"the communicator is not a {cls.__name__}")
-        return made
+        if made is not comm and isinstance(made, cls):
+            return made
+        ours = next(kind for kind in cls.__mro__ if kind.__module__ == __name__)
+        if not isinstance(made, ours):
+            raise TypeError(f"the communicator is not a {ours.__name__}")
+        copy: Any = _wrap(type(made) if isinstance(made, cls) else cls, made._handle)
+        copy._host, copy._exported = made, True
+        return cast(_C, copy)
+
+    def __reduce__(self) -> str | tuple[object, ...]:
+        for name in ("COMM_NULL", "COMM_SELF", "COMM_WORLD"):
+            if self == (predefined := globals()[name]):
+                return name if self is predefined else (type(self), (predefined,))
+        raise not_predefined(self)
+
+    @property
+    def handle(self) -> int:
+        """The MPI_Comm, for C code. From now on only `Free` releases the communicator."""
+        return _vendor.comm_handle(self.py2f())
+
+    # A ready send may always be an ordinary one.
+    Rsend, Irsend, Rsend_init = Transfers.Send, Transfers.Isend, Transfers.Send_init
 
     @classmethod
     def f2py(cls, arg: int, *, duplicate: bool = False) -> Comm:
@@ -200,9 +219,7 @@ class Comm(ObjectCalls):
         edge of what the ranks have are left alone, as are holes within it if they are allowed.
         """
         given = have, want, period, allow_holes, tag
-        return persistent(
-            lib.gw_redistribute_init, _boxes.redistribute, self, *given, cuts_arrays=True
-        )
+        return make_plan(lib.gw_redistribute_init, _boxes.redistribute, self, *given, of_grid=True)
 
     def Abort(self, errorcode: int = 0) -> NoReturn:
         """End every rank of the job."""
@@ -360,7 +377,7 @@ class Cartcomm(Topocomm):
         """
         keywords = width, overlap, stagger, first_axis, array_axes, layers, grid_size
         given = tag, self.Get_dim(), fields, keywords, axes, corners
-        return persistent(lib.gw_halo_init, _plans.halo, self, *given, cuts_arrays=True)
+        return make_plan(lib.gw_halo_init, _plans.halo, self, *given, of_grid=True)
 
     def Update_halo(
         self,
@@ -382,7 +399,11 @@ class Cartcomm(Topocomm):
         """
         keywords = width, overlap, stagger, first_axis, array_axes, layers, grid_size
         given = self.Get_dim(), fields[0] if len(fields) == 1 else fields, keywords, axes, corners
-        blocking(lib.gw_halo_update, _plans.halo_update, self, stream, *given)
+        with self._refusing():
+            loans = Loans(stream)
+            arguments = _plans.halo_update(self, loans.borrow, *given)
+            after = _arguments.pointer(loans.queue()[0])
+        check(lib.gw_halo_update(*arguments, after))
 
 
 def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:

@@ -2,36 +2,38 @@
 
 from __future__ import annotations
 
+from array import array
 from contextlib import contextmanager
 from ctypes import byref, c_int32
 from typing import Any, Iterator
 
 from . import _abi, _arguments
-from ._library import check, library, output, refuse
+from ._core import Transfers
+from ._library import Error, check, library, output, refuse
 from ._unique import Unique
 
 lib = library()
 
 
-class Communicator(Unique):
-    __slots__ = ("__weakref__", "_argument", "_exported", "_handle", "_host", "_rank", "_size")
+class Communicator(Transfers, Unique):
+    __slots__ = ("__weakref__", "_exported", "_host", "_private")
 
-    _handle: int
-    _argument: object
-    _rank: int | None
-    _size: int | None
     _exported: bool
-    _host: object  # the mpi4py communicator that this one shares
+    _host: object  # the communicator that this one shares or copies, of either package
+    _private: Any  # a duplicate for the messages of reductions of objects, or None
 
     def _become(self, handle: int) -> None:
-        self._handle, self._argument = handle, _arguments.word(handle)
-        self._rank = self._size = self._host = None
-        self._exported = False
+        self._handle, self._exported = handle, False
+        self._host = self._private = None
 
-    def __del__(self, release: Any = lib.gw_release) -> None:
+    @property
+    def _argument(self) -> object:
+        return _arguments.word(self._handle)
+
+    def __del__(self, release: Any = lib.gw_release, word: Any = _arguments.word) -> None:
         # Whoever has the Fortran handle may outlive this object.
         if not self._exported:
-            release(self._argument)
+            release(word(self._handle))
 
     def Free(self) -> None:
         """Release the communicator. It is local, and transfers in flight still complete."""
@@ -54,18 +56,6 @@ class Communicator(Unique):
 
     __hash__ = object.__hash__
 
-    @property
-    def rank(self) -> int:
-        if self._rank is None:
-            self._rank = output(lib.gw_comm_rank, self._argument)
-        return self._rank
-
-    @property
-    def size(self) -> int:
-        if self._size is None:
-            self._size = output(lib.gw_comm_size, self._argument)
-        return self._size
-
     def Get_rank(self) -> int:
         return self.rank
 
@@ -83,22 +73,32 @@ class Communicator(Unique):
         check(lib.gw_dist_graph_neighbors_count(self._argument, *map(byref, answers)))
         return indegree.value, outdegree.value, bool(weighted.value)
 
-    def _refuse(self, blocking: bool, error: Exception) -> None:
-        refuse(self._argument, blocking, error)
-
     @contextmanager
-    def _refusing(self) -> Iterator[None]:
-        """Round what prepares a blocking collective."""
+    def _refusing(self, blocking: bool = True) -> Iterator[None]:
+        """Round what prepares a collective."""
         try:
             yield
         except Exception as error:
-            self._refuse(True, error)
+            refuse(self._handle, blocking, error)
             raise
 
     def py2f(self) -> int:
         """The Fortran handle. From now on only `Free` releases the communicator."""
         self._exported = True
+        if isinstance(self._host, Communicator):
+            self._host.py2f()
         return output(lib.gw_comm_to_fortran, self._argument)
+
+
+def counts_of_all(comm: Communicator, count: int) -> list[int]:
+    """For a Reduce_scatter without counts."""
+    counts = array("q", [0] * comm.size)
+    try:
+        comm.Allgather(array("q", [count]), counts)
+    except Error as error:
+        error._is_shared = True
+        raise
+    return list(counts)
 
 
 def check_info(info: object) -> None:

@@ -6,9 +6,7 @@ the other. MPICH's PROC_NULL is Open MPI's ANY_SOURCE, and the reverse.
 
 from __future__ import annotations
 
-from typing import SupportsIndex
-
-from . import _abi, _arguments
+from . import _abi, _core
 
 ANY_TAG = _abi.ANY_TAG  # the default of a `tag` argument, and a wildcard on every MPI
 UNDEFINED = -32766
@@ -33,32 +31,7 @@ ANY_SOURCE: int = _AnySource(_abi.ANY_SOURCE)
 
 def adopt(family: str) -> None:
     values.update(_FAMILIES[family])
-
-
-def _swapped(rank: int) -> int:
-    """Exchanging the two values of PROC_NULL also takes MPICH's ANY_SOURCE to ours, and back."""
-    theirs = values["PROC_NULL"]
-    return _abi.PROC_NULL if rank == theirs else theirs if rank == _abi.PROC_NULL else rank
-
-
-def peer(rank: SupportsIndex, name: str) -> int:
-    """A rank as the library takes it."""
-    if type(rank) is int and 0 <= rank < 0x3FFFFFFF:
-        return rank
-    return _abi.ANY_SOURCE if rank is ANY_SOURCE else _swapped(_arguments.integer(rank, name, 32))
-
-
-def user_rank(rank: int) -> int:
-    """A rank that the library gave, as users see it."""
-    return rank if rank >= 0 else _swapped(rank)
-
-
-def wanted_tag(tag: SupportsIndex, name: str) -> int:
-    """A tag that may be the wildcard, as the library takes it."""
-    if type(tag) is int and -1 <= tag < 0x3FFFFFFF:
-        return tag
-    number = _arguments.integer(tag, name, 32)
-    return _abi.ANY_TAG if number == values["ANY_TAG"] else number
+    _core.adopt_constants(values["PROC_NULL"], values["ANY_TAG"])
 
 
 def user_tag(tag: int) -> int:

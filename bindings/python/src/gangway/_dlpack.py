@@ -21,20 +21,26 @@ from ctypes import (
     c_void_p,
     py_object,
 )
-from typing import Any
+from typing import Any, TypeVar
 
 from . import _abi, _arguments
-from ._datatypes import BY_NAME, Datatype, opaque, sized
+from ._core import View
+from ._datatypes import BY_NAME, DLPACK_FAMILIES
 from ._library import check, library
-from ._owners import immortal
 from ._streams import current_stream, own_stream
-from ._views import View, dense_strides
 
 CPU, CUDA, CUDA_HOST, ROCM, ROCM_HOST, CUDA_MANAGED = 1, 2, 3, 10, 11, 13
 _WITH_STREAMS = (CUDA, ROCM, CUDA_MANAGED)
-_FAMILIES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
-_READ_ONLY, _COPIED = 1, 2
-_VERSIONED, _UNVERSIONED = immortal((b"dltensor_versioned", b"dltensor"))
+_T = TypeVar("_T")
+
+
+def _immortal(value: _T) -> _T:
+    """Keep `value` through the interpreter's shutdown, after which C code may still use it."""
+    ctypes.pythonapi.Py_IncRef(py_object(value))
+    return value
+
+
+_VERSIONED, _UNVERSIONED = _immortal((b"dltensor_versioned", b"dltensor"))
 
 
 class Tensor(Structure):
@@ -69,7 +75,6 @@ class Versioned(Structure):
 
 # Prototypes of our own, because those of ctypes.pythonapi are shared with every other package.
 _is_capsule = PYFUNCTYPE(c_int, py_object, c_char_p)(("PyCapsule_IsValid", ctypes.pythonapi))
-_contents = PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
 _new_capsule = PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(
     ("PyCapsule_New", ctypes.pythonapi)
 )
@@ -109,27 +114,6 @@ class Producer:
         return stream
 
 
-def _datatype(tensor: Tensor) -> Datatype:
-    if tensor.bits * tensor.lanes % 8:
-        raise BufferError(f"the array's elements have {tensor.bits} bits, which is not whole bytes")
-    size = tensor.bits * tensor.lanes // 8
-    known = tensor.lanes == 1 and tensor.code in _FAMILIES
-    if known:
-        return sized(_FAMILIES[tensor.code], size)
-    return opaque(size, ("dlpack", f"DLPack's type {tensor.code} in {tensor.lanes} lanes"))
-
-
-def _strides(array: Any, tensor: Tensor, shape: tuple[int, ...], size: int) -> tuple[int, ...]:
-    """In bytes. CuPy divides its own by the element's size as unsigned numbers, rounding down."""
-    cupy = sys.modules.get("cupy")
-    if cupy and isinstance(array, cupy.ndarray):
-        return tuple(array.strides)
-    if not tensor.strides:
-        return dense_strides(shape, size)
-    # Where another library hands on CuPy's capsule, wrapping round as C does restores the sign.
-    return tuple([c_int64(stride * size).value for stride in tensor.strides[: tensor.ndim]])
-
-
 def _gpu_memory(address: int) -> int:
     """DLPack can't tell managed or pool memory from the rest on ROCm, so ask the runtime."""
     memory, device = c_int32(), c_int32()
@@ -143,45 +127,31 @@ def _gpu_memory(address: int) -> int:
     return _abi.MEMORY_DEVICE if memory.value == _abi.MEMORY_PINNED else memory.value
 
 
-def _open(capsule: object, receives: bool) -> Tensor:
-    if _is_capsule(capsule, _UNVERSIONED):
-        return Tensor.from_address(_contents(capsule, _UNVERSIONED))
-    if not _is_capsule(capsule, _VERSIONED):
-        raise BufferError(f"__dlpack__ returned {capsule!r}, which is not an unused DLPack capsule")
-    managed = Versioned.from_address(_contents(capsule, _VERSIONED))
-    if managed.major != 1:
-        raise BufferError(f"the array has DLPack version {managed.major}, and Gangway reads 1")
-    if receives and managed.flags & _READ_ONLY:
-        raise BufferError("the array is read-only, so it can't receive")
-    if receives and managed.flags & _COPIED:
-        raise BufferError("the array exports only a copy of itself, so it can't receive")
-    tensor: Tensor = managed.tensor
-    return tensor
-
-
-def view_of(array: Any, receives: bool) -> View:
-    """Describe `array` without ordering any stream. The capsule, left unconsumed, is the owner."""
-    device_type, device = map(int, array.__dlpack_device__())
+def capsule_of(array: Any) -> tuple[object, int, int]:
+    """With the type and number of its device. It orders no stream."""
+    device_type, device = array.__dlpack_device__()
     if device_type not in (CPU, CUDA_HOST, ROCM_HOST, *_WITH_STREAMS):
-        raise BufferError(f"DLPack's device type {device_type} is not the host, ROCm or CUDA")
+        raise BufferError(f"DLPack's device type {int(device_type)} is not the host, ROCm or CUDA")
     # PyTorch's export drops this bit without a word.
     if hasattr(array, "is_neg") and array.is_neg():
         raise BufferError("the tensor has its negative bit set; pass tensor.resolve_neg()")
-    stream = {"stream": _no_stream(array, device)} if device_type in _WITH_STREAMS else {}
-    capsule = _capsule(array, **stream)
-    tensor = _open(capsule, receives)
-    datatype, shape = _datatype(tensor), tuple(tensor.shape[: tensor.ndim])
-    strides = _strides(array, tensor, shape, datatype.size)
-    view = View((tensor.data or 0) + tensor.byte_offset, datatype, shape, strides, capsule)
-    if device_type == CPU:
-        return view
+    if device_type in _WITH_STREAMS:
+        return _capsule(array, stream=_no_stream(array, device)), device_type, device
+    return _capsule(array), device_type, device
+
+
+def on_gpu(array: Any, view: View, device_type: int, device: int) -> View:
+    """`view` with its kind of memory and its producer."""
     if device_type in (CUDA, ROCM):
-        view.memory = _gpu_memory(view.address) if view.count else _abi.MEMORY_DEVICE
-        view.device = device
+        memory = _gpu_memory(view.address) if view.count else _abi.MEMORY_DEVICE
     else:
-        view.memory = _abi.MEMORY_MANAGED if device_type == CUDA_MANAGED else _abi.MEMORY_PINNED
-    view.source = Producer(array, device_type, view.device)
-    return view
+        memory = _abi.MEMORY_MANAGED if device_type == CUDA_MANAGED else _abi.MEMORY_PINNED
+        device = _abi.DEVICE_AUTO
+    # CuPy divides its strides by the element's size, rounding down.
+    is_cupy = isinstance(array, getattr(sys.modules.get("cupy"), "ndarray", ()))
+    strides = tuple(array.strides) if is_cupy else view.strides
+    place = memory, device, Producer(array, device_type, device)
+    return View(view.address, view.datatype, view.shape, strides, view.owner, *place)
 
 
 # A deleter may be called with an exception pending, or after the interpreter has gone, so it can't
@@ -190,7 +160,7 @@ def view_of(array: Any, receives: bool) -> View:
 _DELETER = ctypes.cast(ctypes.CDLL(None).time, c_void_p)
 _CODES = {
     datatype: code
-    for code, family in _FAMILIES.items()
+    for code, family in DLPACK_FAMILIES.items()
     for name, datatype in BY_NAME.items()
     if name.rstrip("0123456789") == family
 }
@@ -223,7 +193,7 @@ class _Export:
         return bytes(self.managed)[:8] != self.first_word
 
 
-_exports: set[_Export] = immortal(set())
+_exports: set[_Export] = _immortal(set())
 
 
 def export(view: View, device: tuple[int, int], versioned: bool) -> object:

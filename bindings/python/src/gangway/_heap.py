@@ -6,20 +6,20 @@ from ctypes import byref, c_uint64, c_void_p, sizeof
 from math import prod
 from typing import Any, Literal, Sequence
 
-from . import _abi, _arguments, _dlpack, _owners
+from . import _abi, _arguments, _core, _dlpack
 from ._abi import HeapContext
 from ._arguments import int64, integer, pointer
 from ._comm import Comm
-from ._constants import peer
+from ._core import View, peer, simple
 from ._datatypes import DOUBLE, INT64_T, UINT64_T, as_datatype
 from ._heap_array import Allocation, AnyKernel, HeapArray
 from ._library import check, library, new_handle, output, with_room
 from ._loans import Loans
 from ._rules import one_type
-from ._specs import BufSpec, simple
+from ._specs import BufSpec
 from ._streams import Stream
 from ._unique import Unique
-from ._views import View, dense_strides
+from ._views import dense_strides
 
 lib = library()
 
@@ -28,7 +28,7 @@ _MEMORIES = {"host": _abi.MEMORY_HOST, "device": _abi.MEMORY_DEVICE}
 
 def _let_go() -> None:
     """Release the allocations that only finished transfers and dropped tensors still hold."""
-    _owners.collect()
+    _core.collect()
     _dlpack.sweep()
 
 
@@ -125,8 +125,7 @@ class Heap(Unique):
         return context
 
     def _call(self, function: Any, loans: Loans, *arguments: object) -> None:
-        if loans.needs_rule:
-            one_type(loans.views)
+        one_type(loans.views)
         stream, followed = loans.queue()
         if loans.stream is None and not followed:
             # No later kernel would wait for a queued call, so make it one that the host waits for.

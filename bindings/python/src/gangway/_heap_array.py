@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import sys
 from ctypes import c_char
-from dataclasses import replace
 from typing import Any
 
 from . import _abi, _arguments, _dlpack
+from ._core import View
 from ._datatypes import Datatype
 from ._library import library
 from ._runtime import query
-from ._views import View, dense_strides
 
 _FORMATS = dict(
     zip(
@@ -101,8 +100,9 @@ class HeapArray:
                 if not -extent <= index < extent:
                     raise IndexError(f"index {index} is outside an axis of extent {extent}")
                 address += index % extent * stride
-        view = replace(self._view, address=address, shape=tuple(shape), strides=tuple(strides))
-        return HeapArray(view)
+        whole = self._view
+        rest = whole.owner, whole.memory, whole.device, whole.source
+        return HeapArray(View(address, self.datatype, tuple(shape), tuple(strides), *rest))
 
     def _on_host(self) -> bool:
         return self._view.memory == _abi.MEMORY_HOST
@@ -150,7 +150,7 @@ class HeapArray:
         """The memory of a host array without gaps. From Python 3.12, `memoryview(array)` too."""
         self._require_host()
         view = self._view
-        if view.merged().strides != dense_strides((view.count,), view.datatype.size):
+        if not view.is_dense():
             raise BufferError("the array has gaps; use numpy.asarray")
         memory: Any = (c_char * (view.count * view.datatype.size)).from_address(view.address)
         memory.owner = view.owner

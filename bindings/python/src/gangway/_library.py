@@ -96,9 +96,9 @@ class Error(RuntimeError):
 operator_failure: list[BaseException] = []
 
 
-def failure(status: int) -> Error:
+def failure(status: int, text: bytes) -> Error:
     """The exception for the status that this thread's latest call returned."""
-    message = library().gw_error_message().decode(errors="replace")
+    message = text.decode(errors="replace")
     message = re.sub(r"\bgw_(init|finalize)\b", lambda call: f"MPI.{call[1].title()}()", message)
     error = Error(status, f"{library().gw_status_name(status).decode()}: {message}")
     if status == _abi.ERR_OPERATOR and operator_failure:
@@ -106,19 +106,19 @@ def failure(status: int) -> Error:
     return error
 
 
-def refuse(handle: object, blocking: bool, error: Exception) -> None:
+def refuse(handle: int, blocking: bool, error: Exception) -> None:
     """In place of a collective, so that the other ranks fail too, and don't wait for it."""
     if isinstance(error, Error) and error._is_shared:
         return
     status = _abi.ERR_NO_MEMORY if isinstance(error, MemoryError) else _abi.ERR_ARGUMENT
     status = error.error_code if isinstance(error, Error) else status
     text = f"{type(error).__name__}: {error}".encode(errors="replace")
-    library().gw_comm_refuse(handle, int(blocking), status, text)
+    library().gw_comm_refuse(ctypes.c_uint64(handle), int(blocking), status, text)
 
 
 def check(status: int) -> None:
     if status:
-        raise failure(status)
+        raise failure(status, library().gw_error_message())
 
 
 def output(function: Any, *arguments: object) -> int:

@@ -10,11 +10,12 @@ import signal
 import sys
 import threading
 import time
+import traceback as tracebacks
 from ctypes import byref, py_object, pythonapi, sizeof
-from types import ModuleType, TracebackType
+from types import FrameType, TracebackType
 from typing import Any, Callable, NoReturn
 
-from . import _abi, _arguments, _constants, _mpi4py, _ops, _owners
+from . import _abi, _arguments, _constants, _core, _mpi4py
 from ._library import check, library, output
 from ._runtime import configure, query, rc
 
@@ -25,6 +26,7 @@ THREAD_LEVELS = ("single", "funneled", "serialized", "multiple")
 _STANDARD_LEVELS = {1024: 1, 2048: 2, 4096: 3}
 
 _GRACE_SECONDS = 5  # for exit hooks and other threads, once a rank has failed
+_STUCK_SECONDS = 2  # for a call that can't be left, after Ctrl-C
 
 
 def state() -> int:
@@ -41,6 +43,7 @@ def start(level: int) -> None:
         _mpi4py.when_imported(lambda: configure("alone", "off"))
     check(lib.gw_init(byref(options)))
     _constants.adopt(query("mpi.family"))
+    _core.allow_keeping_gil(output(lib.gw_thread_level) < _abi.THREAD_MULTIPLE)
     if _Guard.installed is None:
         _Guard.installed = _Guard()
 
@@ -49,7 +52,7 @@ def stop() -> None:
     try:
         check(lib.gw_finalize())
     finally:
-        _owners.collect()
+        _core.collect()
 
 
 def abort(code: int) -> NoReturn:
@@ -78,22 +81,7 @@ def _watch_exit_code(notify: Callable[[object], None]) -> None:
     attributes["code"] = property(read, member.__set__, member.__delete__)
     pythonapi.PyType_Modified(py_object(SystemExit))
     if sys.version_info < (3, 12):
-        _wrap_sys_exit()
-
-
-def _wrap_sys_exit() -> None:
-    """These versions make no exception object for it unless that is caught."""
-    original = sys.exit
-
-    def exit(status: Any = None, /) -> NoReturn:
-        try:
-            original(status)
-        except SystemExit as error:
-            raise error
-
-    for module in list(sys.modules.values()):
-        if type(module) is ModuleType and vars(module).get("exit") is original:
-            vars(module)["exit"] = exit
+        _core.make_exits_objects(sys)
 
 
 class _AfterExitHooks:
@@ -110,10 +98,14 @@ class _AfterExitHooks:
             self.action()
 
 
+def _is_ours(frame: FrameType) -> bool:
+    return bool(frame.f_globals.get("__package__") == __package__)
+
+
 def _others_in_calls() -> bool:
     frames = sys._current_frames()
     del frames[threading.get_ident()]
-    return any(frame.f_globals.get("__package__") == __package__ for frame in frames.values())
+    return _core.threads_inside() > 0 or any(map(_is_ours, frames.values()))
 
 
 class _Guard:
@@ -127,7 +119,8 @@ class _Guard:
         self.exit_status = 0
         self.next_exception, sys.excepthook = sys.excepthook, self.on_exception
         self.next_in_thread, threading.excepthook = threading.excepthook, self.on_thread_exception
-        self.next_unraisable, sys.unraisablehook = sys.unraisablehook, self.on_unraisable
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            _core.watch_interrupts(_STUCK_SECONDS, self.on_stuck)
         if self.has_peers:
             _watch_exit_code(self.on_exit_code)
         atexit.register(_AfterExitHooks(self.finalize))
@@ -158,13 +151,13 @@ class _Guard:
             if not issubclass(details.exc_type, SystemExit):
                 self.end_job(1)
 
-    def on_unraisable(self, details: Any) -> None:
-        self.next_unraisable(details)
-        # A signal's exception can arrive as an operator is entered, where nothing can catch it or
-        # report it to the library. The reduction would go on with a wrong result.
-        traceback = details.exc_traceback
-        if traceback and traceback.tb_frame.f_code is _ops._combine.__code__ and self.is_running():
-            abort(_status_for(details.exc_value))
+    def on_stuck(self) -> None:
+        """The main thread has not seen a Ctrl-C. No collective or send can be taken back."""
+        frame = sys._current_frames().get(threading.main_thread().ident or 0)
+        if frame and (_core.main_is_inside() or _is_ours(frame)) and self.is_running():
+            tracebacks.print_stack(frame)
+            print("KeyboardInterrupt, in a call that other ranks count on", file=sys.stderr)
+            self.end_job(_status_for(KeyboardInterrupt()))
 
     def on_exit_code(self, code: object) -> None:
         self.exit_status = code if isinstance(code, int) else int(code is not None)

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _abi
-from ._arguments import int64s, integer
+from ._arguments import int64s, integer, word
+from ._core import View, simple
 from ._datatypes import BYTE
-from ._loans import stream_after
 from ._ops import Op, handle_of
-from ._signatures import READS
-from ._specs import BufSpec, simple
-from ._views import View
+from ._specs import READS, BufSpec
+from ._streams import stream_after
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ class Side:
         if isinstance(indices, (list, tuple, range)):
             indices = int64s(indices, "indices")
         self._list = simple(indices, READS)
-        self._packed = self._list.packed()
+        self._packed = self._list.pack(False, False)[0]
         address = cast(self._packed, c_void_p)  # type: ignore[arg-type]
         stream = stream_after([self._list])[0]
         self._struct = _abi.Indices(sizeof(_abi.Indices), first, count, 0, address, stream)
@@ -64,4 +63,4 @@ class Side:
 def builtin_handle(op: object) -> object:
     if isinstance(op, Op) and not op.is_predefined:
         raise ValueError("a plan combines only with a built-in operator, such as MPI.SUM")
-    return handle_of(op, BYTE)
+    return word(handle_of(op, BYTE))

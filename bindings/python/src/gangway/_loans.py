@@ -1,92 +1,79 @@
-"""The arrays of one call: lending them to the library, and the stream that the call follows."""
+"""The arrays of a plan's or a heap's call, which lie in structs that the package fills in."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import Any, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, Callable, Tuple
 
-from . import _abi, _arguments, _owners
-from ._arrays import numpy_address, plain_in
-from ._library import library
-from ._streams import Stream, stream_address
-from ._views import View
+from . import _abi, _arguments
+from ._core import Prequest, View, collect
+from ._library import check, library, new_handle
+from ._streams import Stream, stream_address, stream_after
+
+if TYPE_CHECKING:
+    from ._communicator import Communicator
 
 lib = library()
 
+Arguments = Tuple[object, ...]
 
-def stream_after(views: Sequence[View]) -> tuple[int, bool]:
-    """A stream that follows the work queued on `views`, and whether later work will follow it."""
-    stream, current = None, False
-    for view in views:
-        if view.source is None:
-            continue
-        theirs = view.source.current_stream()
-        if theirs is not None and stream in (None, theirs):
-            stream, current = theirs, current or stream is None
-            continue
-        stream, current = view.source.order(stream), False
-        if stream == _abi.STREAM_ALL:
-            break
-    return _abi.STREAM_NONE if stream is None else stream, current
+# Turns a view into the gw_view that stands for it.
+Pass = Callable[[View], bytes]
 
 
 class Loans:
-    """Use it in a `with` statement around the call."""
+    """If it lends, use it in a `with` statement around the call."""
 
-    __slots__ = ("handles", "needs_rule", "stream", "views")
+    __slots__ = ("handles", "stream", "views")
 
     def __init__(self, stream: Stream | None) -> None:
         self.stream = None if stream is None else stream_address(stream)
         self.views: list[View] = []
         self.handles: list[int] = []
-        self.needs_rule = False
-
-    def follow(self, stream: Stream | None) -> None:
-        self.stream = None if stream is None else stream_address(stream)
 
     def __enter__(self) -> None:
-        _owners.collect()
+        collect()
 
     def __exit__(self, *exception: object) -> None:
         for handle in self.handles:
-            lib.gw_release(_arguments.word(handle))
-
-    def _note(self, view: View) -> View:
-        # STREAM_ALL passes over ordinary host memory, and a buffer may be pinned or managed.
-        if self.stream == _abi.STREAM_ALL and view.memory == _abi.MEMORY_HOST:
-            view = replace(view, memory=_abi.MEMORY_AUTO)
-        if view.fortran_shape or view.datatype._meaning:
-            self.needs_rule = True
-        self.views.append(view)
-        return view
+            check(lib.gw_release(_arguments.word(handle)))
 
     def borrow(self, view: View) -> bytes:
         """A gw_view for a call that has finished with the memory when it returns."""
-        return self._note(view).packed()
+        self.views.append(view)
+        return view.pack(self.stream == _abi.STREAM_ALL, False)[0]
 
     def lend(self, view: View) -> bytes:
         """A gw_view with a buffer handle, which keeps the memory alive while it is in use."""
-        view = self._note(view)
-        return view.packed(self._wrap(view.owner, *view.span(), view.memory, view.device))
-
-    def lend_plain(self, array: Any) -> bytes:
-        """The same for an array that `is_plain`, in a call that follows no stream."""
-        low, size = numpy_address(array), array.nbytes
-        return plain_in(self._wrap(array, low, size, _abi.MEMORY_HOST, _abi.DEVICE_AUTO), array)
-
-    def _wrap(self, owner: object, low: int, size: int, memory: int, device: int) -> int:
-        region = _arguments.pointer(low), _arguments.int64(size), memory, device
-        handle = _owners.own(owner, next(_owners.tokens), lib.gw_buffer_wrap, *region)
+        self.views.append(view)
+        packed, handle = view.pack(self.stream == _abi.STREAM_ALL, True)
         self.handles.append(handle)
-        return handle
-
-    def after(self) -> object:
-        """The stream of a call that the host waits for."""
-        stream = stream_after(self.views)[0] if self.stream is None else self.stream
-        return _arguments.NO_STREAM if stream == _abi.STREAM_NONE else _arguments.pointer(stream)
+        return packed
 
     def queue(self) -> tuple[int, bool]:
-        """The stream of a call that later kernels should wait for, and whether they will."""
+        """The call's stream, and whether later kernels will wait for it."""
         if self.stream is None:
             return stream_after(self.views)
         return self.stream, self.stream >= 0
+
+
+def on_gpu(views: list[View]) -> list[View] | None:
+    """What a persistent request keeps, to follow its arrays' streams in each run."""
+    return [view for view in views if view.source is not None] or None
+
+
+def make_plan(
+    function: Any,
+    describe: Callable[..., Arguments],
+    comm: Communicator,
+    *given: object,
+    of_grid: bool = False,
+) -> Prequest:
+    """One `of_grid`, for halos or boxes, is made collectively and has its views transposed."""
+    loans, plan = Loans(_abi.STREAM_ALL), Prequest()  # which any of its starts may be given
+    with loans:
+        with comm._refusing() if of_grid else nullcontext():
+            arguments = describe(comm, loans.lend, *given)
+        plan._handle = new_handle(function, *arguments)
+    plan._is_persistent, plan._cuts_arrays, plan._payload = True, of_grid, on_gpu(loans.views)
+    return plan

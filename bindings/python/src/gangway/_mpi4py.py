@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from typing import Callable
 
@@ -35,6 +36,16 @@ def is_mpi4py(value: object, kind: str) -> bool:
     return theirs is not None and isinstance(value, getattr(theirs, kind))
 
 
-def is_their_in_place(value: object) -> bool:
-    theirs = sys.modules.get("mpi4py.MPI")
-    return theirs is not None and value is theirs.IN_PLACE
+def handle_in_mpi4py(name: str) -> int:
+    """MPI's own handle for a predefined object. Gangway uses none for datatypes or operators."""
+    try:
+        return int(getattr(importlib.import_module("mpi4py.MPI"), name).handle)
+    except (ImportError, AttributeError) as error:
+        raise AttributeError(f"MPI's handle for {name} comes from mpi4py 4: {error}") from None
+
+
+def left_to_mpi4py(what: str) -> str:
+    return (
+        f"Gangway has no {what}. For what it leaves to mpi4py, such as files, windows, groups and "
+        "derived datatypes, import mpi4py beside it: comm.to_mpi4py() gives mpi4py's communicator"
+    )

@@ -2,34 +2,54 @@
 
 from __future__ import annotations
 
-import pickle
+import warnings
 from array import array
 from itertools import accumulate
-from typing import Any, Sequence
+from typing import Any, Iterable, Sequence
 
-from ._calls import Calls
+from ._communicator import Communicator
 from ._constants import ANY_SOURCE, ANY_TAG
-from ._probes import Probes
+from ._core import Request, Transfers
+from ._datatypes import BYTE
+from ._pickling import pickle, unpickled
 from ._status import Status
 
-
-def _dumps(value: object) -> bytes:
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+_IRECV_BYTES = 1 << 15  # as in mpi4py
 
 
 def _load_each(data: bytearray, counts: Sequence[int]) -> list[Any]:
     ends = accumulate(counts)
-    return [pickle.loads(memoryview(data)[end - count : end]) for count, end in zip(counts, ends)]
+    return [unpickled(memoryview(data)[end - count : end]) for count, end in zip(counts, ends)]
 
 
-class ObjectCalls(Calls, Probes):
+def _dump_each(objects: Iterable[Any] | None, ranks: int) -> tuple[bytes, array[int]]:
+    parts = [pickle.dumps(item) for item in ([None] * ranks if objects is None else objects)]
+    if len(parts) != ranks:
+        raise ValueError(f"there are {len(parts)} objects for {ranks} ranks")
+    return b"".join(parts), array("q", map(len, parts))
+
+
+def _zeros(count: int) -> array[int]:
+    return array("q", [0]) * count
+
+
+class ObjectCalls(Communicator):
     __slots__ = ()
 
+    probe, iprobe = Transfers.Probe, Transfers.Iprobe
+    mprobe, improbe = Transfers.Mprobe, Transfers.Improbe
+
     def send(self, obj: Any, dest: int, tag: int = 0) -> None:
-        self.Send(_dumps(obj), dest, tag)
+        self.Send(pickle.dumps(obj), dest, tag)
 
     def ssend(self, obj: Any, dest: int, tag: int = 0) -> None:
-        self.Ssend(_dumps(obj), dest, tag)
+        self.Ssend(pickle.dumps(obj), dest, tag)
+
+    def isend(self, obj: Any, dest: int, tag: int = 0) -> Request:
+        return self.Isend(pickle.dumps(obj), dest, tag)
+
+    def issend(self, obj: Any, dest: int, tag: int = 0) -> Request:
+        return self.Issend(pickle.dumps(obj), dest, tag)
 
     def recv(
         self,
@@ -39,11 +59,32 @@ class ObjectCalls(Calls, Probes):
         status: Status | None = None,
     ) -> Any:
         """`buf` is there for mpi4py's order of arguments, and is not used."""
-        status = Status() if status is None else status
-        message = self.Mprobe(source, tag, status)
-        data = bytearray(status.count)
-        message.Recv(data, status)
-        return pickle.loads(data) if data else None
+        if buf is not None:
+            warnings.warn("recv needs no buf, and does not use it", stacklevel=2)
+        return self.Mprobe(source, tag, status).recv(status)
+
+    def irecv(self, buf: Any = None, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Request:
+        """The pickle must fit in `buf`, a buffer or a number of bytes: 32 KiB by default."""
+        if buf is None or isinstance(buf, int):
+            buf = bytearray(_IRECV_BYTES if buf is None else buf)
+        request = self.Irecv([memoryview(buf).cast("B"), BYTE], source, tag)
+        request._payload = buf
+        return request
+
+    def sendrecv(
+        self,
+        sendobj: Any,
+        dest: int,
+        sendtag: int = 0,
+        recvbuf: object = None,
+        source: int = ANY_SOURCE,
+        recvtag: int = ANY_TAG,
+        status: Status | None = None,
+    ) -> Any:
+        request = self.isend(sendobj, dest, sendtag)
+        received = self.recv(recvbuf, source, recvtag, status)
+        request.Wait()
+        return received
 
     def barrier(self) -> None:
         self.Barrier()
@@ -55,16 +96,19 @@ class ObjectCalls(Calls, Probes):
 
     def bcast(self, obj: Any, root: int = 0) -> Any:
         with self._refusing():
-            data = _dumps(obj) if self.rank == root else b""
+            data = pickle.dumps(obj) if self.rank == root else b""
+        return unpickled(self._share(data, root))
+
+    def _share(self, data: bytes, root: int) -> bytes | bytearray:
         count = array("q", [len(data)])
         self.Bcast(count, root)
         received = data or self._room(count[0])
         self.Bcast(received, root)
-        return pickle.loads(received)
+        return received
 
     def gather(self, sendobj: Any, root: int = 0) -> list[Any] | None:
         with self._refusing():
-            data, counts = _dumps(sendobj), array("q", [0] * self.size)
+            data, counts = pickle.dumps(sendobj), _zeros(self.size)
         self.Gather(array("q", [len(data)]), counts, root)
         received = self._room(sum(counts))
         self.Gatherv(data, [received, counts], root)
@@ -72,21 +116,42 @@ class ObjectCalls(Calls, Probes):
 
     def allgather(self, sendobj: Any) -> list[Any]:
         with self._refusing():
-            data, counts = _dumps(sendobj), array("q", [0] * self.size)
+            data, counts = pickle.dumps(sendobj), _zeros(self.size)
         self.Allgather(array("q", [len(data)]), counts)
         received = self._room(sum(counts))
         self.Allgatherv(data, [received, counts])
         return _load_each(received, counts)
 
-    def scatter(self, sendobj: Sequence[Any] | None, root: int = 0) -> Any:
+    def scatter(self, sendobj: Iterable[Any] | None, root: int = 0) -> Any:
         with self._refusing():
-            parts = []
-            if self.rank == root:
-                parts = [] if sendobj is None else [_dumps(item) for item in sendobj]
-                if len(parts) != self.size:
-                    raise ValueError(f"there are {len(parts)} objects for {self.size} ranks")
-            data, counts, count = b"".join(parts), array("q", map(len, parts)), array("q", [0])
-        self.Scatter(counts, count, root)
+            data, counts = _dump_each(sendobj, self.size) if self.rank == root else (b"", _zeros(0))
+        self.Scatter(counts, count := _zeros(1), root)
         received = self._room(count[0])
         self.Scatterv([data, counts], received, root)
-        return pickle.loads(received)
+        return unpickled(received)
+
+    def alltoall(self, sendobj: Iterable[Any] | None) -> list[Any]:
+        with self._refusing():
+            (data, sent), counts = _dump_each(sendobj, self.size), _zeros(self.size)
+        self.Alltoall(sent, counts)
+        received = self._room(sum(counts))
+        self.Alltoallv([data, sent], [received, counts])
+        return _load_each(received, counts)
+
+    def neighbor_allgather(self, sendobj: Any) -> list[Any]:
+        """An object from each of `inedges`, and None for PROC_NULL."""
+        with self._refusing():
+            data, counts = pickle.dumps(sendobj), _zeros(self._graph_shape()[0])
+        self.Neighbor_allgather(array("q", [len(data)]), counts)
+        received = self._room(sum(counts))
+        self.Neighbor_allgatherv(data, [received, counts])
+        return _load_each(received, counts)
+
+    def neighbor_alltoall(self, sendobj: Iterable[Any] | None) -> list[Any]:
+        with self._refusing():
+            sources, destinations, _ = self._graph_shape()
+            (data, sent), counts = _dump_each(sendobj, destinations), _zeros(sources)
+        self.Neighbor_alltoall(sent, counts)
+        received = self._room(sum(counts))
+        self.Neighbor_alltoallv([data, sent], [received, counts])
+        return _load_each(received, counts)

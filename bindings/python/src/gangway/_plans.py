@@ -11,15 +11,12 @@ from typing import Any, Iterable, NamedTuple, Sequence, Union
 from . import _abi
 from ._arguments import int32, int64, integer, word
 from ._communicator import Communicator
-from ._constants import peer, wanted_tag
+from ._core import Prequest, peer, simple, wanted_tag
 from ._library import library
 from ._lists import Side, builtin_handle
-from ._modes import Pass, persistent
+from ._loans import Arguments, Pass, make_plan
 from ._ops import Op
-from ._requests import Prequest
-from ._rules import rule, unchecked
-from ._signatures import READS, WRITES, Arguments
-from ._specs import BufSpec, simple
+from ._specs import READS, WRITES, BufSpec
 
 lib = library()
 
@@ -68,7 +65,6 @@ class Pointers:
         return cast(view, c_void_p)  # type: ignore[arg-type]
 
 
-@rule(unchecked, is_collective=False)
 def _exchange(
     comm: Communicator,
     use: Pass,
@@ -97,10 +93,10 @@ def exchange_init(
         # The library refuses a plan without an operator, and tells the peers.
         empty = [(Side(None, READS), Side(None, WRITES))] * len(links)
         with suppress(Exception):
-            persistent(lib.gw_combine_init, _exchange, comm, links, empty, (word(_abi.NULL),), tag)
+            make_plan(lib.gw_combine_init, _exchange, comm, links, empty, (word(_abi.NULL),), tag)
         raise
     function = lib.gw_combine_init if operator else lib.gw_exchange_init
-    return persistent(function, _exchange, comm, links, sides, operator, tag)
+    return make_plan(function, _exchange, comm, links, sides, operator, tag)
 
 
 class _Settings(NamedTuple):
@@ -198,11 +194,9 @@ def _fields(
     return int64(len(given)), table, _FIELD_SIZE, _flags(grid_axes, axes, corners)
 
 
-@rule(unchecked, blocks=lambda *_: True)
 def halo(comm: Communicator, use: Pass, tag: int, *fields: Any) -> Arguments:
     return *_fields(use, *fields), wanted_tag(tag, "tag"), comm._argument
 
 
-@rule(unchecked)
 def halo_update(comm: Communicator, use: Pass, *fields: Any) -> Arguments:
     return *_fields(use, *fields), comm._argument

@@ -1,48 +1,70 @@
-"""Looking for a message before receiving it."""
+"""Messages that a probe has taken."""
 
 from __future__ import annotations
 
-from ctypes import byref, c_int32, c_uint64
-from typing import Any, Literal
+from typing import Any
 
 from . import _abi
+from ._arguments import word
 from ._communicator import Communicator
-from ._constants import ANY_SOURCE, ANY_TAG, peer, wanted_tag
-from ._library import check, library
-from ._loans import Loans
-from ._requests import Request
-from ._rules import message as check_message
-from ._specs import BufSpec, simple
-from ._status import Status, envelope_of
+from ._constants import ANY_SOURCE, ANY_TAG, values
+from ._core import Matched, Request, Transfers
+from ._library import library
+from ._pickling import not_predefined, unpickled
+from ._specs import BufSpec
+from ._status import Status
 from ._streams import Stream
 from ._unique import Unique
 
 lib = library()
 
+_SELF = Transfers()
+_SELF._handle = _abi.COMM_SELF
 
-class Message(Unique):
+
+class Message(Matched, Unique):
     """A message that a probe has taken, so that no other receive can. `Message()` is null."""
 
-    __slots__ = ("_handle",)
+    __slots__ = ("_from_nobody", "_origin")
 
-    def __init__(self) -> None:
-        self._handle = c_uint64()
+    def __init__(self, message: Message | None = None) -> None:
+        self._origin, self._from_nobody = message, False
+        if message is not None and not isinstance(message, Message):
+            raise TypeError(f"message must be a gangway.MPI.Message, not {type(message)}")
+        if message is not None:
+            self._from_nobody = message._from_nobody
+            self._handle, self._bytes = message._handle, message._bytes
 
-    def __del__(self, release: Any = lib.gw_release) -> None:
-        release(self._handle)
+    def __del__(self, release: Any = lib.gw_release, word: Any = word) -> None:
+        if self._handle and self._origin is None:
+            release(word(self._handle))
 
     def __bool__(self) -> bool:
-        return self._handle.value != _abi.NULL
+        return self._from_nobody or self._handle != _abi.NULL
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Message) and self._handle.value == other._handle.value
+        return isinstance(other, Message) and (self.handle, bool(self)) == (
+            other.handle,
+            bool(other),
+        )
 
     __hash__ = object.__hash__
+
+    def __reduce__(self) -> str | tuple[object, ...]:
+        if self._handle:
+            raise not_predefined(self)
+        name = "MESSAGE_NO_PROC" if self else "MESSAGE_NULL"
+        return name if self is globals()[name] else (type(self), (globals()[name],))
+
+    @property
+    def handle(self) -> int:
+        """The `gw_message`."""
+        return self._handle
 
     @classmethod
     def Probe(
         cls,
-        comm: Probes,
+        comm: Communicator,
         source: int = ANY_SOURCE,
         tag: int = ANY_TAG,
         status: Status | None = None,
@@ -52,71 +74,47 @@ class Message(Unique):
     @classmethod
     def Iprobe(
         cls,
-        comm: Probes,
+        comm: Communicator,
         source: int = ANY_SOURCE,
         tag: int = ANY_TAG,
         status: Status | None = None,
     ) -> Message | None:
         return _ours(comm).Improbe(source, tag, status)
 
+    probe, iprobe = Probe, Iprobe
+
     def Recv(
         self, buf: BufSpec, status: Status | None = None, *, stream: Stream | None = None
     ) -> None:
         """If `buf` is too short, the message stays to be received."""
-        loans = Loans(stream)
-        view = loans.borrow(simple(buf, True))
-        check_message(loans.views)
-        check(lib.gw_mrecv(view, byref(self._handle), loans.after(), envelope_of(status)))
+        if self._from_nobody:
+            self.Irecv(buf, stream=stream).Wait(status)
+        else:
+            self._recv(buf, status, stream=stream)
 
     def Irecv(self, buf: BufSpec, *, stream: Stream | None = None) -> Request:
-        loans, request = Loans(stream), Request()
-        with loans:
-            view = loans.lend(simple(buf, True))
-            check_message(loans.views)
-            check(lib.gw_imrecv(view, byref(self._handle), loans.after(), request._slot))
+        if not self._from_nobody:
+            return self._irecv(buf, stream=stream)
+        request = _SELF.Irecv(buf, values["PROC_NULL"], stream=stream)
+        self._from_nobody = self is MESSAGE_NO_PROC
+        return request
+
+    def recv(self, status: Status | None = None) -> Any:
+        self.Recv(data := bytearray(self._bytes), status)
+        return unpickled(data)
+
+    def irecv(self) -> Request:
+        request = self.Irecv(data := bytearray(self._bytes))
+        request._payload = data
         return request
 
 
 MESSAGE_NULL = Message()
+MESSAGE_NO_PROC = Message()
+MESSAGE_NO_PROC._from_nobody = True
 
 
-def _ours(comm: Probes) -> Probes:
-    if not isinstance(comm, Probes):
+def _ours(comm: Communicator) -> Communicator:
+    if not isinstance(comm, Communicator):
         raise TypeError(f"comm must be a gangway.MPI.Comm, not {type(comm)}; MPI.Comm converts it")
     return comm
-
-
-class Probes(Communicator):
-    __slots__ = ()
-
-    def _pattern(self, source: int, tag: int) -> tuple[object, ...]:
-        return peer(source, "source"), wanted_tag(tag, "tag"), self._argument
-
-    def Probe(
-        self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
-    ) -> Literal[True]:
-        check(lib.gw_probe(*self._pattern(source, tag), envelope_of(status)))
-        return True
-
-    def Iprobe(
-        self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
-    ) -> bool:
-        found = c_int32()
-        check(lib.gw_iprobe(*self._pattern(source, tag), byref(found), envelope_of(status)))
-        return bool(found)
-
-    def Mprobe(
-        self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
-    ) -> Message:
-        message = Message()
-        outputs = byref(message._handle), envelope_of(status)
-        check(lib.gw_mprobe(*self._pattern(source, tag), *outputs))
-        return message
-
-    def Improbe(
-        self, source: int = ANY_SOURCE, tag: int = ANY_TAG, status: Status | None = None
-    ) -> Message | None:
-        message, found = Message(), c_int32()
-        outputs = byref(found), byref(message._handle), envelope_of(status)
-        check(lib.gw_improbe(*self._pattern(source, tag), *outputs))
-        return message if found else None

@@ -1,13 +1,21 @@
-"""What a call asks of its arrays taken together, and how the other ranks learn of its refusal."""
+"""What a call asks of its arrays taken together.
+
+The extension asks only if some array is in Fortran order, or has elements that travel as bytes.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple, Sequence, TypeVar
+from typing import Sequence
 
+from ._core import View
 from ._mpi4py import is_imported
-from ._views import View, ambiguous_order
 
-_F = TypeVar("_F", bound=Callable[..., Any])
+
+def ambiguous_order(where: str) -> ValueError:
+    return ValueError(
+        f"an array in Fortran order can mean two things in {where}. Pass a.T to take its elements "
+        "as they lie in memory, as mpi4py does, or MPI.COrder(a) to take them as in a.ravel()"
+    )
 
 
 def one_type(views: Sequence[View]) -> None:
@@ -41,32 +49,3 @@ def message(views: Sequence[View]) -> None:
     """A message doesn't say which package sent it."""
     if is_imported() and any(view.fortran_shape for view in views):
         raise ambiguous_order("a message that mpi4py may send or receive")
-
-
-def unchecked(views: Sequence[View]) -> None:
-    pass
-
-
-class Rule(NamedTuple):
-    # Called only if some array is in Fortran order, or has elements that travel as bytes.
-    check: Callable[[Sequence[View]], None] = in_blocks
-    is_collective: bool = True
-    # From the user's arguments: whether the other ranks begin with a blocking call in every mode.
-    blocks: Callable[..., bool] = lambda *_: False
-
-
-_RULES: dict[object, Rule] = {}
-
-
-def rule(check: Callable[[Sequence[View]], None], **rest: Any) -> Callable[[_F], _F]:
-    """Decorates a signature that is not that of a collective with blocks."""
-
-    def register(signature: _F) -> _F:
-        _RULES[signature] = Rule(check, **rest)
-        return signature
-
-    return register
-
-
-def rule_of(signature: object) -> Rule:
-    return _RULES.get(signature) or Rule()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ctypes import byref, c_int32, create_string_buffer
 
-from . import _abi, _arguments, _owners
+from . import _abi, _arguments
 from ._library import check, library, output
 from ._streams import Stream, stream_address
 
@@ -67,16 +67,22 @@ def last_routes() -> tuple[str, str]:
     return lib.gw_route_name(send.value).decode(), lib.gw_route_name(recv.value).decode()
 
 
+def _collect() -> None:
+    from ._core import collect  # only now, because importing it loads the library
+
+    collect()
+
+
 def synchronize(stream: Stream = _abi.STREAM_ALL) -> None:
     """Wait for a stream, or for the current device, and raise if an enqueued call has failed."""
     check(library().gw_stream_synchronize(_arguments.pointer(stream_address(stream))))
-    _owners.collect()
+    _collect()
 
 
 def progress() -> None:
     """Advance all transfers as far as they go without waiting."""
     check(library().gw_progress())
-    _owners.collect()
+    _collect()
 
 
 def trim_scratch() -> None:

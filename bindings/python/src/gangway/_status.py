@@ -2,38 +2,51 @@
 
 from __future__ import annotations
 
-from ctypes import byref, sizeof
-
-from . import _abi
-from ._constants import UNDEFINED, user_rank, user_tag
+from ._constants import UNDEFINED, user_tag
+from ._core import Envelope, user_rank
 from ._datatypes import BYTE, Datatype, as_datatype
 
+_FIELDS = "_status", "_source", "_tag", "_bytes", "_cancelled"
 
-class Status:
-    __slots__ = ("_envelope",)
 
-    def __init__(self) -> None:
-        self._envelope = _abi.Envelope(sizeof(_abi.Envelope), 0, _abi.ANY_SOURCE, _abi.ANY_TAG)
+class Status(Envelope):
+    __slots__ = ()
+
+    def __init__(self, status: Status | None = None) -> None:
+        if status is not None and not isinstance(status, Status):
+            raise TypeError(f"status must be a gangway.MPI.Status or None, not {type(status)}")
+        if status is not None:
+            self.__setstate__(status.__getstate__())
+
+    def __getstate__(self) -> tuple[int, ...]:
+        return tuple(getattr(self, name) for name in _FIELDS)
+
+    def __setstate__(self, state: tuple[int, ...]) -> None:
+        for name, value in zip(_FIELDS, state):
+            setattr(self, name, value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (), self.__getstate__()
 
     def Get_source(self) -> int:
-        return user_rank(self._envelope.source)
+        return user_rank(self._source)
 
     def Get_tag(self) -> int:
-        return user_tag(self._envelope.tag)
+        return user_tag(self._tag)
 
     def Get_error(self) -> int:
         """How this transfer ended, for the calls that complete several."""
-        return int(self._envelope.status)
+        return self._status
 
     def Get_count(self, datatype: Datatype = BYTE) -> int:
         """The length of the message, or UNDEFINED if that is not a whole number of elements."""
-        count, rest = divmod(int(self._envelope.bytes), as_datatype(datatype).size)
+        count, rest = divmod(self._bytes, as_datatype(datatype).size)
         return UNDEFINED if rest else count
 
     Get_elements = Get_count
 
     def Is_cancelled(self) -> bool:
-        return bool(self._envelope.cancelled)
+        return bool(self._cancelled)
 
     @property
     def source(self) -> int:
@@ -58,12 +71,3 @@ class Status:
 
     def __repr__(self) -> str:
         return f"<Status source={self.source} tag={self.tag} count={self.count}>"
-
-
-def envelope_of(status: Status | None) -> object:
-    """The argument through which the library fills in `status`."""
-    if status is None:
-        return None
-    if not isinstance(status, Status):
-        raise TypeError(f"status must be a gangway.MPI.Status or None, not {type(status)}")
-    return byref(status._envelope)

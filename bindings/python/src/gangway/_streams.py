@@ -5,10 +5,13 @@ from __future__ import annotations
 import sys
 from ctypes import byref, c_void_p
 from functools import lru_cache
-from typing import Any, Protocol, Union
+from typing import TYPE_CHECKING, Any, Protocol, Sequence, Union
 
 from . import _abi
 from ._library import check, library, output
+
+if TYPE_CHECKING:
+    from ._core import View
 
 
 class _TorchStream(Protocol):
@@ -58,6 +61,22 @@ def current_stream(array: object, device: int) -> int | None:
         with array.device:
             return stream_address(cupy.cuda.get_current_stream())
     return None
+
+
+def stream_after(views: Sequence[View]) -> tuple[int, bool]:
+    """A stream that follows the work queued on `views`, and whether later work will follow it."""
+    stream, current = None, False
+    for view in views:
+        if view.source is None:
+            continue
+        theirs = view.source.current_stream()
+        if theirs is not None and stream in (None, theirs):
+            stream, current = theirs, current or stream is None
+            continue
+        stream, current = view.source.order(stream), False
+        if stream == _abi.STREAM_ALL:
+            break
+    return _abi.STREAM_NONE if stream is None else stream, current
 
 
 def own_stream(device: int) -> int:
