@@ -61,9 +61,12 @@ struct method {
 static void copy_tile(const struct box *tile, const void *context)
 {
     const struct method *method = context;
-    struct plane plane = {
-        tile->to,       tile->from, tile->run, tile->axis[method->out], tile->axis[method->in],
-        method->streams};
+    struct plane plane = {tile->to,
+                          tile->from,
+                          tile->run,
+                          tile->axis[method->out],
+                          tile->axis[method->in],
+                          .streams = method->streams};
     if (tile->axes == 2) {
         method->copy(&plane);
         return;
@@ -73,6 +76,7 @@ static void copy_tile(const struct box *tile, const void *context)
     box_remove(&rest, MAX(method->out, method->in));
     box_remove(&rest, MIN(method->out, method->in));
     box_start(&rest, index);
+    plane.next = rest.axis[0].from;
     do {
         plane.to = rest.to;
         plane.from = rest.from;

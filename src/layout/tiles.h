@@ -11,6 +11,7 @@ struct plane {
     int64_t run;
     struct box_axis out, in;
     bool streams; /* whole lines may be written past the caches, which the caller fences */
+    int64_t next; /* from `from` to where the next plane probably starts, or 0 */
 };
 
 /* tiles_body.h, under each instruction set's flags. */

@@ -66,16 +66,39 @@ ALWAYS_INLINE void transpose_block(char *to, int64_t to_pitch, const char *from,
                               streams);
 }
 
+/* The rows of the plane that will be read next. They need not exist. */
+struct forecast {
+    uintptr_t row;
+    int64_t at, width, pitch;
+};
+
+/* A processor can't foresee diagonals, so each block asks for as many lines as it reads, in order.
+ */
+ALWAYS_INLINE void fetch_next(struct forecast *next, int64_t lines)
+{
+    for (int64_t i = 0; i < lines; i++) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        __builtin_prefetch((const void *)(next->row + (uintptr_t)next->at), 0, 2);
+        if ((next->at += CACHE_LINE) >= next->width) {
+            next->at = 0;
+            next->row += (uintptr_t)next->pitch;
+        }
+    }
+}
+
 /*
  * Blocks are taken along diagonals: where the pitches are powers of two, those of one row or column
  * share one set of the cache. Memory itself would rather be written in order.
  */
 ALWAYS_INLINE void transpose_lines(char *to, const char *from, struct box_axis out,
-                                   struct box_axis in, int size, bool streams)
+                                   struct box_axis in, int64_t to_next, int size, bool streams)
 {
     const int64_t line = CACHE_LINE / size;
+    struct forecast next = {(uintptr_t)from + (uintptr_t)to_next, 0, in.extent * size, out.from};
     for (int64_t start = 0; start < in.extent; start += line)
         for (int64_t i = 0, j = start; i < out.extent; i += line) {
+            if (to_next != 0)
+                fetch_next(&next, line);
             transpose_block(to + j * in.to + i * size, in.to, from + i * out.from + j * size,
                             out.from, size, streams);
             if (!streams)
@@ -111,9 +134,9 @@ ALWAYS_INLINE void transpose(const struct plane *plane, int size)
     struct box_axis lines_in = {in.extent / line * line, in.to, in.from};
     /* With smaller elements, more lines are open at once than a processor can gather for that. */
     if (size >= 4 && plane->streams && ((uintptr_t)plane->to | (uintptr_t)in.to) % CACHE_LINE == 0)
-        transpose_lines(plane->to, plane->from, lines_out, lines_in, size, true);
+        transpose_lines(plane->to, plane->from, lines_out, lines_in, plane->next, size, true);
     else
-        transpose_lines(plane->to, plane->from, lines_out, lines_in, size, false);
+        transpose_lines(plane->to, plane->from, lines_out, lines_in, plane->next, size, false);
     if (lines_out.extent < out.extent)
         transpose_edge(plane->to, plane->from, out, lines_in, lines_out.extent, 0, size);
     transpose_edge(plane->to, plane->from, out, in, 0, lines_in.extent, size);
