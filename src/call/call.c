@@ -42,6 +42,12 @@ static gw_status copy_array(struct call *call, int32_t count, size_t item, void 
     return GW_OK;
 }
 
+static void point_at(const struct call_side *side, const struct call_side *from,
+                     struct piece *piece)
+{
+    piece->layout = &side->operands[call_operand_of(from, piece)].layout;
+}
+
 static gw_status copy_side(struct call *call, struct call_side *side)
 {
     const struct call_side from = *side;
@@ -53,8 +59,7 @@ static gw_status copy_side(struct call *call, struct call_side *side)
         TRY(copy_array(call, layout->axes, sizeof *layout->axis, (void **)&layout->axis));
     }
     for (int32_t i = 0; i < side->pieces.count; i++)
-        side->pieces.items[i].layout =
-            &side->operands[call_operand_of(&from, &from.pieces.items[i])].layout;
+        point_at(side, &from, &side->pieces.items[i]);
     return GW_OK;
 }
 
@@ -68,11 +73,18 @@ void call_retain_views(const struct call *call)
         handle_retain(&call->user->slot);
 }
 
-/* Only a plan has shortcuts, and it outlives its runs. What is matched is never run twice. */
+/* What is matched is never run twice. */
 gw_status call_detach(struct call *call)
 {
+    const struct call_side from[SIDES] = {call->sides[SEND], call->sides[RECV]};
+    int32_t shortcuts = call->shortcuts ? call->shortcuts->count : 0;
     TRY(copy_side(call, &call->sides[SEND]));
     TRY(copy_side(call, &call->sides[RECV]));
+    TRY(copy_array(call, shortcuts > 0, shortcuts_bytes(shortcuts), (void **)&call->shortcuts));
+    for (int32_t i = 0; i < shortcuts; i++) {
+        point_at(&call->sides[SEND], &from[SEND], &call->shortcuts->items[i].from);
+        point_at(&call->sides[RECV], &from[RECV], &call->shortcuts->items[i].to);
+    }
     call_retain_views(call);
     communicator_retain(call->comm);
     call->borrows_references = false;

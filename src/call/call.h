@@ -50,11 +50,17 @@ struct call_side {
     struct pieces pieces; /* one for each rank if the shape is SHAPE_VARIED or SHAPE_LIST */
 };
 
-/* Pairs of a plan's operands on the host that this rank sends to itself, with no message. */
+/* See call/shortcuts.h. */
 struct shortcuts {
     int32_t count;
-    int32_t operands[][SIDES];
+    bool on_host, on_gpu; /* some are */
+    struct shortcut items[];
 };
+
+static inline size_t shortcuts_bytes(int32_t count)
+{
+    return sizeof(struct shortcuts) + (size_t)count * sizeof(struct shortcut);
+}
 
 /* The views that a plan was made with, each of which is one of its operands. */
 struct givens {
@@ -72,9 +78,9 @@ struct call {
     const struct operation *operation;
     struct call_side sides[SIDES];
     struct communicator *comm;
-    const struct protocol *protocol; /* null until it is chosen */
-    struct matched *matched;         /* the message to receive, if a probe has taken it */
-    struct shortcuts *shortcuts;
+    const struct protocol *protocol;       /* null until it is chosen */
+    struct matched *matched;               /* the message to receive, if a probe has taken it */
+    struct shortcuts *shortcuts;           /* or null */
     struct mailboxes *mailboxes;           /* null in a copy, which its plan outlives */
     const struct combination *combination; /* null unless it is a plan with an operator */
     struct givens *givens;                 /* null unless it is a plan */

@@ -1,6 +1,7 @@
 /* Checking a collective's arguments against its row in the table of operations. */
 #include "call/aliasing.h"
 #include "call/describe.h"
+#include "call/shortcuts.h"
 #include "call/views.h"
 
 static const char *const names[SIDES] = {"send", "recv"};
@@ -266,5 +267,6 @@ gw_status describe_collective(struct call *call, const struct arguments *argumen
     /* The same code twice: for an allreduce, the compiler leaves out all that cuts up a view. */
     if (shapes[SEND] == SHAPE_ONE && shapes[RECV] == SHAPE_ONE)
         return describe(call, (const enum shape[]){SHAPE_ONE, SHAPE_ONE}, arguments);
-    return describe(call, shapes, arguments);
+    TRY(describe(call, shapes, arguments));
+    return call->operation->kind == COLLECTIVE_ALLTOALLV ? shortcut_own_block(call) : GW_OK;
 }

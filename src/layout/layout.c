@@ -111,14 +111,6 @@ gw_status layout_make(const gw_view *view, int64_t element, const struct region 
     return GW_OK;
 }
 
-bool layout_same_shape(const struct layout *a, const struct layout *b)
-{
-    bool same = a->run == b->run && a->axes == b->axes;
-    for (int32_t axis = 0; same && axis < a->axes; axis++)
-        same = a->axis[axis].extent == b->axis[axis].extent;
-    return same;
-}
-
 bool layout_congruent(const struct layout *a, const struct layout *b)
 {
     return a->run == b->run && a->axes == b->axes &&

@@ -90,10 +90,7 @@ ALWAYS_INLINE bool layout_make_run(const gw_view *view, int64_t element,
     return true;
 }
 
-/* Whether their runs have the same length and extents, wherever they lie. */
-bool layout_same_shape(const struct layout *a, const struct layout *b);
-
-/* The same, and the same strides: one is the other, moved. */
+/* Whether one is the other, moved. */
 bool layout_congruent(const struct layout *a, const struct layout *b);
 
 /* Whether both name the same bytes in the same order. */

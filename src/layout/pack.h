@@ -42,14 +42,17 @@ static inline bool shortcut_on_gpu(const struct shortcut *shortcut)
  */
 bool pieces_next(const struct pieces *pieces, bool on_gpu, int32_t *cursor, struct piece *piece);
 
-/* The address of the pieces if they lie in memory just as they do on the wire, or null. */
-char *pieces_lie_as_on_wire(const struct pieces *pieces);
+/*
+ * Where the wire would start if the pieces lie in memory just as they do on it, or null. With
+ * `after_gap` they need not be first on it, if their allocation has room for the gap.
+ */
+char *pieces_lie_as_on_wire(const struct pieces *pieces, bool after_gap);
 
 static inline char *pieces_contiguous(const struct pieces *pieces)
 {
     const struct piece *only = pieces->items;
     if (pieces->count != 1 || only->bytes == 0)
-        return pieces_lie_as_on_wire(pieces);
+        return pieces_lie_as_on_wire(pieces, false);
     return only->layout->axes == 0 ? only->layout->origin + only->first : NULL;
 }
 
@@ -58,12 +61,6 @@ void pack_host(const struct pieces *pieces, char *wire, enum direction direction
 
 /* Take a shortcut there. The two shapes may differ. */
 void pack_host_shortcut(struct shortcut copy);
-
-/* The same for two whole layouts. */
-static inline void pack_host_across(const struct layout *to, const struct layout *from)
-{
-    pack_host_shortcut((struct shortcut){{to, 0, to->bytes, 0}, {from, 0, to->bytes, 0}});
-}
 
 /* The work of one launch: those of the pieces and of the shortcuts that are on the GPU. */
 struct pack_job {

@@ -19,7 +19,7 @@ bool pieces_next(const struct pieces *pieces, bool on_gpu, int32_t *cursor, stru
     return piece->bytes > 0;
 }
 
-char *pieces_lie_as_on_wire(const struct pieces *pieces)
+char *pieces_lie_as_on_wire(const struct pieces *pieces, bool after_gap)
 {
     const struct piece *head = NULL;
     for (int32_t i = 0; i < pieces->count; i++) {
@@ -29,8 +29,12 @@ char *pieces_lie_as_on_wire(const struct pieces *pieces)
         head = head ? head : piece;
         /* One copy or message must not run from one allocation into the next. */
         if (piece->layout->axes > 0 || piece->layout->base != head->layout->base ||
-            piece->layout->origin + piece->first != head->layout->origin + head->first + piece->at)
+            piece->layout->origin + piece->first !=
+                head->layout->origin + head->first + (piece->at - head->at))
             return NULL;
     }
-    return head ? head->layout->origin + head->first : NULL;
+    if (!head)
+        return NULL;
+    char *start = head->layout->origin + head->first;
+    return head->at <= (after_gap ? start - head->layout->base : 0) ? start - head->at : NULL;
 }

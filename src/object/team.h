@@ -16,6 +16,7 @@ struct team {
 
     /* The heap protocol's scratch. */
     struct heap *host, *on_gpu;
+    uint64_t swaps;   /* rounds of protocol/swap.c so far */
     bool host_failed; /* so the automatic choice need not try again */
     bool lacks_gpus;  /* some rank has none, or the ranks are on several nodes */
 

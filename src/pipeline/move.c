@@ -53,24 +53,28 @@ static gw_status stage_side(const struct transfer *transfer, enum side owner, ch
                : stage(route, packed, pieces, direction, stream);
 }
 
-static gw_status pack(const struct transfer *transfer, enum side side, const struct pieces *pieces,
-                      char *packed, gw_stream stream)
+static gw_status queue(const struct transfer *transfer, enum side side, const struct pieces *pieces,
+                       char *packed, gw_stream stream)
 {
     struct workspace *workspace = transfer->workspace;
     struct table_user *table = &workspace->sides[side].table;
-    struct pieces placed;
-    if (transfer->routes[side].mailed) {
-        packed = mail_place(transfer, side, true, packed, &placed);
-        pieces = &placed;
-    }
     const int64_t *limit = side == SEND      ? NULL
                            : workspace->hold ? hold_limit(workspace->hold)
                                              : workspace->limit;
     if (side == RECV && transfer->call.combination)
         return combine_device(&transfer->call, pieces, packed, limit, stream, table);
-    if (limit)
-        return pack_device_limited(pieces, packed, limit, stream, table);
-    return pack_device(pieces, packed, side == SEND ? PACK : UNPACK, stream, table);
+    struct pack_job job = {pieces, packed, side == SEND ? PACK : UNPACK,
+                           move_shortcuts(&transfer->call, side), limit};
+    return pack_job_queue(&job, stream, table);
+}
+
+static gw_status pack(const struct transfer *transfer, enum side side, const struct pieces *pieces,
+                      char *packed, gw_stream stream)
+{
+    struct pieces placed = *pieces;
+    if (transfer->routes[side].mailed)
+        packed = mail_place(transfer, side, true, packed, &placed);
+    return queue(transfer, side, &placed, packed, stream);
 }
 
 gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, gw_stream stream)
@@ -80,8 +84,12 @@ gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, 
     const struct route *route = &transfer->routes[owner];
     if (side == SEND && combine_uses_mirror(call))
         TRY(combine_fetch(call, stream));
-    if (!route_uses_gpu(route) || (side == RECV && call->keeps_recv))
+    if (side == RECV && call->keeps_recv)
         return GW_OK;
+    if (!route_uses_gpu(route))
+        return move_shortcuts(call, side).count > 0
+                   ? queue(transfer, side, &(struct pieces){0}, NULL, stream)
+                   : GW_OK;
     struct workspace *workspace = transfer->workspace;
     const struct scratch *packed = workspace->sides[owner].device;
     struct pieces pieces = call->sides[owner].pieces;
@@ -115,11 +123,9 @@ void move_host_out(const struct transfer *transfer)
 {
     const struct call *call = &transfer->call;
     move_on_host(transfer, SEND, call->sides[SEND].pieces.bytes);
-    for (int32_t i = 0; call->shortcuts && i < call->shortcuts->count; i++) {
-        const int32_t *pair = call->shortcuts->operands[i];
-        pack_host_across(&call->sides[RECV].operands[pair[RECV]].layout,
-                         &call->sides[SEND].operands[pair[SEND]].layout);
-    }
+    for (int32_t i = 0; call->shortcuts && i < call->shortcuts->count; i++)
+        if (!shortcut_on_gpu(&call->shortcuts->items[i]))
+            pack_host_shortcut(call->shortcuts->items[i]);
 }
 
 void move_host_in(const struct transfer *transfer, int64_t bytes)

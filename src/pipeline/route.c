@@ -40,7 +40,8 @@ static char *direct_address(const struct call *call, enum side side)
         const struct layout *layout = pieces->items[0].layout;
         return layout->axes == 0 ? layout->origin : NULL;
     }
-    return pieces_contiguous(pieces);
+    /* Nothing touches the gap that a shortcut leaves. */
+    return call->shortcuts ? pieces_lie_as_on_wire(pieces, true) : pieces_contiguous(pieces);
 }
 
 static inline bool misaligned(const struct call *call, const char *address)
@@ -281,6 +282,14 @@ static void choose_for_copy(const struct call *call, struct route routes[SIDES])
     special->reason = crosses ? "the other view is on the host" : "it is contiguous";
 }
 
+static void choose_without_wires(const struct call *call, struct route routes[SIDES])
+{
+    for (enum side side = SEND; side < SIDES; side++)
+        routes[side] = (struct route){NULL, "it goes through memory that the ranks share",
+                                      .kind = call->sides[side].pieces.bytes > 0 ? GW_ROUTE_PACKED
+                                                                                 : GW_ROUTE_NONE};
+}
+
 NEVER_INLINE gw_status choose_both(const struct call *call, const char *must_stage,
                                    struct route routes[SIDES])
 {
@@ -294,6 +303,10 @@ gw_status routes_choose(const struct call *call, const char *must_stage, struct 
 {
     if (UNLIKELY(call->operation == &operation_copy)) {
         choose_for_copy(call, routes);
+        return GW_OK;
+    }
+    if (UNLIKELY(call->protocol->packs_views)) {
+        choose_without_wires(call, routes);
         return GW_OK;
     }
     if (is_settled_at_once(call, SEND, &routes[SEND]) &&

@@ -194,7 +194,7 @@ static gw_status start_on_stream(struct transfer *transfer, gw_stream stream, st
     if (call->carrier)
         TRY(workspace_need(transfer));
     TRY(call->carrier ? workspace_share(transfer, series) : workspace_prepare(transfer));
-    if (transfer->routes[SEND].on_host)
+    if (transfer->routes[SEND].on_host || (call->shortcuts && call->shortcuts->on_host))
         TRY(pack_host_now(transfer, stream));
     return settle(transfer, stream, queue_whole(transfer, stream, series));
 }
@@ -330,7 +330,7 @@ void transfer_post(struct transfer *transfer)
             transfer->call.protocol->give_up(transfer);
         return;
     }
-    if (transfer->workspace || transfer->call.shortcuts)
+    if (transfer->workspace)
         move_host_out(transfer);
     ON_DEVICE(status, device_for_mpi(transfer), transfer->call.protocol->post(transfer));
     outcome_note(&transfer->outcome, status);
@@ -348,11 +348,16 @@ static bool communicated(struct transfer *transfer, bool wait)
     return done;
 }
 
+static bool has_succeeded(const struct transfer *transfer)
+{
+    return transfer->outcome.envelope.status == GW_OK && !transfer->outcome.envelope.cancelled;
+}
+
 /* How many bytes of the wire are to be unpacked. */
 static int64_t received(const struct transfer *transfer)
 {
     const gw_envelope *envelope = &transfer->outcome.envelope;
-    if (envelope->status != GW_OK || envelope->cancelled)
+    if (!has_succeeded(transfer))
         return 0;
     return operation_is_message(transfer->call.operation) ? envelope->bytes
                                                           : transfer->call.sides[RECV].pieces.bytes;
@@ -372,12 +377,13 @@ static bool store(struct transfer *transfer, enum blocking blocking, gw_stream s
     if (transfer->step == STEP_ON_STREAM && transfer->call.protocol->conclude)
         outcome_note(&transfer->outcome, transfer->call.protocol->conclude(transfer));
     int64_t bytes = received(transfer);
+    bool copies = move_shortcuts(&transfer->call, RECV).count > 0 && has_succeeded(transfer);
     move_host_in(transfer, bytes);
     if (held)
         hold_release(transfer->workspace->hold,
-                     bytes > 0 && transfer->routes[RECV].mailed ? MAIL_SPAN : bytes);
-    else if (bytes > 0 && transfer->step == STEP_RECEIVED &&
-             route_uses_gpu(&transfer->routes[RECV]))
+                     bytes > 0 && transfer->routes[RECV].mailed ? MAIL_SPAN : MAX(bytes, copies));
+    else if (transfer->step == STEP_RECEIVED &&
+             (copies || (bytes > 0 && route_uses_gpu(&transfer->routes[RECV]))))
         ON_DEVICE(status, transfer->device, move_and_mark(transfer, RECV, bytes, stream));
     outcome_note(&transfer->outcome, status);
     return true;

@@ -128,7 +128,8 @@ static inline gw_status transfer_route(struct transfer *transfer)
 static inline bool transfer_needs_scratch(const struct transfer *transfer)
 {
     return route_uses_scratch(&transfer->routes[SEND]) ||
-           route_uses_scratch(&transfer->routes[RECV]) || transfer->call.protocol->prepare;
+           route_uses_scratch(&transfer->routes[RECV]) || transfer->call.protocol->prepare ||
+           transfer->call.shortcuts;
 }
 
 /* Whether even its communicate step is work on a stream, so that no host need come back to it. */

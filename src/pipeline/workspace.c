@@ -2,6 +2,7 @@
 
 #include "mpi/ipc.h"
 #include "pipeline/combine.h"
+#include "pipeline/move.h"
 
 gw_status workspace_need(struct transfer *transfer)
 {
@@ -27,10 +28,14 @@ static gw_status prepare_kernel(struct transfer *transfer, enum side side)
 {
     const struct call *call = &transfer->call;
     struct table_user *table = &transfer->workspace->sides[side].table;
-    if (!transfer->routes[side].on_gpu)
+    const struct pieces none = {0};
+    struct pack_job job = {route_uses_gpu(&transfer->routes[side]) ? &call->sides[side].pieces
+                                                                   : &none,
+                           .shortcuts = move_shortcuts(call, side)};
+    if (job.pieces->count + job.shortcuts.count == 0)
         return GW_OK;
     return side == RECV && call->combination ? combine_prepare(call, table)
-                                             : pack_prepare(&call->sides[side].pieces, table);
+                                             : pack_job_prepare(&job, table);
 }
 
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
@@ -41,8 +46,8 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
     struct workspace_side *own = &transfer->workspace->sides[side];
     struct route *route = &transfer->routes[side];
     const struct route *other = &transfer->routes[side == SEND ? RECV : SEND];
-    if (!route_uses_scratch(route))
-        return GW_OK;
+    if (!route_uses_scratch(route) || call->protocol->packs_views)
+        return prepare_kernel(transfer, side);
     if (route->mailed && !transfer->workspace->placed)
         TRY(call_array(&transfer->call,
                        MAX(call->sides[SEND].pieces.count, call->sides[RECV].pieces.count),

@@ -3,6 +3,7 @@
 #include "base/arguments.h"
 #include "call/aliasing.h"
 #include "call/describe.h"
+#include "call/shortcuts.h"
 #include "call/views.h"
 #include "layout/list.h"
 #include "plan/handshake.h"
@@ -140,11 +141,12 @@ static void remove_message(struct call_side *own, struct message *message, int32
     }
 }
 
-/*
- * On a periodic axis that isn't split, a rank is its own neighbour. On the host such views are
- * copied straight across, which spares two of three copies. On a GPU they ride in the plan's two
- * launches.
- */
+static gw_type type_of(const struct call *call, enum side side, const struct piece *piece)
+{
+    return call->sides[side].operands[call_operand_of(&call->sides[side], piece)].type;
+}
+
+/* On a periodic axis that isn't split, a rank is its own neighbour. */
 static gw_status take_shortcuts(struct call *call)
 {
     struct message *messages[SIDES];
@@ -153,24 +155,13 @@ static gw_status take_shortcuts(struct call *call)
     if (count == 0 || call->in_place ||
         count != find_own(call, RECV, &messages[RECV], &first[RECV]))
         return GW_OK;
-    struct shortcuts *shortcuts = NULL;
-    TRY(call_array(call, 1, sizeof *shortcuts + (size_t)count * sizeof *shortcuts->operands,
-                   (void **)&shortcuts));
-    for (int32_t i = 0; i < count; i++) {
-        const struct piece *send = &call->sides[SEND].pieces.items[first[SEND] + i];
-        const struct piece *recv = &call->sides[RECV].pieces.items[first[RECV] + i];
-        if (memory_on_gpu(send->layout->memory) || memory_on_gpu(recv->layout->memory) ||
-            !layout_same_shape(send->layout, recv->layout))
+    const struct piece *from = &call->sides[SEND].pieces.items[first[SEND]];
+    const struct piece *to = &call->sides[RECV].pieces.items[first[RECV]];
+    for (int32_t i = 0; i < count; i++) /* the handshake compares those that stay */
+        if (!shortcut_is_possible(&from[i], &to[i]) || from[i].bytes != to[i].bytes ||
+            type_of(call, SEND, &from[i]) != type_of(call, RECV, &to[i]))
             return GW_OK;
-        int32_t *pair = shortcuts->operands[i];
-        pair[SEND] = call_operand_of(&call->sides[SEND], send);
-        pair[RECV] = call_operand_of(&call->sides[RECV], recv);
-        if (call->sides[SEND].operands[pair[SEND]].type !=
-            call->sides[RECV].operands[pair[RECV]].type)
-            return GW_OK; /* for the handshake to refuse */
-    }
-    shortcuts->count = count;
-    call->shortcuts = shortcuts;
+    TRY(shortcuts_make(call, from, to, count));
     for (enum side side = SEND; side < SIDES; side++)
         remove_message(&call->sides[side], messages[side], first[side], count);
     return GW_OK;

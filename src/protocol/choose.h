@@ -36,7 +36,10 @@ static inline const struct protocol *protocol_if_obvious(const struct call *call
     int64_t blocks = operation_shape(call->operation) == SHAPE_EQUAL ? comm->size : 1;
     if (comm->obvious_below > 0 && protocol_fits_signature(call))
         return &protocol_agreement;
-    /* Unequal blocks that are only moved get no vote, and their size differs between the ranks. */
+    if (call->operation->kind == COLLECTIVE_ALLTOALLV)
+        return NULL;
+    /* Other unequal blocks that are only moved get no vote, and their size differs between the
+     * ranks. */
     bool differs = operation_shape(call->operation) > SHAPE_EQUAL && call->op == OP_NONE;
     int64_t bytes = differs ? 0 : MAX(call->block * blocks, call->sides[SEND].pieces.bytes);
     bool is_small = bytes < comm->obvious_below && !comm->reproducible;

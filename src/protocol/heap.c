@@ -129,9 +129,43 @@ static bool serves_request(const struct call *call, bool enqueued)
     return enqueued && serves(call) && has_kernel(call);
 }
 
+/*
+ * The ranks' sizes differ, and say nothing to each other. But where some rank has to pack, packing
+ * into shared memory spares MPI's copy. The vote is free only beside the ranks' comparison.
+ */
+static struct bid bid_for_swap(const struct call *call)
+{
+    const struct communicator *comm = call->comm;
+    bool made = settings.check && comm->size > 1 && comm->size <= AUTOMATIC_UP_TO_RANKS &&
+                (comm->protocol == GW_PROTOCOL_AUTO || comm->protocol == GW_PROTOCOL_HEAP) &&
+                !has_tried_host(comm->team);
+    bool packs = call->operation == &operation_alltoallw ||
+                 call->sides[SEND].operands->layout.axes > 0 ||
+                 call->sides[RECV].operands->layout.axes > 0;
+    return (struct bid){made, .needs_vote = made, made && packs && settings.route == ROUTE_AUTO};
+}
+
+static gw_status take_swap(struct call *call, bool wanted)
+{
+    struct communicator *comm = call->comm;
+    if (!wanted || call->any_on_gpu)
+        return GW_OK;
+    if (!team_shares_memory(comm->team)) {
+        TRY(protocol_may_set_up(call));
+        try_host(comm);
+    }
+    if (team_shares_memory(comm->team))
+        call->protocol = &protocol_heap_swap;
+    return GW_OK;
+}
+
 static gw_status bid(struct call *call, struct bid *bid)
 {
     struct communicator *comm = call->comm;
+    if (call->operation->kind == COLLECTIVE_ALLTOALLV) {
+        *bid = bid_for_swap(call);
+        return GW_OK;
+    }
     bool asked = comm->protocol == GW_PROTOCOL_HEAP;
     bool pays = comm->protocol == GW_PROTOCOL_AUTO && comm->size > 1 &&
                 comm->size <= AUTOMATIC_UP_TO_RANKS &&
@@ -154,6 +188,8 @@ static gw_status bid(struct call *call, struct bid *bid)
 
 static gw_status take(struct call *call, int64_t any_needs_host)
 {
+    if (call->operation->kind == COLLECTIVE_ALLTOALLV)
+        return take_swap(call, any_needs_host);
     if (call->any_on_gpu && call->comm->protocol != GW_PROTOCOL_HEAP)
         return GW_OK;
     call->protocol = &protocol_heap;

@@ -5,7 +5,7 @@
 #include "pipeline/transfer.h"
 
 extern const struct protocol protocol_messages, protocol_copy, protocol_mpi, protocol_mpi_converted,
-    protocol_exchange, protocol_heap, protocol_rccl, protocol_agreement;
+    protocol_exchange, protocol_heap, protocol_heap_swap, protocol_rccl, protocol_agreement;
 
 /* No shorter block takes either unasked. */
 #define EXCHANGE_FROM_BYTES (INT64_C(256) << 10)

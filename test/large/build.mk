@@ -2,7 +2,8 @@
 
 LARGE_RUNS := $(BUILD)/test/unit_large $(BUILD)/test/large_counts
 
-$(BUILD)/test/unit_large: $(call ctest_objects,$(addprefix test/large/,main.c moves.c reductions.c))
+$(BUILD)/test/unit_large: $(call ctest_objects,$(addprefix test/large/,main.c moves.c reductions.c \
+                                                                       transposes.c))
 $(BUILD)/test/large_counts: $(call ctest_objects,test/large/counts.c) $(CTEST)/libspy.so
 $(LARGE_RUNS): $(call ctest_objects,test/large/large.c) $(CTEST_UNIT) | $(GANGWAY_LIB)
 	$(CC) $(filter %.o,$^) -o $@ $(if $(filter %/libspy.so,$^),$(CTEST_SPY)) $(CTEST_LIBS)

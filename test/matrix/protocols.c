@@ -130,11 +130,21 @@ int expected_protocol(const trial *t)
     return should_exchange(t) ? BY_EXCHANGE : BY_MPI;
 }
 
+/* test/large tests those that must. */
+bool may_swap_views(const plan *p)
+{
+    return strncmp(p->c->operation->name, "alltoall", strlen("alltoall")) == 0 &&
+           case_has(p->c, HAS_COUNTS | VIEW_PER_PEER) && p->c->on[MODE] == BLOCKING &&
+           (asked_protocol(p) == ANY_PROTOCOL || asked_protocol(p) == BY_HEAP);
+}
+
 static bool may_take_the_heap_unasked(const plan *p)
 {
     for (const rank_plan *r = p->ranks; r < p->ranks + p->rank_count; r++)
         if (has_gpu_view(r, SEND) || has_gpu_view(r, RECV))
             return false;
+    if (may_swap_views(p))
+        return true;
     return asked_protocol(p) == ANY_PROTOCOL && p->c->on[MODE] == BLOCKING && heap_serves(p) &&
            p->unit * type_size(p->type->type) >= LEAST_FOR_THE_HEAP;
 }

@@ -41,4 +41,7 @@ static inline bool avoids_mpi(const trial *t)
 /** Whether such a protocol does its work on the GPU. */
 bool runs_on_gpu(const trial *t);
 
+/** Whether it is an all-to-all that the heap protocol may pack straight into shared memory. */
+bool may_swap_views(const plan *p);
+
 #endif

@@ -176,6 +176,8 @@ static int unstaged_routes(const trial *t, const step_run *run, int side)
 /* The data goes to where the protocol runs, whatever MPI could take. */
 static int routes_without_mpi(const trial *t, const step_run *run, int side)
 {
+    if (t->protocol == BY_HEAP && may_swap_views(&t->plan))
+        return AS_A_COPY;
     if (!memory_is_on_gpu(t->mine->sides[side].memory))
         return runs_on_gpu(t) ? AS_A_COPY : unstaged_routes(t, run, side);
     return runs_on_gpu(t) && run->route != STAGED ? unstaged_routes(t, run, side) : VIA_HOST;
