@@ -80,7 +80,8 @@ ALWAYS_INLINE void move_runs(struct batch batch, size_t width, char *wire, enum 
     const int64_t *end = place + batch.runs;
     wire += batch.at;
     for (; width <= CACHE_LINE && end - place >= GROUP; place += GROUP, wire += GROUP * width) {
-        fetch_ahead(wire, GROUP * width, direction == PACK);
+        if ((size_t)(end - place) * width > FETCH_AHEAD) /* what follows may be the peer's to use */
+            fetch_ahead(wire, GROUP * width, direction == PACK);
 #pragma GCC unroll 8
         for (int i = 0; i < GROUP; i++)
             if (direction == UNPACK || width != sizeof(uint64_t))

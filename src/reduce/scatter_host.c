@@ -86,7 +86,8 @@ REAL_ROWS(HALF_LOOP, F32, bf16)
     {                                                                                              \
         const int64_t *end = places + runs;                                                        \
         for (; end - places >= GROUP; places += GROUP, from += GROUP * width) {                    \
-            fetch_ahead(from, (size_t)(GROUP * width), false);                                     \
+            if ((end - places) * width > FETCH_AHEAD)                                              \
+                fetch_ahead(from, (size_t)(GROUP * width), false);                                 \
             _Pragma("GCC unroll 8") for (int i = 0; i < GROUP; i++)                                \
             {                                                                                      \
                 char *to = origin + places[i];                                                     \
