@@ -273,7 +273,7 @@ static void relay_tile(const struct box *tile, const void *context)
 {
     const struct relay *relay = context;
     _Alignas(CACHE_LINE) char room[RELAY_BYTES];
-    int64_t index[BOX_AXES];
+    int64_t index[BOX_AXES] = {0};
     struct box rows = *tile;
     struct box held = *tile;
     bool reads = relay->direction == PACK;
@@ -287,7 +287,6 @@ static void relay_tile(const struct box *tile, const void *context)
         copy_box(&held);
     int64_t width = tile->run * box_remove(&rows, tile->axes > 0 ? 0 : -1).extent;
     char *row = room;
-    box_start(&rows, index);
     do {
         struct piece stretch = {relay->other.layout, relay->other.first + (rows.to - relay->zero),
                                 width, 0};
