@@ -56,7 +56,10 @@ gw_status table_reserve(struct table_user *user, int32_t device, int64_t bytes)
         scratch_give(&user->draft);
     if (!user->draft)
         TRY(scratch_take(GW_MEMORY_HOST, GW_DEVICE_AUTO, bytes, &user->draft));
-    return user->spare ? GW_OK : create(device, user->draft->bytes, &user->spare);
+    if (!user->spare)
+        TRY(create(device, user->draft->bytes, &user->spare));
+    return user->other || !user->alternates ? GW_OK
+                                            : create(device, user->draft->bytes, &user->other);
 }
 
 /* The functions from here to table_publish need the lock. */
@@ -139,6 +142,11 @@ static bool choose(struct table_user *user, int64_t bytes)
 gw_status table_publish(struct table_user *user, int64_t bytes, gw_stream stream,
                         const char **address)
 {
+    if (user->other) {
+        struct table *last = user->spare;
+        user->spare = user->other;
+        user->other = last;
+    }
     pthread_mutex_lock(&lock);
     leave_current(user);
     while (!choose(user, bytes)) {
@@ -170,9 +178,10 @@ void table_release(struct table_user *user)
     pthread_mutex_lock(&lock);
     leave_current(user);
     drop(user->spare);
+    drop(user->other);
     keep_idle(MOST_IDLE);
     pthread_mutex_unlock(&lock);
-    user->spare = NULL;
+    user->spare = user->other = NULL;
 }
 
 void tables_sweep(void)

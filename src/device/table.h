@@ -13,8 +13,10 @@
 struct table_user {
     struct scratch *draft; /* host memory, where the user writes the contents */
     struct table *spare;   /* for contents that no table has yet */
+    struct table *other;   /* the spare of every second publication, if it `alternates` */
     struct table *current;
-    bool uploading; /* `current` is on the device once the user's work has run */
+    bool alternates; /* between two contents, both of which it keeps. Set before reserving */
+    bool uploading;  /* `current` is on the device once the user's work has run */
 };
 
 /* Take what a table of up to `bytes` needs, unless that has been done. `device` must be current. */

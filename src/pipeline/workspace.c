@@ -34,6 +34,9 @@ static gw_status prepare_kernel(struct transfer *transfer, enum side side)
                            .shortcuts = move_shortcuts(call, side)};
     if (job.pieces->count + job.shortcuts.count == 0)
         return GW_OK;
+    /* A plan that is started again keeps its workspace, and packs into two slots by turns. */
+    table->alternates =
+        transfer->routes[side].mailed && call->posted_whole && !transfer->workspace->borrows;
     return side == RECV && call->combination ? combine_prepare(call, table)
                                              : pack_job_prepare(&job, table);
 }
