@@ -28,7 +28,7 @@ static inline bool plan_stays_on_gpu(const struct call *plan)
         for (int32_t i = 0; i < side->pieces.count; i++)
             if (!memory_on_gpu(side->pieces.items[i].layout->memory))
                 return false;
-    return plan->device != GW_DEVICE_AUTO && !plan->shortcuts &&
+    return plan->device != GW_DEVICE_AUTO && !(plan->shortcuts && plan->shortcuts->on_host) &&
            !(plan->combination && plan->combination->mirror);
 }
 
