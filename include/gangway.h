@@ -557,6 +557,12 @@ gw_status gw_testall(int64_t count, gw_request *requests, int32_t *done, gw_enve
  */
 gw_status gw_cancel(gw_request request);
 
+/**
+ * Whether a request is `active`, which it is from its start until a wait or test reports it, and
+ * whether its transfer is `done`. This neither advances nor completes it. Since 1.1.
+ */
+gw_status gw_request_state(gw_request request, int32_t *active, int32_t *done);
+
 /** Advance all transfers as far as they go without waiting, those of released requests too. */
 gw_status gw_progress(void);
 

@@ -287,6 +287,18 @@ gw_status gw_cancel(gw_request request)
     return GW_OK;
 }
 
+gw_status gw_request_state(gw_request request, int32_t *active, int32_t *done)
+{
+    struct request *acquired = NULL;
+    ENTRY_NEED(active);
+    ENTRY_NEED(done);
+    ENTRY_TRY(handle_acquire(&request_table, request, "request", (void **)&acquired));
+    *active = acquired->active;
+    *done = acquired->done;
+    handle_drop(&acquired->slot);
+    return GW_OK;
+}
+
 gw_status gw_progress(void)
 {
     ENTRY_TRY(life_check());

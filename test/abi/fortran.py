@@ -20,6 +20,7 @@ MODULE = ROOT / "bindings/fortran/module"
 GLUE = ROOT / "bindings/fortran/glue"
 LEFT_OUT = {
     "there is no garbage collector": "gw_owners_collect",
+    "it serves to print a request": "gw_request_state",
     "they serve layers under MPI": """gw_plain_begin gw_plain_init gw_plain_start
         gw_plain_end gw_plain_usage gw_wire_datatype gw_pack gw_unpack""",
 }

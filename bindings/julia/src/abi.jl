@@ -222,6 +222,7 @@ const PROTOTYPES = quote
     gw_testall(count::Int64, requests::Ptr{Handle}, done::Ptr{Int32}, envelopes::Ptr{Status},
         envelope_size::Int64)::Int32
     gw_cancel(request::Handle)::Int32
+    gw_request_state(request::Handle, active::Ptr{Int32}, done::Ptr{Int32})::Int32
     gw_progress()::Int32
     gw_barrier(comm::Comm, stream::Stream)::Int32
     gw_bcast(view::Ptr{View}, root::Int32, comm::Comm, stream::Stream)::Int32
