@@ -1,7 +1,7 @@
 # Precompile the Julia packages once, rather than in every rank of the first job that loads them.
 
 JULIA_SOURCES := $(wildcard $(foreach package,bindings/julia test/hipsim/julia/AMDGPU, \
-                     $(package)/Project.toml $(package)/src/*.jl $(package)/ext/*.jl))
+                     $(package)/Project.toml $(package)/src/*.jl $(package)/ext/*.jl $(package)/ext/*/*.jl))
 JULIA_STAMP   := $(BUILD)/julia-depot/precompiled
 
 # The stem names the Julia to ci/locate. One that is not installed is passed over.

@@ -128,3 +128,19 @@ def jobs():
     stand_in = {"JULIA_LOAD_PATH": f"{TESTS / 'MPI'}:{os.environ.get('JULIA_LOAD_PATH', '')}"}
     for first in ("MPI", "Gangway"):
         yield julia(f"mixing/{first}-first", "mixing", first, mpi="mpich", ranks=2, env=stand_in)
+
+    # The preference is read from a project that depends on Gangway.
+    preferring = {"JULIA_LOAD_PATH": f"{TESTS / 'layer'}:{stand_in['JULIA_LOAD_PATH']}"}
+    signals = {"UCX_ERROR_SIGNALS": "SIGILL,SIGBUS,SIGFPE"}  # Julia's threads need SIGSEGV
+    for mpi, switch, env in (("mpich", "call", stand_in), ("mpich-hip", "preference", preferring)):
+        yield julia(
+            f"layer/{mpi}",
+            "layer",
+            switch,
+            options=[*INTERPRET, "--threads=2"],
+            mpi=mpi,
+            ranks=3,
+            device="any",
+            env={**env, **signals},
+            slow=mpi != "mpich",
+        )

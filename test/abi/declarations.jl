@@ -5,6 +5,7 @@ import Gangway as G
 const STRUCTS = [G.View => "gw_view", G.Status => "gw_envelope", G.InitOptions => "gw_init_options",
     G.RawIndices => "gw_indices",
     G.RawLink => "gw_link", G.RawField => "gw_field", G.RawBox => "gw_box",
+    G.RawBlock => "gw_block", G.RawItems => "gw_items", G.RawSide => "gw_side", G.Wires => "gw_wires",
     G.HeapContext => "gw_heap_context"]
 
 function shape(T)

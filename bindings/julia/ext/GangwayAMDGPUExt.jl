@@ -110,7 +110,7 @@ end
 follow_device(device::Int) = has_gpu() && AMDGPU.device_id!(device + 1)
 
 function __init__()
-    push!(Gangway.HOOKS.device, follow_device)
+    Gangway.add_gpu_package(:AMDGPU, follow_device)
     return nothing
 end
 

@@ -85,7 +85,7 @@ function load_nvrtc()
 end
 
 function __init__()
-    push!(Gangway.HOOKS.device, follow_device)
+    Gangway.add_gpu_package(:CUDA, follow_device)
     CUDA.functional() && load_nvrtc()
     return nothing
 end

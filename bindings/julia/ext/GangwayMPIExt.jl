@@ -1,105 +1,18 @@
-"Lets Gangway's calls take the communicators, operators, buffers and constants of MPI.jl."
+"Lets Gangway and MPI.jl take each other's objects, and puts Gangway under MPI.jl if asked."
 module GangwayMPIExt
 
 using Gangway: Gangway, Comm
-using MPI: MPI
+using MPI: MPI, API
 
-# Communicators
+include("mpi/communicators.jl")
+include("mpi/objects.jl")
+include("mpi/requests.jl")
 
-# An MPICH communicator is its own Fortran handle, and the conversions are only macros there.
-const IS_FORTRAN_HANDLE = MPI.API.MPI_Comm === Cint
-# The standard ABI has no Fortran conversions, but the same under other names.
-const C2F, F2C = isdefined(MPI.API, :MPI_ABI_VERSION) ? (:MPI_Comm_toint, :MPI_Comm_fromint) :
-                 (:MPI_Comm_c2f, :MPI_Comm_f2c)
+# The layer counts on how MPI.jl calls its `API`, which a patch release may change.
+const KNOWN = (v"0.20.16", v"0.20.26")
+const IS_KNOWN = first(KNOWN) <= pkgversion(MPI) <= last(KNOWN)
 
-to_fortran(comm::MPI.Comm) = @static IS_FORTRAN_HANDLE ? comm.val :
-    ccall((C2F, MPI.API.libmpi), Cint, (MPI.API.MPI_Comm,), comm)
-
-from_fortran(id::Cint) = @static IS_FORTRAN_HANDLE ? id :
-    ccall((F2C, MPI.API.libmpi), MPI.API.MPI_Comm, (Cint,), id)
-
-"Start Gangway if only MPI.jl has been initialised. That is local."
-function join_mpi()
-    Gangway.Initialized() && return nothing
-    MPI.Initialized() || error("call MPI.Init() or Gangway.Init() before using a communicator")
-    Gangway.Init(; threadlevel = MPI.Query_thread())
-    return nothing
-end
-
-"""
-    Gangway.Comm(comm::MPI.Comm; duplicate = false)
-
-Share `comm` with MPI.jl, so that a send of one package can match a receive of the other. To
-`duplicate` it is collective, and keeps their messages apart.
-"""
-function Gangway.Comm(comm::MPI.Comm; duplicate::Bool = false)
-    comm == MPI.COMM_NULL && return Gangway.COMM_NULL
-    join_mpi()
-    return Gangway.Comm_f2c(to_fortran(comm); duplicate, host = duplicate ? nothing : comm)
-end
-
-# Gangway's side of each MPI.Comm in use, alive for as long as that is.
-const SHARED = WeakKeyDict{MPI.Comm,Comm}()
-
-"""
-    MPI.Comm(comm::Gangway.Comm)
-
-The same communicator, for MPI.jl's calls. It stays Gangway's: don't pass it to `MPI.free`.
-"""
-function MPI.Comm(comm::Comm)
-    comm == Gangway.COMM_NULL && return MPI.COMM_NULL
-    converted = MPI.Comm(from_fortran(Gangway.Comm_c2f(comm)))
-    SHARED[converted] = comm
-    return converted
-end
-
-function Gangway.own_comm(comm::MPI.Comm)
-    comm == MPI.COMM_NULL && return Gangway.COMM_NULL
-    join_mpi()
-    comm == MPI.COMM_WORLD && return Gangway.COMM_WORLD
-    comm == MPI.COMM_SELF && return Gangway.COMM_SELF
-    return get!(() -> Gangway.Comm_f2c(to_fortran(comm)), SHARED, comm)
-end
-
-# Constants
-
-for (type, names) in (
-    MPI.Op => filter(name -> isdefined(MPI, name), keys(Gangway.OPERATORS)),
-    MPI.ThreadLevel => Symbol.(instances(Gangway.ThreadLevel)),
-    MPI.Comparison => Symbol.(instances(Gangway.Comparison)),
-    MPI.SplitType => Symbol.(instances(Gangway.SplitType)),
-)
-    matches = [:(constant.val == MPI.$name.val && return Gangway.$name) for name in names]
-    @eval function Gangway.native(constant::$type)
-        $(matches...)
-        throw(ArgumentError($("Gangway takes only these values of $type: $(join(names, ", "))")))
-    end
-end
-
-for name in (:ThreadLevel, :Comparison)
-    @eval Base.:(==)(ours::Gangway.$name, theirs::MPI.$name) = ours == Gangway.native(theirs)
-    @eval Base.:(==)(theirs::MPI.$name, ours::Gangway.$name) = ours == theirs
-end
-
-if isdefined(MPI, :Unweighted)
-    Gangway.native(::MPI.Unweighted) = Gangway.UNWEIGHTED
-    Gangway.native(::MPI.WeightsEmpty) = Gangway.WEIGHTS_EMPTY
-end
-
-# Buffers
-
-Gangway.native(::MPI.InPlace) = Gangway.IN_PLACE
-
-function Gangway.native(buffer::Union{MPI.Buffer,MPI.UBuffer,MPI.VBuffer})
-    buffer.data isa Union{MPI.InPlace,Nothing} && return Gangway.native(buffer.data)
-    buffer.datatype == MPI.Datatype(eltype(buffer.data)) || throw(ArgumentError(
-        "Gangway takes no derived datatypes; pass the view itself, or in one of Gangway's buffers"))
-    return translate(buffer)
-end
-
-translate(buffer::MPI.Buffer) = Gangway.Buffer(buffer.data, buffer.count)
-translate(buffer::MPI.UBuffer) = Gangway.UBuffer(buffer.data, buffer.count)
-translate(buffer::MPI.VBuffer) = Gangway.VBuffer(buffer.data, buffer.counts, buffer.displs)
+IS_KNOWN && include("mpi/layer.jl")
 
 # Start-up and shutdown
 
@@ -112,6 +25,14 @@ function set_up_mpi()
     return nothing
 end
 
+function follow_wish()
+    wanted = Gangway.wants_acceleration()
+    @static IS_KNOWN ? switch_layer(wanted) : wanted && error("""
+        Gangway can go under MPI.jl $(first(KNOWN)) to $(last(KNOWN)), but this is \
+        $(pkgversion(MPI)); update Gangway, or pin MPI.jl to one of those""")
+    return nothing
+end
+
 function __init__()
     Gangway.declare_beside_mpi()
     for name in (:ANY_SOURCE, :PROC_NULL, :ANY_TAG)
@@ -119,6 +40,8 @@ function __init__()
     end
     push!(Gangway.HOOKS.started, set_up_mpi)
     Gangway.Initialized() && set_up_mpi()
+    push!(Gangway.HOOKS.layer, follow_wish)
+    follow_wish()
     return nothing
 end
 

@@ -20,6 +20,10 @@ const COMM_WORLD = Comm(GW_COMM_WORLD, nothing)
 const COMM_SELF = Comm(GW_COMM_SELF, nothing)
 
 Comm(comm::Comm) = comm
+
+# What MPI.jl's programs pass to `API` and to `ccall`, both of which take a `Comm` itself.
+@inline Base.getproperty(comm::Comm, name::Symbol) = name === :val ? comm : getfield(comm, name)
+
 Base.:(==)(a::Comm, b::Comm) = a.handle == b.handle
 Base.hash(comm::Comm, seed::UInt) = hash(comm.handle, seed)
 Base.broadcastable(comm::Comm) = Ref(comm)

@@ -52,6 +52,15 @@ stream_pointer(other) =
     return answer === nothing ? ask(Val(:CUDA)) : answer
 end
 
+const GPU_PACKAGES = Symbol[]
+
+"Called by the extension of each GPU package as it loads."
+function add_gpu_package(name::Symbol, follow_device::Function)
+    push!(GPU_PACKAGES, name)
+    push!(HOOKS.device, follow_device)
+    return run_hooks(HOOKS.layer)
+end
+
 "The calling task's stream, or `nothing` without a GPU package."
 task_stream() = from_gpu_package(task_stream)
 task_stream(::Val) = nothing

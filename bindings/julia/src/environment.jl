@@ -30,7 +30,7 @@ Initialized() = state() != NEW
 Finalized() = state() == FINALIZED
 
 # Extensions add the functions that keep their packages in step with Gangway.
-const HOOKS = (started = Function[], stopping = Function[], device = Function[])
+const HOOKS = (started = Function[], stopping = Function[], device = Function[], layer = Function[])
 
 run_hooks(hooks::Vector{Function}, arguments...) =
     foreach(hook -> Base.invokelatest(hook, arguments...), hooks)
@@ -85,6 +85,7 @@ function start(level::ThreadLevel, finalize_atexit::Bool)
         options = InitOptions(sizeof(InitOptions), level, mpi === nothing ? C_NULL : pointer(mpi))
         @waiting gw_init(Ref(options))
     end
+    identify_mpi()
     has_peers = Comm_size(COMM_WORLD) > 1
     atexit(ExitHook(false, has_peers))
     # Hooks run in the reverse order of `atexit`, and the earlier ones may communicate too.
@@ -92,6 +93,30 @@ function start(level::ThreadLevel, finalize_atexit::Bool)
     run_hooks(HOOKS.started)
     return nothing
 end
+
+"The MPI's name as MPI.jl spells it, such as `\"OpenMPI\"`. It is `\"unknown\"` until `Init`."
+MPI_LIBRARY::String = "unknown"
+
+"Likewise its version."
+MPI_LIBRARY_VERSION::VersionNumber = v"0"
+
+const MAIN_THREAD = Ref(0)
+
+function identify_mpi()
+    parts = match(r"^(\D+?) v?(\d+(?:\.\d+){0,2})", Get_library_version())
+    if parts !== nothing
+        global MPI_LIBRARY = replace(parts[1], " " => "")
+        global MPI_LIBRARY_VERSION = VersionNumber(parts[2])
+    end
+    MAIN_THREAD[] = Threads.threadid()
+    return nothing
+end
+
+"The name and version of the running MPI."
+Get_library_version() = query("mpi.library")
+
+"Whether this is the thread that started Gangway."
+Is_thread_main() = Threads.threadid() == MAIN_THREAD[]
 
 struct ExitHook <: Function
     finalize::Bool

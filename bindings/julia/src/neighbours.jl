@@ -80,3 +80,8 @@ Collective. `Neighbor_alltoall!` for blocks of different lengths.
     end
     return result(mode, received.data)
 end
+
+# With one buffer the other collectives work in place, which these refuse.
+for name in (:Neighbor_allgather!, :Neighbor_allgatherv!, :Neighbor_alltoall!)
+    @eval $name(buffer, comm; stream = nothing) = $name(IN_PLACE, buffer, comm; stream)
+end

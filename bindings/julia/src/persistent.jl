@@ -57,9 +57,11 @@ end
 function Startall(requests::Requests; stream = nothing)
     for (i, request) in enumerate(requests)
         try
-            Start(request; stream)
+            is_foreign(request) ? Start(request) : Start(request; stream)
         catch err
-            foreach(later -> refuse(later, false, err), Iterators.drop(requests, i))
+            for later in Iterators.drop(requests, i)
+                is_foreign(later) || refuse(later, false, err)
+            end
             rethrow()
         end
     end

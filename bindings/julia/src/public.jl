@@ -18,7 +18,8 @@ const PUBLIC = [
     :Init, :Initialized, :Finalize, :Finalized, :add_finalize_hook!, :Abort, :Query_thread,
     :ThreadLevel, :THREAD_SINGLE, :THREAD_FUNNELED, :THREAD_SERIALIZED, :THREAD_MULTIPLE,
     :Get_processor_name, :Wtime, :Wtick, :library_version, :configure, :query, :last_routes,
-    :GangwayError, :MPIError, :SUCCESS,
+    :GangwayError, :MPIError, :SUCCESS, :accelerate_mpi!,
+    :MPI_LIBRARY, :MPI_LIBRARY_VERSION, :Get_library_version, :Is_thread_main,
 
     # Devices and streams
     :select_device, :device_count, :local_rank, :has_gpu, :has_rocm, :has_cuda, :trim_scratch,
@@ -30,7 +31,7 @@ const PUBLIC = [
     :Comm_compare, :Comparison, :IDENT, :CONGRUENT, :SIMILAR, :UNEQUAL, :Comm_c2f, :Comm_f2c,
     :Comm_set_protocol, :Comm_set_reproducible, :Comm_reproducible,
     :Dims_create, :Cart_create, :Cartdim_get, :Cart_get, :Cart_coords, :Cart_rank, :Cart_shift,
-    :Cart_sub, :Dist_graph_create_adjacent, :UNWEIGHTED, :WEIGHTS_EMPTY,
+    :Cart_sub, :Dist_graph_create, :Dist_graph_create_adjacent, :UNWEIGHTED, :WEIGHTS_EMPTY,
     :Dist_graph_neighbors_count, :Dist_graph_neighbors, :Dist_graph_neighbors!,
 
     # Buffers, and the calls that make their result or move objects

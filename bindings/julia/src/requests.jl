@@ -78,9 +78,22 @@ set_binding!(item::MultiRequestItem, bound) = item.requests.bindings[item.index]
 isnull(request::AbstractRequest) = request_handle(request) == NULL
 
 function Base.show(io::IO, request::AbstractRequest)
-    kind = isnull(request) ? "null" : binding(request) === nothing ? "active" : "persistent"
-    print(io, kind, " request")
+    # Without MPI.jl, `MPI` is the name that programs know this package by.
+    get(io, :typeinfo, Any) == typeof(request) ||
+        print(io, BESIDE_MPI[] ? "Gangway" : "MPI", ".Request: ")
+    return print(io, condition(request), " request")
 end
+
+function condition(request::AbstractRequest)
+    isnull(request) && return "null"
+    active, done = Ref{Int32}(), Ref{Int32}()
+    @call gw_request_state(request_handle(request), active, done)
+    return active[] == 0 ? "inactive" : done[] == 0 ? "incomplete" : "completed"
+end
+
+# MPI.jl's requests keep their array alive in `buffer`. Here the table of owners does.
+@inline Base.getproperty(request::Request, name::Symbol) =
+    name === :buffer ? nothing : getfield(request, name)
 
 function free(request::AbstractRequest)
     release(request_handle(request))
@@ -208,6 +221,7 @@ end
 
 "`Waitall(requests, [statuses])` returns when all are complete."
 function Waitall(requests::Requests, statuses::StatusesArgument = nothing)
+    is_mixed(requests) && return with_status(statuses, wait_all_mixed(requests, statuses))
     slots = status_slot(statuses, length(requests))
     with_handles(requests) do handles
         completed_by(() -> test_all(handles, slots)) && return nothing
@@ -221,6 +235,7 @@ Waitall(request::AbstractRequest, statuses::StatusesArgument = nothing) =
 
 "`Testall(requests, [statuses])` returns whether all are complete, and changes none unless so."
 function Testall(requests::Requests, statuses::StatusesArgument = nothing)
+    is_mixed(requests) && return with_status(statuses, reverse(test_all_mixed(requests, statuses))...)
     slots = status_slot(statuses, length(requests))
     done = with_handles(handles -> test_all(handles, slots), requests)
     return with_status(statuses, slots, done)
@@ -230,6 +245,7 @@ lift_index(index::Int64) = index == UNDEFINED ? nothing : Int(index) + 1
 
 "`Waitany(requests, [status])` completes one and returns its index, or `nothing` if all are null."
 function Waitany(requests::Requests, status::StatusArgument = nothing)
+    is_mixed(requests) && return any_mixed(requests, status; waits = true)
     slot, index = status_slot(status), Ref{Int64}()
     with_handles(requests) do handles
         completed_by(() -> test_any(handles, index, slot)) && return nothing
@@ -244,6 +260,7 @@ end
 Complete one request if any can be. `index` is `nothing` otherwise; `done` is true if all are null.
 """
 function Testany(requests::Requests, status::StatusArgument = nothing)
+    is_mixed(requests) && return any_mixed(requests, status; waits = false)
     slot, index = status_slot(status), Ref{Int64}()
     done = with_handles(handles -> test_any(handles, index, slot), requests)
     return with_status(status, slot, done, lift_index(index[]))
@@ -251,6 +268,7 @@ end
 
 for (name, complete) in (:Waitsome => :wait_some, :Testsome => :test_some)
     @eval function $name(requests::Requests, statuses::StatusesArgument = nothing)
+        is_mixed(requests) && return some_mixed(requests, statuses; waits = $(name === :Waitsome))
         slots, completed = status_slot(statuses, length(requests)), Ref{Int64}()
         indices = Vector{Int64}(undef, length(requests))
         with_handles(handles -> $complete(handles, completed, indices, slots), requests)

@@ -100,6 +100,45 @@ function Dist_graph_create_adjacent(comm, sources, destinations; source_weights 
     end
 end
 
+"""
+    Dist_graph_create(comm, sources, degrees, destinations; weights = UNWEIGHTED, reorder = false)
+
+Collective. A distributed graph of which any rank may name any edge: `sources[i]` sends to the next
+`degrees[i]` of `destinations`. A rank's neighbours are in the order of the ranks that named them.
+"""
+function Dist_graph_create(comm, sources, degrees, destinations; weights = UNWEIGHTED,
+    reorder = false, hints...)
+    ranks, weighted = Comm_size(comm), !(native(weights) isa Unweighted)
+    lists = refusing(_ -> edges_by_rank(ranks, sources, degrees, destinations, weights), comm, true)
+    counts = Alltoall(map(length, lists), comm)
+    edges = Alltoallv!(VBuffer(reduce(vcat, lists), map(length, lists)),
+        VBuffer(Vector{Edge}(undef, sum(counts)), counts), comm)
+    inward, outward = filter(edge -> !edge.leaves, edges), filter(edge -> edge.leaves, edges)
+    peers(list) = [edge.peer for edge in list]
+    weights_of(list) = weighted ? [edge.weight for edge in list] : UNWEIGHTED
+    return Dist_graph_create_adjacent(comm, peers(inward), peers(outward); reorder,
+        source_weights = weights_of(inward), destination_weights = weights_of(outward))
+end
+
+"An edge, as one of its ends sees it."
+const Edge = @NamedTuple{peer::Int32, weight::Int32, leaves::Bool}
+
+function edges_by_rank(ranks::Int, sources, degrees, destinations, given)
+    length(degrees) == length(sources) && all(>=(0), degrees) && sum(degrees; init = 0) == length(destinations) ||
+        throw(ArgumentError("each of the $(length(sources)) sources needs a degree, and those must \
+            add up to the $(length(destinations)) destinations"))
+    weights = check_weights(given, destinations)
+    froms = [source for (source, degree) in zip(sources, degrees) for _ in 1:degree]
+    lists = [Edge[] for _ in 1:ranks]
+    for (from, to, weight) in zip(froms, destinations, weights isa Ptr ? Iterators.repeated(0) : weights)
+        0 <= from < ranks && 0 <= to < ranks ||
+            throw(ArgumentError("the edge from $from to $to is not within the $ranks ranks"))
+        push!(lists[from + 1], (peer = to, weight, leaves = true))
+        push!(lists[to + 1], (peer = from, weight, leaves = false))
+    end
+    return lists
+end
+
 "This rank's `(indegree, outdegree, weighted)` in a distributed graph, or on a grid."
 function Dist_graph_neighbors_count(comm)
     indegree, outdegree, weighted = Ref{Int32}(), Ref{Int32}(), Ref{Int32}()

@@ -55,6 +55,76 @@ test("communicators convert both ways") do
     @check MPI.Comm_rank(backwards) == Gangway.Comm_rank(backwards) == peer
 end
 
+test("MPI.jl's calls take Gangway's communicators") do
+    backwards = Gangway.Comm_split(comm, 0, -rank)
+    @check MPI.Comm_rank(backwards) == peer && MPI.Comm_rank(MPI.Comm_dup(backwards)) == peer
+    request = MPI.Isend([rank + 5], backwards; dest = rank, tag = 3)
+    @check Gangway.Recv!([0], backwards; source = rank, tag = 3) == [peer + 5]
+    MPI.Wait(request)
+    found = Ref{Cint}()
+    MPI.API.MPI_Comm_rank(backwards.val, found)
+    @check found[] == peer
+    @check MPI.Comm[backwards][1] == backwards && backwards != comm
+    MPI.free(backwards)
+    @check backwards == Gangway.COMM_NULL
+end
+
+append_digit(a, b) = 10a + b
+
+test("Gangway reduces with an operator that MPI.jl has made") do
+    op = MPI.Op(append_digit, Int)
+    @check Gangway.Allreduce([rank + 1, rank + 3], op, comm) == [12, 34]
+    bare = MPI.Op(op.val, Base.unsafe_convert(Ptr{Cvoid}, op.fptr)) # as @RegisterOp makes them
+    @check GC.@preserve op Gangway.Scan(rank + 1, bare, comm) == (1, 12)[rank + 1]
+    @check_throws "thrown" Gangway.Allreduce(1, MPI.Op((a, b) -> error("thrown"), Int), comm)
+end
+
+test("Gangway's waits and tests take MPI.jl's requests, among its own") do
+    theirs, ours = [0, 0], [0]
+    requests = Any[MPI.Irecv!(theirs, comm; source = peer, tag = 1), Gangway.Irecv!(ours, comm; source = peer, tag = 2),
+        MPI.Recv_init([0], comm; source = peer, tag = 3)]
+    @check Gangway.Testany(requests) == (false, nothing) && Gangway.Testsome(requests) == []
+    @check !Gangway.Test(requests[1])
+    Gangway.Barrier(comm)
+    Gangway.Send([rank, 8], comm; dest = peer, tag = 1)
+    @check !Gangway.Testall(requests) && !Gangway.isnull(requests[1])
+    index, status = Gangway.Waitany(requests, Gangway.Status)
+    @check index == 1 && status.tag == 1 && Gangway.Get_count(status, Int) == 2 && theirs == [peer, 8]
+    Gangway.Barrier(comm)
+    Gangway.Startall(requests[3:3])
+    foreach(tag -> Gangway.Wait(MPI.Isend([tag], comm; dest = peer, tag)), 2:3)
+    @check [status.tag for status in Gangway.Waitall(requests, Gangway.Status)] == [MPI.ANY_TAG, 2, 3] && ours == [2]
+    @check Gangway.Waitany(requests) === nothing && Gangway.Waitsome(requests) === nothing
+    Gangway.Start(requests[3])
+    Gangway.Cancel!(requests[3])
+    @check Gangway.Test_cancelled(Gangway.Wait(requests[3], Gangway.Status))
+    Gangway.free(requests[3])
+    @check MPI.isnull(requests[3])
+end
+
+test("Gangway's calls take MPI.jl's statuses") do
+    got, status = Gangway.Sendrecv!([1, 2], [0, 0, 0], comm, MPI.Status; dest = peer, sendtag = 6)
+    @check got == [1, 2, 0] && status isa MPI.Status && MPI.Get_count(status, Int) == 2
+    @check (Gangway.Get_source(status), Gangway.Get_tag(status), Gangway.Get_count(status, Int32)) == (peer, 6, 4)
+    slot, slots = Ref(MPI.STATUS_ZERO), [MPI.STATUS_ZERO]
+    @check Gangway.Recv!([5], comm, slot; source = MPI.PROC_NULL) == [5] && slot[].MPI_SOURCE == MPI.PROC_NULL
+    request = Gangway.Irecv!([0], comm)
+    Gangway.Send(1, comm; dest = peer, tag = 9)
+    @check Gangway.Waitall([request], slots) === nothing && slots[1].MPI_TAG == 9
+end
+
+test("only a known version of MPI.jl can be accelerated") do
+    if pkgversion(MPI) > v"0.20.26"
+        @check_throws "this is $(pkgversion(MPI))" Gangway.accelerate_mpi!()
+        @check !MPI.has_rocm()
+    else
+        Gangway.accelerate_mpi!()
+        @check MPI.has_rocm()
+    end
+    Gangway.accelerate_mpi!(false)
+    @check !haskey(ENV, "JULIA_MPI_HAS_ROCM")
+end
+
 test("a communicator that MPI.jl has freed is an error") do
     shared = Gangway.Comm(comm)
     MPI.free(comm)

@@ -29,3 +29,14 @@ test("a Cartesian grid knows its ranks and neighbours") do
     @check MPI.Cart_get(MPI.Cart_sub(grid, (true, false)))[1] == [ranks]
     @check MPI.Cartdim_get(MPI.Cart_create(world, MPI.Dims_create!(ranks, [0, 0, 0]), [0, 0, 1], 0)) == 3
 end
+
+test("the MPI is named as in MPI.jl") do
+    @check MPI.MPI_LIBRARY == "MPICH" && v"4" <= MPI.MPI_LIBRARY_VERSION < v"9"
+    @check occursin(string(MPI.MPI_LIBRARY_VERSION), MPI.Get_library_version()) && MPI.Is_thread_main()
+    @check MPI.API.MPI_Comm_f2c(MPI.API.MPI_Comm_c2f(MPI.COMM_SELF.val)) == MPI.COMM_SELF.val
+end
+
+test("what is left to MPI.jl says how to get there") do
+    @check_throws "leaves files to MPI.jl" MPI.File.open(world, "name"; write = true)
+    @check_throws "`MPI.Comm(comm)`" MPI.Win_create([1], world)
+end

@@ -17,6 +17,7 @@ test_arrays("a grid's neighbours exchange blocks, and those off the edge stay") 
     @check Array(MPI.Neighbor_allgather!(rank, recv, grid)) == [rank, rank, -1, -1, before, after]
     @check MPI.Dist_graph_neighbors(grid)[1] == [rank, rank, MPI.PROC_NULL, MPI.PROC_NULL, before, after]
     @check_throws "in place" MPI.Neighbor_alltoall!(IN_PLACE, recv, grid)
+    @check_throws "in place" MPI.Neighbor_allgatherv!(VBuffer(recv, fill(1, 6)), grid)
     @check_throws "6 neighbours" MPI.Neighbor_allgatherv!(send, VBuffer(recv, [1]), grid)
     @check_throws "neither Cartesian" MPI.Neighbor_alltoall!(send, recv, world)
 end
@@ -34,4 +35,15 @@ test("a weighted graph may have repeated edges and unequal degrees") do
     MPI.Neighbor_alltoallv!(VBuffer(send, dests .+ 1), VBuffer(recv, [1, 1, 1], [4, 2, 0]), graph)
     @check recv == (rank == 0 ? [22, 22, 11, 21, 21] : fill(-1, 5))
     @check_throws "1 weights for 0" MPI.Dist_graph_create_adjacent(world, [], []; source_weights = [1])
+end
+
+test("any rank may name a graph's edges") do
+    edges = rank == 1 ? ([0, 2], [2, 1], [1, 2, 1]) : ([], [], [])
+    graph = MPI.Dist_graph_create(world, edges...; weights = rank == 1 ? [5, 6, 7] : MPI.WEIGHTS_EMPTY)
+    expected = (([], [], [1, 2], [5, 6]), ([0, 2], [5, 7], [], []), ([0], [6], [1], [7]))
+    @check MPI.Dist_graph_neighbors(graph) == get(expected, rank + 1, ([], [], [], []))
+    ring = MPI.Dist_graph_create(world, [before], [1], [rank])
+    @check MPI.Dist_graph_neighbors(ring) == ([before], MPI.UNWEIGHTED, [after], MPI.UNWEIGHTED)
+    @check_throws "not within" MPI.Dist_graph_create(world, [0], [1], [rank == 2 ? ranks : 0])
+    @check_throws "add up" MPI.Dist_graph_create(world, [0], [2], [1])
 end

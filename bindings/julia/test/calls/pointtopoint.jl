@@ -67,3 +67,15 @@ test("REQUEST_NULL is passed over, and wait lets other tasks run") do
     wait(sender)
     @check got[] == 6 && length(MPI.Waitall!(requests[:, 1])) == 2
 end
+
+test("a request prints its state, which that leaves as it is") do
+    request = MPI.Recv_init([0], MPI.COMM_SELF)
+    @check repr(request) == "MPI.Request: inactive request" && request.buffer === nothing
+    MPI.Start(request)
+    @check repr(request) == "MPI.Request: incomplete request"
+    MPI.Send(4, MPI.COMM_SELF; dest = 0, tag = 6)
+    MPI.progress()
+    @check repr(request) == "MPI.Request: completed request" && MPI.Wait(request, Status).tag == 6
+    MPI.free(request)
+    @check repr([request]) == "Gangway.Request[null request]"
+end
