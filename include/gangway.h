@@ -358,7 +358,7 @@ enum {
  * Collective. Use `protocol` for the collectives on `comm` that it serves, whatever GANGWAY_ROUTE
  * says. It is set up now, for the current device. If that fails, every rank gets the same error and
  * nothing changes. Persistent requests keep the protocol that they were made with, and
- * communicators made from `comm` don't inherit it. Since 1.1, the heap and rccl protocols also
+ * communicators made from `comm` don't inherit it. The heap and rccl protocols also
  * serve the enqueued runs of plans that are made afterwards.
  */
 gw_status gw_comm_set_protocol(gw_comm comm, gw_protocol protocol);
