@@ -1,7 +1,11 @@
 #include "pipeline/mail.h"
 
+#include "base/fetch.h"
 #include "object/state.h"
 #include "object/watch.h"
+
+/* Bytes of a slot. Its pieces may each be too short to fetch ahead in. */
+#define FETCHED_AT_ONCE 4096
 
 /* Whether a message's pieces are all on `device`, or for GW_DEVICE_AUTO all on the host. */
 static bool lies_on(const struct call_side *own, const struct message *message, int32_t device)
@@ -96,6 +100,9 @@ char *mail_place(const struct transfer *transfer, enum side side, bool on_gpu, c
     for (const struct message *message = own->messages; message < end; message++) {
         uintptr_t start = start_of(message, way_of(side), on_gpu, wire);
         int64_t shift = (start ? (int64_t)(start - base) : 0) - message->at;
+        /* No sooner than this: the peer's processor would fetch the lines back. */
+        if (start && !on_gpu)
+            fetch_lines(start, (size_t)MIN(message->bytes, FETCHED_AT_ONCE), side == SEND);
         for (; piece < last && piece->at < message->at + message->bytes; piece++, items++) {
             *items = *piece;
             items->at += shift;
