@@ -4,8 +4,10 @@
 PYTHON ?= python3
 
 python_target = $(shell $1 -c 'import os, sys, sysconfig as c; i = c.get_path("include"); \
-    s = ".abi3.so" if sys.version_info >= (3, 11) else c.get_config_var("EXT_SUFFIX"); \
-    os.path.exists(i + "/Python.h") and print(s + "=" + i)' 2>/dev/null)
+    stable = sys.version_info >= (3, 11) and not c.get_config_var("Py_GIL_DISABLED"); \
+    suffix = ".abi3.so" if stable else c.get_config_var("EXT_SUFFIX"); \
+    sys.version_info >= (3, 8) and sys.implementation.name == "cpython" and \
+    os.path.exists(i + "/Python.h") and print(suffix + "=" + i)' 2>/dev/null)
 PYTHON_TARGETS := $(foreach each,$(PYTHON) $(call locate,TEST_PYTHON),$(call python_target,$(each)))
 python_headers = $(patsubst $1=%,%,$(firstword $(filter $1=%,$(PYTHON_TARGETS))))
 

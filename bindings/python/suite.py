@@ -51,6 +51,8 @@ def jobs():
     yield python("arrays/openmpi", "test/arrays", mpi="openmpi")
     yield python("operations/mpich", "test/operations", mpi="mpich", ranks=3, device="sim")
     yield python("calls/mpich", "test/calls", mpi="mpich", ranks=2)
+    yield python("everyday/mpich", "test/everyday", mpi="mpich", ranks=3)
+    yield python("interrupts/openmpi", "test/interrupts", mpi="openmpi", ranks=2, bare=True)
     yield python("boxes/openmpi", "test/boxes", mpi="openmpi", ranks=2)
     yield python("halos/openmpi", "test/halos", mpi="openmpi", ranks=2)
     yield python("lists/mpich", "test/lists", mpi="mpich", ranks=2)
@@ -72,6 +74,10 @@ def jobs():
         yield python(f"dies/nothing/{mpi}", "test/dies", "nothing", check=survives, **settings)
 
     slow = {"ranks": 2, "slow": True}
+    for how, status in {"stuck": 130, "stuck_on_a_heap": 130, "outlives_ctrl_c": 7}.items():
+        settings = {"mpi": "mpich", "bare": True, "check": ends_with(status), **slow}
+        yield python(f"dies/{how}/mpich", "test/dies", how, **settings)
+    yield python("everyday/openmpi", "test/everyday", mpi="openmpi", ranks=5, slow=True)
     yield python("operations/rocm", "test/operations", mpi="rocm", ranks=3, device="sim", slow=True)
     yield python("calls/openmpi", "test/calls", mpi="openmpi", **slow)
     yield python("mixing/gangway-first", "test/mixing", "gangway", mpi="openmpi", **slow)

@@ -31,7 +31,9 @@ def members(kind):
     """Those that the package defines: what is inherited from Python differs by its version."""
     for base in kind.__mro__:
         if base.__module__.startswith("gangway"):
-            yield from (name for name in vars(base) if not name.startswith("_"))
+            yield from (
+                name for name in vars(base) if not name.startswith("_") and hasattr(kind, name)
+            )
 
 
 def entry(value):

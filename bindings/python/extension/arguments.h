@@ -37,7 +37,9 @@ bool arguments_by_keyword(const struct signature *signature, FAST_PARAMETERS, un
 static inline bool arguments_sort(const struct signature *signature, FAST_PARAMETERS,
                                   union given *given)
 {
-    *given = (union given){0};
+    /* For the whole at once, GCC takes a string instruction, which is slow to start. */
+    memset(given->all, 0, sizeof *given / 2);
+    memset((char *)given->all + sizeof *given / 2, 0, sizeof *given / 2);
     for (Py_ssize_t i = 0; i < count && i < signature->positional; i++)
         given->all[signature->parameters[i]] = args[i];
     return (!keywords && count >= signature->required && count <= signature->positional) ||

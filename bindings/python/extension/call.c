@@ -124,6 +124,7 @@ PyObject *call_make(const struct method *method, PyObject *self, FAST_PARAMETERS
     /* The host waits for an enqueued call if later kernels would not. */
     if (succeeded &&
         (method->interruptible || (passage.mode == ENQUEUED && !passage.ordering.is_followed))) {
+        passage.request->is_hidden = method->interruptible;
         succeeded = completion_wait(passage.request, call.envelope);
         if (!succeeded && method->interruptible)
             withdraw(passage.request);

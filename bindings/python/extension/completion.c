@@ -85,7 +85,8 @@ static inline bool complete(struct batch *batch, waiting_poll *poll, bool patien
     if (!waiting_until(poll, batch, patient, is_brief, &status))
         return false;
     settle(batch);
-    if (UNLIKELY(waiting.has_enqueued) && patient && status == GW_OK) {
+    if (UNLIKELY(waiting.has_enqueued) && patient && status == GW_OK &&
+        !(batch->count == 1 && batch->requests[0]->is_hidden)) {
         /* Only a wait reports the failure of an enqueued call that has no request. */
         PyThreadState *thread = waiting_enter(false);
         status = gw.wait(&(gw_request){GW_NULL}, NULL);

@@ -6,7 +6,8 @@
 #define CORE_H
 
 #include <patchlevel.h>
-#if PY_VERSION_HEX >= 0x030B0000 && !defined(Py_LIMITED_API)
+#include <pyconfig.h>
+#if PY_VERSION_HEX >= 0x030B0000 && !defined(Py_LIMITED_API) && !defined(Py_GIL_DISABLED)
 #define Py_LIMITED_API 0x030B0000
 #endif
 #define PY_SSIZE_T_CLEAN

@@ -6,51 +6,42 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <unistd.h>
 
 static struct sigaction pythons;
 static sem_t interrupts;
-static atomic_bool main_has_run;
-static unsigned patience; /* in seconds */
+static _Atomic uint64_t interrupted; /* the main thread's call */
+static unsigned patience;            /* in seconds */
 static PyObject *when_stuck;
 
 static void on_interrupt(int number)
 {
     int error = errno;
-    sem_post(&interrupts);
+    interrupted = waiting.main_call;
+    if (interrupted)
+        sem_post(&interrupts);
     errno = error;
     pythons.sa_handler(number);
 }
 
-static int note_main_has_run(UNUSED void *nothing)
-{
-    main_has_run = true;
-    waiting.main = PyThreadState_Get();
-    return 0;
-}
-
-/* A pending call runs when a signal's handler would: once the main thread is back in Python. */
 static void *watch(UNUSED void *nothing)
 {
     for (;;) {
-        if (sem_wait(&interrupts) != 0 || !Py_IsInitialized())
-            continue;
-        main_has_run = false;
-        if (Py_AddPendingCall(note_main_has_run, NULL) != 0)
+        uint64_t call = sem_wait(&interrupts) == 0 ? interrupted : 0;
+        if (!call || call != waiting.main_call)
             continue;
         sleep(patience);
-        if (main_has_run || !Py_IsInitialized())
+        if (call != waiting.main_call)
             continue;
         PyGILState_STATE state = PyGILState_Ensure();
-        Py_XDECREF(main_has_run ? NULL : PyObject_CallObject(when_stuck, NULL));
+        Py_XDECREF(call == waiting.main_call ? PyObject_CallObject(when_stuck, NULL) : NULL);
         PyErr_Clear();
         PyGILState_Release(state);
     }
     return NULL;
 }
 
-/* Only beside Python's own handler. One that the program sets later replaces both. */
+/* On the main thread, beside Python's own handler. One that the program sets replaces both. */
 static PyObject *watch_interrupts(UNUSED PyObject *module, PyObject *args)
 {
     PyObject *callback = NULL;
@@ -61,7 +52,7 @@ static PyObject *watch_interrupts(UNUSED PyObject *module, PyObject *args)
         return held(Py_None);
     when_stuck = held(callback);
     sem_init(&interrupts, 0, 0);
-    Py_AddPendingCall(note_main_has_run, NULL);
+    waiting.main = PyThreadState_Get();
 
     sigset_t all, before;
     pthread_t thread;

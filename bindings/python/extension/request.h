@@ -11,6 +11,7 @@ struct request {
     PyObject *origin;  /* of a copy, which leaves the release to that */
     PyObject *weak_references;
     bool is_persistent, is_brief;
+    bool is_hidden;   /* in a blocking call, which reports no failure but its own */
     bool cuts_arrays; /* as halos and boxes do, whose views are passed transposed */
     /*
      * The library can't look at a request without completing it. So Get_status keeps the envelope,

@@ -59,9 +59,16 @@ static PyObject *threads_inside(UNUSED PyObject *module, UNUSED PyObject *nothin
     return PyLong_FromLong(waiting.inside);
 }
 
-static PyObject *main_is_inside(UNUSED PyObject *module, UNUSED PyObject *nothing)
+/* For a function that ctypes calls, which gives up the GIL itself. */
+static PyObject *call_inside(UNUSED PyObject *module, PyObject *args)
 {
-    return PyBool_FromLong(waiting.main_is_inside);
+    PyObject *function = NULL, *arguments = NULL;
+    if (!PyArg_ParseTuple(args, "OO!", &function, &PyTuple_Type, &arguments))
+        return NULL;
+    waiting_count(PyThreadState_Get(), true);
+    PyObject *result = PyObject_CallObject(function, arguments);
+    waiting_count(PyThreadState_Get(), false);
+    return result;
 }
 
 static PyObject *allow_keeping_gil(UNUSED PyObject *module, PyObject *allowed)
@@ -72,7 +79,7 @@ static PyObject *allow_keeping_gil(UNUSED PyObject *module, PyObject *allowed)
 
 PyMethodDef waiting_functions[] = {
     {"threads_inside", threads_inside, METH_NOARGS, NULL},
-    {"main_is_inside", main_is_inside, METH_NOARGS, NULL},
+    {"call_inside", call_inside, METH_VARARGS, NULL},
     {"allow_keeping_gil", allow_keeping_gil, METH_O, NULL},
     {0},
 };

@@ -4,10 +4,13 @@
 
 #include "core.h"
 
+#include <stdatomic.h>
+
 extern struct waiting {
     int inside;          /* threads that are in the library without the GIL */
     PyThreadState *main; /* the main thread, once it is known */
-    bool main_is_inside;
+    uint64_t main_calls;
+    _Atomic uint64_t main_call; /* the number of the one that it is in, or 0. For any thread */
     /*
      * Whether a small nonblocking call may keep the GIL, which takes longer to give up than the
      * call does. Not if another thread can be in MPI, where its operator may want the GIL; nor once
@@ -17,12 +20,19 @@ extern struct waiting {
     bool has_enqueued;
 } waiting;
 
+static inline void waiting_count(const PyThreadState *thread, bool enters)
+{
+    waiting.inside += enters ? 1 : -1;
+    if (thread == waiting.main)
+        atomic_store_explicit(&waiting.main_call, enters ? ++waiting.main_calls : 0,
+                              memory_order_relaxed);
+}
+
 static inline PyThreadState *waiting_enter(bool is_brief)
 {
     if (is_brief && waiting.may_keep_gil)
         return NULL;
-    waiting.inside++;
-    waiting.main_is_inside |= PyThreadState_Get() == waiting.main;
+    waiting_count(PyThreadState_Get(), true);
     return PyEval_SaveThread();
 }
 
@@ -31,8 +41,7 @@ static inline void waiting_leave(PyThreadState *thread)
     if (!thread)
         return;
     PyEval_RestoreThread(thread);
-    waiting.inside--;
-    waiting.main_is_inside &= thread != waiting.main;
+    waiting_count(thread, false);
 }
 
 /* One test, which may run without the GIL. It sets `*done`. */

@@ -258,7 +258,6 @@ def test_run_is_a_blocking_call():
 
 def test_nonblocking_calls_on_plain_arrays():
     mine, theirs, total = np.arange(6.0) + 10 * rank, np.zeros((2, 3)), np.zeros(6)
-    comm.Allreduce(mine[::2], total[::2])  # after which the short path knows the dtype
     alive = weakref.ref(dropped := mine.copy())
     requests = [comm.Irecv(theirs, other, 1), comm.Isend(dropped, other, 1)]
     del dropped

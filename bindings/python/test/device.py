@@ -1,5 +1,6 @@
 """DLPack arrays on the simulated device: kinds of memory, streams and lifetimes, on 2 ranks."""
 
+import contextlib
 import sys
 import types
 import weakref
@@ -180,6 +181,49 @@ def test_a_dropped_array_lives_until_its_transfer_ends():
         assert alive() is not None
     request.Wait()
     assert alive() is None and np.array_equal(target.get(), THEIRS)
+
+
+def test_the_cuda_array_interface_with_strides():
+    cube = np.arange(24, dtype="f4").reshape(2, 3, 4)
+    for device_type in (gpu.ROCM, gpu.ROCM_HOST, gpu.CUDA_MANAGED):
+        source, target = gpu.Array(cube + rank, device_type), gpu.Array(0 * cube, device_type)
+        comm.Allreduce(*map(gpu.InterfaceArray, (source[::-1, :, 1], target[..., 3])))
+        assert np.array_equal(target.get()[..., 3], 2 * cube[::-1, :, 1] + 1)
+        assert not target.get()[..., :3].any()
+    for text, entries in [
+        ("mask", {"mask": source}),
+        ("read-only", {"data": (source.layout.ctypes.data, True)}),
+        ("byte order", {"typestr": ">f4"}),
+        ("knows the array's address", {"data": (4096, False)}),
+    ]:
+        with raises(BufferError, text):
+            comm.Recv(gpu.InterfaceArray(source, **entries), MPI.PROC_NULL)
+
+
+def test_the_cuda_array_interface_names_the_stream():
+    array = gpu.Array(ZEROS)
+    shown, old = gpu.InterfaceArray(array), gpu.InterfaceArray(array, version=2, stream=None)
+    for call, others in [
+        (lambda: comm.Allreduce(MPI.IN_PLACE, shown), second.held),
+        (lambda: comm.Allreduce_enqueue(MPI.IN_PLACE, shown), second.held),
+        (comm.Allreduce_init(MPI.IN_PLACE, shown).Run, second.held),
+        (lambda: comm.Allreduce(MPI.IN_PLACE, old), contextlib.nullcontext),
+    ]:
+        array.set(ZEROS)
+        values = gpu.Array(MINE)
+        with first.as_current(), others():
+            first.delay(15)
+            first.copy(array, values)
+            call()
+            assert np.array_equal(array.get(), SUMS)
+
+
+def test_reduce_local_follows_the_stream():
+    given, result = gpu.Tensor(ZEROS), gpu.Tensor(THEIRS)
+    with first.as_current():
+        write_late(first, given)
+        MPI.SUM.Reduce_local(given, result)
+    assert np.array_equal(result.get(), SUMS)
 
 
 def test_a_false_claim_of_device_memory_is_refused():

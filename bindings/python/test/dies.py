@@ -20,6 +20,7 @@ def last_sum():
 if sys.argv[1] == "nothing":
     atexit.register(lambda: os.getpid() == process and last_sum())
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a launcher may have it ignored
 from gangway import MPI  # noqa: E402
 
 comm, process = MPI.COMM_WORLD, os.getpid()
@@ -89,6 +90,25 @@ def interrupt():
     diverge()
 
 
+def stuck(call=lambda: comm.Sendrecv(b"", MPI.PROC_NULL, source=0)):
+    print("the solver diverged")
+    threading.Timer(0.1, os.kill, (process, signal.SIGINT)).start()
+    call()
+
+
+def stuck_on_a_heap():
+    heap = MPI.Heap(MPI.COMM_SELF, 4096, "host")
+    stuck(lambda: heap.Signal_wait(heap.Allocate(1, "uint64"), 1))
+
+
+def outlives_ctrl_c():
+    """A long call after one that was interrupted is no reason to end the job."""
+    with contextlib.suppress(KeyboardInterrupt):
+        stuck(comm.recv)
+    comm.Ssend(b"", 0)
+    sys.exit(7)
+
+
 def nothing():
     """None of these is the failure of a rank."""
     try:
@@ -106,6 +126,9 @@ def nothing():
 
 if comm.rank == 1:
     globals()[sys.argv[1]]()
+elif sys.argv[1] == "outlives_ctrl_c":
+    threading.Event().wait(3)
+    comm.Recv(None)
 elif sys.argv[1] == "interrupt":
     threading.Event().wait(0.5)
     comm.Reduce(array("d", [1]), None, MPI.Op.Create(lambda *_: None), root=1)

@@ -165,6 +165,18 @@ class JaxArray(Array):
         return super().__dlpack__(stream=stream, max_version=max_version, copy=copy)
 
 
+class InterfaceArray:
+    """Shows an array through `__cuda_array_interface__` alone."""
+
+    def __init__(self, array, **entries):
+        self.array, self.entries = array, entries
+
+    @property
+    def __cuda_array_interface__(self):
+        stream = Stream.current and Stream.current.ptr
+        return {**self.array.layout.__array_interface__, "stream": stream, **self.entries}
+
+
 def torch_stream(device=None):
     return types.SimpleNamespace(cuda_stream=Stream.current.ptr if Stream.current else 0)
 

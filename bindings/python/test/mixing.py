@@ -136,7 +136,7 @@ def test_methods_have_their_keywords_in_their_order():
     for kind in ("Cartcomm", "Prequest", "Message", "Op", "Status"):
         for name, ours in inspect.getmembers(getattr(MPI, kind), inspect.isroutine):
             theirs = getattr(getattr(THEIRS, kind), name, None)
-            if theirs and not name.startswith("_"):
+            if theirs and callable(ours) and not name.startswith("_"):
                 assert positional(ours) == positional(theirs), f"{kind}.{name}"
                 compared += 1
     assert compared > 110

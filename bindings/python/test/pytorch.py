@@ -47,12 +47,20 @@ def test_counts_may_be_tensors():
 def test_tensors_whose_memory_is_not_their_value_are_refused():
     numbers = torch.tensor([1 + 2j])
     for text, tensor in [
+        ("strided", torch.eye(2).to_sparse()),
         ("detach", torch.zeros(1, requires_grad=True)),
         ("conjugate", numbers.conj()),
         ("resolve_neg", numbers.conj().imag),
     ]:
         with raises(BufferError, text):
             comm.Send(tensor, MPI.PROC_NULL)
+
+
+def test_parameters_and_dropped_tensors():
+    weights = torch.nn.Parameter(torch.full((2,), rank + 1.0), requires_grad=False)
+    requests = [comm.Irecv(weights, other), comm.Isend(torch.full((2,), rank + 5.0), other)]
+    MPI.Request.Waitall(requests)
+    assert weights.tolist() == [other + 5] * 2
 
 
 def test_a_reversed_slice_of_the_heap_is_refused():

@@ -6,7 +6,7 @@ import os
 import time
 from typing import TYPE_CHECKING
 
-from . import _abi, _constants, _lifecycle, _mpi4py
+from . import _abi, _constants, _lifecycle, _mpi4py, _objects
 from ._abi import (
     CART,
     CONGRUENT,
@@ -38,6 +38,7 @@ from ._comm import (
     Comm,
     Compute_dims,
     Distgraphcomm,
+    Graphcomm,
     Topocomm,
 )
 from ._constants import UNDEFINED
@@ -92,6 +93,7 @@ from ._datatypes import (
     UNSIGNED_SHORT,
     Datatype,
 )
+from ._graph import GRAPH
 from ._heap import Heap
 from ._heap_array import HeapArray
 from ._library import Error as _Error
@@ -119,7 +121,7 @@ from ._ops import (
 from ._pickling import Pickle, pickle
 from ._plans import HaloField, Link
 from ._probes import MESSAGE_NO_PROC, MESSAGE_NULL, Message
-from ._requests import REQUEST_NULL
+from ._requests import REQUEST_NULL, Grequest
 from ._runtime import query as _query
 from ._runtime import rc as _rc
 from ._specs import BOTTOM, IN_PLACE, COrder
@@ -149,12 +151,13 @@ __all__ = [  # noqa: RUF022
     "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest",
     "Query_thread", "Request", "Status", "Topocomm", "Wtick", "Wtime",
     "BOTTOM", "DATATYPE_NULL", "ERR_ROOT", "Get_version", "MESSAGE_NO_PROC", "NO_OP", "Pickle",
-    "REPLACE", "get_vendor", "pickle",
+    "GRAPH", "Graphcomm", "Grequest", "REPLACE", "get_vendor", "pickle",
 ]
 # fmt: on
 
 Intracomm = Comm
 Exception = _Error
+_comm_lock_table = _objects.lock_table
 INFO_NULL = None
 UNWEIGHTED = None
 WEIGHTS_EMPTY = ()

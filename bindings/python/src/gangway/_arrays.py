@@ -8,6 +8,8 @@ from . import _cuda_array
 from ._core import View
 from ._datatypes import Datatype, of_dtype
 from ._heap_array import HeapArray
+from ._mpi4py import left_to_mpi4py
+from ._specs import BOTTOM
 
 
 def _has_gaps(record: Any) -> bool:
@@ -45,6 +47,8 @@ def numpy_datatype(array: Any, receives: bool) -> tuple[Datatype, bool]:
 def view_of_other(array: object, receives: bool) -> View:
     if isinstance(array, HeapArray):
         return array._view
+    if array is BOTTOM:
+        raise TypeError(left_to_mpi4py("buffers at absolute addresses"))
     if hasattr(array, "__cuda_array_interface__"):
         return _cuda_array.view_of(array, receives)
     raise TypeError(

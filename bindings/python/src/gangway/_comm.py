@@ -11,16 +11,18 @@ from ._arguments import int32, int32s
 from ._boxes import Boxes
 from ._communicator import check_info
 from ._constants import ANY_TAG, UNDEFINED
-from ._core import Prequest, Transfers, user_rank
-from ._library import check, library, new_handle, output, with_room
+from ._core import Prequest, Request, Transfers, user_rank
+from ._graph import GRAPH, Graph
+from ._library import check, library, output
 from ._loans import Loans, make_plan
-from ._mpi4py import is_mpi4py
+from ._mpi4py import is_mpi4py, leave_to_mpi4py
 from ._object_reductions import ObjectReductions
 from ._ops import Op
 from ._pickling import not_predefined
 from ._plans import HaloField, PerAxis
-from ._specs import BufSpec
+from ._specs import BufSpec, as_bytes
 from ._streams import Stream
+from ._waiting import new_handle, waited, with_room
 
 lib = library()
 
@@ -35,9 +37,10 @@ _PROTOCOLS = {
 }
 
 
-def _wrap(kind: type[_C], handle: int) -> _C:
+def _wrap(kind: type[_C], handle: int, graph: Graph | None = None) -> _C:
     comm = object.__new__(kind)
     comm._become(handle)
+    comm._graph = graph
     return comm
 
 
@@ -53,7 +56,9 @@ class Comm(ObjectReductions):
     communicator comes back as a `Cartcomm`, and a distributed graph as a `Distgraphcomm`.
     """
 
-    __slots__ = ()
+    __slots__ = ("_graph",)
+
+    _graph: Graph | None  # of a Graphcomm
 
     def __new__(cls: type[_C], comm: Any = None, *, duplicate: bool = False) -> _C:
         if comm is not None and not isinstance(comm, Comm) and not is_mpi4py(comm, "Comm"):
@@ -72,7 +77,7 @@ class Comm(ObjectReductions):
         ours = next(kind for kind in cls.__mro__ if kind.__module__ == __name__)
         if not isinstance(made, ours):
             raise TypeError(f"the communicator is not a {ours.__name__}")
-        copy: Any = _wrap(type(made) if isinstance(made, cls) else cls, made._handle)
+        copy: Any = _wrap(type(made) if isinstance(made, cls) else cls, made._handle, made._graph)
         copy._host, copy._exported = made, True
         return cast(_C, copy)
 
@@ -104,7 +109,7 @@ class Comm(ObjectReductions):
         if not self:
             return theirs.COMM_NULL
         kinds = {_abi.CART: theirs.Cartcomm, _abi.DIST_GRAPH: theirs.Distgraphcomm}
-        kind = kinds.get(self.Get_topology(), theirs.Intracomm)
+        kind = kinds.get(output(lib.gw_topo_test, self._argument), theirs.Intracomm)
         return kind(theirs.Comm.f2py(self.py2f()))
 
     def Compare(self, comm: Any) -> int:
@@ -114,7 +119,7 @@ class Comm(ObjectReductions):
 
     def Dup(self: _C, info: None = None) -> _C:
         check_info(info)
-        return _wrap(type(self), _new_comm(lib.gw_comm_dup, self._argument))
+        return _wrap(type(self), _new_comm(lib.gw_comm_dup, self._argument), self._graph)
 
     def Clone(self: _C) -> _C:
         return self.Dup()
@@ -151,6 +156,20 @@ class Comm(ObjectReductions):
         grid = len(extents), extents, periodic, int(bool(reorder))
         return _wrap(Cartcomm, _new_comm(lib.gw_cart_create, self._argument, *grid))
 
+    def Create_graph(
+        self, index: Sequence[int], edges: Sequence[int], reorder: bool = False
+    ) -> Graphcomm:
+        """Ranks beyond the graph get COMM_NULL, and the others keep their numbers."""
+        with self._refusing():
+            graph = Graph(index, edges, self.size)
+        nodes = self.Split(0 if self.rank < len(graph.index) else UNDEFINED)
+        if not nodes:
+            return _wrap(Graphcomm, _abi.NULL)
+        sides = graph.sources(self.rank), graph.neighbors(self.rank)
+        adjacent = [part for ranks in sides for part in _edges(ranks, None, "edges")]
+        handle = _new_comm(lib.gw_dist_graph_create_adjacent, nodes._argument, *adjacent, 0)
+        return _wrap(Graphcomm, handle, graph)
+
     def Create_dist_graph_adjacent(
         self,
         sources: Sequence[int],
@@ -168,9 +187,9 @@ class Comm(ObjectReductions):
         return _wrap(Distgraphcomm, _new_comm(lib.gw_dist_graph_create_adjacent, *graph))
 
     def Get_topology(self) -> int:
-        """CART, DIST_GRAPH or UNDEFINED."""
+        """CART, GRAPH, DIST_GRAPH or UNDEFINED."""
         kind = output(lib.gw_topo_test, self._argument)
-        return UNDEFINED if kind == _abi.UNDEFINED else kind
+        return GRAPH if self._graph else UNDEFINED if kind == _abi.UNDEFINED else kind
 
     @property
     def topology(self) -> int:
@@ -182,7 +201,7 @@ class Comm(ObjectReductions):
 
     def Set_reproducible(self, flag: bool = True) -> None:
         """Collective. Make reductions combine in rank order, for the same bits on every run."""
-        check(lib.gw_comm_set_reproducible(self._argument, int(bool(flag))))
+        waited(lib.gw_comm_set_reproducible, self._argument, int(bool(flag)))
 
     def Is_reproducible(self) -> bool:
         return bool(output(lib.gw_comm_reproducible, self._argument))
@@ -191,7 +210,7 @@ class Comm(ObjectReductions):
         """Collective. Use "rccl", "heap", "exchange" or "mpi" where it serves, or "auto"."""
         if protocol not in _PROTOCOLS:
             raise ValueError(f"protocol is {protocol!r}; it must be one of {', '.join(_PROTOCOLS)}")
-        check(lib.gw_comm_set_protocol(self._argument, _PROTOCOLS[protocol]))
+        waited(lib.gw_comm_set_protocol, self._argument, _PROTOCOLS[protocol])
 
     def Exchange_init(
         self, links: Iterable[Sequence[Any]], tag: int = ANY_TAG, *, op: Op | None = None
@@ -257,6 +276,32 @@ class Topocomm(Comm):
         weights = (list(inward[1]), list(outward[1])) if weighted else None
         return list(map(user_rank, inward[0])), list(map(user_rank, outward[0])), weights
 
+    def _in_bytes(self, sendbuf: BufSpec, recvbuf: BufSpec, blocking: bool) -> tuple[Any, Any]:
+        with self._refusing(blocking):
+            return as_bytes(sendbuf, self.outdegree), as_bytes(recvbuf, self.indegree)
+
+    def Neighbor_alltoallw(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> None:
+        """Each buffer is `[array, counts, displacements in bytes, predefined datatypes]`."""
+        self.Neighbor_alltoallv(*self._in_bytes(sendbuf, recvbuf, True), stream=stream)
+
+    def Ineighbor_alltoallw(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        return self.Ineighbor_alltoallv(*self._in_bytes(sendbuf, recvbuf, False), stream=stream)
+
+    def Neighbor_alltoallw_enqueue(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, *, stream: Stream | None = None
+    ) -> Request:
+        buffers = self._in_bytes(sendbuf, recvbuf, False)
+        return self.Neighbor_alltoallv_enqueue(*buffers, stream=stream)
+
+    def Neighbor_alltoallw_init(
+        self, sendbuf: BufSpec, recvbuf: BufSpec, info: None = None
+    ) -> Prequest:
+        return self.Neighbor_alltoallv_init(*self._in_bytes(sendbuf, recvbuf, False), info)
+
     @property
     def degrees(self) -> tuple[int, int]:
         return self._graph_shape()[:2]
@@ -280,6 +325,36 @@ class Topocomm(Comm):
     @property
     def outedges(self) -> list[int]:
         return self.inoutedges[1]
+
+
+class Graphcomm(Topocomm):
+    """A graph that every rank knows whole. To MPI it is a distributed one."""
+
+    __slots__ = ()
+
+    def _whole(self) -> Graph:
+        if not self or self._graph is None:
+            raise ValueError("the communicator is COMM_NULL, or has been freed")
+        return self._graph
+
+    def Get_topo(self) -> tuple[list[int], list[int]]:
+        """The index and the edges."""
+        return list(self._whole().index), list(self._whole().edges)
+
+    def Get_dims(self) -> tuple[int, int]:
+        return len(self._whole().index), len(self._whole().edges)
+
+    def Get_neighbors(self, rank: int) -> list[int]:
+        return self._whole().neighbors(rank)
+
+    def Get_neighbors_count(self, rank: int) -> int:
+        return len(self.Get_neighbors(rank))
+
+    topo, dims = property(Get_topo), property(Get_dims)
+    index, edges = property(lambda self: self.topo[0]), property(lambda self: self.topo[1])
+    nnodes, nedges = property(lambda self: self.dims[0]), property(lambda self: self.dims[1])
+    neighbors = property(lambda self: self.Get_neighbors(self.rank))
+    nneighbors = property(lambda self: len(self.neighbors))
 
 
 class Distgraphcomm(Topocomm):
@@ -403,7 +478,7 @@ class Cartcomm(Topocomm):
             loans = Loans(stream)
             arguments = _plans.halo_update(self, loans.borrow, *given)
             after = _arguments.pointer(loans.queue()[0])
-        check(lib.gw_halo_update(*arguments, after))
+        waited(lib.gw_halo_update, *arguments, after)
 
 
 def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:
@@ -412,6 +487,16 @@ def Compute_dims(nnodes: int, dims: int | Sequence[int]) -> list[int]:
     check(lib.gw_dims_create(int32(nnodes, "nnodes"), len(extents), extents))
     return list(extents)
 
+
+leave_to_mpi4py(
+    Comm,
+    """Accept Attach_buffer Bsend Bsend_init Call_errhandler Cart_map Connect Create
+    Create_errhandler Create_from_group Create_group Create_intercomm Create_keyval Delete_attr
+    Detach_buffer Disconnect Dup_with_info Flush_buffer Free_keyval Get_attr Get_errhandler
+    Get_group Get_info Get_name Get_parent Graph_map Ibsend Idup Idup_with_info Join Precv_init
+    Psend_init Set_attr Set_errhandler Set_info Set_name Spawn Spawn_multiple bsend group ibsend
+    info name Create_dist_graph""",
+)
 
 _KINDS = {_abi.UNDEFINED: Comm, _abi.CART: Cartcomm, _abi.DIST_GRAPH: Distgraphcomm}
 

@@ -16,14 +16,15 @@ lib = library()
 
 
 class Communicator(Transfers, Unique):
-    __slots__ = ("__weakref__", "_exported", "_host", "_private")
+    __slots__ = ("__weakref__", "_exported", "_host", "_locks", "_private")
 
     _exported: bool
     _host: object  # the communicator that this one shares or copies, of either package
+    _locks: dict[str, Any]  # see `one_at_a_time`
     _private: Any  # a duplicate for the messages of reductions of objects, or None
 
     def _become(self, handle: int) -> None:
-        self._handle, self._exported = handle, False
+        self._handle, self._exported, self._locks = handle, False, {}
         self._host = self._private = None
 
     @property

@@ -9,7 +9,7 @@ from typing import Any, Optional, Tuple
 
 from . import _abi
 from ._core import Element
-from ._mpi4py import handle_in_mpi4py, is_mpi4py
+from ._mpi4py import handle_in_mpi4py, is_mpi4py, leave_to_mpi4py
 from ._unique import Unique
 
 Meaning = Optional[Tuple[str, object]]  # see `opaque`
@@ -58,6 +58,14 @@ class Datatype(Element, Unique):
     @property
     def extent(self) -> int:
         return self.size
+
+
+leave_to_mpi4py(
+    Datatype,
+    """Commit Create_contiguous Create_darray Create_hindexed Create_hindexed_block Create_hvector
+    Create_indexed Create_indexed_block Create_resized Create_struct Create_subarray Create_vector
+    Dup Pack Pack_size Unpack""",
+)
 
 
 def _make(code: int, name: str, size: int, kind: str = "V", meaning: Meaning = None) -> Datatype:

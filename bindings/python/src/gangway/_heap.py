@@ -13,13 +13,14 @@ from ._comm import Comm
 from ._core import View, peer, simple
 from ._datatypes import DOUBLE, INT64_T, UINT64_T, as_datatype
 from ._heap_array import Allocation, AnyKernel, HeapArray
-from ._library import check, library, new_handle, output, with_room
+from ._library import check, library, output
 from ._loans import Loans
 from ._rules import one_type
 from ._specs import BufSpec
 from ._streams import Stream
 from ._unique import Unique
 from ._views import dense_strides
+from ._waiting import new_handle, waited, with_room
 
 lib = library()
 
@@ -131,7 +132,7 @@ class Heap(Unique):
             # No later kernel would wait for a queued call, so make it one that the host waits for.
             idle = stream == _abi.STREAM_NONE and self._memory == _abi.MEMORY_HOST
             stream = _abi.STREAM_NONE if idle else _abi.STREAM_ALL
-        check(function(*arguments, self._argument, pointer(stream)))
+        waited(function, *arguments, self._argument, pointer(stream))
 
     @staticmethod
     def _word(loans: Loans, word: BufSpec) -> object:

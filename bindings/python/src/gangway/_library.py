@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-import gc
 import os
 import re
 import shutil
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator
 
 from . import _abi
 
@@ -126,21 +125,3 @@ def output(function: Any, *arguments: object) -> int:
     result = ctypes.c_int32()
     check(function(*arguments, ctypes.byref(result)))
     return result.value
-
-
-def new_handle(function: Any, *arguments: object) -> int:
-    """The same for a function that makes a handle."""
-    result = ctypes.c_uint64()
-    check(function(*arguments, ctypes.byref(result)))
-    return result.value
-
-
-def with_room(create: Callable[[], int], shortage: int) -> int:
-    """Objects in reference cycles may hold what has run out. All ranks fail, and try again."""
-    try:
-        return create()
-    except Error as error:
-        if error.error_code != shortage:
-            raise
-    gc.collect()
-    return create()

@@ -18,6 +18,7 @@ from typing import Any, Callable, NoReturn
 from . import _abi, _arguments, _constants, _core, _mpi4py
 from ._library import check, library, output
 from ._runtime import configure, query, rc
+from ._waiting import waited
 
 lib = library()
 
@@ -50,7 +51,7 @@ def start(level: int) -> None:
 
 def stop() -> None:
     try:
-        check(lib.gw_finalize())
+        waited(lib.gw_finalize)
     finally:
         _core.collect()
 
@@ -119,7 +120,8 @@ class _Guard:
         self.exit_status = 0
         self.next_exception, sys.excepthook = sys.excepthook, self.on_exception
         self.next_in_thread, threading.excepthook = threading.excepthook, self.on_thread_exception
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             _core.watch_interrupts(_STUCK_SECONDS, self.on_stuck)
         if self.has_peers:
             _watch_exit_code(self.on_exit_code)
@@ -152,9 +154,9 @@ class _Guard:
                 self.end_job(1)
 
     def on_stuck(self) -> None:
-        """The main thread has not seen a Ctrl-C. No collective or send can be taken back."""
+        """The main thread is still in its call after Ctrl-C. No collective or send can be left."""
         frame = sys._current_frames().get(threading.main_thread().ident or 0)
-        if frame and (_core.main_is_inside() or _is_ours(frame)) and self.is_running():
+        if frame and self.is_running():
             tracebacks.print_stack(frame)
             print("KeyboardInterrupt, in a call that other ranks count on", file=sys.stderr)
             self.end_job(_status_for(KeyboardInterrupt()))

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Callable, Tuple
 
 from . import _abi, _arguments
 from ._core import Prequest, View, collect
-from ._library import check, library, new_handle
+from ._library import check, library
 from ._streams import Stream, stream_address, stream_after
+from ._waiting import new_handle
 
 if TYPE_CHECKING:
     from ._communicator import Communicator

@@ -8,9 +8,10 @@ from typing import Any, Callable
 from . import _abi
 from ._arguments import int64, pointer, word
 from ._core import View, simple
-from ._library import check, library, new_handle
+from ._library import check, library
 from ._loans import Loans
 from ._streams import Stream
+from ._waiting import new_handle
 
 lib = library()
 

@@ -49,3 +49,17 @@ def left_to_mpi4py(what: str) -> str:
         f"Gangway has no {what}. For what it leaves to mpi4py, such as files, windows, groups and "
         "derived datatypes, import mpi4py beside it: comm.to_mpi4py() gives mpi4py's communicator"
     )
+
+
+class _Left:
+    def __init__(self, what: str) -> None:
+        self.what = what
+
+    def __get__(self, instance: object, owner: object = None) -> None:
+        raise AttributeError(left_to_mpi4py(self.what))
+
+
+def leave_to_mpi4py(kind: type, names: str) -> None:
+    """Have these attributes say so. A `__getattr__` would slow down every call of a method."""
+    for name in names.split():
+        setattr(kind, name, _Left(f"{kind.__name__}.{name}"))

@@ -10,7 +10,7 @@ from typing import Any, Callable, Union
 
 from ._arguments import int32
 from ._mpi4py import is_mpi4py
-from ._objects import ObjectCalls
+from ._objects import ObjectCalls, one_at_a_time
 from ._ops import SUM, Op, as_op
 from ._pickling import pickle, unpickled
 
@@ -21,6 +21,8 @@ class _Reduction:
     """Its values are pickles, so that an operator that works in place changes only copies."""
 
     def __init__(self, comm: Any, sendobj: Any, op: Combiner, root: int = 0) -> None:
+        while isinstance(comm._host, ObjectCalls):  # a copy uses its original's duplicate
+            comm = comm._host
         with comm._refusing():
             self.op = as_op(op) if is_mpi4py(op, "Op") or not callable(op) else op
             self.value = pickle.dumps(sendobj)
@@ -78,6 +80,7 @@ class _Reduction:
 class ObjectReductions(ObjectCalls):
     __slots__ = ()
 
+    @one_at_a_time
     def reduce(self, sendobj: Any, op: Combiner = SUM, root: int = 0) -> Any:
         """`op` is an operator, or any function of two objects."""
         reduction = _Reduction(self, sendobj, op, root)
@@ -90,18 +93,21 @@ class ObjectReductions(ObjectCalls):
         reduction.finish()
         return unpickled(reduction.value) if self.rank == root else None
 
+    @one_at_a_time
     def allreduce(self, sendobj: Any, op: Combiner = SUM) -> Any:
         reduction = _Reduction(self, sendobj, op)
         reduction.gather()
         reduction.finish()
         return unpickled(self._share(reduction.value if self.rank == 0 else b"", 0))
 
+    @one_at_a_time
     def scan(self, sendobj: Any, op: Combiner = SUM) -> Any:
         reduction = _Reduction(self, sendobj, op)
         reduction.scan()
         reduction.finish()
         return unpickled(reduction.value)
 
+    @one_at_a_time
     def exscan(self, sendobj: Any, op: Combiner = SUM) -> Any:
         """None on rank 0."""
         reduction = _Reduction(self, sendobj, op)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 from array import array
+from functools import wraps
 from itertools import accumulate
-from typing import Any, Iterable, Sequence
+from typing import Any, Callable, Iterable, Sequence, TypeVar, cast
 
 from ._communicator import Communicator
 from ._constants import ANY_SOURCE, ANY_TAG
@@ -15,6 +17,24 @@ from ._pickling import pickle, unpickled
 from ._status import Status
 
 _IRECV_BYTES = 1 << 15  # as in mpi4py
+
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def one_at_a_time(method: _F) -> _F:
+    """Each takes several collectives, which two threads that call it must not interleave."""
+
+    @wraps(method)
+    def locked(self: Communicator, *arguments: Any, **keywords: Any) -> Any:
+        with self._locks.setdefault(method.__name__, threading.Lock()):
+            return method(self, *arguments, **keywords)
+
+    return cast(_F, locked)
+
+
+def lock_table(comm: Communicator) -> dict[str, Any]:
+    return comm._locks
 
 
 def _load_each(data: bytearray, counts: Sequence[int]) -> list[Any]:
@@ -94,6 +114,7 @@ class ObjectCalls(Communicator):
         with self._refusing():
             return bytearray(count)
 
+    @one_at_a_time
     def bcast(self, obj: Any, root: int = 0) -> Any:
         with self._refusing():
             data = pickle.dumps(obj) if self.rank == root else b""
@@ -106,6 +127,7 @@ class ObjectCalls(Communicator):
         self.Bcast(received, root)
         return received
 
+    @one_at_a_time
     def gather(self, sendobj: Any, root: int = 0) -> list[Any] | None:
         with self._refusing():
             data, counts = pickle.dumps(sendobj), _zeros(self.size)
@@ -114,6 +136,7 @@ class ObjectCalls(Communicator):
         self.Gatherv(data, [received, counts], root)
         return _load_each(received, counts) if self.rank == root else None
 
+    @one_at_a_time
     def allgather(self, sendobj: Any) -> list[Any]:
         with self._refusing():
             data, counts = pickle.dumps(sendobj), _zeros(self.size)
@@ -122,6 +145,7 @@ class ObjectCalls(Communicator):
         self.Allgatherv(data, [received, counts])
         return _load_each(received, counts)
 
+    @one_at_a_time
     def scatter(self, sendobj: Iterable[Any] | None, root: int = 0) -> Any:
         with self._refusing():
             data, counts = _dump_each(sendobj, self.size) if self.rank == root else (b"", _zeros(0))
@@ -130,6 +154,7 @@ class ObjectCalls(Communicator):
         self.Scatterv([data, counts], received, root)
         return unpickled(received)
 
+    @one_at_a_time
     def alltoall(self, sendobj: Iterable[Any] | None) -> list[Any]:
         with self._refusing():
             (data, sent), counts = _dump_each(sendobj, self.size), _zeros(self.size)
@@ -138,6 +163,7 @@ class ObjectCalls(Communicator):
         self.Alltoallv([data, sent], [received, counts])
         return _load_each(received, counts)
 
+    @one_at_a_time
     def neighbor_allgather(self, sendobj: Any) -> list[Any]:
         """An object from each of `inedges`, and None for PROC_NULL."""
         with self._refusing():
@@ -147,6 +173,7 @@ class ObjectCalls(Communicator):
         self.Neighbor_allgatherv(data, [received, counts])
         return _load_each(received, counts)
 
+    @one_at_a_time
     def neighbor_alltoall(self, sendobj: Iterable[Any] | None) -> list[Any]:
         with self._refusing():
             sources, destinations, _ = self._graph_shape()

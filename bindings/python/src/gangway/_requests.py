@@ -14,6 +14,7 @@ from ._constants import UNDEFINED
 from ._core import Prequest, Request, View, simple
 from ._library import check, library, refuse
 from ._loans import Loans, on_gpu
+from ._mpi4py import leave_to_mpi4py
 from ._pickling import not_predefined, unpickled
 from ._rules import one_type
 from ._status import Status
@@ -193,5 +194,18 @@ for _kind, _rest in (Request, RequestRest), (Prequest, PrequestRest):
     for _name, _member in vars(_rest).items():
         if callable(_member) or isinstance(_member, (classmethod, property)):
             setattr(_kind, _name, _member)
+
+
+class Grequest(Request):
+    """Only ever null: generalised requests are left to mpi4py."""
+
+    __slots__ = ()
+
+    def __init__(self, request: Request | None = None) -> None:
+        if request:
+            raise TypeError("the request is not a generalised one")
+
+
+leave_to_mpi4py(Grequest, "Complete Start complete")
 
 REQUEST_NULL = Request()

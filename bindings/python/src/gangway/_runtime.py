@@ -67,22 +67,21 @@ def last_routes() -> tuple[str, str]:
     return lib.gw_route_name(send.value).decode(), lib.gw_route_name(recv.value).decode()
 
 
-def _collect() -> None:
-    from ._core import collect  # only now, because importing it loads the library
+def _advance(function: object, *arguments: object) -> None:
+    from ._core import call_inside, collect  # only now, because importing it loads the library
 
+    check(call_inside(function, arguments))
     collect()
 
 
 def synchronize(stream: Stream = _abi.STREAM_ALL) -> None:
     """Wait for a stream, or for the current device, and raise if an enqueued call has failed."""
-    check(library().gw_stream_synchronize(_arguments.pointer(stream_address(stream))))
-    _collect()
+    _advance(library().gw_stream_synchronize, _arguments.pointer(stream_address(stream)))
 
 
 def progress() -> None:
     """Advance all transfers as far as they go without waiting."""
-    check(library().gw_progress())
-    _collect()
+    _advance(library().gw_progress)
 
 
 def trim_scratch() -> None:

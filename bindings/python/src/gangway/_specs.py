@@ -54,7 +54,7 @@ def _has_datatypes(spec: Sequence[Any]) -> bool:
     return isinstance(last, (list, tuple)) and all(map(is_datatype, last))
 
 
-def typed_blocks(spec: Sequence[Any], ranks: int) -> tuple[list[int], list[int], list[Datatype]]:
+def _typed_blocks(spec: Sequence[Any], ranks: int) -> tuple[list[int], list[int], list[Datatype]]:
     """The lengths and offsets in bytes, and the types, of mpi4py's form for the w-collectives."""
     if not isinstance(spec, (list, tuple)) or not _has_datatypes(spec):
         raise TypeError("expected [array, counts, displacements, datatypes]")
@@ -69,13 +69,19 @@ def typed_blocks(spec: Sequence[Any], ranks: int) -> tuple[list[int], list[int],
     return lengths, _per_rank(offsets, ranks, "displacements"), datatypes
 
 
+def as_bytes(spec: BufSpec, ranks: int) -> BufSpec:
+    """That form, as one for the v-collectives."""
+    lengths, offsets, _ = _typed_blocks(spec, ranks)
+    return spec[0], lengths, offsets, BYTE
+
+
 def listed(spec: BufSpec, receives: bool, ranks: int) -> list[View]:
     """Alltoallw's view for each rank: from a list of arrays, or from mpi4py's form."""
     if not isinstance(spec, (list, tuple)):
         raise TypeError(f"Alltoallw takes a list with an array for each rank, not {type(spec)}")
     if _has_datatypes(spec):
         whole = simple([spec[0], BYTE], receives)
-        blocks = zip(*typed_blocks(spec, ranks))
+        blocks = zip(*_typed_blocks(spec, ranks))
         return [whole.part(offset, length, datatype) for length, offset, datatype in blocks]
     if len(spec) != ranks:
         raise ValueError(f"there are {len(spec)} buffers for {ranks} ranks")
