@@ -49,7 +49,7 @@ struct protocol {
     /* What routes must know. */
     const char *(*needs_host)(const struct call *call); /* why its wires can't be on the GPU */
     const char *stages_off_gpu; /* the same for every call that it doesn't run `on_gpu` */
-    bool packs_views;           /* they are all on the host, and it needs no wires */
+    bool packs_views;           /* all on the host; only a send that is overwritten has a wire */
     bool mpi_reduces;           /* with MPI's own collective */
     bool converts;              /* on a copy of the wires, which can be four times their size */
     bool folds; /* MPI only moves data, and Gangway reduces it where the wires are */

@@ -282,12 +282,26 @@ static void choose_for_copy(const struct call *call, struct route routes[SIDES])
     special->reason = crosses ? "the other view is on the host" : "it is contiguous";
 }
 
+/* Whether some block is received elsewhere than the one for that rank is sent from. */
+static bool shifts_blocks(const struct call *call)
+{
+    const struct piece *send = call->sides[SEND].pieces.items;
+    const struct piece *recv = call->sides[RECV].pieces.items;
+    for (int32_t r = 0; r < call->comm->size; r++)
+        if (send[r].first != recv[r].first || send[r].bytes != recv[r].bytes)
+            return true;
+    return false;
+}
+
 static void choose_without_wires(const struct call *call, struct route routes[SIDES])
 {
     for (enum side side = SEND; side < SIDES; side++)
         routes[side] = (struct route){NULL, "it goes through memory that the ranks share",
                                       .kind = call->sides[side].pieces.bytes > 0 ? GW_ROUTE_PACKED
                                                                                  : GW_ROUTE_NONE};
+    if (call->in_place && route_uses_scratch(&routes[SEND]) && shifts_blocks(call))
+        routes[SEND] =
+            (struct route){NULL, "the receive overwrites it", GW_ROUTE_PACKED, .on_host = true};
 }
 
 NEVER_INLINE gw_status choose_both(const struct call *call, const char *must_stage,

@@ -49,7 +49,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
     struct workspace_side *own = &transfer->workspace->sides[side];
     struct route *route = &transfer->routes[side];
     const struct route *other = &transfer->routes[side == SEND ? RECV : SEND];
-    if (!route_uses_scratch(route) || call->protocol->packs_views)
+    if (!route_uses_scratch(route) || (call->protocol->packs_views && !route->on_host))
         return prepare_kernel(transfer, side);
     if (route->mailed && !transfer->workspace->placed)
         TRY(call_array(&transfer->call,

@@ -4,7 +4,8 @@
  *
  * In turn k, rank r deals with rank (k - r) mod P, which then deals with r. So a stretch is sent
  * before it is overwritten in place, and one meeting serves both directions. As many turns are
- * taken at once as there is room for.
+ * taken at once as there is room for. A rank whose blocks in place differ between its two sides
+ * has packed all that it sends onto a wire beforehand.
  */
 #include "heap/words.h"
 #include "object/state.h"
@@ -35,8 +36,22 @@ static int64_t meet_for(const struct call *call, struct turns turns)
     return longest;
 }
 
-static void move(const struct call *call, enum side side, struct turns turns, int64_t first)
+/* `wire` is room for a layout, which lasts as long as the piece is used. */
+static struct piece block_of(const struct transfer *transfer, enum side side, int32_t rank,
+                             struct layout *wire)
 {
+    struct piece piece = transfer->call.sides[side].pieces.items[rank];
+    struct region packed = {.base = transfer->routes[side].wire, .bytes = piece.at + piece.bytes};
+    if (!transfer->routes[side].on_host)
+        return piece;
+    *wire = layout_of_run(&packed, piece.at, piece.bytes);
+    return (struct piece){wire, 0, piece.bytes, 0};
+}
+
+static void move(const struct transfer *transfer, enum side side, struct turns turns, int64_t first)
+{
+    struct layout wire;
+    const struct call *call = &transfer->call;
     const struct communicator *comm = call->comm;
     const struct heap *scratch = comm->team->host;
     char *slot = scratch->context.base + scratch->start;
@@ -47,7 +62,7 @@ static void move(const struct call *call, enum side side, struct turns turns, in
     bool in_peers = (comm->team->swaps % 2 == 0) == (side == RECV);
     for (int32_t turn = turns.first; turn < turns.end; turn++, slot += turns.width) {
         int32_t peer = peer_in(comm, turn);
-        struct piece piece = call->sides[side].pieces.items[peer];
+        struct piece piece = block_of(transfer, side, peer, &wire);
         if (peer == comm->rank || piece.bytes <= first)
             continue;
         piece = (struct piece){piece.layout, piece.first + first,
@@ -63,9 +78,11 @@ static gw_status post(struct transfer *transfer)
     TRY(communicator_check_alive(call->comm));
     struct team *team = call->comm->team;
     int32_t size = call->comm->size;
+    struct layout wire;
     struct shortcut own = {call->sides[RECV].pieces.items[call->comm->rank],
-                           call->sides[SEND].pieces.items[call->comm->rank]};
-    if (own.to.bytes > 0 && !call->in_place) /* else the pipeline has, or it is there already */
+                           block_of(transfer, SEND, call->comm->rank, &wire)};
+    /* Else the pipeline has copied it, or it is there already. */
+    if (own.to.bytes > 0 && (!call->in_place || transfer->routes[SEND].on_host))
         pack_host_shortcut(own);
     int64_t longest = meet_for(call, (struct turns){.end = size});
     if (longest == 0)
@@ -77,9 +94,9 @@ static gw_status post(struct transfer *transfer)
         if (at_once < size)
             longest = meet_for(call, turns);
         for (int64_t first = 0; first < longest; first += width, team->swaps++) {
-            move(call, SEND, turns, first);
+            move(transfer, SEND, turns, first);
             heap_meet(team->host, NULL, 0, waiting.spin);
-            move(call, RECV, turns, first);
+            move(transfer, RECV, turns, first);
         }
     }
     return GW_OK;

@@ -71,6 +71,29 @@ UNIT(one_rank_that_packs_takes_all_through_shared_memory)
     team_free(t);
 }
 
+/* Rank 0's blocks stay where they are, and the others receive theirs in reverse order. */
+UNIT(blocks_in_place_may_be_received_elsewhere_than_they_are_sent_from)
+{
+    enum { RANKS = 3 };
+    static const int32_t sizes[] = {48, 24 * 3000};
+    team t = team_new(RANKS, NULL, NULL);
+    for (int i = 0; i < LENGTH(sizes) && t.comm != GW_NULL; i++) {
+        const int32_t each = sizes[i];
+        const int64_t counts[RANKS] = {each, each, each};
+        int64_t starts[RANKS];
+        for (int32_t peer = 0; peer < RANKS; peer++)
+            starts[peer] = (int64_t)each * (world_rank == 0 ? peer : RANKS - 1 - peer);
+        array both =
+            numbers_in(GW_MEMORY_HOST, TRANSPOSED, (int64_t)RANKS * each, from_rank(world_rank));
+        MUST(gw_alltoallv(&both.view, counts, NULL, &both.view, counts, starts, t.comm, READY));
+        CHECK_TEXT(query("protocol"), "heap");
+        for (int32_t peer = 0; peer < RANKS; peer++)
+            write_numbers(&both, starts[peer], each, from_rank(peer) + world_rank * each);
+        FINISH(&both);
+    }
+    team_free(t);
+}
+
 UNIT(what_a_rank_sends_to_itself_on_a_gpu_is_one_launch)
 {
     enum { COUNT = 2400 };
