@@ -1,6 +1,6 @@
 /*
- * What a reduction would take by the model in docs/performance.md, which test/bench/model.py is the
- * reference for.
+ * What a reduction would take by the model in docs/internals/benchmark.md, which
+ * test/bench/model.py is the reference for.
  */
 #ifndef GW_PROTOCOL_ESTIMATE_H
 #define GW_PROTOCOL_ESTIMATE_H

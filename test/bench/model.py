@@ -1,4 +1,4 @@
-"""A model of a halo step and of collectives on many GPUs. docs/performance.md has its premises.
+"""A model of a halo step and of collectives on many GPUs; see docs/internals/benchmark.md.
 
 test/large holds the library to it: the messages that it sends, and the protocol that it picks.
 """

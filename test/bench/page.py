@@ -1,4 +1,4 @@
-"""Rewrite what lies between the markers of docs/performance.md, and its plot."""
+"""Rewrite what lies between the markers of the two pages of figures, and the plot."""
 
 from __future__ import annotations
 
@@ -12,6 +12,16 @@ from .report import duration, target_text
 from .rows import BLOCKS, COUNTED_CALLS, DUEL_COUNTS, DUELS, OPERATIONS, ROWS, Row, spelt
 from .workers import Run, runs_on
 
+# The page for maintainers, from the folder of the main one.
+DETAILS = Path("internals", "benchmark.md")
+
+# Rows that go to that page, because they repeat another's story or concern few users.
+MINOR = re.compile(
+    r"^(crowd|start-up|c/(buffers|requests)|julia/closure)|/(dup|persistent|start-wait)$"
+    r"|small-min|small-requests/4K|halo-update(?!/32)|^julia/halo-update|step/500(/|$)"
+    r"|contiguous/(256K|4M|16M|64M)|transpose/.*/recv|gather-scatter/(16|64/3|128)"
+)
+
 
 def table(heading: list[str], rows: Iterable[list[str]]) -> str:
     lines = [f"| {' | '.join(cells)} |" for cells in (heading, *rows)]
@@ -22,7 +32,7 @@ def rows_of(name: str) -> list[Row]:
     return [row for row in ROWS if row.table == name]
 
 
-def cell(row: Row, run: Run) -> str:
+def cell(row: Row, run: Run, with_time: bool = True) -> str:
     result = figure(row, run.samples[row.name])
     if result is None:
         return "not installed"
@@ -32,10 +42,10 @@ def cell(row: Row, run: Run) -> str:
         value = f"**{result.value:.3f}**" if rounds_to_target else f"**{value}**"
     if row.is_count or row.table == "protocols":
         return value
+    value += f" ({result.low:.2f}-{result.high:.2f})"
     if row.table == "guards":
-        value += f" ({result.low:.2f}-{result.high:.2f})"
         return f"{value}, {(result.seconds - result.baseline_seconds) * 1e9:+.0f} ns"
-    return f"{value} ({result.low:.2f}-{result.high:.2f}), {duration(result.seconds)}"
+    return f"{value}, {duration(result.seconds)}" if with_time else value
 
 
 def conditions(runs: list[Run]) -> str:
@@ -79,11 +89,17 @@ def timed_sections(runs: list[Run]) -> dict[str, str]:
     titles = [run.title for run in runs]
     by_name = {row.name: row for row in ROWS}
 
-    def cells(row: Row) -> list[str]:
-        return [cell(row, run) for run in runs]
+    minor = [
+        r for r in rows_of("step") + rows_of("times") if MINOR.search(r.name) and not r.speedup
+    ]
 
-    def ratios(name: str, speedup: bool) -> str:
-        rows = [row for row in rows_of(name) if row.speedup == speedup]
+    def cells(row: Row) -> list[str]:
+        return [cell(row, run, with_time=row not in minor) for run in runs]
+
+    def main_rows(name: str, speedup: bool) -> list[Row]:
+        return [row for row in rows_of(name) if row.speedup == speedup and row not in minor]
+
+    def ratios(rows: list[Row]) -> str:
         lines = ([r.work, r.baseline, target_text(r), *cells(r)] for r in rows)
         return table(["Work", "Baseline", "Target", *titles], lines)
 
@@ -96,9 +112,10 @@ def timed_sections(runs: list[Run]) -> dict[str, str]:
 
     return {
         "conditions": conditions(runs),
-        "step": ratios("step", speedup=False),
-        "costs": ratios("times", speedup=False),
-        "gains": ratios("times", speedup=True),
+        "step": ratios(main_rows("step", speedup=False)),
+        "costs": ratios(main_rows("times", speedup=False)),
+        "gains": ratios(main_rows("times", speedup=True)),
+        "minor": ratios(minor),
         "guards": table(["Guard", *titles], ([r.work, *cells(r)] for r in rows_of("guards"))),
         "protocols": table(
             ["Operation", "MPI", *map(spelt, BLOCKS)],
@@ -121,6 +138,19 @@ def left_out(rows: list[Row]) -> list[Row]:
     return [row for row in ROWS if part(row) in parts and row not in rows]
 
 
+def fill(pages: list[Path], name: str, content: str) -> None:
+    """Put `content` between the markers of that name, on whichever page has them."""
+    begin, end = f"<!-- bench: {name} -->", "<!-- end -->"
+    for page in pages:
+        text = page.read_text(encoding="utf-8")
+        found = re.search(f"{begin}.*?{end}", text, re.DOTALL)
+        if found:
+            text = f"{text[: found.start()]}{begin}\n\n{content}\n\n{end}{text[found.end() :]}"
+            page.write_text(text, encoding="utf-8")
+            return
+    raise LookupError(f"{' and '.join(map(str, pages))} lack the marker {begin}, or its {end}")
+
+
 def rewrite(page: Path, runs: list[Run], rows: list[Row]) -> None:
     """Each table of counts stands alone. The times share their conditions and their plot."""
 
@@ -137,14 +167,8 @@ def rewrite(page: Path, runs: list[Run], rows: list[Row]) -> None:
     if runs_of("instructions"):
         sections["instructions"] = instructions(*runs_of("instructions"))
 
-    text = page.read_text(encoding="utf-8")
     for name, content in sections.items():
-        begin, end = f"<!-- bench: {name} -->", "<!-- end -->"
-        found = re.search(f"{begin}.*?{end}", text, re.DOTALL)
-        if not found:
-            raise LookupError(f"{page} lacks the marker {begin}, or its {end}")
-        text = f"{text[: found.start()]}{begin}\n\n{content}\n\n{end}{text[found.end() :]}"
-    page.write_text(text, encoding="utf-8")
+        fill([page, page.parent / DETAILS], name, content)
     if timed:
         picture = plot.draw(rows_of("step") + rows_of("times"), timed)
         page.with_suffix(".svg").write_text(picture, encoding="utf-8")

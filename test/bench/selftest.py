@@ -48,18 +48,27 @@ def judged(run: Run, name: str) -> tuple[float, float, float, bool] | None:
     return result and (result.low, result.value, result.high, is_missed(row, result))
 
 
+def copy_pages(folder: str) -> Path:
+    return Path(shutil.copytree(ROOT / "docs", Path(folder, "docs"))) / "performance.md"
+
+
+def both_pages(main: Path) -> str:
+    return "".join(p.read_text(encoding="utf-8") for p in (main, main.parent / page.DETAILS))
+
+
 def page_is_rewritten(run: Run) -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copy(ROOT / "docs" / "performance.md", folder))
+        copy = copy_pages(folder)
         page.rewrite(copy, [run], list(ROWS))
-        once = copy.read_text(encoding="utf-8")
+        once = both_pages(copy)
         page.rewrite(copy, [run], list(ROWS))
         dots = ElementTree.parse(copy.with_suffix(".svg")).findall("{*}circle")
         return (
-            once == copy.read_text(encoding="utf-8")
+            once == both_pages(copy)
             and "| Target | Some MPI 1.2 |" in once
             and "| ≤ 1.02 | **1.50** (1.50-1.50), 4.50 s |" in once
             and "| ≥ 1 | **0.998** " in once  # which would round to its target
+            and once.count("| a tenth as many |") == sum("a tenth" in r.baseline for r in ROWS)
             and len(dots) == 1 + 4  # the legend's, and the timed rows'
         )
 
@@ -70,10 +79,11 @@ def counts_are_rewritten_alone(run: Run) -> bool:
 
     rows = page.rows_of("counts")
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copy(ROOT / "docs" / "performance.md", folder))
-        before = copy.read_text(encoding="utf-8")
+        copy = copy_pages(folder)
+        copy.with_suffix(".svg").unlink()
+        before = both_pages(copy)
         page.rewrite(copy, [run], rows)
-        after = copy.read_text(encoding="utf-8")
+        after = both_pages(copy)
         return (
             "copies | ≤ 1 | **2** |" in after
             and without_counts(after) == without_counts(before)

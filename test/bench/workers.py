@@ -122,7 +122,7 @@ def reason_to_skip(row: Row, mpi: str) -> str | None:
         return reason
     folder = packages(mpi)
     if folder is None:
-        return "MPI.jl is not installed for it; see BENCH_PACKAGES in docs/performance.md"
+        return "MPI.jl is not installed for it; see BENCH_PACKAGES in docs/internals/benchmark.md"
     return missing(folder / "Project.toml")
 
 

@@ -8,7 +8,7 @@
  * A `stream` is a hipStream_t; NULL is the null stream of the thread's current device. Unless a
  * comment says otherwise, the result is a hipError_t: 0 on success.
  *
- * Settings, read from the environment at the first call (docs/simulated-device.md has them all):
+ * Settings, read from the environment at the first call (docs/simulated-device.md has others):
  *
  *     HIPSIM_DEVICES=n     the number of devices; 1 by default, and 0 gives "no device"
  *     HIPSIM_SEED=n        seeds how late streams run; 1 by default, and 0 starts all work at once

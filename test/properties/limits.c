@@ -1,4 +1,4 @@
-/* The limits that docs/c.md states. A call beyond one is refused, where trying would take hours. */
+/* The limits in docs/transfers.md. A call beyond one is refused, where trying would take hours. */
 #include "unit.h"
 
 enum { GRID_AXES = 32, LIST_ITEMS = 1 << 20 };
