@@ -80,7 +80,7 @@ static gw_status pack(const struct transfer *transfer, enum side side, const str
 gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, gw_stream stream)
 {
     const struct call *call = &transfer->call;
-    enum side owner = workspace_shares_wire(call) ? SEND : side;
+    enum side owner = transfer->workspace && transfer->workspace->shares_wire ? SEND : side;
     const struct route *route = &transfer->routes[owner];
     if (side == SEND && combine_uses_mirror(call))
         TRY(combine_fetch(call, stream));

@@ -43,6 +43,7 @@ struct workspace {
     struct piece *placed; /* room for mail_place */
 
     struct comparison *comparison; /* of a request's collective: see protocol/agreement.h */
+    bool shares_wire; /* as it was prepared: a call in parcels changes its protocol later */
 
     /* The protocol's. */
     const int64_t *limit; /* if its work on the stream says how much to unpack, as a hold does */

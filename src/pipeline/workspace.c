@@ -41,6 +41,16 @@ static gw_status prepare_kernel(struct transfer *transfer, enum side side)
                                              : pack_job_prepare(&job, table);
 }
 
+/*
+ * A reduction or a plain call in place has one wire. It must reach MPI as MPI_IN_PLACE whatever
+ * this rank's route, because Open MPI chooses its algorithm by that.
+ */
+static bool shares_wire(const struct call *call)
+{
+    return call->in_place &&
+           (call->operation->plain || (call->op != OP_NONE && !route_needs_two_wires(call)));
+}
+
 /* Scratch is taken once, and serves every later chunk, none of which is larger. */
 static gw_status find_wire(struct transfer *transfer, enum side side)
 {
@@ -57,7 +67,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
                        sizeof(struct piece), (void **)&transfer->workspace->placed));
     if (route->mailed == MAILED_ALL)
         return prepare_kernel(transfer, side);
-    if (side == RECV && workspace_shares_wire(call)) {
+    if (side == RECV && transfer->workspace->shares_wire) {
         route->wire = other->wire;
         return GW_OK;
     }
@@ -76,6 +86,7 @@ static gw_status find_wire(struct transfer *transfer, enum side side)
 static gw_status take(struct transfer *transfer)
 {
     const struct protocol *protocol = transfer->call.protocol;
+    transfer->workspace->shares_wire = shares_wire(&transfer->call);
     TRY(find_wire(transfer, SEND));
     TRY(find_wire(transfer, RECV));
     return protocol->prepare ? protocol->prepare(transfer) : GW_OK;

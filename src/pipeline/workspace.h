@@ -23,16 +23,6 @@ void workspace_give_back(struct transfer *transfer);
 gw_status workspace_reroute(struct transfer *transfer);
 
 /*
- * A reduction or a plain call in place has one wire. It must reach MPI as MPI_IN_PLACE whatever
- * this rank's route, because Open MPI chooses its algorithm by that.
- */
-static inline bool workspace_shares_wire(const struct call *call)
-{
-    return call->in_place &&
-           (call->operation->plain || (call->op != OP_NONE && !route_needs_two_wires(call)));
-}
-
-/*
  * MPI has a collective that will never end, and may yet touch its memory. So that is never given
  * back: neither the scratch, the call's arrays nor the views' buffers.
  */

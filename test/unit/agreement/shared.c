@@ -48,6 +48,22 @@ UNIT(staged_gpu_data_goes_in_parcels_once_its_stream_has_made_it)
     MUST(gw_stream_destroy(stream));
 }
 
+/* On MPICH 4.0 such a root has prepared two wires, which parcels alone would not need. */
+UNIT(staged_reduce_in_place_reaches_every_root)
+{
+    enum { COUNT = 100 };
+    NEED_SIM();
+    barrier();
+    for (int32_t root = 0; root < world_size; root++) {
+        array a = numbers_in(GW_MEMORY_DEVICE, STEPPED, COUNT, -from_rank(world_rank == root));
+        MUST(gw_configure("route", "staged"));
+        MUST(gw_reduce(&a.view, world_rank == root ? &a.view : NULL, GW_MAX, root, WORLD, READY));
+        MUST(gw_configure("route", "auto"));
+        CHECK_TEXT(query("protocol"), "agreement");
+        FINISH_WITH(&a, -from_rank(0));
+    }
+}
+
 enum { BURST = 50 };
 
 /* Each rank starts them all before the next starts any, and ends them in reverse. */
