@@ -204,7 +204,7 @@ static bool may_post_early(const struct transfer *transfer)
 {
     return transfer->routes[SEND].kind == GW_ROUTE_NONE &&
            route_uses_scratch(&transfer->routes[RECV]) && !transfer->call.shortcuts &&
-           !transfer->is_chunk &&
+           !transfer->is_chunk && !transfer->call.protocol->packs_views &&
            (!transfer->routes[RECV].mailed || mail_is_caught_up(&transfer->call));
 }
 

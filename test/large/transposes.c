@@ -94,6 +94,30 @@ UNIT(blocks_in_place_may_be_received_elsewhere_than_they_are_sent_from)
     team_free(t);
 }
 
+/* The first call sets shared memory up, which takes long enough for any stream. */
+UNIT(rank_that_only_receives_waits_for_its_stream)
+{
+    enum { COUNT = 48 };
+    NEED_SIM();
+    gw_stream stream = new_stream();
+    team t = team_new(2, NULL, NULL);
+    for (int turn = 0; turn < 3 && t.comm != GW_NULL; turn++) {
+        const int64_t sent[] = {world_rank == 1 ? COUNT : 0, 0};
+        const int64_t received[] = {0, world_rank == 0 ? COUNT : 0};
+        array send = numbers_in(GW_MEMORY_PINNED, TRANSPOSED, COUNT, from_rank(world_rank));
+        array recv = numbers_in(GW_MEMORY_PINNED, TRANSPOSED, COUNT, -1);
+        if (world_rank == 0)
+            fill_late(&recv, -1, stream, 4 * LATE_MS);
+        MUST(gw_alltoallv(&send.view, sent, NULL, &recv.view, received, NULL, t.comm, stream));
+        CHECK_TEXT(query("protocol"), "heap");
+        MUST(gw_stream_synchronize(stream));
+        FINISH(&send);
+        FINISH_WITH(&recv, world_rank == 0 ? from_rank(1) : -1);
+    }
+    team_free(t);
+    MUST(gw_stream_destroy(stream));
+}
+
 UNIT(what_a_rank_sends_to_itself_on_a_gpu_is_one_launch)
 {
     enum { COUNT = 2400 };
