@@ -247,6 +247,21 @@ static gw_status list_links(struct communicator *on, const struct fields *fields
     return check_staggers(halo, fields);
 }
 
+/*
+ * A rank that has no links can't tell its neighbours so in the handshake, and ranks with different
+ * tags would never hear each other in it. Each bit of the tag must be set on all, or clear on all.
+ */
+static gw_status compare_tags(struct communicator *cart, gw_status status, int32_t tag)
+{
+    uint64_t bits = (uint64_t)(uint32_t)tag << 32 | ~(uint32_t)tag;
+    if (!settings.check)
+        return blocking_meet(cart, MEETING_PLAN, status);
+    TRY(blocking_combine(cart, MEETING_PLAN, status, OP_BAND, &bits));
+    if ((uint32_t)(bits >> 32 | bits) != UINT32_MAX)
+        return fail(GW_ERR_MISMATCH, "the ranks differ in the tag; it is %d here", tag);
+    return GW_OK;
+}
+
 static gw_status compare_blocks(struct communicator *cart, gw_status status, uint64_t balance)
 {
     if (!settings.check)
@@ -267,8 +282,7 @@ gw_status halo_describe(struct call *call, const void *given)
     communicator_begin_mpi(cart);
     gw_status status = list_links(cart, fields, &halo);
     communicator_end_mpi(cart);
-    /* A rank that has no links can't tell its neighbours so in the handshake. */
-    status = blocking_meet(cart, MEETING_PLAN, status);
+    status = compare_tags(cart, status, fields->tag);
     if (status == GW_OK) {
         uint64_t balance = add_neighbours(&halo, cart->rank);
         status = exchange_describe(call, &(struct links){halo.links, halo.count, sizeof(gw_link),

@@ -11,7 +11,7 @@
 #define NO_OPINION INT64_MIN /* of a rank that has no box to go by */
 
 /* What all ranks must have alike: for the call, and for each field. */
-enum { FIELD_COUNT, HOLES, PERIOD_AXES, PERIOD, CALL_TERMS = PERIOD + GW_MAX_AXES };
+enum { FIELD_COUNT, HOLES, TAG, PERIOD, PERIOD_AXES = PERIOD + GW_MAX_AXES, CALL_TERMS };
 enum { AXES, ELEMENT, FIELD_TERMS };
 
 /* One rank's progress. Its steps are collective, and return the same on all ranks. */
@@ -96,6 +96,7 @@ static gw_status read_terms(const struct boxes *boxes, int64_t terms[CALL_TERMS]
     }
     bool takes_part = boxes->count > 0 && (boxes->items[SEND] || boxes->items[RECV]);
     terms[FIELD_COUNT] = takes_part ? boxes->count : NO_OPINION;
+    terms[TAG] = boxes->tag;
     terms[HOLES] = boxes->flags & GW_BOXES_ALLOW_HOLES;
     return GW_OK;
 }
@@ -104,11 +105,14 @@ static gw_status settle_call(struct survey *survey)
 {
     static const char *const names[] = {[FIELD_COUNT] = "the number of fields",
                                         [HOLES] = "the flag that allows holes",
-                                        [PERIOD_AXES] = "the period, by its number of values",
-                                        [PERIOD] = "the period along an axis"};
+                                        [TAG] = "the tag",
+                                        [PERIOD_AXES] = "the period, by its number of values"};
     struct difference found;
     TRY(settle(survey->group, survey->terms, CALL_TERMS, &found));
-    return found.term < 0 ? GW_OK : complain(&found, names[MIN(found.term, PERIOD)], false);
+    if (found.term < 0)
+        return GW_OK;
+    return complain(&found, names[found.term] ? names[found.term] : "the period along an axis",
+                    false);
 }
 
 /* `axes` is NO_OPINION if no rank has or wants anything. */

@@ -16,7 +16,7 @@ typedef struct strip {
     gw_view inner;
     gw_box have[2], want[2];
     int64_t count, period[GW_MAX_AXES];
-    int32_t period_axes, flags;
+    int32_t period_axes, flags, tag;
 } strip;
 
 static void open_strip(strip *s)
@@ -35,8 +35,9 @@ static void open_strip(strip *s)
 static gw_status try_strip(strip *s)
 {
     gw_request plan = GW_NULL;
-    gw_status status = gw_redistribute_init(s->count, s->have, s->want, sizeof(gw_box),
-                                            s->period_axes, s->period, s->flags, 0, WORLD, &plan);
+    gw_status status =
+        gw_redistribute_init(s->count, s->have, s->want, sizeof(gw_box), s->period_axes, s->period,
+                             s->flags, s->tag, WORLD, &plan);
     CHECK((status == GW_OK) == (plan != GW_NULL));
     if (status == GW_OK)
         MUST(gw_release(plan));
@@ -106,7 +107,8 @@ UNIT(ranks_that_differ_are_named)
             text("1 on rank 0, but 2 on rank %d", last, 0, 0));
     REFUSED(true, s.period[1] = 100 + IS_LAST, GW_ERR_MISMATCH, "period",
             text("100 on rank 0, but 101 on rank %d", last, 0, 0));
-    REFUSED(IS_LAST, s.period[0] = ROWS, GW_ERR_MISMATCH, "period");
+    REFUSED(IS_LAST, s.period[0] = ROWS, GW_ERR_MISMATCH, "period along an axis", "0 on rank 0");
+    REFUSED(IS_LAST, s.tag = 5, GW_ERR_MISMATCH, "the tag", "0 on rank 0, but 5");
     REFUSED(IS_LAST, s.flags = GW_BOXES_ALLOW_HOLES, GW_ERR_MISMATCH, "holes");
     REFUSED(IS_LAST, change_type(&s), GW_ERR_MISMATCH, "element type", "i32 on rank 0", "f32");
     REFUSED(IS_LAST, drop_axis(&s), GW_ERR_MISMATCH, "number of axes", "2 on rank 0");

@@ -269,3 +269,19 @@ UNIT(elements_in_parts_travel_whole)
     parted.extent[GW_MAX_AXES - 1] = 3;
     CHECK_FAILS(gw_allgather(&parted, &whole, GW_COMM_SELF, READY), GW_ERR_ARGUMENT, "GW_IN_PARTS");
 }
+
+UNIT(ranks_that_give_a_halo_plan_different_tags_all_fail)
+{
+    static const int32_t tags[][2] = {{3, 7}, {GW_ANY_TAG, 0}};
+    grid ring = new_grid(1, &world_size, 1);
+    gw_request plan = GW_NULL;
+    strip s;
+    open_strip(&s, 6, 1);
+    wrap_strip(&s, 0);
+    for (int i = 0; i < LENGTH(tags); i++)
+        CHECK_FAILS(gw_halo_init(1, &s.field, sizeof s.field, FLAGS, tags[i][world_rank == 1],
+                                 ring.comm, &plan),
+                    GW_ERR_MISMATCH, "differ in the tag");
+    MUST(gw_release(s.view.buffer));
+    MUST(gw_release(ring.comm));
+}
