@@ -235,5 +235,5 @@ gw_status exchange_describe(struct call *call, const void *given)
     /* A shortcut can neither follow a list, nor wait to see whether the run will fail. */
     if (status == GW_OK && !lists_are_used(links))
         status = take_shortcuts(call);
-    return handshake(call, status, peers, count, links->tag, links->borrows);
+    return handshake(call, status, peers, count, links);
 }

@@ -7,7 +7,10 @@
 #include "plan/carriers.h"
 #include "plan/mailboxes.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#define REASON_TEXT 512
 
 /* What one rank means to send to another, and to receive from it. */
 struct offer {
@@ -26,6 +29,8 @@ struct offers {
     int32_t *carrier_tags;
     int32_t count;
     struct correspondence mail;
+    const char
+        *reason; /* why this rank has failed; null if it has not, or if only a binding knows */
 };
 
 /* Of where each run of one type starts in a message. `piece` moves on to the next message's. */
@@ -82,27 +87,47 @@ static gw_status compare(int32_t sender, int32_t receiver, const struct offer *f
     return GW_OK;
 }
 
-/* It fails on both ranks of a pair or on neither, unless this rank's own offer was a failure. */
-static gw_status judge(int32_t rank, const struct offers *offers, int32_t i)
+/*
+ * A pair of which either has failed tells each other why. All ranks take their pairs in one order,
+ * so none waits in a circle.
+ */
+static gw_status hear_reason(struct traders traders, const struct offers *offers, int32_t i,
+                             char theirs[REASON_TEXT])
 {
+    char mine[REASON_TEXT] = "";
+    if (offers->mine[i].status == GW_OK && offers->theirs[i].status == GW_OK)
+        return GW_OK;
+    snprintf(mine, sizeof mine, "%s", offers->reason ? offers->reason : "its own error says why");
+    traders.ranks += i;
+    traders.count = 1;
+    return trade(&traders, mine, theirs, REASON_TEXT);
+}
+
+/* It fails on both ranks of a pair or on neither, unless this rank's own offer was a failure. */
+static gw_status judge(int32_t rank, const struct traders *traders, const struct offers *offers,
+                       int32_t i)
+{
+    char reason[REASON_TEXT] = "";
     const struct offer *mine = &offers->mine[i];
     const struct offer *theirs = &offers->theirs[i];
     int32_t peer = offers->peers[i];
     if (theirs->series != mine->series)
         return fail(GW_ERR_MISMATCH, "rank %d was making another plan; make plans one at a time",
                     peer);
+    TRY(hear_reason(*traders, offers, i, reason));
     if (theirs->status != GW_OK)
-        return fail(theirs->status, "rank %d could not make its part of the plan", peer);
+        return fail(theirs->status, "rank %d could not make its part of the plan: %s", peer,
+                    reason);
     TRY(compare(rank, peer, mine, theirs));
     return compare(peer, rank, theirs, mine);
 }
 
 /* Backwards, so that the message which stays is about the first peer. */
-static gw_status judge_all(int32_t rank, struct offers *offers)
+static gw_status judge_all(int32_t rank, const struct traders *traders, struct offers *offers)
 {
     gw_status status = GW_OK;
     for (int32_t i = offers->count - 1; i >= 0; i--) {
-        gw_status verdict = judge(rank, offers, i);
+        gw_status verdict = judge(rank, traders, offers, i);
         offers->mail.peers[i].agrees = verdict == GW_OK && offers->mine[i].status == GW_OK;
         offers->mail.peers[i].theirs = offers->theirs[i].mail;
         status = verdict == GW_OK ? status : verdict;
@@ -139,8 +164,10 @@ static void move_to_channel(struct call *plan, const struct offers *offers)
 }
 
 static gw_status negotiate(struct call *plan, struct outcome *outcome, struct offers *offers,
-                           int32_t tag, bool only_blocks)
+                           const struct links *links)
 {
+    int32_t tag = links->tag;
+    bool is_refusal = links->combines && links->op == GW_NULL; /* how bindings fail their peers */
     uint64_t series = hash_pair(plan->comm->name, (uint64_t)tag);
     /* Plans that were given one tag match each other, as messages with that tag would. */
     uint64_t shared = tag == GW_ANY_TAG ? 0 : series;
@@ -150,6 +177,7 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
         describe_offers(plan, offers);
         outcome_note(outcome, mailboxes_offer(&offers->mail, plan, shared));
     }
+    offers->reason = is_refusal ? NULL : outcome->message;
     for (int32_t i = 0; i < offers->count; i++) {
         offers->mine[i].series = series;
         offers->mine[i].tag = plan->own_tag;
@@ -157,9 +185,9 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
         offers->mine[i].mail = offers->mail.peers[i].mine;
     }
     TRY(trade(&traders, offers->mine, offers->theirs, sizeof *offers->mine));
-    outcome_note(outcome, judge_all(plan->comm->rank, offers));
+    outcome_note(outcome, judge_all(plan->comm->rank, &traders, offers));
     TRY(mailboxes_settle(&offers->mail, plan, traders));
-    TRY(carrier_settle(plan, !outcome_failed(outcome) && !only_blocks, &traders, offers->peers,
+    TRY(carrier_settle(plan, !outcome_failed(outcome) && !links->borrows, &traders, offers->peers,
                        offers->carrier_tags, series, shared != 0));
     if (!outcome_failed(outcome))
         move_to_channel(plan, offers);
@@ -167,7 +195,7 @@ static gw_status negotiate(struct call *plan, struct outcome *outcome, struct of
 }
 
 gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
-                    int32_t tag, bool only_blocks)
+                    const struct links *links)
 {
     struct offers offers = {peers, .count = count};
     struct outcome outcome;
@@ -181,10 +209,10 @@ gw_status handshake(struct call *plan, gw_status described, const int32_t *peers
     gw_status status = open_offers(&holder, plan, &offers);
     if (status == GW_OK) {
         memset(offers.mine, 0, (size_t)count * sizeof *offers.mine);
-        status = negotiate(plan, &outcome, &offers, tag, only_blocks);
+        status = negotiate(plan, &outcome, &offers, links);
     }
     outcome_note(&outcome, status);
-    plan->sizes_agree = tag == GW_ANY_TAG;
+    plan->sizes_agree = links->tag == GW_ANY_TAG;
     call_close(&holder);
     return outcome_close(&outcome);
 }

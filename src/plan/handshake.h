@@ -2,14 +2,14 @@
 #ifndef GW_PLAN_HANDSHAKE_H
 #define GW_PLAN_HANDSHAKE_H
 
-#include "call/call.h"
+#include "plan/exchange.h"
 
 /*
  * Trade sizes and tags with `peers`, which ascend, and then move the plan to its communicator's
- * channel. If `described` is a failure, they are told that instead, and it is returned. A plan
- * that `only_blocks` gets no carrier.
+ * channel. If `described` is a failure, they are told that and its message instead, and it is
+ * returned. A plan whose links borrow only blocks, and gets no carrier.
  */
 gw_status handshake(struct call *plan, gw_status described, const int32_t *peers, int32_t count,
-                    int32_t tag, bool only_blocks);
+                    const struct links *links);
 
 #endif

@@ -37,7 +37,7 @@ static void pair_close(pair *p)
 static void refuse(pair *p, gw_op op, gw_status expected, const char *words)
 {
     CHECK_FAILS(make_plan(2, p->links, op, &p->plan), expected,
-                world_rank == 0 ? words : "rank 0 could not make its part");
+                world_rank == 0 ? "" : "rank 0 could not make its part", words);
     CHECK(p->plan == GW_NULL);
     pair_close(p);
 }
