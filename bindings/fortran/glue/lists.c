@@ -2,31 +2,89 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
+#include <sys/queue.h>
+
+#define IDLE_PLANS 16
+#define ROOM       ((size_t)64 << 20)
 
 typedef struct Copy {
     gw_view view;
     uint64_t number;
+    uint64_t used_at; /* in plans with lists */
     int64_t borrowers;
-    struct Copy *next;
+    TAILQ_ENTRY(Copy) by_use;
     _Alignas(16) char bytes[];
 } Copy;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t copies_made;
+static uint64_t copies_made, plans_made;
+static size_t room_taken;
+static void *by_contents;                                                /* a tree */
+static TAILQ_HEAD(Copies, Copy) copies = TAILQ_HEAD_INITIALIZER(copies); /* the latest used first */
 
-/* Those from which no plan has been made yet, and the others. */
-static Copy *fresh, *spent;
-
-static void free_spent(void)
+static size_t size_of(const gw_view *view)
 {
-    for (Copy **link = &spent, *copy; (copy = *link);)
-        if (copy->borrowers > 0) {
-            link = &copy->next;
-        } else {
-            *link = copy->next;
-            free(copy);
-        }
+    return sizeof(Copy) + (size_t)view->bytes;
+}
+
+static int compare(const void *a, const void *b)
+{
+    const gw_view *x = a;
+    const gw_view *y = b;
+    const int64_t forms[2][4] = {{x->type, x->axes, x->offset, x->bytes},
+                                 {y->type, y->axes, y->offset, y->bytes}};
+    const size_t per_axis = (size_t)x->axes * sizeof *x->extent;
+    int order = memcmp(forms[0], forms[1], sizeof *forms);
+    order = order ? order : memcmp(x->extent, y->extent, per_axis);
+    order = order ? order : memcmp(x->stride, y->stride, per_axis);
+    return order ? order : memcmp(x->base, y->base, (size_t)x->bytes);
+}
+
+static void put_first(Copy *copy)
+{
+    copy->used_at = plans_made;
+    TAILQ_INSERT_HEAD(&copies, copy, by_use);
+}
+
+static void use(Copy *copy)
+{
+    TAILQ_REMOVE(&copies, copy, by_use);
+    put_first(copy);
+}
+
+static void free_idle(void)
+{
+    for (Copy *copy = TAILQ_LAST(&copies, Copies), *newer;
+         copy && room_taken > ROOM && plans_made - copy->used_at > IDLE_PLANS; copy = newer) {
+        newer = TAILQ_PREV(copy, Copies, by_use);
+        if (copy->borrowers > 0)
+            continue;
+        TAILQ_REMOVE(&copies, copy, by_use);
+        tdelete(copy, &by_contents, compare);
+        room_taken -= size_of(&copy->view);
+        free(copy);
+    }
+}
+
+/* The number of `copy` or its equal, or 0 if there is no memory. */
+static uint64_t keep(Copy *copy)
+{
+    pthread_mutex_lock(&lock);
+    Copy **kept = (Copy **)tsearch(copy, &by_contents, compare);
+    if (kept && *kept == copy) {
+        copy->number = ++copies_made;
+        room_taken += size_of(&copy->view);
+        put_first(copy);
+    } else {
+        free(copy);
+        if (kept)
+            use(*kept);
+    }
+    const uint64_t number = kept ? (*kept)->number : 0;
+    pthread_mutex_unlock(&lock);
+    return number;
 }
 
 /* All that the view spans is copied, so its offset and strides stay as they are. */
@@ -50,7 +108,7 @@ uint64_t list_copy(Call *call, const char *name, const Descriptor *indices)
 {
     Array array = {0};
     const gw_view *view = array_counted(call, name, indices, NULL, &array);
-    Copy *copy = call->status == GW_OK ? malloc(sizeof *copy + (size_t)view->bytes) : NULL;
+    Copy *copy = call->status == GW_OK ? malloc(size_of(view)) : NULL;
     if (copy)
         fill(call, copy, view);
     else
@@ -61,23 +119,10 @@ uint64_t list_copy(Call *call, const char *name, const Descriptor *indices)
     }
     if (array.logical) /* which would pass for integers */
         copy->view.type = GW_OPAQUE(array.element_bytes);
-    pthread_mutex_lock(&lock);
-    free_spent();
-    const uint64_t number = copy->number = ++copies_made;
-    copy->next = fresh;
-    fresh = copy;
-    pthread_mutex_unlock(&lock);
+    const uint64_t number = keep(copy);
+    if (!number)
+        call_fail(call, GW_ERR_NO_MEMORY, "no memory for a copy of %s", name);
     return number;
-}
-
-static Copy *take(Copy **link, uint64_t number)
-{
-    while (*link && (*link)->number != number)
-        link = &(*link)->next;
-    Copy *copy = *link;
-    if (copy)
-        *link = copy->next;
-    return copy;
 }
 
 const gw_indices *list_borrow(Call *call, const Selection *selection)
@@ -86,18 +131,20 @@ const gw_indices *list_borrow(Call *call, const Selection *selection)
     if (!indices)
         return NULL;
     pthread_mutex_lock(&lock);
-    Copy *copy = take(&fresh, selection->copy);
-    copy = copy ? copy : take(&spent, selection->copy);
+    Copy *copy = TAILQ_FIRST(&copies);
+    while (copy && copy->number != selection->copy)
+        copy = TAILQ_NEXT(copy, by_use);
     if (copy) {
         copy->borrowers++;
-        copy->next = spent;
-        spent = copy;
+        use(copy);
     }
     pthread_mutex_unlock(&lock);
     if (!copy) {
-        call_fail(call, GW_ERR_STATE,
-                  "a link's indices have gone, since it has served a plan and other links with "
-                  "indices have been made since; call gw_link again");
+        call_fail(
+            call, GW_ERR_STATE,
+            "a link's indices have gone, since more than %d plans were made without it and the "
+            "lists took more than %zu MiB; call gw_link again",
+            IDLE_PLANS, ROOM >> 20);
         return NULL;
     }
     *indices = (gw_indices){sizeof *indices,   selection->first_axis, selection->axes,
@@ -105,11 +152,20 @@ const gw_indices *list_borrow(Call *call, const Selection *selection)
     return indices;
 }
 
-void list_give_back(const gw_indices *indices)
+static bool give_back(const gw_indices *indices)
 {
-    if (!indices)
-        return;
+    if (indices)
+        ((Copy *)indices->list)->borrowers--;
+    return indices != NULL;
+}
+
+void lists_give_back(const gw_link *links, int64_t count)
+{
+    int64_t lists = 0;
     pthread_mutex_lock(&lock);
-    ((Copy *)indices->list)->borrowers--;
+    for (int64_t i = 0; links && i < count; i++)
+        lists += give_back(links[i].send_indices) + give_back(links[i].recv_indices);
+    plans_made += lists > 0;
+    free_idle();
     pthread_mutex_unlock(&lock);
 }

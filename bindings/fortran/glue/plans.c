@@ -1,7 +1,11 @@
 /* Exchange plans and halos. Links and fields are values that Fortran keeps until a plan is made. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "lists.h"
+
+/* The first word of a link or a field. */
+enum { UNSET, MADE, REFUSED };
 
 typedef struct LinkSide {
     gw_view view; /* of size 0 if it is absent */
@@ -11,7 +15,7 @@ typedef struct LinkSide {
 
 /* The module's type(gw_link). */
 typedef struct Link {
-    int64_t made; /* 0 in one that was never given a value */
+    int64_t made;
     int32_t peer, send_tag, recv_tag;
     LinkSide send, recv;
 } Link;
@@ -39,7 +43,7 @@ _Static_assert(sizeof(Record) == sizeof((Record *)0)->words, "links and fields m
 
 static Record end_record(Call *call, Record *record, STAT)
 {
-    record->words[0] = call->status == GW_OK;
+    record->words[0] = call->status == GW_OK ? MADE : REFUSED;
     call_end(call, stat, errmsg);
     return *record;
 }
@@ -49,7 +53,7 @@ static void check_records(Call *call, const char *name, const Descriptor *list)
     if (list->rank > 1 || descriptor_is_assumed_size(list))
         call_fail(call, GW_ERR_ARGUMENT, "%s must be a scalar, or a vector of known length", name);
     for (int64_t i = 0; call->status == GW_OK && i < descriptor_length(list); i++)
-        if (((const Record *)descriptor_element(list, i))->words[0] != 1)
+        if (((const Record *)descriptor_element(list, i))->words[0] != MADE)
             call_fail(call, GW_ERR_ARGUMENT, "%s(%" PRId64 ") was never given a value", name,
                       i + 1);
 }
@@ -94,6 +98,7 @@ Record gwf2_link(const Descriptor *peer, const Descriptor *send, const Descripto
     Link *link = &record.link;
     call_begin(&call, "gw_link", NULL, NULL);
     link->peer = call_int(&call, "peer", peer); /* translated later: MPI may not be running yet */
+    link->peer = call.status == GW_OK ? link->peer : GW_PROC_NULL;
     link->send_tag = call_optional_int(&call, "send_tag", send_tag, 0);
     link->recv_tag = call_optional_int(&call, "recv_tag", recv_tag, 0);
     read_link_side(&call, "send", send, send_indices ? dim : NULL, &link->send);
@@ -126,12 +131,19 @@ static const gw_view *view_for(Call *call, LinkSide *side, gw_op op)
 }
 
 /* Fail the peers' plans, by one that the library refuses for its lack of an operator. */
-static gw_status refuse_links(const Call *call, gw_link *list, int64_t count, int32_t tag,
+static gw_status refuse_links(const Call *call, const Descriptor *links, int32_t tag,
                               gw_request *plan)
 {
-    for (int64_t i = 0; list && i < count; i++)
-        list[i].send = list[i].recv = NULL;
-    return gw_combine_init(list ? count : -1, list, sizeof *list, GW_NULL, tag, call->comm, plan);
+    const bool readable = links->rank <= 1 && !descriptor_is_assumed_size(links);
+    const int64_t count = readable ? descriptor_length(links) : 0;
+    gw_link *list = calloc((size_t)count + 1, sizeof *list);
+    for (int64_t i = 0; list && i < count; i++) {
+        const Link *link = (const Link *)descriptor_element(links, i);
+        list[i].peer = link->made != UNSET && link->peer >= 0 ? link->peer : GW_PROC_NULL;
+    }
+    gw_status status = gw_combine_init(count, list, sizeof *list, GW_NULL, tag, call->comm, plan);
+    free(list);
+    return status;
 }
 
 void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const Descriptor *comm,
@@ -160,11 +172,8 @@ void gwf2_exchange_init(const Descriptor *links, const Descriptor *tag, const De
     RUN_TOGETHER(&call,
                  op ? gw_combine_init(count, list, sizeof *list, combiner, label, call.comm, plan)
                     : gw_exchange_init(count, list, sizeof *list, label, call.comm, plan),
-                 refuse_links(&call, list, count, label, plan));
-    for (int64_t i = 0; list && i < count; i++) {
-        list_give_back(list[i].send_indices);
-        list_give_back(list[i].recv_indices);
-    }
+                 refuse_links(&call, links, label, plan));
+    lists_give_back(list, count);
     call_end(&call, stat, errmsg);
 }
 

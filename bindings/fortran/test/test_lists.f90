@@ -9,7 +9,9 @@ contains
     subroutine list_tests()
         call run_in_each_memory("a plan adds into repeated indices", add)
         call run_in_each_memory("indices pick along a dimension, from any lower bound", columns)
-        call run("links keep their indices until they have served and others are made", copies)
+        call run("links keep their indices, and serve any number of plans", copies)
+        call run("equal lists share a copy, and idle ones go once they take much room", idle_copies)
+        call run("a link that failed or was never set fails its rank's peers too", unset_link)
         call run("a plan takes pairs for GW_MAXLOC, and no sum of logicals", operators)
         call run("one rank's bad index is named from 1, and fails its peers too", bad_index)
     end subroutine
@@ -44,7 +46,7 @@ contains
     subroutine copies()
         integer, target, asynchronous :: a(3)
         integer :: work(1), turn
-        type(gw_link) :: links(2), other
+        type(gw_link) :: links(2)
         type(gw_request) :: plan
         work = 1
         links(1) = gw_link(right, send=a, send_indices=work)
@@ -57,10 +59,61 @@ contains
             call gw_run(plan)
             call gw_release(plan)
             call check(all(a == [values_of(rank, 2), 1000*left + 1]))
+            call make_plans(20, [2, 2, 2])
         end do
-        other = gw_link(GW_PROC_NULL, send=a, send_indices=[1])
-        call gw_exchange_init([links, other], GW_ANY_TAG, WORLD, plan, stat, errmsg)
+    end subroutine
+
+    subroutine make_plans(count, list)
+        integer, intent(in) :: count, list(:)
+        integer, target, asynchronous :: a(3)
+        type(gw_request) :: plan
+        integer :: turn
+        do turn = 1, count
+            call gw_exchange_init(gw_link(GW_PROC_NULL, send=a, send_indices=list), 0, WORLD, plan)
+            call gw_release(plan)
+        end do
+    end subroutine
+
+    subroutine idle_copies()
+        integer, target, asynchronous :: a(3)
+        integer, allocatable :: large(:)
+        type(gw_link) :: old, unused
+        type(gw_request) :: plan
+        integer :: turn
+        allocate (large(2**20), source=1) ! 17 of these take more than 64 MiB
+        old = gw_link(GW_PROC_NULL, send=a, send_indices=[3, 1, 3])
+        do turn = 1, 17
+            unused = gw_link(GW_PROC_NULL, send=a, send_indices=large)
+        end do
+        call make_plans(17, [1])
+        call gw_exchange_init(old, 0, WORLD, plan)
+        call gw_release(plan)
+        do turn = 1, 17
+            large(turn) = 2
+            unused = gw_link(GW_PROC_NULL, send=a, send_indices=large)
+        end do
+        call make_plans(17, [1])
+        call gw_exchange_init(unused, 0, WORLD, plan)
+        call gw_release(plan)
+        call gw_exchange_init(old, 0, WORLD, plan, stat, errmsg)
         call check_error(GW_ERR_STATE, "call gw_link again")
+    end subroutine
+
+    subroutine unset_link()
+        integer, target, asynchronous :: a(3)
+        type(gw_link) :: links(3)
+        type(gw_request) :: plan
+        links(1) = gw_link(right, send=a, send_indices=[1], dim=merge(2, 1, rank == 0), stat=stat)
+        links(2) = gw_link(left, recv=a(3:3))
+        if (rank > 0) links(3) = gw_link(GW_PROC_NULL)
+        call gw_exchange_init(links, 0, WORLD, plan, stat, errmsg)
+        if (rank == 0) then
+            call check_error(GW_ERR_ARGUMENT, "links(1) was never given a value")
+        else if (left == 0 .or. right == 0) then
+            call check_error(GW_ERR_ARGUMENT, "rank 0 could not make its part")
+        else
+            call gw_release(plan)
+        end if
     end subroutine
 
     subroutine operators()
@@ -85,7 +138,7 @@ contains
         if (rank == 0) then
             call check_error(GW_ERR_BOUNDS, "index 0 (the 2nd of the 1st link's send) is outside")
         else if (left == 0 .or. right == 0) then
-            call check_error(GW_ERR_BOUNDS, "rank 0 could not make its part")
+            call check_error(GW_ERR_BOUNDS, "rank 0 could not make its part of the plan: index 0")
         else
             call gw_release(plan)
         end if
