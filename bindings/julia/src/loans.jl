@@ -21,9 +21,21 @@ end
     return Base.invokelatest(lend, mode, copy, keeper; receives)
 end
 
-@noinline not_strided(@nospecialize(data)) = throw(ArgumentError("""
-    this call needs an array whose elements lie in memory at fixed strides, unlike a \
-    $(typeof(contents(data))); use Recv! or another blocking call, or $(remedy(contents(data)))"""))
+@noinline function not_strided(@nospecialize(data))
+    given = contents(data)
+    A = given isa WithAxes ? parent(given) : given
+    advice = strided_advice(A, given isa WithAxes)
+    throw(ArgumentError("this call needs an array whose elements lie in memory at fixed strides, \
+        unlike a $(typeof(A)); $advice"))
+end
+
+"No blocking call takes the place of a plan from boxes or halos, which are what keep their axes."
+function strided_advice(@nospecialize(A), for_plan::Bool)
+    instead = for_plan ? "pass a copy" : "use Recv! or another blocking call"
+    A isa SubArray && any(is_list, parentindices(A)) || return "$instead, or $(remedy(A))"
+    return "$instead, or make it a link of Exchange_init. That plan keeps the indices, so give Rebind! \
+        the array without them"
+end
 
 "Ready the request of `mode`, if it has one, for a new transfer."
 function open_request(mode::Mode, keeper)

@@ -8,15 +8,14 @@ sends meet receives in the order of their tags, and for equal tags in the order 
 """
 struct Link
     peer::Int32
-    send::Any
+    send::Any # both are checked by Exchange_init, which can tell the peer of a fault
     recv::Any
     sendtag::Int32
     recvtag::Int32
 
     function Link(peer::Integer, send, recv; sendtag::Integer = 0, recvtag::Integer = 0)
         @nospecialize
-        return new(lower_rank(peer), send === nothing ? nothing : outgoing(native(send)),
-            recv === nothing ? nothing : incoming(native(recv)), sendtag, recvtag)
+        return new(lower_rank(peer), send, recv, sendtag, recvtag)
     end
 end
 
@@ -66,20 +65,23 @@ Use it with `Run`, with `Start` and `Wait`, or with `Enqueue`. `Rebind!` swaps i
 function Exchange_init(given, comm, request::AbstractRequest = Request(); op = nothing,
     tag::Integer = ANY_TAG)
     @nospecialize op
-    links = vec(Link[Link(link) for link in given])
-    sides, operator = Any[], NULL
+    entries, own = vec(Any[entry for entry in given]), own_comm(comm)
+    before = own.collectives
     try
-        append!(sides, (select_listed(link.send) for link in links))
-        append!(sides, (select_listed(link.recv) for link in links))
+        links = Link[Link(entry) for entry in entries]
+        sides = Any[link_side(outgoing, link.send) for link in links]
+        append!(sides, (link_side(incoming, link.recv) for link in links))
         foreach(check_selection, sides)
-        op === nothing || (operator = plan_operator(op))
+        exchange_init(links, sides, op === nothing ? NULL : plan_operator(op), tag, comm, request)
     catch
-        refuse_links(links, tag, comm)
+        own.collectives == before && refuse_links(entries, tag, comm)
         rethrow()
     end
-    exchange_init(links, sides, operator, tag, comm, request)
     return request
 end
+
+link_side(accept, @nospecialize(given)) =
+    given === nothing ? nothing : select_listed(accept(native(given)))
 
 "`sides` holds what all links send, and then what they receive."
 function exchange_init(links::Vector{Link}, sides::Vector{Any}, op::Handle, tag, comm, request)
@@ -92,18 +94,25 @@ function exchange_init(links::Vector{Link}, sides::Vector{Any}, op::Handle, tag,
                     link.sendtag, link.recvtag, indices[i], indices[n+i])
             end
             if op == NULL
-                @blocking gw_exchange_init(n, raw, size, lower_tag(tag), comm, via.request)
+                @blocking gw_exchange_init(n, raw, size, lower_tag(tag), Issuing(comm), via.request)
             else
-                @blocking gw_combine_init(n, raw, size, op, lower_tag(tag), comm, via.request)
+                @blocking gw_combine_init(n, raw, size, op, lower_tag(tag), Issuing(comm), via.request)
             end
         end
     end
 end
 
+"The peer of what was meant to be a link, as far as it can be made out."
+known_peer(link::Link) = link.peer
+function known_peer(@nospecialize(entry))
+    peer = entry isa Union{Tuple,Vector{Any}} && !isempty(entry) ? first(entry) : nothing
+    return peer isa Integer && 0 <= peer <= typemax(Int32) ? Int32(peer) : Int32(GW_PROC_NULL)
+end
+
 "Fail the peers' plans, by one that the library refuses for its lack of an operator."
-function refuse_links(links::Vector{Link}, tag, comm)
+function refuse_links(entries::Vector{Any}, tag, comm)
     size = sizeof(RawLink)
-    raw = [RawLink(size, link.peer, C_NULL, C_NULL, 0, 0, C_NULL, C_NULL) for link in links]
+    raw = RawLink[RawLink(size, known_peer(entry), C_NULL, C_NULL, 0, 0, C_NULL, C_NULL) for entry in entries]
     failing() do
         @blocking gw_combine_init(length(raw), raw, size, NULL, lower_tag(tag), comm, Ref(NULL))
     end

@@ -51,6 +51,7 @@ def test_one_ranks_bad_list_or_operator_fails_the_plan_on_both() -> None:
         ([-1, 0], 0, None, MPI.Exception, "whose indices are 0 to 4"),
         ([3, 3], 0, None, MPI.Exception, "have an element in common"),
         (np.zeros(2), 0, None, MPI.Exception, "must be integers"),
+        ([True, False], 0, None, TypeError, "flatnonzero"),
         ([0, 1], 1, None, ValueError, "axis is 1"),
         ([0, 1], 0, MPI.Op.Create(print), ValueError, "built-in operator"),
     ]:
@@ -60,6 +61,14 @@ def test_one_ranks_bad_list_or_operator_fails_the_plan_on_both() -> None:
         else:
             with raises(MPI.Exception, "rank 0 could not make its part"):
                 comm.Exchange_init([(peer, a[:2])])
+    for links, kind, words in [
+        ([(peer, np.zeros([4] * 9, "u1")[(slice(None, None, 3),) * 9])], ValueError, "9 axes"),
+        ([MPI.Link(peer, a, None, "x")], TypeError, "sendtag"),
+        ([(None, a), (peer, a)], TypeError, "peer"),
+        ([(peer, a, None, 0, 0, 0)], TypeError, "arguments"),
+    ]:
+        with raises(kind, words) if rank == 0 else raises(MPI.Exception, "rank 0 could not make"):
+            comm.Exchange_init(links if rank == 0 else [(peer, None, a)])
 
 
 run(globals())

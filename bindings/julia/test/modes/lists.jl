@@ -51,3 +51,25 @@ test("one rank's bad list or operator fails the plan on both") do
     @check_throws(rank == 0 ? "only with a built-in operator" : theirs,
         MPI.Exchange_init([(peer, zeros(3), part)], world; op = rank == 0 ? hypot : +))
 end
+
+test("one rank's side that is no fit array fails the plan on both") do
+    A = zeros(4)
+    for (send, recv, words) in ((Any[1.0, 2.0], zeros(2), "plain data"), (zeros(2), 1.0:2.0, "immutable"),
+        (zeros(2), (A, [3, 4]), "expected an array"),
+        (zeros(2), view(vec(view(zeros(3, 2), 1:2, :)), 1:3), "strides"))
+        link = rank == 0 ? MPI.Link(peer, send, recv) : (peer, zeros(2), zeros(2))
+        @check_throws(rank == 0 ? words : "rank 0 could not make its part", MPI.Exchange_init([link], world))
+    end
+    @check_throws(rank == 0 ? "expected (peer, send, recv)" : "rank 0 could not make its part",
+        MPI.Exchange_init([rank == 0 ? (peer, A) : (peer, nothing, A)], world))
+end
+
+test("a plan with lists is pointed at arrays without them, and a box can't have one") do
+    A, B = zeros(4), [1.0, 2, 3, 4] .+ 10rank
+    plan = MPI.Exchange_init([(peer, view(A, [2, 1]), view(A, [3, 4]))], world)
+    @check_throws "give Rebind! the array without them" MPI.Rebind!(plan, view(B, [2, 1]), view(B, [3, 4]))
+    MPI.Run(MPI.Rebind!(plan, B, B))
+    @check B == [1 + 10rank, 2 + 10rank, 2 + 10peer, 1 + 10peer]
+    @check_throws("false}; pass a copy, or make it a link",
+        MPI.Redistribute_init(MPI.Box(view(A, [1, 3]), 2rank), nothing, world))
+end

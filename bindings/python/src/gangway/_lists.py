@@ -51,6 +51,8 @@ class Side:
             first, count = axes - 1 - axis % axes, 1  # the library counts from the other end
         indices = given.indices
         if isinstance(indices, (list, tuple, range)):
+            if any(isinstance(index, bool) for index in indices):
+                raise TypeError("indices holds booleans; for a mask, pass numpy.flatnonzero(mask)")
             indices = int64s(indices, "indices")
         self._list = simple(indices, READS)
         self._packed = self._list.pack(False, False)[0]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, Callable, Tuple
+from typing import TYPE_CHECKING, Any, Callable, ContextManager, Tuple
 
 from . import _abi, _arguments
 from ._core import Prequest, View, collect
@@ -69,11 +68,15 @@ def make_plan(
     comm: Communicator,
     *given: object,
     of_grid: bool = False,
+    guard: ContextManager[None] | None = None,
 ) -> Prequest:
-    """One `of_grid`, for halos or boxes, is made collectively and has its views transposed."""
+    """One `of_grid`, for halos or boxes, is made collectively and has its views transposed.
+
+    Any other needs a `guard`, to tell its peers if it can't be described.
+    """
     loans, plan = Loans(_abi.STREAM_ALL), Prequest()  # which any of its starts may be given
     with loans:
-        with comm._refusing() if of_grid else nullcontext():
+        with guard or comm._refusing():
             arguments = describe(comm, loans.lend, *given)
         plan._handle = new_handle(function, *arguments)
     plan._is_persistent, plan._cuts_arrays, plan._payload = True, of_grid, on_gpu(loans.views)

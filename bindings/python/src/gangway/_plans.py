@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from ctypes import c_void_p, cast, sizeof
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Iterable, NamedTuple, Sequence, Union
+from typing import Any, Iterable, Iterator, NamedTuple, Sequence, Union
 
 from . import _abi
 from ._arguments import int32, int64, integer, word
@@ -17,6 +17,7 @@ from ._lists import Side, builtin_handle
 from ._loans import Arguments, Pass, make_plan
 from ._ops import Op
 from ._specs import READS, WRITES, BufSpec
+from ._waiting import new_handle
 
 lib = library()
 
@@ -54,49 +55,57 @@ class HaloField:
 
 
 class Pointers:
-    """An array of structs, which keeps alive the views that they point to."""
+    """An array of structs, which keeps alive what they point to."""
 
     def __init__(self, struct: Any, count: int) -> None:
         self._as_parameter_ = self.structs = (struct * count)()
-        self.views: list[bytes] = []
+        self.kept: list[object] = []
 
     def to(self, view: bytes) -> c_void_p:
-        self.views.append(view)
+        self.kept.append(view)
         return cast(view, c_void_p)  # type: ignore[arg-type]
 
 
 def _exchange(
-    comm: Communicator,
-    use: Pass,
-    links: Sequence[Link],
-    sides: Sequence[tuple[Side, Side]],
-    op: Arguments,
-    tag: int,
+    comm: Communicator, use: Pass, given: Sequence[Sequence[Any]], op: Op | None, tag: int
 ) -> Arguments:
-    table, size = Pointers(_abi.Link, len(links)), sizeof(_abi.Link)
-    for i, (link, both) in enumerate(zip(links, sides)):
+    table, size = Pointers(_abi.Link, len(given)), sizeof(_abi.Link)
+    for i, link in enumerate(Link(*each) for each in given):
+        both = Side(link.sendbuf, READS), Side(link.recvbuf, WRITES)
+        table.kept.append(both)
         views = [None if side.view is None else table.to(use(side.view)) for side in both]
         tags = int32(link.sendtag, "sendtag"), wanted_tag(link.recvtag, "recvtag")
         indices = [side.indices for side in both]
         table.structs[i] = _abi.Link(size, peer(link.peer, "peer"), *views, *tags, *indices)
-    return int64(len(links)), table, int64(size), *op, wanted_tag(tag, "tag"), comm._argument
+    operator = () if op is None else (builtin_handle(op),)
+    return int64(len(given)), table, int64(size), *operator, wanted_tag(tag, "tag"), comm._argument
+
+
+@contextmanager
+def _telling_peers(comm: Communicator, given: Sequence[Sequence[Any]], tag: int) -> Iterator[None]:
+    """After a fault, fail the peers' plans by one that the library refuses for having no op."""
+    try:
+        yield
+    except Exception:
+        size = sizeof(_abi.Link)
+        table = (_abi.Link * len(given))(*[_abi.Link(size, _abi.PROC_NULL)] * len(given))
+        for struct, link in zip(table, given):
+            with suppress(Exception):
+                struct.peer = peer(link[0], "peer")
+        with suppress(Exception):
+            links = int64(len(given)), table, int64(size)
+            rest = word(_abi.NULL), wanted_tag(tag, "tag"), comm._argument
+            new_handle(lib.gw_combine_init, *links, *rest)
+        raise
 
 
 def exchange_init(
     comm: Communicator, given: Iterable[Sequence[Any]], op: Op | None, tag: int
 ) -> Prequest:
-    links = [Link(*link) for link in given]
-    try:
-        sides = [(Side(link.sendbuf, READS), Side(link.recvbuf, WRITES)) for link in links]
-        operator = () if op is None else (builtin_handle(op),)
-    except Exception:
-        # The library refuses a plan without an operator, and tells the peers.
-        empty = [(Side(None, READS), Side(None, WRITES))] * len(links)
-        with suppress(Exception):
-            make_plan(lib.gw_combine_init, _exchange, comm, links, empty, (word(_abi.NULL),), tag)
-        raise
-    function = lib.gw_combine_init if operator else lib.gw_exchange_init
-    return make_plan(function, _exchange, comm, links, sides, operator, tag)
+    links = list(given)
+    function = lib.gw_exchange_init if op is None else lib.gw_combine_init
+    guard = _telling_peers(comm, links, tag)
+    return make_plan(function, _exchange, comm, links, op, tag, guard=guard)
 
 
 class _Settings(NamedTuple):
