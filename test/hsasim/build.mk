@@ -17,5 +17,5 @@ endef
 $(foreach version,$(SIM_VERSIONS),$(eval $(call hsa_face,$(version))))
 
 ifneq ($(shell $(CC) $(CPPFLAGS) -E -include hsa/hsa_ext_amd.h -xc /dev/null >/dev/null 2>&1 && echo yes),)
-ALL += $(HSA_FACES)
+ALL += $(if $(filter $(SIM_FILES),$(ALL)),$(HSA_FACES))
 endif

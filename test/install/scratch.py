@@ -1,4 +1,4 @@
-"""Usage: python -m install.scratch tarball|git|conda
+"""Usage: python -m install.scratch tarball|conda
 
 Build and install from the sources as a user would, remove them, move the prefix, and use it.
 """
@@ -51,7 +51,7 @@ def uninstalls(user, prefix):
 
 def pip_install(user, requirement):
     target = Path(tempfile.mkdtemp(dir=user.home))
-    offline = ["--no-index", "--no-build-isolation", "--no-deps", "--disable-pip-version-check"]
+    offline = ["--no-index", "--disable-pip-version-check"]
     user.must(locate("python"), "-m", "pip", "install", *offline, "--target", target, requirement)
     return target
 
@@ -150,40 +150,6 @@ def from_tarball(user):
     yield "uninstall leaves nothing", uninstalls, user, prefix
 
 
-def julia_adds(user, prefix, url):
-    # With no registry at all, Pkg would download one.
-    registry = user.home / ".julia/registries/Empty/Registry.toml"
-    registry.parent.mkdir(parents=True)
-    registry.write_text(
-        'name = "Empty"\nuuid = "00000000-0000-4000-8000-000000000000"\n[packages]\n'
-    )
-    offline = {"JULIA_PKG_OFFLINE": "true", "JULIA_PKG_SERVER": "", "JULIA_PKG_PRECOMPILE_AUTO": 0}
-    add = 'using Pkg; Pkg.add(url = ARGS[1], subdir = "bindings/julia")'
-    user.must(locate("julia"), "-O0", "-e", add, url, **offline)
-    start = "import Gangway; Gangway.Init()"
-    lost = user.call(locate("julia"), "--compiled-modules=no", "--compile=min", "-e", start)
-    expect(lost, 1, "make install", "GANGWAY_LIBRARY")
-    user.runs_julia(prefix, user.home / ".julia/packages/Gangway", PATH=prefix / "bin")
-
-
-def pip_adds(user, prefix, url):
-    target = pip_install(user, f"git+{url}#subdirectory=bindings/python")
-    start = "from gangway import MPI; MPI.COMM_WORLD.Barrier()"
-    lost = user.call(locate("python"), "-c", start, PYTHONPATH=target)
-    expect(lost, 1, "make install", "GANGWAY_LIBRARY")
-    user.runs_python(prefix, target, PYTHONPATH=target, PATH=prefix / "bin")
-
-
-def from_git(user):
-    url = publish(user)
-    prefix = install(user, clone(user, url), *UNOPTIMISED)
-    yield "C", user.runs_c, prefix
-    yield "Fortran", user.runs_fortran, prefix
-    yield "Julia through Pkg.add", julia_adds, user, prefix, url
-    yield "Python through pip", pip_adds, user, prefix, url
-    yield "uninstall leaves nothing", uninstalls, user, prefix
-
-
 def activate(user, environment):
     """What `conda activate` does, without needing the tool that made the environment."""
     user.env = {name: user.env[name] for name in ("HOME", "PATH", "TMPDIR")}
@@ -223,7 +189,7 @@ def in_conda(user):
 
 
 def main():
-    scenario = {"tarball": from_tarball, "git": from_git, "conda": in_conda}[sys.argv[1]]
+    scenario = {"tarball": from_tarball, "conda": in_conda}[sys.argv[1]]
     with tempfile.TemporaryDirectory() as home:
         passed = [attempt(*test) for test in scenario(User(Path(home).resolve()))]
     return finish(passed)

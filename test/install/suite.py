@@ -8,16 +8,18 @@ TOOLS = ["make", "pkg-config", "gfortran", "openmpi"]
 
 def jobs():
     yield script_job("install/tree", "install.tree", requires=[*TOOLS, "objdump"], cores=2)
-    for source, needs in (
-        ("tarball", ["cmake", "flang"]),
-        ("git", []),
-        ("conda", ["conda-toolchain"]),
+    yield script_job("install/recipes", "install.recipes", requires=["make"])
+    for module, source, needs in (
+        ("scratch", "tarball", ["julia", "python", "cmake", "flang"]),
+        ("scratch", "conda", ["julia", "python", "conda-toolchain"]),
+        ("packages", "pip", ["python"]),
+        ("packages", "julia", ["julia"]),
     ):
         yield script_job(
             f"install/{source}",
-            "install.scratch",
+            f"install.{module}",
             source,
-            requires=[*TOOLS, "git", "julia", "python", *needs],
+            requires=[*TOOLS, "git", *needs],
             skip=None if (ROOT / ".git").exists() else "this is not a git checkout",
             cores=2,
             timeout=900,

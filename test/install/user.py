@@ -32,7 +32,7 @@ class User:
             if not name.startswith(OURS) and name not in OUR_MAKE_SETTINGS
         }
         # Else ccache writes in the home folder, whose contents the tests compare.
-        self.env["CCACHE_DISABLE"] = "1"
+        self.env.setdefault("CCACHE_DIR", str(Path.home() / ".cache/ccache"))
         libraries = self.env.get("LD_LIBRARY_PATH", "").split(":")
         self.env["LD_LIBRARY_PATH"] = ":".join(
             folder for folder in libraries if not list(Path(folder).glob("libgangway*"))

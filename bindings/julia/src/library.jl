@@ -41,6 +41,7 @@ function library_candidates()
     folders = [joinpath(above, "build"), dirname(above)]
     command = Sys.which("gangway")
     command === nothing || push!(folders, dirname(dirname(realpath(command))))
+    push!(folders, joinpath(dirname(@__DIR__), "deps", "usr")) # what Pkg.build made
     paths = String[joinpath(folder, "lib", SONAME) for folder in folders]
     return pushfirst!(filter!(isfile, paths), SONAME)
 end
@@ -63,8 +64,9 @@ function library()
     error("""
         Gangway's C library can't be loaded:
           $(join(reasons, "\n  "))
-        Build it on Linux by running `make install PREFIX=...` in Gangway's source. Then put \
-        PREFIX/bin on PATH, or set GANGWAY_LIBRARY to PREFIX/lib/$SONAME.""")
+        Build it on Linux with `using Pkg; Pkg.build("Gangway")`. Or run `make install PREFIX=...` \
+        in Gangway's source, and then put PREFIX/bin on PATH or set GANGWAY_LIBRARY to \
+        PREFIX/lib/$SONAME.""")
 end
 
 "A function of the library, looked up when it is first called."

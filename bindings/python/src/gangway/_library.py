@@ -22,6 +22,9 @@ def _candidates() -> Iterator[str]:
         return
     if os.environ.get("GANGWAY_BUILD"):
         yield os.path.join(os.environ["GANGWAY_BUILD"], "lib", SONAME)
+    bundled = Path(__file__).resolve().with_name("_prefix")  # what a wheel brings
+    if bundled.exists():
+        yield str(bundled / "lib" / SONAME)
     for folder in list(Path(__file__).resolve().parents)[1:5]:
         if folder.name == "bindings":
             yield str(folder.parent / "build" / "lib" / SONAME)

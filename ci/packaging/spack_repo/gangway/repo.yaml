@@ -1,0 +1,3 @@
+repo:
+  namespace: gangway
+  api: v2.0
