@@ -201,27 +201,29 @@ static gw_status prepare_mirror(const struct making *m, const struct targets *te
     return keep_room(m->plan, GW_MEMORY_PINNED, bytes, &m->made->mirror);
 }
 
-static bool gpu_can_combine(const struct making *m)
+static gw_status ask_gpu(const struct making *m, bool *can_combine)
 {
     int32_t previous = 0;
     for (int32_t i = 0; i < m->made->group_count; i++)
         if (type_is_wide(m->receives[m->made->groups[i].anchor].type))
-            return false;
-    bool can =
-        device_enter(m->plan->device, &previous) == GW_OK && scatter_has_kernel(m->plan->device);
+            return GW_OK;
+    gw_status status = device_enter(m->plan->device, &previous);
+    *can_combine = status == GW_OK && scatter_has_kernel(m->plan->device);
     device_leave(previous);
-    return can;
+    return status;
 }
 
 static gw_status prepare_gpu(const struct making *m, const struct targets *terms)
 {
     int64_t count = 0;
+    bool can_combine = false;
     if (terms->count == 0)
         return GW_OK;
     if (m->plan->sides[RECV].pieces.bytes >> TERM_SHIFT)
         return fail(GW_ERR_UNSUPPORTED, "a plan can combine at most 8 TiB on a GPU");
     TRY(list_groups(m, terms, &count));
-    return gpu_can_combine(m) ? prepare_kernel(m, terms, count) : prepare_mirror(m, terms);
+    TRY(ask_gpu(m, &can_combine));
+    return can_combine ? prepare_kernel(m, terms, count) : prepare_mirror(m, terms);
 }
 
 gw_status combination_make(struct call *plan, gw_op op, const struct targets *targets)
