@@ -40,6 +40,7 @@
 // clang-format off
 TAKING_WRAP(malloc, void *, NULL, HOST_BLOCKS, 1, (size_t n), (n))
 TAKING_WRAP(calloc, void *, NULL, HOST_BLOCKS, 1, (size_t n, size_t size), (n, size))
+TAKING_WRAP(realloc, void *, NULL, HOST_BLOCKS, p == NULL, (void *p, size_t n), (p, n))
 TAKING_WRAP(strdup, char *, NULL, HOST_BLOCKS, 1, (const char *text), (text))
 TAKING_WRAP(posix_memalign, int, ENOMEM, HOST_BLOCKS, 1, (void **p, size_t a, size_t n), (p, a, n))
 GIVING_WRAP(free, void, HOST_BLOCKS, p != NULL, (void *p), free(p))

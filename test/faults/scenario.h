@@ -15,9 +15,9 @@ typedef struct action {
     enum { ON_THE_WORLD, ON_A_GRID, ON_A_NEW_COPY } ground;
 } action;
 
-extern const action a_sendrecv, a_send_and_recv, a_matched_recv, a_plan, a_halo, an_allreduce,
-    a_maximum, a_user_sum, an_alltoallv, a_put, a_dup, a_split, a_node_split, a_grid, a_sub_grid,
-    an_export, a_protocol, a_heap, a_first_allreduce, a_copy;
+extern const action a_sendrecv, a_send_and_recv, a_matched_recv, a_plan, a_halo, a_box_plan,
+    a_list_plan, an_allreduce, a_maximum, a_user_sum, an_alltoallv, a_put, a_dup, a_split,
+    a_node_split, a_grid, a_sub_grid, an_export, a_protocol, a_heap, a_first_allreduce, a_copy;
 
 /** The routes and protocols that a run without a fault must take are checked, unless 0. */
 typedef struct scenario {

@@ -46,6 +46,8 @@ const scenario scenarios[] = {
     {"plan/staged",         &a_plan,          PLAN_MODES, DEVICE, BLOCK,      24, STAGED},
     {"plan/packed",         &a_plan,          PLAN_MODES & UNHELD, DEVICE, BLOCK, 24, PACKED, AWARE},
     {"plan/halo",           &a_halo,          PLAN_MODES, DEVICE, CONTIGUOUS, 24, STAGED},
+    {"plan/boxes",          &a_box_plan,      1U << PERSISTENT, DEVICE, CONTIGUOUS, 24, .route = 0},
+    {"plan/lists",          &a_list_plan,     1U << PERSISTENT, DEVICE, BLOCK, 24, .route = 0},
 
     {"mpi/host",            &an_allreduce,    ALL_MODES,  HOST,   CONTIGUOUS, 24, DIRECT},
     {"mpi/host-view",       &an_alltoallv,    ALL_MODES,  HOST,   BLOCK,      24, PACKED},

@@ -75,6 +75,35 @@ static gw_status plan(trial *t)
 }
 const action a_plan = {plan, expect_previous, ON_THE_WORLD};
 
+static gw_status box_plan(trial *t)
+{
+    driver d = driver_of(t);
+    const gw_box have = {sizeof have, 1, &t->from, {world_rank * t->send.count}};
+    const gw_box want = {sizeof want, 1, &t->to, {PREVIOUS * t->send.count}};
+    return run_plan(t, &d,
+                    gw_redistribute_init(1, &have, &want, sizeof have, 0, NULL, 0, TAG, t->comm,
+                                         &d.persistent));
+}
+const action a_box_plan = {box_plan, expect_previous, ON_THE_WORLD};
+
+/* What is sent is positive, so it wins. */
+static gw_status list_plan(trial *t)
+{
+    driver d = driver_of(t);
+    int32_t backwards[64];
+    gw_view list;
+    for (int32_t i = 0; i < LENGTH(backwards); i++)
+        backwards[i] = (int32_t)t->send.count - 1 - i;
+    MUST(gw_view_dense(backwards, GW_I32, 1, &t->send.count, &list));
+    const gw_indices indices = {sizeof indices, .list = &list};
+    const gw_link links[] = {{.peer = NEXT, .send = &t->from, .send_indices = &indices},
+                             {.peer = PREVIOUS, .recv = &t->to, .recv_indices = &indices}};
+    return run_plan(
+        t, &d,
+        gw_combine_init(LENGTH(links), links, sizeof *links, GW_MAX, TAG, t->comm, &d.persistent));
+}
+const action a_list_plan = {list_plan, expect_previous, ON_THE_WORLD};
+
 static gw_status halo(trial *t)
 {
     driver d = driver_of(t);
