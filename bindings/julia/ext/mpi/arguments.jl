@@ -3,8 +3,10 @@
 const ENABLED = Ref(false)
 
 "Whether the layer takes a call that has this buffer. For a host array that is known when compiling."
-@inline serves(A::AbstractArray) = Gangway.ondevice(Gangway.root(A)) && ENABLED[]
-@inline serves(_) = false
+@inline serves(buffer) = is_on_gpu(buffer) && ENABLED[]
+
+@inline is_on_gpu(A::AbstractArray) = Gangway.ondevice(A) || Gangway.descend(is_on_gpu, A, false)
+@inline is_on_gpu(_) = false
 
 "Call the method of `f` that MPI.jl defines."
 @inline original(f::F, arguments::Vararg{Any,N}) where {F,N} =
@@ -48,13 +50,19 @@ function gpu_place(A::AbstractArray{T}, datatype, handle) where {T}
     view = Gangway.describe(A)
     view === nothing && Gangway.describable(A; receives = false) # which throws the reason
     step = Base.elsize(Vector{T})
-    in_order = !is_dense(view, step) && handle == MPI.Datatype(T).val
+    holder, is_dense = Gangway.root(A), lies_dense(view, step)
+    has_address = A === holder || A isa SubArray && parent(A) === holder
+    is_own_type = has_address && is_dense || handle == MPI.Datatype(T).val
+    has_address || is_own_type || throw(ArgumentError("""
+        a datatype describes memory, and so can't be laid over a $(nameof(typeof(A))); pass the GPU \
+        array beneath it"""))
+    in_order = is_own_type && !is_dense
     in_order && sizeof(T) != step &&
         throw(ArgumentError("MPI.jl can't take a strided view of $T, which arrays pad; pass a copy"))
-    return Place(Gangway.root(A), datatype, handle, view, in_order ? step : 0)
+    return Place(holder, datatype, handle, view, in_order ? step : 0)
 end
 
-function is_dense(view::View, step::Int)
+function lies_dense(view::View, step::Int)
     view.type > Gangway.IN_PARTS && return false
     for axis in 1:view.axes
         view.extent[axis] == 1 || view.stride[axis] == step || return false
@@ -153,9 +161,17 @@ end
 const Wrapper{T} = Union{SubArray{T},PermutedDimsArray{T},Base.ReshapedArray{T},
     Base.ReinterpretArray{T},Gangway.Transpose{T},Gangway.Adjoint{T}}
 
-function MPI.Buffer(A::Union{SubArray,Wrapper})
-    serves(A) || throw(MethodError(MPI.Buffer, (A,)))
-    return MPI.Buffer(A, length(A), MPI.Datatype(eltype(A)))
+all_elements(A::AbstractArray) = MPI.Buffer(A, length(A), MPI.Datatype(eltype(A)))
+
+MPI.Buffer(A::Wrapper) = serves(A) ? all_elements(A) : throw(MethodError(MPI.Buffer, (A,)))
+
+# For these views MPI.jl makes a datatype that is right only if their parent is dense.
+const Rectangle = Tuple{Vararg{Union{Base.ScalarIndex,Base.Slice,AbstractUnitRange}}}
+const RectangularView{T,N,P,I<:Rectangle} = SubArray{T,N,P,I,false}
+
+for Kind in (Base.FastContiguousSubArray, Base.FastSubArray, RectangularView)
+    @eval MPI.Buffer(A::$Kind{<:Any,<:Any,<:Wrapper}) =
+        serves(A) ? all_elements(A) : invoke(MPI.Buffer, Tuple{$Kind}, A)
 end
 
 function MPI.UBuffer(A::Wrapper, count::Integer)

@@ -209,14 +209,16 @@ end
     return nothing
 end
 
-# Each with its number of parameters. One of those must have a type for the method to be a new one.
-for (name, count) in (:MPI_Win_create => 6, :MPI_Win_attach => 3, :MPI_Put => 8, :MPI_Get => 8,
-    :MPI_Accumulate => 9, :MPI_Get_accumulate => 12, :MPI_Fetch_and_op => 7)
+# Each with its number of parameters, and one that has a type, which makes the method a new one.
+for (name, count, typed, type) in ((:MPI_Win_create, 6, 6, MPI.Win), (:MPI_Win_attach, 3, 1, MPI.Win),
+    (:MPI_Put, 8, 8, MPI.Win), (:MPI_Get, 8, 8, MPI.Win), (:MPI_Accumulate, 9, 9, MPI.Win),
+    (:MPI_Get_accumulate, 12, 12, MPI.Win), (:MPI_Fetch_and_op, 7, 7, MPI.Win),
+    (:MPI_Alltoallw, 9, 9, MPI.Comm), (:MPI_Ialltoallw, 10, 9, MPI.Comm))
     isdefined(API, name) || continue
-    parameters = [Symbol(:argument, i) for i in 1:count]
-    window = parameters[name === :MPI_Win_attach ? 1 : count]
-    @eval function API.$name($(replace(parameters, window => :($window::MPI.Win))...))
-        any(serves, ($(parameters...),)) && check_aware($(QuoteNode(name)))
-        return original(API.$name, $(parameters...))
+    arguments = [Symbol(:argument, i) for i in 1:count]
+    parameters = [i == typed ? :($(arguments[i])::$type) : arguments[i] for i in 1:count]
+    @eval function API.$name($(parameters...))
+        any(serves, ($(arguments...),)) && check_aware($(QuoteNode(name)))
+        return original(API.$name, $(arguments...))
     end
 end

@@ -14,7 +14,8 @@ end
 
 test_device("views travel as MPI.jl's buffers describe them, to a rank on the host too") do
     whole = reshape(collect(1:24), 4, 6)
-    for pick in (A -> view(A, 2, :), A -> view(A, 24:-5:1), A -> view(A, 1:2:3, 6:-2:1), transpose, A -> view(A, 2:3, 2:4))
+    for pick in (A -> view(A, 2, :), A -> view(A, 24:-5:1), A -> view(A, 1:2:3, 6:-2:1), transpose,
+        A -> view(A, 2:3, 2:4), A -> view(transpose(A), 2:4, 1:2), A -> view(reshape(view(A, 2, :), 2, 3), 2, :))
         target, expected = ROCArray(zero(whole)), zero(whole)
         sent = MPI.Isend(pick(ROCArray(whole .+ rank)), comm; dest = after)
         pick(expected) .= pick(whole) .+ before
@@ -27,6 +28,8 @@ test_device("views travel as MPI.jl's buffers describe them, to a rank on the ho
         MPI.Wait(sent)
     end
     @check_throws "fixed strides" MPI.Isend(view(ROCArray(whole), [1, 3], [2, 1]), comm; dest = after)
+    @check_throws "can't be laid over" API.MPI_Send(transpose(ROCArray(whole)), 8, MPI.BYTE, after, 0, comm)
+    @check MPI.Buffer(view(reshape(view(whole, :), 2, 12), 2, :)).count == 1
     @check_throws "MethodError" MPI.Buffer(transpose(whole))
 end
 

@@ -56,7 +56,7 @@ test_device("Gangway completes a RequestSet and a MultiRequest"; skip = NEEDS_MP
 end
 
 test_device("files are written and read through host memory"; skip = NEEDS_MPI_JL) do
-    file = MPI.File.open(Gangway.COMM_SELF, tempname(); read = true, write = true, deleteonclose = true)
+    file = MPI.File.open(Gangway.COMM_SELF, tempname(); read = true, write = true, create = true, deleteonclose = true)
     got = strided([9, 9, 9])
     MPI.File.write_at(file, 0, strided([rank, 5]))
     MPI.File.read_at!(file, 0, got)
