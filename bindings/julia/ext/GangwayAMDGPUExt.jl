@@ -68,7 +68,9 @@ else
     has_queued_hostcalls() = true
 end
 
-serves_hostcalls(task::Task) = typeof(task.code).name.module === AMDGPU.Device
+# A thread's first task has no code.
+serves_hostcalls(task::Task) =
+    isdefined(task, :code) && typeof(task.code).name.module === AMDGPU.Device
 
 Gangway.record_event(stream::HIPStream) =
     AMDGPU.device!(() -> HIP.HIPEvent(stream.stream), stream.device)

@@ -108,4 +108,12 @@ test_streams("exchanges of ever new arrays stop allocating after the first") do
     @check counter("live_bytes") <= live && got == fill(peer, 32)
 end
 
+test_device("a task makes a call while the main task waits for its turn") do
+    task = @async Array(Gangway.Allreduce(ROCArray([2]), +, Gangway.COMM_SELF))
+    while !istaskdone(task)
+        yield()
+    end
+    @check fetch(task) == [2]
+end
+
 finish()
