@@ -64,9 +64,9 @@ function library()
     error("""
         Gangway's C library can't be loaded:
           $(join(reasons, "\n  "))
-        Build it on Linux with `using Pkg; Pkg.build("Gangway")`. Or run `make install PREFIX=...` \
-        in Gangway's source, and then put PREFIX/bin on PATH or set GANGWAY_LIBRARY to \
-        PREFIX/lib/$SONAME.""")
+        Build it on Linux with `using Pkg; Pkg.build("Gangway")`, or by running \
+        `make install PREFIX=...` in Gangway's source. After the second, put PREFIX/bin on PATH, \
+        or set GANGWAY_LIBRARY to PREFIX/lib/$SONAME.""")
 end
 
 "A function of the library, looked up when it is first called."

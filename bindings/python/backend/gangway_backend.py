@@ -54,9 +54,9 @@ def files_in(folder: Path, under: str) -> Iterator[File]:
             yield read(path, name)
 
 
-def binary_tag() -> str:
+def binary_tag(extension: Path) -> str:
     platform = re.sub(r"\W", "_", sysconfig.get_platform())
-    if sys.version_info >= (3, 11):
+    if ".abi3" in extension.suffixes:
         return f"cp311-abi3-{platform}"
     python = f"cp3{sys.version_info.minor}"
     return f"{python}-{python}{sys.abiflags}-{platform}"
@@ -118,7 +118,7 @@ def build_wheel(
         files.append(read(extension, f"gangway/{extension.name}"))
         extension.unlink()
         files += files_in(Path(prefix), "gangway/_prefix")
-    return write_wheel(wheel_directory, binary_tag(), files)
+    return write_wheel(wheel_directory, binary_tag(extension), files)
 
 
 def build_editable(
