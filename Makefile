@@ -40,6 +40,7 @@ SLOW_PROGRAMS :=
 DEMO_PROGRAMS :=
 
 -include src/build.mk
+-include src/pmpi/build.mk
 -include src/tool/build.mk
 -include test/hipsim/build.mk
 -include test/build.mk

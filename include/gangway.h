@@ -1289,6 +1289,13 @@ enum {
 };
 
 /**
+ * Whether a layer that sees only addresses need look at the MPI call that this thread is making:
+ * not if it is Gangway's own, nor while no GPU runtime is running, unless GANGWAY_REPORT is on. It
+ * loads nothing, and needs no gw_init. Any thread. Since 1.1.
+ */
+gw_status gw_plain_wanted(int32_t *wanted);
+
+/**
  * Choose the routes of a call of that `kind`, pack and stage `send` after the work on `stream`, and
  * return once MPI may be given `wires`. A side may be null. `name` is for messages and the log.
  *

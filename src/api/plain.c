@@ -1,10 +1,26 @@
 /* Entry points for layers under programs that call MPI themselves. */
 #include "driver/plain.h"
 #include "api/api.h"
+#include "base/library.h"
 #include "call/items.h"
 #include "call/sides.h"
 #include "driver/blocking.h"
+#include "driver/progress_thread.h"
 #include "protocol/plain.h"
+
+/* It comes before each of a program's calls, so the loader's lock would show in small ones. */
+gw_status gw_plain_wanted(int32_t *wanted)
+{
+    static _Atomic bool marked;
+    int32_t devices = 0;
+    ENTRY_NEED(wanted);
+    if (UNLIKELY(!marked) && !atomic_exchange(&marked, true) && life_state == GW_STATE_NEW)
+        library_mark_end();
+    gw_status status = device_find(false, &devices);
+    *wanted = (devices > 0 || status != GW_OK || settings.report) &&
+              !WATCH_GET(watch_own()->name) && !progress_thread_is_this();
+    return RESULT(status);
+}
 
 static gw_status create(struct plain_arguments arguments, gw_wires *wires, gw_plain *plain)
 {

@@ -108,6 +108,18 @@ static gw_status route(const char *key, struct answer *answer)
                 key, CALL_CLASS_WORDS);
 }
 
+static gw_status expected_abi(struct answer *answer)
+{
+    int64_t family = FAMILY_AUTO;
+    TRY(mpi_expected_family(&family));
+    return TEXT(mpi_family_name(family));
+}
+
+static gw_status read_settings(void)
+{
+    return life_state == GW_STATE_NEW ? settings_load() : GW_OK;
+}
+
 #define FACT(name, needs, value)                                                                   \
     if (strcmp(key, name) == 0) {                                                                  \
         TRY(needs);                                                                                \
@@ -123,6 +135,10 @@ static gw_status find(const char *key, struct answer *answer)
     FACT("mpi.aware", life_check(),
          TEXT(awareness_of(CLASS_P2P, GW_MEMORY_DEVICE).takes ? "yes" : "no"))
     FACT("mpi.overruns", life_check(), TEXT(mpi_faults.overruns ? "yes" : "no"))
+    FACT("mpi.windows", life_check(), TEXT(awareness_beyond_calls().windows ? "yes" : "no"))
+    FACT("mpi.files", life_check(), TEXT(awareness_beyond_calls().files ? "yes" : "no"))
+    FACT("mpi.abi", read_settings(), expected_abi(answer))
+    FACT("plain.report", read_settings(), TEXT(settings.report ? "yes" : "no"))
     FACT("mpi.path", GW_OK, paths(library_providers("libmpi", "PMPI_Init"), answer))
     FACT("launcher", GW_OK, TEXT(launcher_detect().name))
     FACT("ucx.version", life_check(), TEXT(ucx_facts()->version))
@@ -144,7 +160,7 @@ static gw_status find(const char *key, struct answer *answer)
     FACT("settings.unknown", GW_OK, unknown_settings(answer))
     if (strncmp(key, "route.", strlen("route.")) == 0)
         return route(key + strlen("route."), answer);
-    TRY(life_state == GW_STATE_NEW ? settings_load() : GW_OK);
+    TRY(read_settings());
     const char *setting = settings_text(key);
     return setting ? ANSWER("%s", setting)
                    : fail(GW_ERR_ARGUMENT, "there is no fact or setting \"%s\"", key);

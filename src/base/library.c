@@ -65,8 +65,12 @@ static int read_epoch(struct dl_phdr_info *info, size_t size, void *epoch)
 }
 
 /* The last library in the loader's list when it was marked. It is kept loaded, to be read. */
-static _Atomic(const struct link_map *) end;
-static uint64_t epoch_at_end;
+struct mark {
+    const struct link_map *last;
+    uint64_t epoch;
+};
+
+static _Atomic(const struct mark *) end;
 
 struct last {
     uint64_t epoch;
@@ -86,21 +90,25 @@ void library_mark_end(void)
 {
     struct last last = {0};
     struct link_map *map = NULL;
-    if (end)
+    /* A mark may be in use at any time. One is for a layer's first call, and one for gw_init. */
+    static struct mark marks[2];
+    static _Atomic size_t used;
+    size_t index = used++;
+    if (index >= COUNT_OF(marks))
         return;
     dl_iterate_phdr(read_last, &last);
     void *library = dlopen(last.path, RTLD_LAZY | RTLD_NOLOAD);
     if (library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0) {
-        epoch_at_end = last.epoch;
-        end = map;
+        marks[index] = (struct mark){map, last.epoch};
+        end = &marks[index];
     }
 }
 
 uint64_t library_epoch(void)
 {
-    const struct link_map *marked = end;
-    if (marked && !__atomic_load_n(&marked->l_next, __ATOMIC_ACQUIRE))
-        return epoch_at_end;
+    const struct mark *mark = end;
+    if (mark && !__atomic_load_n(&mark->last->l_next, __ATOMIC_ACQUIRE))
+        return mark->epoch;
     uint64_t epoch = 0;
     dl_iterate_phdr(read_epoch, &epoch);
     return epoch;

@@ -141,6 +141,7 @@ static struct setting table[] = {
     {"KERNELS", "on", parse_choice, &settings.kernels, .words = SWITCH_WORDS},
     {"CHECK", "on", parse_choice, &settings.check, .words = SWITCH_WORDS},
     {"ALONE", "on", parse_choice, &settings.alone, .words = SWITCH_WORDS},
+    {"REPORT", "off", parse_choice, &settings.report, .words = SWITCH_WORDS},
     {"TIMEOUT", "none", parse_time, &settings.timeout,
      .expected = "none, or a time such as 30, 0.5s or 10min", .off = "none"},
     {"WARN_AFTER", "1min", parse_time, &settings.warn_after,

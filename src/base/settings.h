@@ -28,6 +28,7 @@ struct settings {
     int64_t runtime;    /* RUNTIME_* */
     int64_t check;      /* 0 or 1 */
     int64_t alone;      /* 0 once the host has said that it calls MPI too */
+    int64_t report;     /* 0 or 1 */
     int64_t timeout;    /* milliseconds, or 0 for none */
     int64_t warn_after; /* likewise */
     const char *mpi_library;

@@ -112,7 +112,7 @@ static gw_status cut_all(struct cutting *cut, const gw_side *given)
             return fail(GW_ERR_BOUNDS, "its size overflows the address space");
         end = cut->at + items->count * map->bytes;
         cut->dense &= map->is_dense;
-        cut->scattered |= map->scattered;
+        cut->scattered |= map->scattered || llabs(items->offset) >= TYPEMAP_FAR;
         if (!items->idle && map->bytes > 0)
             TRY(cut_items(cut, items, map));
         cut->at = end;

@@ -21,6 +21,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t thread;
 static _Atomic bool running, stopping;
+static _Thread_local bool is_this;
 
 static enum activity poll_once(void)
 {
@@ -34,6 +35,7 @@ static void *run(void *unused)
 {
     (void)unused;
     unsigned heard = 0;
+    is_this = true;
     for (long quiet = 0;; quiet++) {
         if (bell_rings() != heard)
             quiet = 0;
@@ -72,6 +74,11 @@ bool progress_thread_start(void)
 bool progress_thread_is_free(void)
 {
     return running && !threads.serialized && !bell_is_barred();
+}
+
+bool progress_thread_is_this(void)
+{
+    return is_this;
 }
 
 void progress_thread_stop(void)

@@ -10,6 +10,8 @@ bool progress_thread_start(void);
 /* Whether it is running, and can call MPI while another thread is blocked there. */
 bool progress_thread_is_free(void);
 
+bool progress_thread_is_this(void);
+
 void progress_thread_stop(void);
 
 #endif

@@ -6,6 +6,8 @@
 #include "mpi/library.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct faults mpi_faults;
 static struct judgement judgement;
@@ -42,6 +44,18 @@ struct verdict awareness_of(enum call_class class, gw_memory memory)
     if (verdict.takes && class == CLASS_REDUCE_SCATTER && mpi_faults.spills_blocks)
         return (struct verdict){false, "MPICH would copy every rank's block into this one's"};
     return verdict;
+}
+
+struct beyond_calls awareness_beyond_calls(void)
+{
+    const char *io = getenv("OMPI_MCA_io");
+    bool aware = awareness_of(CLASS_MOVE, GW_MEMORY_DEVICE).takes;
+    if (settings.aware != AWARE_AUTO)
+        return (struct beyond_calls){aware, aware};
+    /* Open MPI's windows are the CPU's business, and so is ROMIO's buffer. Its own OMPIO stages. */
+    return (struct beyond_calls){aware && !is_open_mpi(), aware && is_open_mpi() &&
+                                                              mpi_library.major >= 5 &&
+                                                              (!io || strcmp(io, "ompio") == 0)};
 }
 
 const struct handling *awareness_handling(void)

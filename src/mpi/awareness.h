@@ -25,6 +25,14 @@ struct verdict {
 /* Whether MPI can be handed this kind of GPU memory in this class of call. Thread-safe. */
 struct verdict awareness_of(enum call_class class, gw_memory memory);
 
+/* Whether MPI takes device memory in what Gangway has no call for. */
+struct beyond_calls {
+    bool windows;
+    bool files; /* in independent reads and writes */
+};
+
+struct beyond_calls awareness_beyond_calls(void);
+
 /* How MPI moves the device memory that it takes. */
 struct handling {
     /* Who exports it for a peer to map. HSA can also export what OpenMP allocated. */

@@ -13,29 +13,29 @@ static bool defines(const char *symbol)
 }
 
 /* Every MPI 5 has this call. A library that has its maker's own ABI answers -1. */
-static int standard_abi_version(void)
+static int standard_abi_version(void *library)
 {
     int (*ask)(int *major, int *minor) = NULL;
     int major = -1;
     int minor = -1;
-    *(void **)&ask = dlsym(mpi_library.handle, "MPI_Abi_get_version");
+    *(void **)&ask = dlsym(library, "MPI_Abi_get_version");
     return ask && ask(&major, &minor) == 0 ? major : -1;
 }
 
-gw_status mpi_identify_family(const char *path)
+gw_status mpi_identify_family(void *library, const char *path, int64_t *family)
 {
     /* First, because a maker's symbols can be reached through its libmpi_abi too. */
-    int standard = standard_abi_version();
+    int standard = standard_abi_version(library);
     if (standard == 1)
-        mpi_library.family = FAMILY_ABI;
+        *family = FAMILY_ABI;
     else if (standard > 1)
         return fail(GW_ERR_UNSUPPORTED,
                     "%s has version %d of the standard ABI, and Gangway knows only version 1", path,
                     standard);
-    else if (defines("ompi_mpi_comm_world"))
-        mpi_library.family = FAMILY_OPENMPI;
-    else if (defines("MPIR_Dup_fn"))
-        mpi_library.family = FAMILY_MPICH;
+    else if (dlsym(library, "ompi_mpi_comm_world"))
+        *family = FAMILY_OPENMPI;
+    else if (dlsym(library, "MPIR_Dup_fn"))
+        *family = FAMILY_MPICH;
     else
         return fail(GW_ERR_UNSUPPORTED,
                     "%s has none of Open MPI's ABI, MPICH's or the standard one", path);

@@ -29,8 +29,11 @@ gw_status mpi_load(const char *wanted);
 /* Initialise MPI unless the host has, and check it against the launcher. */
 gw_status mpi_start(int32_t thread_level, bool *started_here);
 
-/* Steps of mpi_load: from `handle` to `family`, and from that family's module to the rest. */
-gw_status mpi_identify_family(const char *path);
+/* The family of the MPI in the process, or else the one that mpi_load would try first. */
+gw_status mpi_expected_family(int64_t *family);
+
+/* Steps of mpi_load: from a library to its family, and from that family's module to the rest. */
+gw_status mpi_identify_family(void *library, const char *path, int64_t *family);
 void mpi_identify_maker(const struct mpi_module *module);
 
 const char *mpi_family_name(int64_t family);

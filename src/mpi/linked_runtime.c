@@ -16,7 +16,12 @@ static const struct {
 /* The library that has MPI's GPU code. It need not be the one that has MPI_Init. */
 static void *gpu_part(enum vendor vendor)
 {
-    void *library = library_holding(dlsym(RTLD_DEFAULT, names[vendor].query));
+    void *query = dlsym(RTLD_DEFAULT, names[vendor].query);
+    Dl_info holder;
+    /* Gangway's own layer answers in MPI's place. */
+    if (query && dladdr(query, &holder) && strstr(holder.dli_fname, "libgangway_pmpi_"))
+        query = dlsym(mpi_library.handle, names[vendor].query);
+    void *library = library_holding(query);
     return library ? library : mpi_library.handle;
 }
 

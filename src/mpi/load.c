@@ -90,19 +90,28 @@ static gw_status open_part(const char *part, int64_t family, int mode, void **li
 }
 
 /* The launcher's family if it has one, else either. Last the standard ABI, which any may have. */
-static gw_status load_any(void)
+static struct preference {
+    int64_t families[3];
+} prefer(void)
 {
-    void *library = NULL;
     int64_t own = launcher_detect().family;
     /* On a Cray the MPICH is the one that knows the network. */
     int64_t first = own != FAMILY_AUTO         ? own
                     : getenv("CRAY_MPICH_DIR") ? FAMILY_MPICH
                                                : FAMILY_OPENMPI;
     int64_t other = first == FAMILY_MPICH ? FAMILY_OPENMPI : FAMILY_MPICH;
-    const int64_t order[] = {first, own == FAMILY_AUTO ? other : FAMILY_AUTO, FAMILY_ABI};
+    return (struct preference){{first, own == FAMILY_AUTO ? other : FAMILY_AUTO, FAMILY_ABI}};
+}
+
+static gw_status load_any(void)
+{
+    void *library = NULL;
+    struct preference preference = prefer();
+    const int64_t *order = preference.families;
+    int64_t first = order[0];
     /* Why a family that was built won't load says more than that another was never built. */
     bool tried = false;
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
+    for (size_t i = 0; i < COUNT_OF(preference.families); i++) {
         if (order[i] == FAMILY_AUTO || !is_built(order[i]))
             continue;
         if (open_part("link", order[i], GLOBALLY, &library) == GW_OK)
@@ -165,12 +174,29 @@ static gw_status find_library(const char *wanted, const char **path)
     return GW_OK;
 }
 
+gw_status mpi_expected_family(int64_t *family)
+{
+    struct providers present = library_providers("libmpi", "PMPI_Init");
+    if (present.count > 0) {
+        void *library = dlopen(present.paths[0], LOADED);
+        return mpi_identify_family(library ? library : RTLD_DEFAULT, present.paths[0], family);
+    }
+    struct preference preference = prefer();
+    *family = preference.families[0];
+    for (size_t i = COUNT_OF(preference.families); i-- > 0;)
+        if (preference.families[i] != FAMILY_AUTO && is_built(preference.families[i]))
+            *family = preference.families[i];
+    if (settings.mpi != FAMILY_AUTO)
+        *family = settings.mpi;
+    return GW_OK;
+}
+
 static gw_status open_module(const char *path, const struct mpi_module **module)
 {
     /* Also lifts a library that the host loaded privately. Fails for an MPI inside the program. */
     void *library = dlopen(path, GLOBALLY | RTLD_NOLOAD);
     mpi_library.handle = library ? library : RTLD_DEFAULT;
-    TRY(mpi_identify_family(path));
+    TRY(mpi_identify_family(mpi_library.handle, path, &mpi_library.family));
     int64_t family = mpi_library.family;
 
     TRY(open_part("mpi", family, RTLD_NOW, &library));

@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* A displacement this large is an address, or the distance from one allocation to another. */
+#define TYPEMAP_FAR (INT64_C(1) << 32)
+
 /* Runs of bytes, repeated along axes as in a view. */
 struct strip {
     int64_t offset, run;

@@ -104,7 +104,8 @@ static bool may_receive_own_host_data(const struct call *call)
     for (int32_t i = 0; i < recv->message_count; i++)
         to_self |=
             recv->messages[i].peer == call->comm->rank || recv->messages[i].peer == GW_ANY_SOURCE;
-    if (!to_self || operation_is_message(call->operation))
+    if (!to_self || operation_is_message(call->operation) ||
+        (call->operation->plain && call->operation->class == CLASS_P2P))
         return to_self;
     /* The sender is this very call. MPI may take managed memory for host memory. */
     for (int32_t i = 0; i < send->pieces.count; i++)

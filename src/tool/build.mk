@@ -38,6 +38,6 @@ $(COMPARE_SCRIPTS): $(BUILD)/share/gangway/%: src/tool/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(TOOL): | $(COMPARE_SCRIPTS)
+$(TOOL): | $(COMPARE_SCRIPTS) $(PMPI_LAYERS)
 
 ALL += $(TOOL) $(PLAIN_MODULES) $(COMPARE_SCRIPTS)

@@ -9,6 +9,7 @@ static const struct {
     int (*run)(char **arguments);
     const char *summary;
 } commands[] = {
+    {"run", run_main, "Start an MPI program so that its calls take GPU memory on any MPI"},
     {"info", info_main, "Show the MPI, the GPUs, the route of each call and the settings"},
     {"check", check_main, "Try every operation on every kind of memory, and say what to fix"},
     {"bench", bench_main, "Time transfers by size, layout and route, beside plain MPI"},

@@ -76,6 +76,13 @@ void options_parse(const struct syntax *syntax, char **arguments, const char **o
              syntax->operand_count, syntax->command, syntax->operands);
 }
 
+char **options_parse_leading(const struct syntax *syntax, char **arguments)
+{
+    while (*arguments && **arguments == '-' && strcmp(*arguments, "--") != 0)
+        arguments += take_option(syntax, arguments);
+    return arguments + (*arguments && **arguments == '-');
+}
+
 bool options_next(const char **list, char item[ITEM_TEXT])
 {
     const char *start = *list + strspn(*list, ", ");

@@ -21,6 +21,9 @@ struct syntax {
 
 void options_parse(const struct syntax *syntax, char **arguments, const char **operands);
 
+/* Only the options before the first operand. Returns the arguments from that on. */
+char **options_parse_leading(const struct syntax *syntax, char **arguments);
+
 /* Take the next item off a list separated by commas. False at its end. */
 enum { ITEM_TEXT = 64 };
 bool options_next(const char **list, char item[ITEM_TEXT]);

@@ -19,6 +19,7 @@
 enum { EXIT_FAULT = 1, EXIT_USAGE = 2, EXIT_CUT_SHORT = 3 };
 
 /* Each takes the arguments after its own name, and returns the exit status. */
+int run_main(char **arguments);
 int info_main(char **arguments);
 int check_main(char **arguments);
 int bench_main(char **arguments);

@@ -22,7 +22,7 @@ LEFT_OUT = {
     "there is no garbage collector": "gw_owners_collect",
     "it serves to print a request": "gw_request_state",
     "they serve layers under MPI": """gw_plain_begin gw_plain_init gw_plain_start
-        gw_plain_end gw_plain_usage gw_wire_datatype gw_pack gw_unpack""",
+        gw_plain_wanted gw_plain_end gw_plain_usage gw_wire_datatype gw_pack gw_unpack""",
 }
 SHAPES = {
     "integer(c_int)": "int32_t",

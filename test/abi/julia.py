@@ -18,7 +18,7 @@ LEFT_OUT = {
     "they serve Fortran": "gw_mpi_constants gw_op_from_fortran gw_comm_call_errhandler",
     "an array describes itself": "gw_view_dense gw_view_slice",
     "each request follows the stream of its own arrays": "gw_startall",
-    "they serve the layer in C": "gw_plain_usage gw_pack gw_unpack",
+    "they serve the layer in C": "gw_plain_wanted gw_plain_usage gw_pack gw_unpack",
 }
 
 

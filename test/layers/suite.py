@@ -18,6 +18,7 @@ UPWARDS.append("api")
 MAY_INCLUDE = {
     **{layer: UPWARDS[:height] for height, layer in enumerate(UPWARDS)},
     **BELOW_OBJECTS,
+    "pmpi": [],
     "tool": ["base/words.h", "mpi/plain"],
 }
 
@@ -27,7 +28,9 @@ def keeps_to_its_layer(status, output):
     assert status == 0 and len(includes) > 100, "the sources were not found"
     for path, layer, quote, name in includes:
         if name == "mpi.h":
-            assert path.startswith(("mpi/module/", "mpi/plain/")), f"src/{path} includes mpi.h"
+            assert path.startswith(("mpi/module/", "mpi/plain/", "pmpi/")), (
+                f"src/{path} includes mpi.h"
+            )
         elif quote == '"' and "/" in name:
             allowed = (layer, *MAY_INCLUDE[layer])
             assert name.startswith(allowed), f"src/{path} may not include {name}"

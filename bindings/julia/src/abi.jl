@@ -431,6 +431,7 @@ const PROTOTYPES = quote
     gw_route_name(route::Int32)::Cstring
     gw_scratch_trim()::Int32
     gw_wire_datatype(datatype::UInt64, dense::Ptr{UInt64}, bytes::Ptr{Int64})::Int32
+    gw_plain_wanted(wanted::Ptr{Int32})::Int32
     gw_plain_begin(name::Cstring, kind::Int32, flags::Int32, send::Ptr{Cvoid}, recv::Ptr{Cvoid},
         stream::Stream, wires::Ptr{Cvoid}, plain::Ptr{Handle})::Int32
     gw_plain_init(name::Cstring, kind::Int32, flags::Int32, send::Ptr{Cvoid}, recv::Ptr{Cvoid},

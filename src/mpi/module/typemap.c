@@ -9,9 +9,6 @@
 #pragma weak MPI_Type_get_contents_c
 #endif
 
-/* A displacement this large is an address, or the distance from one allocation to another. */
-#define FAR (INT64_C(1) << 32)
-
 /* A constructor's arguments: its integers, then its addresses, then its large counts. */
 struct contents {
     int combiner;
@@ -126,7 +123,7 @@ static int append(struct builder *to, struct strip strip, int64_t offset)
 {
     struct typemap *map = &to->map;
     strip.offset += offset;
-    map->scattered |= llabs(strip.offset) >= FAR;
+    map->scattered |= llabs(strip.offset) >= TYPEMAP_FAR;
     if (map->count > 0 && !map->scattered && joins(&map->strips[map->count - 1], &strip))
         return MPI_SUCCESS;
     if (map->count == to->room) {
@@ -148,7 +145,7 @@ static int add(struct builder *to, const struct typemap *part, int64_t offset, i
         return MPI_SUCCESS;
     struct strip only = *part->strips;
     to->map.scattered |= part->scattered;
-    if (part->count == 1 && llabs(stride) < FAR && strip_repeat(&only, count, stride))
+    if (part->count == 1 && llabs(stride) < TYPEMAP_FAR && strip_repeat(&only, count, stride))
         return append(to, only, offset);
     for (int64_t i = 0; i < count; i++)
         for (int64_t k = 0; k < part->count; k++)
