@@ -1,6 +1,7 @@
 #include "dlpack.h"
 
 #include "hooks.h"
+#include "owners.h"
 #include "view_object.h"
 
 /* What is needed of DLPack's ABI, major version 1. */
@@ -59,6 +60,7 @@ static void look_for_torch(void)
         capsule ? PyCapsule_GetPointer(capsule, "dlpack_exchange_api") : NULL;
     PyErr_Clear();
     torch_exchange = table && table->major == 1 && table->describe ? table : NULL;
+    owners_tensor_type = torch_exchange ? torch_type : NULL;
 }
 
 static bool is_false(PyObject *answer)
@@ -111,7 +113,7 @@ static bool open_capsule(PyObject *capsule, bool receives, struct tensor *tensor
     return true;
 }
 
-/* The capsule, left unconsumed, is the owner. */
+/* The capsule, left unconsumed, is the owner. PyTorch's holds the tensor, but not its storage. */
 static bool ask_protocol(PyObject *array, bool receives, struct tensor *tensor, PyObject **owner)
 {
     OWNED *answer = hook_call(HOOK_capsule_of, "(O)", array);
@@ -122,8 +124,10 @@ static bool ask_protocol(PyObject *array, bool receives, struct tensor *tensor, 
         return false;
     tensor->device_type = device_type;
     tensor->device = device;
-    *owner = held(capsule);
-    return true;
+    OWNED *storage = torch_type && is_a(array, torch_type) ? owners_storage_of(array) : NULL;
+    PyErr_Clear(); /* a subclass may have none */
+    *owner = storage ? PyTuple_Pack(2, capsule, storage) : held(capsule);
+    return *owner;
 }
 
 static struct element *element_of(const struct tensor *tensor)

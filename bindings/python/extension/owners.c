@@ -8,6 +8,7 @@ struct token {
 };
 
 struct token *_Atomic owners_returned;
+PyTypeObject *owners_tensor_type;
 static struct token *spare;
 
 uint64_t owners_take(PyObject *owner)
@@ -42,9 +43,23 @@ void owners_drop_returned(void)
     }
 }
 
+PyObject *owners_storage_of(PyObject *tensor)
+{
+    static PyObject *name;
+    name = name ? name : PyUnicode_InternFromString("untyped_storage");
+    return name ? PyObject_CallMethodObjArgs(tensor, name, NULL) : NULL;
+}
+
+static uint64_t take_storage(PyObject *tensor)
+{
+    OWNED *storage = owners_storage_of(tensor);
+    return storage ? owners_take(storage) : 0;
+}
+
 bool owners_lend(PyObject *owner, gw_view *packed)
 {
-    uint64_t token = owners_take(owner);
+    uint64_t token = UNLIKELY(owner && Py_TYPE(owner) == owners_tensor_type) ? take_storage(owner)
+                                                                             : owners_take(owner);
     if (!token)
         return false;
     gw_status status = gw.buffer_wrap(packed->base, packed->bytes, packed->memory, packed->device,

@@ -15,6 +15,13 @@ uint64_t owners_take(PyObject *owner);
 /* A gw_owner_callback. Needs no GIL. */
 void owners_hand_back(uint64_t token);
 
+/*
+ * PyTorch's class, if its tensors may be owners. Assigning to a tensor's `data` frees its memory,
+ * so a loan holds the storage. Only a loan does, since asking for that would slow blocking calls.
+ */
+extern PyTypeObject *owners_tensor_type;
+PyObject *owners_storage_of(PyObject *tensor);
+
 /* Give `packed` a buffer handle that keeps `owner` alive. The caller releases that. */
 bool owners_lend(PyObject *owner, gw_view *packed);
 

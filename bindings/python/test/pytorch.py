@@ -3,6 +3,7 @@
 import weakref
 
 import torch
+from torch.multiprocessing.reductions import StorageWeakRef
 
 from gangway import MPI
 from support import raises, run
@@ -61,6 +62,21 @@ def test_parameters_and_dropped_tensors():
     requests = [comm.Irecv(weights, other), comm.Isend(torch.full((2,), rank + 5.0), other)]
     MPI.Request.Waitall(requests)
     assert weights.tolist() == [other + 5] * 2
+
+
+def test_a_transfer_keeps_the_memory_that_a_tensor_has_given_up():
+    me = MPI.COMM_SELF
+    for start in (me.Issend, me.Ssend_init):
+        for tensor in (torch.ones(9), torch.nn.Parameter(torch.ones(9), requires_grad=False)):
+            memory, request = StorageWeakRef(tensor.untyped_storage()), start(tensor, 0)
+            tensor.data = torch.zeros(9)
+            assert not memory.expired()
+            if isinstance(request, MPI.Prequest):
+                request.Start()
+            me.Recv(target := torch.zeros(9))
+            request.Wait()
+            request.Free()
+            assert target.all() and memory.expired()
 
 
 def test_a_reversed_slice_of_the_heap_is_refused():
