@@ -101,6 +101,22 @@ def test_an_object_that_cannot_be_pickled():
     fails_alike(ValueError, "1 objects for 2", comm.scatter, [1])
 
 
+def test_making_and_setting_up_a_communicator():
+    grid, shared = comm.Create_cart([2]), MPI.COMM_TYPE_SHARED
+    for reason, call, bad, good in [
+        ("no hints", comm.Dup, [{"a": 1}], []),
+        ("color is -5", comm.Split, [-5], [0]),
+        ("split_type is", comm.Split_type, [shared + 99], [shared]),
+        ("periods has 2", comm.Create_cart, [[2], [0, 0]], [[2]]),
+        ("0 weights", comm.Create_dist_graph_adjacent, [[1], [1], []], [[0], [0]]),
+        ("edges must be", comm.Create_graph, [[1], [1]], [[1], [0]]),
+        ("remain_dims has 2", grid.Sub, [[1, 1]], [[1]]),
+        ("protocol is", comm.Set_protocol, ["post"], ["auto"]),
+        ("ambiguous", comm.Set_reproducible, [np.ones(2)], [False]),
+    ]:
+        fails_alike(ValueError, reason, call, *(bad if wrong else good))
+
+
 def test_a_heap_and_an_allocation():
     memory = "disk" if wrong else "host"
     fails_alike(ValueError, "memory is", MPI.Heap, comm, 4096, memory, shared="bytes")

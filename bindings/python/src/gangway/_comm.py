@@ -118,7 +118,8 @@ class Comm(ObjectReductions):
         return output(lib.gw_comm_compare, self._argument, other._argument)
 
     def Dup(self: _C, info: None = None) -> _C:
-        check_info(info)
+        with self._refusing():
+            check_info(info)
         return _wrap(type(self), _new_comm(lib.gw_comm_dup, self._argument), self._graph)
 
     def Clone(self: _C) -> _C:
@@ -126,20 +127,23 @@ class Comm(ObjectReductions):
 
     def Split(self, color: int = 0, key: int = 0) -> Comm:
         """A rank whose `color` is UNDEFINED gets COMM_NULL."""
-        color = int32(color, "color")
-        if color < 0 and color != UNDEFINED:
-            raise ValueError(f"color is {color}; it must be UNDEFINED, or not negative")
+        with self._refusing():
+            color, key = int32(color, "color"), int32(key, "key")
+            if color < 0 and color != UNDEFINED:
+                raise ValueError(f"color is {color}; it must be UNDEFINED, or not negative")
         color = _abi.UNDEFINED if color == UNDEFINED else color
-        return _wrap(Comm, _new_comm(lib.gw_comm_split, self._argument, color, int32(key, "key")))
+        return _wrap(Comm, _new_comm(lib.gw_comm_split, self._argument, color, key))
 
     def Split_type(self, split_type: int, key: int = 0, info: None = None) -> Comm:
         """With COMM_TYPE_SHARED, group the ranks of each node. UNDEFINED gives COMM_NULL."""
-        check_info(info)
-        if split_type not in (_constants.values["COMM_TYPE_SHARED"], UNDEFINED):
-            raise ValueError(
-                f"split_type is {split_type}; it must be COMM_TYPE_SHARED or UNDEFINED"
-            )
-        node = _wrap(Comm, _new_comm(lib.gw_comm_split_node, self._argument, int32(key, "key")))
+        with self._refusing():
+            check_info(info)
+            key = int32(key, "key")
+            if split_type not in (_constants.values["COMM_TYPE_SHARED"], UNDEFINED):
+                raise ValueError(
+                    f"split_type is {split_type}; it must be COMM_TYPE_SHARED or UNDEFINED"
+                )
+        node = _wrap(Comm, _new_comm(lib.gw_comm_split_node, self._argument, key))
         return node.Split(UNDEFINED if split_type == UNDEFINED else 0)
 
     def Create_cart(
@@ -149,11 +153,12 @@ class Comm(ObjectReductions):
         reorder: bool = False,
     ) -> Cartcomm:
         """Ranks beyond the grid get COMM_NULL."""
-        extents = int32s(dims, "dims")
-        if periods is None or isinstance(periods, int):
-            periods = [bool(periods)] * len(extents)
-        periodic = _for_axes(map(bool, periods), len(extents), "periods")
-        grid = len(extents), extents, periodic, int(bool(reorder))
+        with self._refusing():
+            extents = int32s(dims, "dims")
+            if periods is None or isinstance(periods, int):
+                periods = [bool(periods)] * len(extents)
+            periodic = _for_axes(map(bool, periods), len(extents), "periods")
+            grid = len(extents), extents, periodic, int(bool(reorder))
         return _wrap(Cartcomm, _new_comm(lib.gw_cart_create, self._argument, *grid))
 
     def Create_graph(
@@ -180,10 +185,11 @@ class Comm(ObjectReductions):
         reorder: bool = False,
     ) -> Distgraphcomm:
         """A graph in which this rank receives from `sources` and sends to `destinations`."""
-        check_info(info)
-        inward = _edges(sources, sourceweights, "sources")
-        outward = _edges(destinations, destweights, "destinations")
-        graph = self._argument, *inward, *outward, int(bool(reorder))
+        with self._refusing():
+            check_info(info)
+            inward = _edges(sources, sourceweights, "sources")
+            outward = _edges(destinations, destweights, "destinations")
+            graph = self._argument, *inward, *outward, int(bool(reorder))
         return _wrap(Distgraphcomm, _new_comm(lib.gw_dist_graph_create_adjacent, *graph))
 
     def Get_topology(self) -> int:
@@ -201,15 +207,19 @@ class Comm(ObjectReductions):
 
     def Set_reproducible(self, flag: bool = True) -> None:
         """Collective. Make reductions combine in rank order, for the same bits on every run."""
-        waited(lib.gw_comm_set_reproducible, self._argument, int(bool(flag)))
+        with self._refusing():
+            enabled = int(bool(flag))
+        waited(lib.gw_comm_set_reproducible, self._argument, enabled)
 
     def Is_reproducible(self) -> bool:
         return bool(output(lib.gw_comm_reproducible, self._argument))
 
     def Set_protocol(self, protocol: str) -> None:
         """Collective. Use "rccl", "heap", "exchange" or "mpi" where it serves, or "auto"."""
-        if protocol not in _PROTOCOLS:
-            raise ValueError(f"protocol is {protocol!r}; it must be one of {', '.join(_PROTOCOLS)}")
+        with self._refusing():
+            if protocol not in _PROTOCOLS:
+                names = ", ".join(_PROTOCOLS)
+                raise ValueError(f"protocol is {protocol!r}; it must be one of {names}")
         waited(lib.gw_comm_set_protocol, self._argument, _PROTOCOLS[protocol])
 
     def Exchange_init(
@@ -425,7 +435,8 @@ class Cartcomm(Topocomm):
         return user_rank(source.value), user_rank(dest.value)
 
     def Sub(self, remain_dims: Sequence[bool]) -> Cartcomm:
-        keep = _for_axes(map(bool, remain_dims), self.Get_dim(), "remain_dims")
+        with self._refusing():
+            keep = _for_axes(map(bool, remain_dims), self.Get_dim(), "remain_dims")
         return _wrap(Cartcomm, _new_comm(lib.gw_cart_sub, self._argument, len(keep), keep))
 
     def Halo_init(
