@@ -68,7 +68,8 @@ def jobs():
     failures = {"exception": 1, "thread": 1, "replaced_hook": 1, "exit_status": 3, "interrupt": 1}
     failures.update(system_exit=1, builtin_exit=4, imported_exit=5, hook_that_waits=6, daemon=1)
     for mpi in ("mpich", "openmpi"):
-        settings = {"mpi": mpi, "ranks": 2, "bare": True, "slow": mpi != "mpich"}
+        # On two Pythons, since an exit is noticed in another way from 3.12 on.
+        settings = {"mpi": mpi, "ranks": 2, "bare": mpi == "mpich", "slow": mpi != "mpich"}
         for how, status in failures.items():
             yield python(f"dies/{how}/{mpi}", "test/dies", how, check=ends_with(status), **settings)
         yield python(f"dies/nothing/{mpi}", "test/dies", "nothing", check=survives, **settings)

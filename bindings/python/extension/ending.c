@@ -24,17 +24,23 @@ static void on_interrupt(int number)
     pythons.sa_handler(number);
 }
 
+/* Signals close together count as one, since both a terminal and a launcher may pass one on. */
 static void *watch(UNUSED void *nothing)
 {
-    for (;;) {
+    for (uint64_t reported = 0;;) {
         uint64_t call = sem_wait(&interrupts) == 0 ? interrupted : 0;
         if (!call || call != waiting.main_call)
             continue;
-        sleep(patience);
+        bool is_again = call == reported;
+        sleep(is_again ? 0 : patience);
         if (call != waiting.main_call)
             continue;
+        while (sem_trywait(&interrupts) == 0)
+            continue;
+        reported = call;
         PyGILState_STATE state = PyGILState_Ensure();
-        Py_XDECREF(call == waiting.main_call ? PyObject_CallObject(when_stuck, NULL) : NULL);
+        if (call == waiting.main_call)
+            Py_XDECREF(PyObject_CallFunction(when_stuck, "i", is_again));
         PyErr_Clear();
         PyGILState_Release(state);
     }
@@ -82,7 +88,8 @@ static PyObject *exit_with_object(UNUSED PyObject *module, PyObject *const *args
 
 /*
  * Before 3.12, Python makes no exception object for sys.exit unless that is caught. This makes it
- * do as later versions do, while sys.exit and every reference to it stay the same built-in.
+ * do as later versions do, while sys.exit and every reference to it stay the same built-in. It
+ * is only for those older versions, whose insides no longer change.
  */
 static PyObject *make_exits_objects(UNUSED PyObject *module, PyObject *sys)
 {

@@ -1,5 +1,6 @@
 """Rank 1 does what the argument names, while rank 0 waits for it. It needs no NumPy."""
 
+import _thread
 import atexit
 import builtins
 import contextlib
@@ -90,9 +91,10 @@ def interrupt():
     diverge()
 
 
-def stuck(call=lambda: comm.Sendrecv(b"", MPI.PROC_NULL, source=0)):
+def stuck(call=lambda: comm.Sendrecv(b"", MPI.PROC_NULL, source=0), presses=(0.1, 2, 4)):
     print("the solver diverged")
-    threading.Timer(0.1, os.kill, (process, signal.SIGINT)).start()
+    for delay in presses:
+        threading.Timer(delay, os.kill, (process, signal.SIGINT)).start()
     call()
 
 
@@ -102,11 +104,11 @@ def stuck_on_a_heap():
 
 
 def outlives_ctrl_c():
-    """A long call after one that was interrupted is no reason to end the job."""
-    with contextlib.suppress(KeyboardInterrupt):
-        stuck(comm.recv)
-    comm.Ssend(b"", 0)
-    sys.exit(7)
+    """A long call is no reason to end the job, even if one Ctrl-C arrives twice."""
+    try:
+        stuck(lambda: comm.Ssend(b"", 0), presses=(0.1, 0.11))
+    except KeyboardInterrupt:
+        sys.exit(7)
 
 
 def nothing():
@@ -118,6 +120,7 @@ def nothing():
     sys.excepthook(ValueError, ValueError("only printed"), None)
     (quitter := threading.Thread(target=sys.exit, args=(1,))).start()
     quitter.join()
+    _thread.start_new_thread(lambda: sys.exit(1), ())
     if os.fork() == 0:
         diverge()
     assert os.wait()[1] != 0

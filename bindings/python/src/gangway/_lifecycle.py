@@ -27,7 +27,8 @@ THREAD_LEVELS = ("single", "funneled", "serialized", "multiple")
 _STANDARD_LEVELS = {1024: 1, 2048: 2, 4096: 3}
 
 _GRACE_SECONDS = 5  # for exit hooks and other threads, once a rank has failed
-_STUCK_SECONDS = 2  # for a call that can't be left, after Ctrl-C
+_STUCK_SECONDS = 1  # from Ctrl-C until a call that can't be left says so
+_SPARE_TOOLS = 4, 3  # the numbers that sys.monitoring keeps for no kind of tool
 
 
 def state() -> int:
@@ -44,8 +45,8 @@ def start(level: int) -> None:
         _mpi4py.when_imported(lambda: configure("alone", "off"))
     check(lib.gw_init(byref(options)))
     _constants.adopt(query("mpi.family"))
-    _core.allow_keeping_gil(output(lib.gw_thread_level) < _abi.THREAD_MULTIPLE)
     if _Guard.installed is None:
+        _core.allow_keeping_gil(output(lib.gw_thread_level) < _abi.THREAD_MULTIPLE)
         _Guard.installed = _Guard()
 
 
@@ -68,8 +69,43 @@ def _status_for(error: object) -> int:
     return 128 + signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
 
 
+def _is_interactive() -> bool:
+    return hasattr(sys, "ps1") or bool(sys.flags.inspect)
+
+
+def _is_program(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in ("__main__", "runpy")
+
+
 def _watch_exit_code(notify: Callable[[object], None]) -> None:
-    """Python tells no hook of a SystemExit that ends it. But it reads the exception's `code`."""
+    """Python tells no hook of a SystemExit that ends it, and its exit hooks get no status."""
+    if not _watch_unwinding(notify):
+        _watch_reading_of_code(notify)
+
+
+def _watch_unwinding(notify: Callable[[object], None]) -> bool:
+    """From 3.12 on, it reports each frame that an exception leaves, and slows no other code."""
+    monitoring = getattr(sys, "monitoring", None)
+    spare = [tool for tool in _SPARE_TOOLS if monitoring and monitoring.get_tool(tool) is None]
+    if not monitoring or not spare:
+        return False
+    main, get_frame = threading.main_thread(), sys._getframe
+
+    # It still runs while modules are torn down, so it gets past its first line without them.
+    def unwinds(code: object, offset: int, error: Any, kind: type = SystemExit) -> None:
+        if kind in error.__class__.__mro__ and (frame := get_frame(1)).f_back is None:
+            is_main = main.is_alive() and threading.current_thread() is main
+            if is_main and _is_program(frame):
+                notify(error.code)
+
+    monitoring.use_tool_id(spare[0], "gangway")
+    monitoring.register_callback(spare[0], monitoring.events.PY_UNWIND, unwinds)
+    monitoring.set_events(spare[0], monitoring.events.PY_UNWIND)
+    return True
+
+
+def _watch_reading_of_code(notify: Callable[[object], None]) -> None:
+    """Older versions show it only by reading the exception's `code`."""
     member = vars(SystemExit)["code"]
 
     def read(error: SystemExit, frame: Any = sys._getframe) -> Any:
@@ -133,7 +169,7 @@ class _Guard:
         return os.getpid() == self.process and state() == _abi.STATE_RUNNING
 
     def end_job(self, status: int) -> None:
-        if self.is_running() and not (hasattr(sys, "ps1") or sys.flags.inspect):
+        if self.is_running() and not _is_interactive():
             abort(status % 256 or 1)
 
     def on_exception(
@@ -153,13 +189,20 @@ class _Guard:
             if not issubclass(details.exc_type, SystemExit):
                 self.end_job(1)
 
-    def on_stuck(self) -> None:
-        """The main thread is still in its call after Ctrl-C. No collective or send can be left."""
+    def on_stuck(self, is_again: int) -> None:
+        """The main thread is still in its call after Ctrl-C. No collective or send can be left.
+
+        The call may just be long, and the program may catch the exception, so the user decides.
+        """
         frame = sys._current_frames().get(threading.main_thread().ident or 0)
-        if frame and self.is_running():
-            tracebacks.print_stack(frame)
-            print("KeyboardInterrupt, in a call that other ranks count on", file=sys.stderr)
+        if is_again:
             self.end_job(_status_for(KeyboardInterrupt()))
+        elif frame and self.is_running():
+            text = (
+                "gangway: other ranks count on this call, so KeyboardInterrupt is raised when it "
+                "returns" + ("\n" if _is_interactive() else "; Ctrl-C again ends the job\n")
+            )
+            sys.stderr.write("".join(tracebacks.format_stack(frame)) + text)
 
     def on_exit_code(self, code: object) -> None:
         self.exit_status = code if isinstance(code, int) else int(code is not None)
@@ -193,5 +236,4 @@ class _Guard:
 def _ended_by_exception() -> bool:
     """For a program that has replaced sys.excepthook. Test runners set this variable too."""
     traceback = getattr(sys, "last_traceback", None)
-    module = traceback.tb_frame.f_globals.get("__name__") if traceback else None
-    return module in ("__main__", "runpy")
+    return traceback is not None and _is_program(traceback.tb_frame)
