@@ -33,6 +33,7 @@ def test_objects_without_blocking():
     with raises(MPI.Exception, "GW_ERR_TRUNCATED"):
         request.wait()
     sent.wait()
+    assert me.irecv(np.int64(100), MPI.PROC_NULL).wait() is None
     assert me.irecv(bytearray(pickle.dumps("stale")), MPI.PROC_NULL).wait() is None
 
 
@@ -75,6 +76,13 @@ def test_many_requests_at_once():
     MPI.Request.Waitall(requests, statuses)
     assert targets.ravel().tolist() == [each.tag for each in statuses[:100]] == list(range(100))
     assert not any(requests)
+
+
+def test_startall_takes_a_generator():
+    requests = [me.Recv_init(target := np.zeros(1)), me.Send_init(np.ones(1), 0)]
+    MPI.Prequest.Startall(request for request in requests)
+    MPI.Request.Waitall(requests)
+    assert target[0] == 1
 
 
 def test_matched_objects():
@@ -215,6 +223,7 @@ def test_copies_share_a_handle():
     me.Send(np.ones(1), 0, 3)
     request.Wait(status := MPI.Status())
     assert target[0] == 1 and MPI.Status(status).tag == 3
+    assert MPI.Status(status) == status != MPI.Status() and twin.is_intra and not twin.is_inter
     assert MPI.Op(MPI.SUM) == MPI.SUM != MPI.Op(MPI.MAX) and MPI.Datatype(MPI.INT) == MPI.INT
     assert not MPI.Datatype() and copy.deepcopy(request) is request
     with raises(ValueError, "DATATYPE_NULL"):

@@ -69,6 +69,8 @@ class Communicator(Transfers, Unique):
     def Is_intra(self) -> bool:
         return True
 
+    is_inter, is_intra = property(Is_inter), property(Is_intra)
+
     def _graph_shape(self) -> tuple[int, int, bool]:
         indegree, outdegree, weighted = answers = c_int32(), c_int32(), c_int32()
         check(lib.gw_dist_graph_neighbors_count(self._argument, *map(byref, answers)))

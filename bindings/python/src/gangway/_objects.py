@@ -7,6 +7,7 @@ import warnings
 from array import array
 from functools import wraps
 from itertools import accumulate
+from numbers import Integral
 from typing import Any, Callable, Iterable, Sequence, TypeVar, cast
 
 from ._communicator import Communicator
@@ -85,8 +86,8 @@ class ObjectCalls(Communicator):
 
     def irecv(self, buf: Any = None, source: int = ANY_SOURCE, tag: int = ANY_TAG) -> Request:
         """The pickle must fit in `buf`, a buffer or a number of bytes: 32 KiB by default."""
-        if buf is None or isinstance(buf, int):
-            buf = bytearray(_IRECV_BYTES if buf is None else buf)
+        if buf is None or isinstance(buf, Integral):
+            buf = bytearray(_IRECV_BYTES if buf is None else int(buf))
         request = self.Irecv([memoryview(buf).cast("B"), BYTE], source, tag)
         request._payload = buf
         return request

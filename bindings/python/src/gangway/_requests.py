@@ -176,7 +176,7 @@ class PrequestRest:
 
     @classmethod
     def Startall(cls, requests: Sequence[Prequest], *, stream: Stream | None = None) -> None:
-        remaining = iter(requests)
+        remaining = iter(requests := list(requests))
         try:
             for request in requests:
                 if not isinstance(request, Prequest):

@@ -28,6 +28,11 @@ class Status(Envelope):
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (), self.__getstate__()
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Status) and self.__getstate__() == other.__getstate__()
+
+    __hash__ = object.__hash__
+
     def Get_source(self) -> int:
         return user_rank(self._source)
 
