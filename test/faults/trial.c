@@ -87,7 +87,8 @@ static void check_path(const trial *t)
     gw_route send = GW_ROUTE_NONE;
     gw_route recv = GW_ROUTE_NONE;
     MUST(gw_route_last(&send, &recv));
-    bool only_copies = world_size == 1 && (s->action == &a_plan || s->action == &a_halo);
+    bool only_copies = world_size == 1 && (s->action == &a_plan || s->action == &a_halo ||
+                                           (s->action == &an_alltoallv && s->layout == BLOCK));
     if (s->route)
         CHECK_TEXT(gw_route_name(recv), gw_route_name(only_copies ? GW_ROUTE_NONE : s->route));
     if (s->protocol && s->action->expect)
