@@ -1,4 +1,4 @@
-"""The library has the structure that docs/architecture.md gives it."""
+"""The library has the structure that docs/internals/architecture.md gives it."""
 
 import re
 import subprocess
