@@ -5,7 +5,8 @@ INSTRUMENTS  := $(addprefix instrumented-,address thread coverage)
 
 SANITIZE_FLAGS := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 address_FLAGS  := $(SANITIZE_FLAGS) -fsanitize=address,undefined
-thread_FLAGS   := $(SANITIZE_FLAGS) -fsanitize=thread
+# The thread sanitizer doesn't see a copy that gcc expands in line, such as that of a ring's line.
+thread_FLAGS   := $(SANITIZE_FLAGS) -fsanitize=thread -fno-builtin
 coverage_FLAGS := -O0 --coverage
 
 address_PROGRAMS  := $(addprefix test/,properties matrix unit_pair unit_modes unit_grid unit_reduce \

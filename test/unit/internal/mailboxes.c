@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 #include "check.h"
@@ -48,24 +49,35 @@ static bool is_spoilt(uint64_t plan, int sender, uint64_t number)
     return hash_pair(plan + (uint64_t)sender, number) % 32 == 0;
 }
 
+/* Slots are copied whole: the sanitizer keeps four accesses to a word, and so forgets single bytes.
+ */
+static void check_slot(struct end *end, struct mailbox *mailbox, uint64_t plan, uint64_t number)
+{
+    char message[MOST_BYTES];
+    int64_t bytes = mailbox->ways[INWARD].bytes;
+    memcpy(message, mailbox_slot(mailbox, INWARD, number), (size_t)bytes);
+    for (int64_t i = 0; i < bytes; i++)
+        end->wrong += message[i] != byte_of(plan, !end->side, number, i);
+}
+
 static void send_next(struct end *end, struct mailbox *mailbox, uint64_t plan, uint64_t number)
 {
-    char *slot = mailbox_slot(mailbox, OUTWARD, number);
-    for (int64_t i = 0; i < mailbox->ways[OUTWARD].bytes; i++)
-        slot[i] = byte_of(plan, end->side, number, i);
+    char message[MOST_BYTES];
+    int64_t bytes = mailbox->ways[OUTWARD].bytes;
+    for (int64_t i = 0; i < bytes; i++)
+        message[i] = byte_of(plan, end->side, number, i);
+    memcpy(mailbox_slot(mailbox, OUTWARD, number), message, (size_t)bytes);
     dawdle(end);
     mailbox_fill(mailbox, number, is_spoilt(plan, end->side, number));
 }
 
 static void receive_next(struct end *end, struct mailbox *mailbox, uint64_t plan, uint64_t number)
 {
-    const char *slot = mailbox_slot(mailbox, INWARD, number);
     while (!mailbox_is_filled(mailbox, number))
         sched_yield();
     end->wrong += mailbox_is_spoilt(mailbox, number) != is_spoilt(plan, !end->side, number);
     dawdle(end);
-    for (int64_t i = 0; i < mailbox->ways[INWARD].bytes; i++)
-        end->wrong += slot[i] != byte_of(plan, !end->side, number, i);
+    check_slot(end, mailbox, plan, number);
     mailbox_empty(mailbox, number);
     if (number > 2)
         mailbox_empty(mailbox, number - 2); /* as for a run whose end is noticed late */
@@ -158,9 +170,43 @@ static void every_message_arrives_whole_beside_a_progress_thread(void)
     stress();
 }
 
+/* The receiver leaves with a message read but not given back, and the sender runs on over it. */
+static void *leave_or_run_on(void *argument)
+{
+    struct end *end = argument;
+    struct mailbox *mailbox = make_plan(end, (const int64_t[]){MOST_BYTES, 0});
+    for (uint64_t number = 1; end->side == 0 && number <= 3; number++) {
+        while (!mailbox_has_room(mailbox, number))
+            sched_yield();
+        send_next(end, mailbox, 0, number);
+    }
+    while (end->side == 1 && !mailbox_is_filled(mailbox, 1))
+        sched_yield();
+    if (end->side == 1)
+        check_slot(end, mailbox, 0, 1);
+    mailbox_drop(mailbox);
+    return NULL;
+}
+
+static void receiver_has_finished_reading_when_it_leaves(void)
+{
+    struct pair pair = {0};
+    struct end ends[] = {{&pair, 0, 0, 0}, {&pair, 1, 0, 0}};
+    pthread_t sender;
+    pthread_barrier_init(&pair.meeting, NULL, 2);
+    if (pthread_create(&sender, NULL, leave_or_run_on, &ends[0]) != 0)
+        abort();
+    leave_or_run_on(&ends[1]);
+    pthread_join(sender, NULL);
+    CHECK_EQ(ends[1].wrong, 0);
+    pthread_barrier_destroy(&pair.meeting);
+    mailboxes_trim();
+}
+
 int main(int argc, char **argv)
 {
     static const check_test tests[] = {TEST(every_message_arrives_whole),
-                                       TEST(every_message_arrives_whole_beside_a_progress_thread)};
+                                       TEST(every_message_arrives_whole_beside_a_progress_thread),
+                                       TEST(receiver_has_finished_reading_when_it_leaves)};
     return check_main(argc, argv, tests, LENGTH(tests));
 }

@@ -223,10 +223,61 @@ static void full_ring_turns_all_ranks_away_until_they_are_in_step(void)
     free(memory);
 }
 
+enum { TRIO = 3 };
+
+/* It orders the threads in time only: being relaxed, it lends the ring no ordering of memory. */
+static _Atomic int turn;
+
+static void await_turn(int wanted)
+{
+    while (atomic_load_explicit(&turn, memory_order_relaxed) < wanted)
+        sched_yield();
+}
+
+static void end_turn(void)
+{
+    atomic_fetch_add_explicit(&turn, 1, memory_order_relaxed);
+}
+
+/* Rank 0 learns from the counts that its line has been read, and the others from the gate alone. */
+static void *go_round_again(void *argument)
+{
+    struct rank *own = argument;
+    for (int i = 0; i < RING_ROUNDS; i++)
+        show(own);
+    end_turn();
+    await_turn(TRIO);
+    own->faults += !read_if_all_shown(own, 0);
+    end_turn();
+    await_turn(2 * TRIO + own->ring.rank);
+    own->faults += !ring_admits(&own->ring);
+    show(own);
+    end_turn();
+    return NULL;
+}
+
+/* Under stress, some later line nearly always orders these too. */
+static void counts_and_gate_alone_put_reading_a_line_before_its_reuse(void)
+{
+    void *memory = zeroed(ring_bytes(TRIO));
+    static struct rank trio[TRIO];
+    for (int r = 0; r < TRIO; r++) {
+        trio[r].ring = ring_open(memory, r, TRIO);
+        if (pthread_create(&trio[r].thread, NULL, go_round_again, &trio[r]) != 0)
+            abort();
+    }
+    for (int r = 0; r < TRIO; r++) {
+        pthread_join(trio[r].thread, NULL);
+        CHECK_EQ(trio[r].faults, 0);
+    }
+    free(memory);
+}
+
 int main(int argc, char **argv)
 {
     static const check_test tests[] = {
         TEST(full_ring_turns_all_ranks_away_until_they_are_in_step),
+        TEST(counts_and_gate_alone_put_reading_a_line_before_its_reuse),
         TEST(ranks_read_what_was_shown_and_are_admitted_alike),
     };
     return check_main(argc, argv, tests, LENGTH(tests));
