@@ -383,6 +383,7 @@ static struct runtime table = {
     .copy_2d = copy_2d,
     .allocate_shared = allocate_shared,
     .reaches = reaches,
+    .delivers_to = reaches,
     .map = map,
     .unmap = unmap,
     .pin = pin,

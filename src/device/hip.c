@@ -221,8 +221,15 @@ static gw_status stream_synchronize(gw_stream stream)
     return HIP(hipStreamSynchronize, stream_native(stream));
 }
 
+/*
+ * Before 6.2, hipStreamQuery doesn't write the caches back if the stream ends in a wait for an
+ * event, or in an event without a fence. A network card would then read old data.
+ */
 static gw_status stream_is_idle(gw_stream stream, bool *idle)
 {
+    *idle = false;
+    if (table.major < 6 || (table.major == 6 && table.minor < 2))
+        return GW_OK;
     SPARE_CAPTURES;
     int code = hip.hipStreamQuery(stream_native(stream));
     *idle = code == HIP_OK;
@@ -367,6 +374,26 @@ static gw_status reaches(const char *address, bool *reached)
     return device_reaches(address, is_peer, reached);
 }
 
+/*
+ * Over PCIe, stores may stay in the other GPU's host data path until a register there is written,
+ * and without XGMI HIP may hand out ordinary memory when it is asked for fine-grained.
+ */
+static gw_status is_xgmi_peer(int32_t device, int32_t other, bool *peer)
+{
+    unsigned link = 0;
+    unsigned hops = 0;
+    TRY(is_peer(device, other, peer));
+    if (*peer)
+        TRY(HIP(hipExtGetLinkTypeAndHopCount, device, other, &link, &hops));
+    *peer = link == HIP_LINK_XGMI;
+    return GW_OK;
+}
+
+static gw_status delivers_to(const char *address, bool *delivers)
+{
+    return device_reaches(address, is_xgmi_peer, delivers);
+}
+
 static gw_status map(const struct ipc_handle *handle, void **pointer)
 {
     SPARE_CAPTURES;
@@ -488,6 +515,7 @@ static struct runtime table = {
     .copy_2d = copy_2d,
     .allocate_shared = allocate_shared,
     .reaches = reaches,
+    .delivers_to = delivers_to,
     .map = map,
     .unmap = unmap,
     .pin = pin,

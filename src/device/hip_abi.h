@@ -27,6 +27,7 @@ enum {
     HIP_STREAM_NON_BLOCKING = 1,
     HIP_ATTACH_GLOBAL = 1,
     HIP_WAIT_EQUAL = 1,
+    HIP_LINK_XGMI = 4, /* HSA's number, which HIP passes on */
     HIP_PAGEABLE_ACCESS = 65,
     HIP_CAN_WAIT_VALUE = 10013,
     HIP_POINTER_BUFFER_ID = 7,
@@ -83,6 +84,7 @@ static const struct hip_dialect hip_dialects[HIP_NEWEST - HIP_OLDEST + 1] = {
     X(hipDeviceGetAttribute, int, (int *, int, int))                                               \
     X(hipDeviceGetPCIBusId, int, (char *, int, int))                                               \
     X(hipDeviceCanAccessPeer, int, (int *, int, int))                                              \
+    X(hipExtGetLinkTypeAndHopCount, int, (int, int, unsigned *, unsigned *))                       \
     X(hipDeviceSynchronize, int, (void))                                                           \
     X(hipDeviceGetStreamPriorityRange, int, (int *, int *))                                        \
     X(hipPointerGetAttributes, int, (void *, const void *))                                        \

@@ -85,6 +85,8 @@ struct runtime {
     gw_status (*allocate_shared)(int64_t bytes, void **pointer, struct ipc_handle *handle);
     /* Whether the current device can reach the one at `address`; not if that is hidden from it. */
     gw_status (*reaches)(const char *address, bool *reaches);
+    /* The same, and by a link over which what a kernel stores has arrived once it has ended. */
+    gw_status (*delivers_to)(const char *address, bool *delivers);
     gw_status (*map)(const struct ipc_handle *handle, void **pointer);
     gw_status (*unmap)(void *pointer);
     gw_status (*clear)(void *pointer, int64_t bytes, gw_stream stream);
@@ -97,7 +99,7 @@ struct runtime {
     gw_status (*stream_create)(bool urgent, gw_stream *stream);
     gw_status (*stream_destroy)(gw_stream stream);
     gw_status (*stream_synchronize)(gw_stream stream);
-    /* Whether all its work is known to have run. */
+    /* Whether all its work is known to have run, and its stores to have left the caches. */
     gw_status (*stream_is_idle)(gw_stream stream, bool *idle);
     /* Whether new work there would wait for other streams that those two may leave out. */
     gw_status (*stream_follows_others)(gw_stream stream, bool *follows);

@@ -5,7 +5,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Shared memory is reserved whole, so sizes rise by quarters rather than doubling. */
 enum { SMALLEST = 512, STEPS = 4, CLASSES = 28 * STEPS, HEAD_BYTES = 2 * CACHE_LINE };
@@ -33,14 +32,6 @@ static int64_t class_bytes(int32_t size_class)
     return ((int64_t)SMALLEST << size_class / STEPS) / STEPS * (STEPS + size_class % STEPS);
 }
 
-static gw_status allocate_on_device(struct export_slab *slab)
-{
-    struct device_description description;
-    TRY(gpu->describe(slab->device, &description));
-    memcpy(slab->address.device, description.address, sizeof description.address);
-    return gpu->allocate_shared(slab->bytes, (void **)&slab->data, &slab->address.ipc);
-}
-
 static void close_head(const struct export_slab *slab)
 {
     atomic_store_explicit(&slab->head->abandoned, true, memory_order_relaxed);
@@ -56,7 +47,9 @@ static gw_status allocate(struct export_slab *slab)
     TRY(shm_check_spare(slab->address.shm_bytes));
     TRY(shm_create(slab->address.shm_bytes, &slab->address.shm, (void **)&slab->head));
     slab->data = (char *)slab->head;
-    gw_status status = on_host ? GW_OK : allocate_on_device(slab);
+    gw_status status =
+        on_host ? GW_OK
+                : gpu->allocate_shared(slab->bytes, (void **)&slab->data, &slab->address.ipc);
     if (status != GW_OK)
         close_head(slab);
     return status;

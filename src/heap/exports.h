@@ -22,7 +22,6 @@ struct export_address {
     struct shm_handle shm;
     int64_t shm_bytes, offset;
     struct ipc_handle ipc;
-    char device[sizeof((struct device_description *)NULL)->address]; /* empty for host memory */
 };
 
 struct exported {

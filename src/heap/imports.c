@@ -19,21 +19,12 @@ struct import_slab {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct import_slab *slabs;
 
-static gw_status map_on_device(const struct export_address *address, struct import_slab *slab)
-{
-    bool reached = false;
-    TRY(gpu->reaches(address->device, &reached));
-    if (!reached)
-        return fail(GW_ERR_UNSUPPORTED, "there is no peer access to the GPU at %s",
-                    address->device);
-    return gpu->map(&address->ipc, (void **)&slab->data);
-}
-
 static gw_status map(const struct export_address *address, struct import_slab *slab)
 {
     TRY(shm_map(&address->shm, address->shm_bytes, (void **)&slab->head));
     slab->data = (char *)slab->head;
-    gw_status status = slab->device == GW_DEVICE_AUTO ? GW_OK : map_on_device(address, slab);
+    gw_status status =
+        slab->device == GW_DEVICE_AUTO ? GW_OK : gpu->map(&address->ipc, (void **)&slab->data);
     if (status == GW_OK)
         atomic_fetch_add_explicit(&slab->head->importers, 1, memory_order_relaxed);
     else

@@ -10,8 +10,8 @@ struct imported {
 };
 
 /*
- * Its owner must hold the block meanwhile. `device` is the one that is to reach it, and is current,
- * or GW_DEVICE_AUTO for host memory.
+ * Its owner must hold the block meanwhile. `device` is current and can reach it, or is
+ * GW_DEVICE_AUTO for host memory.
  */
 gw_status import_open(const struct export_address *address, int32_t device, struct imported *block);
 

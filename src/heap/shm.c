@@ -25,16 +25,29 @@ static gw_status too_little(int64_t bytes, const char *cause)
                 bytes, cause);
 }
 
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = hash_pair(hash, (uint64_t)*text);
+    return hash;
+}
+
+/* Containers on two machines may have one host name, and number their processes and files alike. */
 uint64_t shm_node(void)
 {
     static _Atomic uint64_t known;
     char name[256] = {0};
+    char boot[64] = {0};
     uint64_t hash = known;
     if (hash)
         return hash;
     gethostname(name, sizeof name - 1);
-    for (const char *letter = name; *letter; letter++)
-        hash = hash_pair(hash, (uint64_t)*letter);
+    hash = hash_text(hash, name);
+    int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    if (file >= 0 && read(file, boot, sizeof boot - 1) > 0)
+        hash = hash_text(hash, boot);
+    if (file >= 0)
+        close(file);
     known = hash | 1;
     return hash | 1;
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/log.h"
+#include "device/device.h"
 #include "driver/progress.h"
 #include "heap/shm.h"
 #include "pipeline/combine.h"
@@ -82,17 +83,21 @@ gw_status mailboxes_offer(struct correspondence *all, struct call *plan, uint64_
 {
     const bool may[SIDES] = {may_use_mailboxes(plan, SEND), may_use_mailboxes(plan, RECV)};
     int32_t piece[SIDES] = {0};
+    struct device_description own = {0};
     if (plan->sides[SEND].message_count + plan->sides[RECV].message_count == 0)
         return GW_OK;
     progress_chores(); /* so that plans which have been released no longer hold their tag */
     TRY(call_array(plan, 1, sizeof *plan->mailboxes + (size_t)all->count * sizeof(struct mailbox *),
                    (void **)&plan->mailboxes));
     plan->mailboxes->count = 0;
+    if (plan->device != GW_DEVICE_AUTO)
+        TRY(gpu->describe(plan->device, &own));
     for (struct correspondent *peer = all->peers; peer < all->peers + all->count; peer++) {
         if (!peer->messages[SEND] && !peer->messages[RECV])
             continue;
         TRY(find_mailbox(peer, plan, series));
         peer->mine.node = shm_node();
+        memcpy(peer->mine.gpu, own.address, sizeof own.address);
         for (enum side side = SEND; side < SIDES; side++)
             if (may[side] && peer->messages[side])
                 peer->mine.places[side] = (uint8_t)place_of(&plan->sides[side].pieces,
@@ -132,6 +137,21 @@ static gw_status note(const struct correspondent *peer, gw_status status)
     return status;
 }
 
+/* Slots on a device are large and are never freed unasked, so this comes before any is taken. */
+static gw_status check_link(const struct correspondent *peer, int32_t device)
+{
+    gw_status status = GW_OK;
+    bool delivers = true;
+    if (common_place(peer, SEND) == PLACE_DEVICE || common_place(peer, RECV) == PLACE_DEVICE)
+        ON_DEVICE(status, device, gpu->delivers_to(peer->theirs.gpu, &delivers));
+    TRY(status);
+    return delivers
+               ? GW_OK
+               : fail(GW_ERR_UNSUPPORTED,
+                      "its GPU, at %s, is hidden from this rank or has no direct link to its own",
+                      peer->theirs.gpu);
+}
+
 static void reply(const struct correspondent *peer, const struct call *plan,
                   struct mail_reply *mine)
 {
@@ -145,7 +165,9 @@ static void reply(const struct correspondent *peer, const struct call *plan,
             peer->mailbox->ways[way_of(side)] = (struct mailbox_way){
                 peer->messages[side]->bytes,
                 .device = common_place(peer, side) == PLACE_DEVICE ? plan->device : GW_DEVICE_AUTO};
-    mine->status = note(peer, mailbox_export(peer->mailbox, &mine->address));
+    gw_status status = check_link(peer, plan->device);
+    mine->status =
+        note(peer, status == GW_OK ? mailbox_export(peer->mailbox, &mine->address) : status);
 }
 
 static bool takes_part(const struct correspondent *peer)

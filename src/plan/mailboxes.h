@@ -3,13 +3,15 @@
 #define GW_PLAN_MAILBOXES_H
 
 #include "call/call.h"
+#include "device/runtime.h"
 #include "plan/trade.h"
 
 /* The part of a rank's offer to a peer that is about their mailbox. */
 struct mail_offer {
     uint64_t node;         /* 0 if there are no messages between them */
     uint8_t places[SIDES]; /* where it would have the slots: see `enum place` */
-    bool joins;            /* it has a plan with this tag and this peer already */
+    char gpu[sizeof((struct device_description *)NULL)->address]; /* if that is on its device */
+    bool joins; /* it has a plan with this tag and this peer already */
 };
 
 /* One peer. */

@@ -13,6 +13,7 @@
  *     HIPSIM_DEVICES=n     the number of devices; 1 by default, and 0 gives "no device"
  *     HIPSIM_SEED=n        seeds how late streams run; 1 by default, and 0 starts all work at once
  *     HIPSIM_NO_HIPRTC=1   hiprtc compiles nothing: every hiprtcCreateProgram fails
+ *     HIPSIM_PCIE=1        the devices are said to be linked by PCIe, and not by XGMI
  *     HIPSIM_IPC_ATTRIBUTE=1       HIP 7 tells which memory can be exported, as 7.0 does not
  *     DEBUG_HIP_MEM_POOL_VMHEAP=0  HIP's own: the pools of HIP 7 are exportable, as those of 6
  *     HIPSIM_LOG=1         print every failed call, and why it failed

@@ -35,6 +35,7 @@ struct settings {
     bool log;
     bool no_hiprtc;
     bool pageable;      /* kernels are said to reach malloc memory */
+    bool pcie;          /* the devices are not linked by XGMI */
     bool ipc_attribute; /* IS_LEGACY_HIP_IPC_CAPABLE is answered */
     bool virtual_pools; /* pools are made of virtual memory, which can't be exported */
 };

@@ -217,6 +217,18 @@ hipError_t hipDeviceCanAccessPeer(int *can, int device, int peer)
     return hipSuccess;
 }
 
+hipError_t hipExtGetLinkTypeAndHopCount(int device, int peer, uint32_t *link, uint32_t *hops)
+{
+    enum { HSA_PCIE = 2, HSA_XGMI = 4 };
+    ENTER(hipExtGetLinkTypeAndHopCount);
+    REQUIRE(link != NULL && hops != NULL && device != peer && device >= 0 && peer >= 0);
+    TRY(sim_check_device(device));
+    TRY(sim_check_device(peer));
+    *link = settings.pcie ? HSA_PCIE : HSA_XGMI;
+    *hops = settings.pcie ? 2 : 1;
+    return hipSuccess;
+}
+
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags)
 {
     ENTER(hipDeviceEnablePeerAccess);

@@ -50,6 +50,7 @@ void settings_read(void)
     settings.log = number("HIPSIM_LOG", 0, 1);
     settings.no_hiprtc = number("HIPSIM_NO_HIPRTC", 0, 1);
     settings.pageable = number("HIPSIM_PAGEABLE", 0, 1);
+    settings.pcie = number("HIPSIM_PCIE", 0, 1);
     settings.ipc_attribute = since_hip(7) && number("HIPSIM_IPC_ATTRIBUTE", 0, 1);
     settings.virtual_pools =
         hipsim_is_cuda() || (since_hip(7) && number("DEBUG_HIP_MEM_POOL_VMHEAP", 1, 1));

@@ -4,6 +4,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
 #include <hip/hiprtc.h>
+#include <hsa/hsa_ext_amd.h>
 
 #include "device/hip_abi.h"
 #include "device/runtime.h"
@@ -67,6 +68,7 @@ void constants_have_the_real_values()
     CHECK_EQ(HIP_POINTER_BUFFER_ID, HIP_POINTER_ATTRIBUTE_BUFFER_ID);
     CHECK_EQ(HIP_POINTER_DEVICE, HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
     CHECK_EQ(HIP_POINTER_IPC_CAPABLE, HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE);
+    CHECK_EQ(HIP_LINK_XGMI, HSA_AMD_LINK_INFO_TYPE_XGMI);
     CHECK_EQ(HIP_PAGEABLE_ACCESS, hipDeviceAttributePageableMemoryAccess);
     CHECK_EQ(HIP_EVENT_RELEASE_TO_SYSTEM, hipEventReleaseToSystem);
     CHECK_EQ(HIP_DEVICE_FINE_GRAINED, hipDeviceMallocFinegrained);

@@ -230,6 +230,26 @@ TEST(gpu_without_uncached_memory_shares_fine_grained)
     }
 }
 
+static bool empty_stream_counts_as_idle(const char *file)
+{
+    bool idle = false;
+    setenv("GANGWAY_RUNTIME", "hip", 1);
+    open_library(file);
+    OK(device_require());
+    OK(gpu->stream_is_idle(NULL, &idle));
+    return idle;
+}
+
+TEST(stream_query_spares_an_event_from_hip_6_2)
+{
+    CHECK(empty_stream_counts_as_idle(HIP_FILE));
+}
+
+TEST(stream_query_is_not_trusted_where_it_writes_no_caches_back)
+{
+    CHECK(!empty_stream_counts_as_idle("hip5/libamdhip64.so.5"));
+}
+
 /* Both runtimes ------------------------------------------------------------------------------ */
 
 #define ON_BOTH(name)                                                                              \
