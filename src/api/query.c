@@ -83,6 +83,15 @@ static gw_status unknown_settings(struct answer *answer)
     return TEXT(strays);
 }
 
+/* Of the side that is copied more. */
+static gw_status last_route(struct answer *answer)
+{
+    enum side side = last_choice.routes[RECV] > last_choice.routes[SEND] ? RECV : SEND;
+    const char *reason = last_choice.reasons[side];
+    return ANSWER("%s: %s", route_name(last_choice.routes[side]),
+                  last_choice.routes[side] == GW_ROUTE_NONE ? "nothing was moved" : reason);
+}
+
 /* `key` is what follows "route." in "route.CLASS.MEMORY". */
 static gw_status route(const char *key, struct answer *answer)
 {
@@ -153,6 +162,7 @@ static gw_status find(const char *key, struct answer *answer)
     FACT("device.kernels", device_require(), kernels(answer))
     FACT("enqueue.blocks", life_check(), enqueue_blocks(answer))
     FACT("protocol", GW_OK, TEXT(last_choice.protocol ? last_choice.protocol->name : "mpi"))
+    FACT("route.last", GW_OK, last_route(answer))
     FACT("host.simd", GW_OK, TEXT(loops_best()->name))
     FACT("scratch.bytes", GW_OK, ANSWER("%" PRId64, scratch_usage().bytes))
     FACT("scratch.peak", GW_OK, ANSWER("%" PRId64, scratch_usage().peak))

@@ -46,13 +46,16 @@ bool route_usual(enum call_class class, gw_memory memory, struct route *route);
 extern _Thread_local struct choice {
     gw_route routes[SIDES];
     const struct protocol *protocol;
+    const char *reasons[SIDES];
 } last_choice;
 
 void routes_log(const struct call *call, const struct route routes[SIDES]);
 
 static inline void routes_report(const struct call *call, const struct route routes[SIDES])
 {
-    last_choice = (struct choice){{routes[SEND].kind, routes[RECV].kind}, call->protocol};
+    last_choice = (struct choice){{routes[SEND].kind, routes[RECV].kind},
+                                  call->protocol,
+                                  {routes[SEND].reason, routes[RECV].reason}};
     if (UNLIKELY(settings.log))
         routes_log(call, routes);
 }

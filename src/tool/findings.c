@@ -49,7 +49,7 @@ int findings_count(enum level level)
     return found;
 }
 
-static void print_wrapped(int column, const char *text)
+void print_wrapped(int column, const char *text)
 {
     while (*text) {
         int length = (int)strcspn(text, " ");
@@ -62,19 +62,17 @@ static void print_wrapped(int column, const char *text)
     putchar('\n');
 }
 
-/* The worst come last, where a terminal leaves them in view. */
-void findings_print(void)
+void findings_print(enum level level)
 {
-    for (enum level level = NOTE; level <= ERROR; level++)
-        for (const struct finding *f = findings; f < findings + count; f++) {
-            if (f->level != level)
-                continue;
-            print_wrapped(printf("\n%s:", level_names[level]), f->message);
-            if (*f->remedy)
-                print_wrapped(printf(" "), f->remedy);
-            if (*f->command)
-                printf("      %s\n", f->command);
-        }
+    for (const struct finding *f = findings; f < findings + count; f++) {
+        if (f->level != level)
+            continue;
+        print_wrapped(printf("\n%s:", level_names[level]), f->message);
+        if (*f->remedy)
+            print_wrapped(printf(" "), f->remedy);
+        if (*f->command)
+            printf("      %s\n", f->command);
+    }
 }
 
 void findings_write(struct json_writer *json)

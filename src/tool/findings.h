@@ -14,8 +14,11 @@ PRINTF_LIKE(1, 2) void findings_remedy(const char *format, ...);
 PRINTF_LIKE(1, 2) void findings_command(const char *format, ...);
 
 int findings_count(enum level level);
-void findings_print(void);
+void findings_print(enum level level);
 void findings_write(struct json_writer *json);
+
+/* Finish a line that has reached `column` with a space and `text`, indenting further lines. */
+void print_wrapped(int column, const char *text);
 
 /* Add the faults that the survey shows without any transfer. Finding no MPI is `without_mpi`. */
 void findings_diagnose(enum level without_mpi);

@@ -104,7 +104,9 @@ static void print_text(void)
                setting->value && *setting->value ? setting->value : "-",
                getenv(setting->key) ? "  (set)" : "");
     }
-    findings_print();
+    /* The worst come last, where a terminal leaves them in view. */
+    for (enum level level = NOTE; level <= ERROR; level++)
+        findings_print(level);
 }
 
 static void print_json(void)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 from harness import BUILD, Job
 from harness.script import script_job
@@ -230,6 +231,59 @@ def prints(*words, fails=False):
     return verify
 
 
+def table_rows(output):
+    """For each label or name in the table, its cells."""
+    table = output[output.index("| host") :].split("\n\n")[0]
+    rows, cells = {}, None
+    for line in table.splitlines()[1:]:
+        names, _, rest = line.partition("|")
+        cells = rest.replace("|", " ").split() or cells
+        for name in re.sub(r"^  and", "", names).split(","):
+            assert name.strip() not in rows, f"{name} has two rows"
+            rows.update({name.strip(): cells} if name.strip() else {})
+    return rows
+
+
+def reports_on_mpich(folded):
+    """This MPICH takes no GPU memory, and overruns it in a blocking reduce_scatter."""
+
+    def verify(status, output):
+        lines = [line for line in output.splitlines() if not re.match("trying |$", line)]
+        assert status == 0 and lines[0].startswith("PASSED"), lines[0]
+        assert output.index("\nwarning:") < output.index("\nnote:") < output.index("| host")
+        rows = table_rows(output)
+        printed = [tuple(line.split("|")[1:]) for line in lines if "|" in line][2:]
+        if folded:
+            usual = rows.pop(label := next(name for name in rows if name.startswith("the other")))
+            assert len(set(printed)) == len(printed) < 8 and usual not in rows.values()
+            assert label == f"the other {36 - len(rows)}"
+        else:
+            usual = rows["bcast"]
+            assert len(printed) == len(rows) == 36
+        assert usual[2:] == ["staged", "staged", "staged", "ok", "ok", "(fault)", "(fault)"]
+        assert rows["reduce_scatter"][6:] == rows["reduce_scatter_block"][6:] == ["staged"] * 3
+        explained = re.findall(
+            r"Not direct: (.*?) with (.*?) memory\. Even when forced, that is (\w+): (.*?)\.( |$)",
+            " ".join(output.split()),
+        )
+        reasons = {
+            (name, kind, route): reason
+            for names, kinds, route, reason, _ in explained
+            for name in names.split(", ")
+            for kind in kinds.split(" or ")
+        }
+        assert reasons.keys() == {
+            (name, kind, cell)
+            for name, cells in rows.items()
+            for kind, cell in zip(("managed", "device", "pool"), cells[6:])
+            if cell in ("staged", "packed")
+        }
+        assert "block" in reasons["reduce_scatter", "device", "staged"]
+        assert "rank 0 has no result" in reasons["exscan", "managed", "packed"]
+
+    return verify
+
+
 def check_jobs():
     def check(name, verify, options="", **rest):
         return job(f"check/{name}", f"check --json {options}", verify, **rest)
@@ -293,7 +347,12 @@ def check_jobs():
     )
     yield faulty("safe", "abort", tries_no_avoided_route, "--safe", GANGWAY_AWARE="none")
 
-    alone = prints("nothing between ranks was tested", "no GPU was tested", "PASSED")
+    yield job("check/text", "check", reports_on_mpich(folded=True), mpi="mpich")
+    verbose = reports_on_mpich(folded=False)
+    yield job("check/verbose", "check --verbose", verbose, mpi="mpich", slow=True)
+    own = prints("alltoallw, ialltoallw with managed memory", "staged: a message from this rank")
+    yield job("check/own-block", "check --safe", own, slow=True)
+    alone = prints("nothing between ranks was tested", "no GPU was tested", "PASSED", "all 36")
     yield job("check/one-rank", "check", alone, mpi="mpich", ranks=1, HIPSIM_DEVICES=0)
     strict = prints("Only host memory", "FAILED", fails=True)
     yield job("check/strict", "check --strict", strict, mpi="mpich", HIPSIM_DEVICES=0)

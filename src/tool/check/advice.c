@@ -1,37 +1,9 @@
 /* What the results of a check mean, and which settings follow from them. */
 #include "tool/check/check.h"
 
+#include "tool/check/group.h"
 #include "tool/findings.h"
 #include "tool/survey.h"
-
-/* Some of the results, for a message. */
-struct group {
-    const struct result *first;
-    bool operations[OPERATIONS];
-    bool kinds[MEMORY_KINDS];
-};
-
-static void join(struct group *group, const struct result *result, gw_memory memory, int index)
-{
-    if (!group->first)
-        group->first = result;
-    group->operations[index] = group->kinds[memory] = true;
-}
-
-static const char *members(const struct group *group)
-{
-    static char text[1024];
-    char kinds[64] = "";
-    *text = '\0';
-    for (int i = 0; i < OPERATIONS; i++)
-        if (group->operations[i])
-            APPEND(text, ", ", "%s", operations[i].name);
-    for (gw_memory memory = GW_MEMORY_HOST; memory < MEMORY_KINDS; memory++)
-        if (group->kinds[memory])
-            APPEND(kinds, " or ", "%s", memory_names[memory]);
-    APPEND(text, " ", "with %s memory", kinds);
-    return text;
-}
 
 static const char *class_list(unsigned classes)
 {
@@ -70,12 +42,12 @@ static void advise_on_failures(const struct check *check)
         for (gw_memory memory = GW_MEMORY_HOST; memory < MEMORY_KINDS; memory++)
             for (int i = 0; i < OPERATIONS; i++)
                 if (check->results[way][memory][i].outcome >= FAILED) {
-                    join(&failed, &check->results[way][memory][i], memory, i);
+                    group_join(&failed, &check->results[way][memory][i], memory, i);
                     staging_works &= way != STAGED && memory >= GW_MEMORY_MANAGED;
                 }
     if (!failed.first)
         return;
-    findings_add(ERROR, "operations-fail", "These fail: %s. First, %s.", members(&failed),
+    findings_add(ERROR, "operations-fail", "These fail: %s. First, %s.", group_members(&failed),
                  failed.first->detail);
     if (strstr(failed.first->detail, "protocol can't be used")) {
         findings_remedy("GANGWAY_ROUTE forces that protocol. Remove the cause, or force none:");
@@ -101,19 +73,19 @@ static void advise_on_awareness(const struct check *check)
                 continue;
             trusted |= 1U << operations[i].class;
             if (result->outcome >= FAILED || result->outcome == SKIPPED)
-                join(result->outcome == SKIPPED ? &skipped : &failed, result, memory, i);
+                group_join(result->outcome == SKIPPED ? &skipped : &failed, result, memory, i);
         }
 
     unsigned proven = proven_classes(check);
     if (failed.first) {
         findings_add(ERROR, "too-bold",
                      "Gangway gives MPI GPU memory in calls that fail on it: %s. First, %s.",
-                     members(&failed), failed.first->detail);
+                     group_members(&failed), failed.first->detail);
         findings_remedy("Allow only what has passed, and the rest is staged:");
     } else if (skipped.first) {
         findings_add(WARNING, "skipped",
                      "Gangway gives MPI GPU memory in calls that were skipped: %s.",
-                     members(&skipped));
+                     group_members(&skipped));
         findings_remedy("If they crash or hang, allow only what has passed:");
     } else if (proven != trusted && (proven & trusted) == trusted && session.ranks > 1) {
         findings_add(NOTE, "too-shy",

@@ -13,7 +13,6 @@ static const gw_memory gpu_kinds[] = {GW_MEMORY_DEVICE, GW_MEMORY_MANAGED, GW_ME
 
 static struct check check;
 static unsigned skipped; /* of SKIP_WORDS */
-static bool verbose;
 static gw_comm comms[WAYS];
 
 static struct {
@@ -43,8 +42,8 @@ static void try(enum way way, gw_memory memory, int index)
     current.memory = memory;
     current.class = operations[index].class;
     current.result = result;
-    *result =
-        trial_run(&operations[index], memory, comms[way], ways[way].name, way == DIRECT, verbose);
+    *result = trial_run(&operations[index], memory, comms[way], ways[way].name, way == DIRECT,
+                        check.verbose);
     MUST(gw_configure("route", ways[way].route));
     current.result = NULL;
 }
@@ -177,7 +176,7 @@ int check_main(char **arguments)
          &check.skip},
         {"--strict", NULL, "Fail on warnings too, such as having no GPU", &strict},
         {"--timeout", "SECONDS", "How long a call may take before it has hung (30)", &timeout},
-        {"--verbose", NULL, "Name each call on standard error before trying it", &talk},
+        {"--verbose", NULL, "Show every row, and first name each call on standard error", &talk},
         {"--json", NULL, "Print JSON instead of text", &json},
         {0}};
     const struct syntax syntax = {
@@ -189,7 +188,7 @@ int check_main(char **arguments)
     options_parse(&syntax, arguments, NULL);
     double seconds = options_number("--timeout", timeout, 0.1, 86400);
     skipped = check.skip ? options_set("--skip", check.skip, SKIP_WORDS) : 0;
-    verbose = talk;
+    check.verbose = talk;
     check.json = json;
     check.strict = strict;
 

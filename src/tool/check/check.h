@@ -17,7 +17,7 @@ struct check {
     /* As configured, the kind of GPU memory that MPI would get; GW_MEMORY_AUTO if none. */
     gw_memory handed[CALL_CLASSES][MEMORY_KINDS];
     const char *skip; /* as it was given */
-    bool json, strict;
+    bool json, strict, verbose;
 };
 
 /* Whether a program's GPU memory of some kind reaches MPI as `memory`, in this class of call. */

@@ -184,24 +184,32 @@ static struct result run_here(const struct trial *trial)
     } else {
         MUST(gw_route_last(&routes[0], &routes[1]));
         result.route = MAX(routes[0], routes[1]);
+        char reason[sizeof result.detail];
+        MUST(gw_query("route.last", sizeof reason, reason));
         verify(trial, &result);
+        if (result.outcome == PASSED)
+            APPEND(result.detail, "", "%s", reason);
     }
     return result;
 }
 
-/* The worst result, as the first rank that had it saw it. */
+/* The worst outcome and the longest route, each with the words of the first rank that had it. */
 static struct result agree(const char *name, struct result own)
 {
     int64_t ranks = session.ranks;
-    int64_t values[] = {own.outcome * ranks + (ranks - 1 - session.rank), own.route};
+    int64_t precedence = ranks - 1 - session.rank;
+    int64_t values[] = {own.outcome * ranks + precedence, own.route * ranks + precedence};
     session_agree(values, GW_I64, COUNT_OF(values));
-    struct result result = {(enum outcome)(values[0] / ranks), (gw_route)values[1], ""};
-    if (result.outcome == PASSED)
+    struct result result = {(enum outcome)(values[0] / ranks), (gw_route)(values[1] / ranks), ""};
+    bool passed = result.outcome == PASSED;
+    if (passed && result.route <= GW_ROUTE_DIRECT)
         return result;
-    int32_t witness = (int32_t)(ranks - 1 - values[0] % ranks);
+    int32_t witness = (int32_t)(ranks - 1 - values[passed] % ranks);
     gw_view view = session_view(own.detail, GW_U8, sizeof own.detail);
     MUST(gw_bcast(&view, witness, GW_COMM_WORLD, GW_STREAM_NONE));
-    APPEND(result.detail, "", "%s, on rank %d: %s", name, witness, own.detail);
+    if (!passed)
+        APPEND(result.detail, "", "%s, on rank %d: ", name, witness);
+    APPEND(result.detail, "", "%s", own.detail);
     return result;
 }
 
@@ -212,7 +220,7 @@ struct result trial_run(const struct operation *operation, gw_memory memory, gw_
     bool blocks = operation->sends_to_each || operation->source == EACH_RANK;
     int64_t large = blocks ? MAX(SMALL, LARGE / session.ranks) : LARGE;
     struct result result = {.outcome = PASSED};
-    gw_route small_route = GW_ROUTE_NONE;
+    struct result small = {0};
     operands.comm = comm;
     for (int i = 0; i < (direct ? 2 : 3) && result.outcome == PASSED; i++) {
         struct trial trial = {operation, memory, i == 1 ? large : SMALL, i == 2, ++trials};
@@ -224,11 +232,11 @@ struct result trial_run(const struct operation *operation, gw_memory memory, gw_
         if (verbose && session.rank == 0)
             fprintf(stderr, "trying %s\n", name);
         /* Or Gangway would stage it where that is quicker, and MPI would never be tried. */
-        if (direct && i == 1 && small_route != GW_ROUTE_STAGED)
+        if (direct && i == 1 && small.route != GW_ROUTE_STAGED)
             MUST(gw_configure("route", "direct,mpi"));
         result = agree(name, run_here(&trial));
-        small_route = i == 0 ? result.route : small_route;
+        small = i == 0 ? result : small;
     }
-    result.route = small_route;
-    return result;
+    result.route = small.route;
+    return result.outcome == PASSED ? small : result;
 }

@@ -10,7 +10,7 @@ enum outcome { UNTRIED, SKIPPED, PASSED, FAILED, WRONG, FAULTED, HUNG, KILLED, C
 struct result {
     enum outcome outcome;
     gw_route route;   /* of a small contiguous view */
-    char detail[400]; /* of a failure */
+    char detail[400]; /* of a failure; or of a pass, the route and its reason if that copies */
 };
 
 /* Collective. Allocate the arrays for a kind of memory; false, with `why`, if any rank can't. */
