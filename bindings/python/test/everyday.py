@@ -30,7 +30,7 @@ def test_objects_without_blocking():
     request, sent = me.irecv(10**5), me.issend("y" * 50_000, 0)
     assert MPI.Request.waitall([sent, request]) == [None, "y" * 50_000]
     request, sent = me.irecv(), me.isend("y" * 50_000, 0)
-    with raises(MPI.Exception, "GW_ERR_TRUNCATED"):
+    with raises(MPI.Exception, "GW_ERR_TRUNCATED: gw_irecv: "):
         request.wait()
     sent.wait()
     assert me.irecv(np.int64(100), MPI.PROC_NULL).wait() is None
@@ -205,7 +205,8 @@ def test_the_version_the_vendor_and_the_handle():
     )
     reverse, found = comm.Split(0, -rank), ctypes.c_int()
     library.MPI_Comm_rank(ctypes.c_void_p(reverse.handle), ctypes.byref(found))
-    assert found.value == size - 1 - rank
+    assert found.value == size - 1 - rank and reverse.tohandle() == reverse.handle
+    assert MPI.Get_abi_version() == (-1, -1)
     reverse.Free()
 
 
@@ -218,7 +219,7 @@ def test_copies_share_a_handle():
     assert Mine(comm) == comm and twin.total() == size and type(twin.Dup()) is Mine
     assert type(MPI.Comm(comm.Create_cart([size]))) is MPI.Cartcomm
     request = me.Irecv(target := np.zeros(1))
-    assert MPI.Request(request) == request == MPI.Request.fromhandle(request.handle)
+    assert MPI.Request(request) == request == MPI.Request.fromhandle(request.tohandle())
     request = MPI.Request(request)
     me.Send(np.ones(1), 0, 3)
     request.Wait(status := MPI.Status())

@@ -126,7 +126,7 @@ from ._runtime import query as _query
 from ._runtime import rc as _rc
 from ._specs import BOTTOM, IN_PLACE, COrder
 from ._status import Status
-from ._vendor import Get_version, get_vendor
+from ._vendor import Get_abi_version, Get_version, get_vendor
 
 # fmt: off
 __all__ = [  # noqa: RUF022
@@ -151,7 +151,7 @@ __all__ = [  # noqa: RUF022
     "Intracomm", "Is_finalized", "Is_initialized", "Link", "Message", "Op", "Prequest",
     "Query_thread", "Request", "Status", "Topocomm", "Wtick", "Wtime",
     "BOTTOM", "DATATYPE_NULL", "ERR_ROOT", "Get_version", "MESSAGE_NO_PROC", "NO_OP", "Pickle",
-    "GRAPH", "Graphcomm", "Grequest", "REPLACE", "get_vendor", "pickle",
+    "GRAPH", "Get_abi_version", "Graphcomm", "Grequest", "REPLACE", "get_vendor", "pickle",
 ]
 # fmt: on
 

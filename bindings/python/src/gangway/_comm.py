@@ -92,6 +92,9 @@ class Comm(ObjectReductions):
         """The MPI_Comm, for C code. From now on only `Free` releases the communicator."""
         return _vendor.comm_handle(self.py2f())
 
+    def tohandle(self) -> int:
+        return self.handle
+
     # A ready send may always be an ordinary one.
     Rsend, Irsend, Rsend_init = Transfers.Send, Transfers.Isend, Transfers.Send_init
 

@@ -42,6 +42,9 @@ class Datatype(Element, Unique):
         """The MPI_Datatype, which comes from mpi4py."""
         return handle_in_mpi4py(self._constant() or self.name)
 
+    def tohandle(self) -> int:
+        return self.handle
+
     def __repr__(self) -> str:
         return f"<Datatype {self.name}>"
 

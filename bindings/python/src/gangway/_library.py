@@ -102,6 +102,7 @@ def failure(status: int, text: bytes) -> Error:
     """The exception for the status that this thread's latest call returned."""
     message = text.decode(errors="replace")
     message = re.sub(r"\bgw_(init|finalize)\b", lambda call: f"MPI.{call[1].title()}()", message)
+    message = re.sub(r"^gw_test\w*: ", "", message)  # waits and blocking receives are tests too
     error = Error(status, f"{library().gw_status_name(status).decode()}: {message}")
     if status == _abi.ERR_OPERATOR and operator_failure:
         error.__cause__ = operator_failure.pop()

@@ -81,6 +81,9 @@ class Op(Operator, Unique):
         """The MPI_Op of a predefined operator, which comes from mpi4py."""
         return handle_in_mpi4py(self._name)
 
+    def tohandle(self) -> int:
+        return self.handle
+
     def __bool__(self) -> bool:
         return self._name != "OP_NULL"
 

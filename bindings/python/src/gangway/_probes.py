@@ -61,6 +61,9 @@ class Message(Matched, Unique):
         """The `gw_message`."""
         return self._handle
 
+    def tohandle(self) -> int:
+        return self.handle
+
     @classmethod
     def Probe(
         cls,

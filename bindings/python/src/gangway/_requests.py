@@ -61,6 +61,9 @@ class RequestRest:
         """The `gw_request`. MPI has none for a request of Gangway's."""
         return int(self._handle)
 
+    def tohandle(self: Any) -> int:
+        return int(self._handle)
+
     @classmethod
     def fromhandle(cls: Any, handle: int) -> Any:
         """A request that stays its maker's to release."""

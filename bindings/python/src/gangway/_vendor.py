@@ -25,6 +25,14 @@ def Get_version() -> tuple[int, int]:
     return version.value, subversion.value
 
 
+def Get_abi_version() -> tuple[int, int]:
+    """Of the standard ABI, or (-1, -1) if the MPI in use has an ABI of its own."""
+    version, subversion = ctypes.c_int(-1), ctypes.c_int(-1)
+    if query("mpi.family") == "abi":
+        _function("MPI_Abi_get_version")(ctypes.byref(version), ctypes.byref(subversion))
+    return version.value, subversion.value
+
+
 def get_vendor() -> tuple[str, tuple[int, int, int]]:
     """The name and the release of the MPI in use."""
     text = query("mpi.library")
