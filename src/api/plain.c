@@ -4,22 +4,39 @@
 #include "base/library.h"
 #include "call/items.h"
 #include "call/sides.h"
+#include "device/choice.h"
 #include "driver/blocking.h"
 #include "driver/progress_thread.h"
 #include "protocol/plain.h"
 
-/* It comes before each of a program's calls, so the loader's lock would show in small ones. */
-gw_status gw_plain_wanted(int32_t *wanted)
+/* Unless it is null: only a library that is loaded, and so shows there, could bring a GPU. */
+static struct link_map *const *_Atomic idle_until;
+
+NEVER_INLINE gw_status look_for_work(int32_t *wanted)
 {
     static _Atomic bool marked;
     int32_t devices = 0;
-    ENTRY_NEED(wanted);
-    if (UNLIKELY(!marked) && !atomic_exchange(&marked, true) && life_state == GW_STATE_NEW)
+    NEED(wanted);
+    if (!marked && !atomic_exchange(&marked, true))
         library_mark_end();
+    struct link_map *const *after_end = library_after_end();
     gw_status status = device_find(false, &devices);
-    *wanted = (devices > 0 || status != GW_OK || settings.report) &&
-              !WATCH_GET(watch_own()->name) && !progress_thread_is_this();
-    return RESULT(status);
+    bool has_work = devices > 0 || status != GW_OK;
+    if (!has_work && !choice_has_sleeper() && idle_until != after_end)
+        idle_until = after_end;
+    *wanted = (has_work || settings.report) && !WATCH_GET(watch_own()->name) &&
+              !progress_thread_is_this();
+    return status;
+}
+
+/* It comes before each of a program's calls, where even a few nanoseconds show. */
+gw_status gw_plain_wanted(int32_t *wanted)
+{
+    struct link_map *const *next = idle_until;
+    if (UNLIKELY(!wanted || !next || __atomic_load_n(next, __ATOMIC_ACQUIRE) || settings.report))
+        return RESULT(look_for_work(wanted));
+    *wanted = 0;
+    return GW_OK;
 }
 
 static gw_status create(struct plain_arguments arguments, gw_wires *wires, gw_plain *plain)

@@ -104,6 +104,12 @@ void library_mark_end(void)
     }
 }
 
+struct link_map *const *library_after_end(void)
+{
+    const struct mark *mark = end;
+    return mark ? &mark->last->l_next : NULL;
+}
+
 uint64_t library_epoch(void)
 {
     const struct mark *mark = end;

@@ -28,6 +28,9 @@ uint64_t library_epoch(void);
  */
 void library_mark_end(void);
 
+/* Where there is a null pointer for as long as no library has followed the mark; or null. */
+struct link_map *const *library_after_end(void);
+
 /* The handle, for dlsym, of the library that holds `address`; or null. It stays loaded. */
 void *library_holding(const void *address);
 

@@ -107,6 +107,11 @@ gw_status choice_search(bool load, const struct runtime **runtime, int32_t *coun
                 : GW_OK;
 }
 
+bool choice_has_sleeper(void)
+{
+    return dormant != NULL;
+}
+
 bool choice_is_stale(void)
 {
     const struct runtime *sleeper = dormant;

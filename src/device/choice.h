@@ -13,4 +13,7 @@ gw_status choice_search(bool load, const struct runtime **runtime, int32_t *coun
 /* Whether a search of the process could find more than the last did. Cheap, and thread-safe. */
 bool choice_is_stale(void);
 
+/* Whether it can become stale without a library being loaded. */
+bool choice_has_sleeper(void);
+
 #endif

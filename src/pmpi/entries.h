@@ -84,17 +84,19 @@
 // clang-format on
 
 #define DEFINE(function, its_rule, ...)                                                            \
+    __attribute__((noinline)) static int serve_##function(EACH(DECLARED, COMMA, __VA_ARGS__));     \
     INTERPOSE(function, EACH(DECLARED, COMMA, __VA_ARGS__))                                        \
     {                                                                                              \
-        __typeof__(&MPI_##function) native = NATIVE(function);                                     \
-        if (!layer_is_wanted())                                                                    \
-            return native(__VA_ARGS__);                                                            \
+        return layer_is_wanted() ? serve_##function(__VA_ARGS__) : NATIVE(function)(__VA_ARGS__);  \
+    }                                                                                              \
+    static int serve_##function(EACH(DECLARED, COMMA, __VA_ARGS__))                                \
+    {                                                                                              \
         struct call call = {.name = "MPI_" #function,                                              \
                             .rule = &(its_rule),                                                   \
                             .large = sizeof(COUNT) > sizeof(int),                                  \
                             EACH(STORED, NOTHING, __VA_ARGS__)};                                   \
         TRY(call_begin(&call));                                                                    \
-        return call_end(&call, native(EACH(LOADED, COMMA, __VA_ARGS__)));                          \
+        return call_end(&call, NATIVE(function)(EACH(LOADED, COMMA, __VA_ARGS__)));                \
     }
 
 #define MESSAGE(Name, Iname, rule, ...)                                                            \

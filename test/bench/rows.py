@@ -139,6 +139,9 @@ def small_calls() -> Iterator[Row]:
     for size, words, most in (("8", "8-byte", 1.4), ("4K", "4 KiB", 1.15)):
         work = f"{words} irecv, isend and waitall, C"
         yield Row(f"c/small-requests/{size}", work, "the same in MPI", Target(most))
+    for call, words in COUNTED_CALLS.items():
+        work = f"{words} of 8 bytes on the host, under `gangway run`"
+        yield Row(f"c/layer/{call}", work, "the same in MPI", Target(1.10))
     work = "8-byte sendrecv"
     yield Row("c/small-sendrecv/world", f"{work}, C", "MPI_Sendrecv", Target(1.25))
     yield Row("c/small-sendrecv/dup", f"{work}, C, on a duplicate", "MPI_Sendrecv", Target(1.25))

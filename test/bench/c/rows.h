@@ -4,6 +4,7 @@
 
 #define FAMILIES(X)                                                                                \
     X("small-sendrecv", small_sendrecv)                                                            \
+    X("layer", layer)                                                                              \
     X("barrier", barrier)                                                                          \
     X("small-min", small_min)                                                                      \
     X("small-iallreduce", small_iallreduce)                                                        \

@@ -206,7 +206,9 @@ static void try_all(MPI_Comm comm, int needed, int excluded, bool may_be_in_plac
              i++) {
             uint64_t chance = scramble(++seed);
             struct trial t = {c, i / 18, i % 2, i / 2 % 3, chance % 8 ? 5 : 3000, .comm = comm};
-            /* MPICH 4.0 crashes on a large reduce in place at any other root. */
+            /* MPICH 4.0 over UCX cuts a long message short where it splits a padded pair. */
+            t.count = t.type == 2 && !(c->traits & REDUCES) ? 5 : t.count;
+            /* It also crashes on a large reduce in place at any other root. */
             t.root = t.in_place && c->call == Reduce ? 0 : (int)(chance / 8 % world_size);
             choose_memory(&t, chance, i / 6 % 3);
             if (!t.in_place || (may_be_in_place && c->traits & (SEND_IN_PLACE | RECV_IN_PLACE)))
