@@ -36,6 +36,8 @@ def runs_command(user, command):
     saved = ROOT / "test/tool/bench-version-1.json"
     expect(user.call(command, "compare", saved, saved), 0, "B takes 1.00 times as long")
     expect(user.call(command, "chekc"), 2)
+    user.must(locate("MPICC_OPENMPI"), PROGRAMS / "plain.c", "-ldl", "-o", "plain")
+    user.sums(command, "run", "./plain", showing=["libgangway_pmpi_openmpi.so"])
 
 
 def runs_from(user, python):
