@@ -9,7 +9,7 @@ include("mpi/objects.jl")
 include("mpi/requests.jl")
 
 # The layer counts on how MPI.jl calls its `API`, which a patch release may change.
-const KNOWN = (v"0.20.16", v"0.20.26")
+const KNOWN = (v"0.20.20", v"0.20.26")
 const IS_KNOWN = first(KNOWN) <= pkgversion(MPI) <= last(KNOWN)
 
 IS_KNOWN && include("mpi/layer.jl")

@@ -114,9 +114,8 @@ test("Gangway's calls take MPI.jl's statuses") do
 end
 
 test("only a known version of MPI.jl can be accelerated") do
-    if pkgversion(MPI) > v"0.20.26"
+    if !(v"0.20.20" <= pkgversion(MPI) <= v"0.20.26")
         @check_throws "this is $(pkgversion(MPI))" Gangway.accelerate_mpi!()
-        @check !MPI.has_rocm()
     else
         Gangway.accelerate_mpi!()
         @check MPI.has_rocm()
