@@ -143,6 +143,28 @@ static int begin(struct call *call)
                : MPI_SUCCESS;
 }
 
+/*
+ * With MPI_PROC_NULL at one end, Open MPI hands a replacement on to PMPI_Sendrecv or
+ * PMPI_Isendrecv, which are the layer's too. Its request would then have two records.
+ */
+static _Thread_local struct {
+    bool in_mpi;
+    const void *wire;
+} replacement;
+
+static bool is_replacement(const struct call *call)
+{
+    return call->has_dest && call->has_source && call->rule->sides[SEND].who == NOBODY;
+}
+
+/* The wire is compared too, since an error handler may have left that call by a jump. */
+static bool is_handed_on(const struct call *call)
+{
+    return call->has_dest && call->has_source && replacement.in_mpi && !is_replacement(call) &&
+           call->sides[SEND].address == replacement.wire &&
+           call->sides[RECV].address == replacement.wire;
+}
+
 int call_begin(struct call *call)
 {
     if (call->rule->refused_unless)
@@ -151,7 +173,7 @@ int call_begin(struct call *call)
     pending->name = call->name;
     pending->comm = call->has_comm ? call->comm : MPI_COMM_WORLD;
     pending->persistent = call->persistent;
-    int code = begin(call);
+    int code = is_handed_on(call) ? MPI_SUCCESS : begin(call);
     if (code != MPI_SUCCESS) {
         pending_release(pending);
         return layer_raise(pending->comm, code);
@@ -160,6 +182,10 @@ int call_begin(struct call *call)
         call->status = &call->own_status;
     if (!call->persistent)
         report_start(pending);
+    if (is_replacement(call)) {
+        replacement.in_mpi = true;
+        replacement.wire = call->sides[RECV].address;
+    }
     return MPI_SUCCESS;
 }
 
@@ -167,6 +193,8 @@ int call_end(struct call *call, int code)
 {
     struct pending *pending = &call->pending;
     bool is_served = pending->plains[0] || pending->plains[1];
+    if (is_replacement(call))
+        replacement.in_mpi = false;
     guard_posted(call);
     if (code == MPI_SUCCESS && call->request &&
         (is_served || (call->persistent && pending->host_buffers > 0))) {

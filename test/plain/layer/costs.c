@@ -81,3 +81,42 @@ UNIT(any_datatype_takes_one_launch_and_a_repeat_allocates_nothing)
     TWINS_FINISH(&from);
     TWINS_FINISH(&to);
 }
+
+static int64_t buffers_served(void)
+{
+    int64_t total = 0;
+    for (int32_t i = 0;; i++) {
+        gw_route route;
+        const char *reason;
+        int64_t sides, bytes;
+        MUST(gw_plain_usage(i, &route, &reason, &sides, &bytes));
+        if (route == GW_ROUTE_NONE)
+            return total;
+        total += sides;
+    }
+}
+
+/* Open MPI then makes the call through PMPI_Sendrecv or PMPI_Isendrecv, which are the layer's. */
+UNIT(a_replacement_at_the_end_of_a_chain_is_served_once)
+{
+    NEED_PAIR();
+    int dest = world_rank == 0 ? 1 : MPI_PROC_NULL;
+    int source = world_rank == 1 ? 0 : MPI_PROC_NULL;
+    /* MPICH 4.0's nonblocking form crashes on MPI_PROC_NULL. */
+    bool has_both = mpi_function("Isendrecv") && strcmp(query("mpi.abi"), "openmpi") == 0;
+    for (int nonblocking = 0; nonblocking <= has_both; nonblocking++) {
+        twins data = twins_new(GW_MEMORY_DEVICE, 64, world_rank);
+        MPI_Request request = MPI_REQUEST_NULL;
+        int64_t before = buffers_served();
+        if (nonblocking)
+            mpi_function("Isendrecv_replace")(data.tested, 16, MPI_INT, dest, 0, source, 0, ALL,
+                                              &request);
+        else
+            MPI_Sendrecv_replace(data.tested, 16, MPI_INT, dest, 0, source, 0, ALL,
+                                 MPI_STATUS_IGNORE);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        CHECK_EQ(buffers_served() - before, 1);
+        MPI_Sendrecv_replace(data.host, 16, MPI_INT, dest, 0, source, 0, ALL, MPI_STATUS_IGNORE);
+        TWINS_FINISH(&data);
+    }
+}
