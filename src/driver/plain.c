@@ -128,7 +128,7 @@ static gw_status bring_to_wires(struct transfer *transfer, gw_stream stream)
     return outcome_close(&transfer->outcome);
 }
 
-gw_status plain_start(struct plain *plain, gw_stream stream)
+static gw_status fill_wires(struct plain *plain, gw_stream stream)
 {
     struct transfer *transfer = &plain->transfer;
     const struct call *call = &transfer->call;
@@ -141,9 +141,16 @@ gw_status plain_start(struct plain *plain, gw_stream stream)
     enum side read = call->in_place ? RECV : SEND;
     if (status == GW_OK)
         replica_copy(&plain->replicas[read], transfer->routes[read].wire, UNPACK);
-    for (enum side side = read; status == GW_OK && side < SIDES; side++)
-        plain_count(&transfer->routes[side], call->sides[side].pieces.bytes);
     return status;
+}
+
+gw_status plain_start(struct plain *plain, gw_stream stream)
+{
+    const struct transfer *transfer = &plain->transfer;
+    TRY(fill_wires(plain, stream));
+    for (enum side side = transfer->call.in_place ? RECV : SEND; side < SIDES; side++)
+        plain_count(&transfer->routes[side], transfer->call.sides[side].pieces.bytes);
+    return GW_OK;
 }
 
 gw_status plain_end(struct plain *plain, int64_t bytes)
@@ -209,6 +216,10 @@ gw_status plain_create(const struct plain_arguments *arguments, gw_wires *wires,
         status = transfer_route(transfer);
     if (status == GW_OK)
         status = plain->persistent ? fix_wires(plain) : plain_start(plain, arguments->stream);
+    /* MPICH 4 reads a persistent gather's block as it makes the request. Let it find the data. */
+    if (status == GW_OK && plain->persistent && arguments->kind == GW_PLAIN_MOVE &&
+        (status = fill_wires(plain, GW_STREAM_NONE)) == GW_OK)
+        status = plain_end(plain, 0);
     if (status != GW_OK) {
         KEEP_MESSAGE(destroy(plain));
         return status;

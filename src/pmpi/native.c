@@ -101,7 +101,11 @@ int layer_error(int class, const char *format, ...)
     pthread_mutex_lock(&lock);
     if (*code || NATIVE(Add_error_code)(class, code) == MPI_SUCCESS)
         NATIVE(Add_error_string)(*code, message);
-    int result = *code ? *code : class;
+    /* MPICH 4 takes a code that is added to one of its own classes for some other error. */
+    char seen[MPI_MAX_ERROR_STRING] = "";
+    if (*code)
+        NATIVE(Error_string)(*code, seen, &(int){0});
+    int result = *seen && strncmp(seen, message, strlen(seen)) == 0 ? *code : class;
     pthread_mutex_unlock(&lock);
     return result;
 }

@@ -34,7 +34,12 @@ def in_c() -> Iterator[Job]:
         yield Job(f"plain/protocol/{mpi}", command, mpi, 2, device="any", slow=mpi != "mpich")
     for mpi in ("openmpi", "mpich", "rocm", "rocm-ucx", "abi", "mpich-hip"):
         command = [HERE / "first-two", GANGWAY, program("layer", mpi)]
-        yield Job(f"plain/layer/{mpi}", command, mpi, 3, device="any", slow=mpi != "openmpi")
+        # That MPICH spins, so on three ranks it gets only a few of the collectives.
+        chosen = "collectives/on_a_graph" if mpi == "abi" else "collectives/"
+        slow = mpi != "mpich"
+        yield Job(f"plain/collectives/{mpi}", [*command, chosen], mpi, 3, device="any", slow=slow)
+        command += ["messages/", "requests/", "errors/", "costs/"]
+        yield Job(f"plain/layer/{mpi}", command, mpi, 2, device="any", slow=mpi != "openmpi")
     command = [HERE / "first-two", GANGWAY, program("layer", "rocm-ucx"), "costs/"]
     yield Job("plain/costs/rocm-ucx", command, "rocm-ucx", 2, device="sim")
 
@@ -50,7 +55,7 @@ def in_other_languages() -> Iterator[Job]:
                 2,
                 device="any",
                 requires=[fortran],
-                slow=mpi == "rocm-ucx",
+                slow=(mpi, module) not in (("openmpi", "mpi"), ("mpich", "mpi_f08")),
             )
     python = locate("TEST_PYTHON") or "python3"
     command = [GANGWAY, "run", python, HERE / "programs/unported.py"]
@@ -79,7 +84,9 @@ def of_the_command() -> Iterator[Job]:
     ]
     for name, mpi, command, check in cases:
         needs = ["mpich"] if name == "other-mpi" else []
-        yield Job(f"plain/run/{name}", command, mpi, 2, device="sim", check=check, requires=needs)
+        job = Job(f"plain/run/{name}", command, mpi, 2, device="sim", check=check, requires=needs)
+        job.slow = name not in ("report", "linked")
+        yield job
     alone = [
         ("nothing", [], ends(2, "needs a program")),
         ("missing", ["./no-such-program"], ends(127, "can't run ./no-such-program")),

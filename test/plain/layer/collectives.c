@@ -194,6 +194,24 @@ static void choose_memory(struct trial *t, uint64_t chance, int turn)
     }
 }
 
+/* What it gets wrong without the layer too. */
+static bool mpich_fails(const struct trial *t)
+{
+    const struct collective *c = t->collective;
+    int inter;
+    MPI_Comm_test_inter(t->comm, &inter);
+    if (!strstr(query("mpi.library"), "MPICH"))
+        return false;
+    if (inter && c->call == Bcast && t->form != IN_ONE_CALL && t->type != 0)
+        return true;
+    /* The last is a long message that UCX splits within a padded pair. */
+    return strstr(query("mpi.library"), "MPICH 4") &&
+           ((c->call == Scatter && t->form == BY_STARTS) ||
+            (c->call == Alltoallw && t->in_place && t->form != IN_ONE_CALL) ||
+            (c->call == Reduce && t->in_place && t->root != 0) ||
+            (t->type == 2 && t->count > 5 && !(c->traits & REDUCES)));
+}
+
 static void try_all(MPI_Comm comm, int needed, int excluded, bool may_be_in_place)
 {
     MPI_Datatype thirds = every_third_int(2);
@@ -206,10 +224,9 @@ static void try_all(MPI_Comm comm, int needed, int excluded, bool may_be_in_plac
              i++) {
             uint64_t chance = scramble(++seed);
             struct trial t = {c, i / 18, i % 2, i / 2 % 3, chance % 8 ? 5 : 3000, .comm = comm};
-            /* MPICH 4.0 over UCX cuts a long message short where it splits a padded pair. */
-            t.count = t.type == 2 && !(c->traits & REDUCES) ? 5 : t.count;
-            /* It also crashes on a large reduce in place at any other root. */
-            t.root = t.in_place && c->call == Reduce ? 0 : (int)(chance / 8 % world_size);
+            t.root = (int)(chance / 8 % world_size);
+            if (mpich_fails(&t))
+                continue;
             choose_memory(&t, chance, i / 6 % 3);
             if (!t.in_place || (may_be_in_place && c->traits & (SEND_IN_PLACE | RECV_IN_PLACE)))
                 run(&t, thirds, adding, seed);

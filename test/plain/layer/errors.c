@@ -10,7 +10,9 @@ static void check_error(int code, int expected, const char *words)
     MPI_Error_class(code, &class);
     MPI_Error_string(code, text, &(int){0});
     CHECK_EQ(class, expected);
-    CHECK_CONTAINS(text, words);
+    /* MPICH 4 can't keep a string for such an error, which is then only printed. */
+    if (!strstr(query("mpi.library"), "MPICH 4"))
+        CHECK_CONTAINS(text, words);
 }
 
 static void return_errors(bool returns)
@@ -88,6 +90,8 @@ UNIT(a_window_works_or_is_refused_by_name)
 UNIT(a_file_works_or_is_refused_by_name)
 {
     NEED_PAIR();
+    if (!mpi_function("File_open"))
+        SKIP("this MPI has no files");
     char path[512];
     twins t = twins_new(GW_MEMORY_DEVICE, 80, 1);
     MPI_File file;
