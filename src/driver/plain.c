@@ -52,6 +52,9 @@ static const char *objection(const struct plain *plain, int32_t kind, int32_t fl
         return "the CPU works on it";
     if (plain->replicas[SEND].buffer || plain->replicas[RECV].buffer)
         return "it is reduced with a datatype that has gaps";
+    /* MPICH 4.2 stages one only as it makes the request, and may crash as it frees that. */
+    if (plain->persistent && kind >= GW_PLAIN_REDUCE)
+        return "MPI's persistent reductions can't be trusted with GPU memory";
     if (flags & GW_PLAIN_NO_RESULT && mpi_faults.exscan_writes)
         return "MPI would overwrite it, though rank 0 has no result";
     if (kind == GW_PLAIN_MESSAGE && (flags & replaces_own) == replaces_own &&

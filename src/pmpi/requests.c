@@ -58,8 +58,12 @@ int request_adopt(MPI_Request request, struct pending *pending)
     MPI_Status status;
     int done = 0;
     int code = MPI_SUCCESS;
-    /* What is complete at once may share its handle with every other such request. */
-    if (!pending->persistent && !pending->asks_status)
+    /*
+     * What is complete at once may share its handle with every other such request, and a wait then
+     * finds any of their records. That matters only to one that unpacks. Others must not be asked
+     * about: MPICH 4.2 would free its copy of a reduction's device memory twice.
+     */
+    if (!pending->persistent && !pending->asks_status && pending->bytes > 0)
         NATIVE(Request_get_status)(request, &done, &status);
     struct record *record = done ? NULL : arena_take(&pending->arena, 1, sizeof *record);
     if (!done && !record) /* MPI has the wires, so they can't be released */

@@ -1,4 +1,6 @@
 /* Every collective, in every form, with ranks that differ in memory and in having the layer. */
+#include <stdlib.h>
+
 #include "layer.h"
 
 enum form { IN_ONE_CALL, BY_REQUEST, BY_STARTS, FORMS };
@@ -225,7 +227,9 @@ static void try_all(MPI_Comm comm, int needed, int excluded, bool may_be_in_plac
             uint64_t chance = scramble(++seed);
             struct trial t = {c, i / 18, i % 2, i / 2 % 3, chance % 8 ? 5 : 3000, .comm = comm};
             t.root = (int)(chance / 8 % world_size);
-            if (mpich_fails(&t))
+            /* Unless it is thorough, each type gets one of the three choices of memory. */
+            bool is_spared = (t.type + (int)t.form + t.in_place) % 3 != i / 6 % 3;
+            if (mpich_fails(&t) || (is_spared && !getenv("GANGWAY_TEST_THOROUGH")))
                 continue;
             choose_memory(&t, chance, i / 6 % 3);
             if (!t.in_place || (may_be_in_place && c->traits & (SEND_IN_PLACE | RECV_IN_PLACE)))
