@@ -123,9 +123,6 @@ static gw_status cut_all(struct cutting *cut, const gw_side *given)
 static gw_status find_address(const gw_side *given, struct buffer **buffer, uintptr_t *address)
 {
     const gw_view *view = given->views;
-    if (!view)
-        return fail(GW_ERR_ARGUMENT, "views is null");
-    TRY(argument_check_size("view_size", NULL, given->view_size, sizeof *view, sizeof *view));
     if (view->buffer != GW_NULL)
         TRY(handle_acquire(&buffer_table, view->buffer, "buffer", (void **)buffer));
     *address = (uintptr_t)(*buffer ? (*buffer)->region.base : view->base) + (uintptr_t)view->offset;
@@ -151,12 +148,15 @@ gw_status items_describe(struct call *call, enum side side, const gw_side *given
 {
     struct call_side *own = &call->sides[side];
     struct cutting cut = {call, .dense = true, .low = INT64_MAX, .high = INT64_MIN};
+    const gw_view *view = given->views;
+    if (!view)
+        return fail(GW_ERR_ARGUMENT, "views is null");
+    TRY(argument_check_size("view_size", NULL, given->view_size, sizeof *view, sizeof *view));
     TRY(cut_all(&cut, given));
     if (cut.pieces == 0)
         cut.low = cut.high = 0;
-    const gw_view *view = given->views;
-    bool bounded = view && (view->buffer != GW_NULL || view->bytes != 0);
-    cut.by_strip = cut.scattered && view && !bounded && view->memory == GW_MEMORY_AUTO;
+    bool bounded = view->buffer != GW_NULL || view->bytes != 0;
+    cut.by_strip = cut.scattered && !bounded && view->memory == GW_MEMORY_AUTO;
     TRY(call_array(call, 1 + (cut.by_strip ? cut.pieces : cut.strided), sizeof *own->operands,
                    (void **)&own->operands));
     TRY(call_array(call, cut.pieces + 1, sizeof(struct piece), (void **)&own->pieces.items));

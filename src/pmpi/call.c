@@ -129,8 +129,12 @@ static int begin(struct call *call)
                              &send));
     if (has_buffer(call, &place, RECV))
         TRY(operand_describe(call, &place, RECV, &call->sides[RECV], &recv));
-    else if (call->has_op && call->sides[RECV].address != MPI_IN_PLACE)
-        call->sides[RECV].address = NULL; /* a GPU-aware MPICH would stage it, and overwrite it */
+    /* A GPU-aware MPICH would stage even the buffers that a reduction leaves unused on this rank.
+     */
+    static const char unused;
+    for (enum side side = SEND; call->has_op && side < SIDES; side++)
+        if (!has_buffer(call, &place, side) && call->sides[side].address != MPI_IN_PLACE)
+            call->sides[side].address = side == SEND ? &unused : NULL;
 
     bool serves_recv = operand_may_be_on_gpu(&recv);
     /* Where a rank's own block comes from decides the route of where it goes to. */

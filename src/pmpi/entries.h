@@ -8,6 +8,7 @@
  * A parameter is its type, and how it travels: in a member of struct call, from where MPI gets it
  * back; the same, and noted in a second member; or straight on to MPI.
  */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and members
 // clang-format off
 #define send_IS         const void *,         KEPT,  sides[SEND].address,
 #define send_count_IS   COUNT,                NOTED, sides[SEND].count, sides[SEND].has_count
@@ -82,6 +83,7 @@
     FOURTEENTH(__VA_ARGS__, EACH_13, EACH_12, EACH_11, EACH_10, EACH_9, EACH_8, EACH_7, EACH_6,    \
                EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, )(f, separator, __VA_ARGS__)
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define DEFINE(function, its_rule, ...)                                                            \
     __attribute__((noinline)) static int serve_##function(EACH(DECLARED, COMMA, __VA_ARGS__));     \

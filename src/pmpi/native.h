@@ -48,7 +48,9 @@ void *native_object(const char *name);
     ({                                                                                             \
         static void *_Atomic kept_;                                                                \
         void *found_ = atomic_load_explicit(&kept_, memory_order_acquire);                         \
-        UNLIKELY(!found_) ? (kept_ = (find)) : found_;                                             \
+        if (UNLIKELY(!found_))                                                                     \
+            atomic_store_explicit(&kept_, found_ = (find), memory_order_release);                  \
+        found_;                                                                                    \
     })
 
 /* MPI's own PMPI_name. */

@@ -26,8 +26,8 @@ int operand_describe(struct call *call, const struct place *place, enum side sid
 
 static inline bool operand_may_be_on_gpu(const struct operand *operand)
 {
-    gw_memory memory = operand->view.memory;
-    return operand->buffer && (memory == GW_MEMORY_AUTO || memory >= GW_MEMORY_MANAGED);
+    const gw_view *view = &operand->view;
+    return operand->buffer && (view->memory == GW_MEMORY_AUTO || view->memory >= GW_MEMORY_MANAGED);
 }
 
 int64_t operand_bytes(const struct operand *operand);

@@ -39,6 +39,7 @@ static int copy(struct packing *p, bool *served)
     return MPI_SUCCESS;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): COUNT is a type
 #define SERVE(name, COUNT, unpacks, ...)                                                           \
     __typeof__(&MPI_##name) native = NATIVE(name);                                                 \
     if (!position || !layer_is_wanted())                                                           \
@@ -60,6 +61,7 @@ static int copy(struct packing *p, bool *served)
     {                                                                                              \
         SERVE(Unpack, COUNT, true, packed, room, position, data, count, type, comm);               \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 BOTH(Pack, Unpack, int)
 #if MPI_VERSION >= 4

@@ -126,7 +126,7 @@ static int append(struct builder *to, struct strip strip, int64_t offset)
     map->scattered |= llabs(strip.offset) >= TYPEMAP_FAR;
     if (map->count > 0 && !map->scattered && joins(&map->strips[map->count - 1], &strip))
         return MPI_SUCCESS;
-    if (map->count == to->room) {
+    if (!map->strips || map->count == to->room) {
         struct strip *more = realloc(map->strips, (size_t)(2 * to->room + 1) * sizeof *more);
         if (!more)
             return MPI_ERR_NO_MEM;

@@ -42,7 +42,7 @@ UNIT(a_contiguous_buffer_on_an_aware_mpi_gets_no_copy)
     sim.reset_counters();
     swap(from.tested, to.tested, 1 << 18, MPI_INT);
     CHECK_EQ(sim.counter("calls.hipMemcpyAsync") + sim.counter("launches"), 0);
-    CHECK(atoll(query("scratch.peak")) < 1 << 20);
+    CHECK(strtoll(query("scratch.peak"), NULL, 10) < 1 << 20);
     swap_twins(&from, &to, 1 << 18, MPI_INT);
     TWINS_FINISH(&from);
     TWINS_FINISH(&to);
