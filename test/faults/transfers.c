@@ -204,13 +204,15 @@ static gw_status put_and_get(trial *t)
     MUST(gw_local_rank(&remote.device));
     STEP(gw_put_signal(&t->from, &remote, t->signal, round, NEXT, t->heap, t->stream));
     STEP(gw_signal_wait(t->signal, round, t->heap, t->stream));
-    STEP(gw_get(&t->to, &remote, world_rank, t->heap, t->stream));
+    /* It needs memory of its own only while the put has not ended, and so may fail on one rank. */
+    gw_status got = noted(t, gw_get(&t->to, &remote, world_rank, t->heap, t->stream));
     STEP(gw_atomic_add(t->signal + 1, 1, NEXT, t->heap, t->stream));
     STEP(gw_heap_fence(t->heap, t->stream));
     STEP(gw_heap_barrier(t->heap, t->stream));
     STEP(gw_stream_synchronize(t->stream));
     /* Queued calls are ended by later ones, and a failure in that is reported later still. */
     STEP(gw_progress());
-    return gw_stream_synchronize(t->stream);
+    STEP(gw_stream_synchronize(t->stream));
+    return got;
 }
 const action a_put = {put_and_get, expect_previous, ON_THE_WORLD};

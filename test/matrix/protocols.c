@@ -130,6 +130,15 @@ int expected_protocol(const trial *t)
     return should_exchange(t) ? BY_EXCHANGE : BY_MPI;
 }
 
+static bool has_data(const plan *p, int rank, int side)
+{
+    const side_plan *own = &p->ranks[rank].sides[side];
+    for (int peer = 0; own->counts_here && peer < p->rank_count; peer++)
+        if (own->counts[peer] > 0)
+            return true;
+    return false;
+}
+
 /* test/large tests those that must. */
 bool may_swap_views(const plan *p)
 {
@@ -140,9 +149,10 @@ bool may_swap_views(const plan *p)
 
 static bool may_take_the_heap_unasked(const plan *p)
 {
-    for (const rank_plan *r = p->ranks; r < p->ranks + p->rank_count; r++)
-        if (has_gpu_view(r, SEND) || has_gpu_view(r, RECV))
-            return false;
+    for (int rank = 0; rank < p->rank_count; rank++)
+        for (int side = 0; side < SIDES; side++)
+            if (has_gpu_view(&p->ranks[rank], side) && has_data(p, rank, side))
+                return false;
     if (may_swap_views(p))
         return true;
     return asked_protocol(p) == ANY_PROTOCOL && p->c->on[MODE] == BLOCKING && heap_serves(p) &&
@@ -179,15 +189,6 @@ void check_protocol(trial *t)
     if (!is_open)
         CHECK_TEXT(query("protocol"), value_name(PROTOCOL, t->protocol));
     t->protocol = taken;
-}
-
-static bool has_data(const plan *p, int rank, int side)
-{
-    const side_plan *own = &p->ranks[rank].sides[side];
-    for (int peer = 0; own->counts_here && peer < p->rank_count; peer++)
-        if (own->counts[peer] > 0)
-            return true;
-    return false;
 }
 
 bool runs_on_gpu(const trial *t)

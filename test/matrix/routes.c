@@ -188,6 +188,9 @@ static bool may_be_denied_scratch(const trial *t, const step_run *run)
 {
     if (!strstr(query("mpi.library"), "MPICH 4.2"))
         return false;
+    /* Nor does it get an array where an earlier case has freed one. */
+    if (strstr(query("route.last"), "the IPC handle of freed memory"))
+        return true;
     bool needs_scratch = t->protocol == BY_EXCHANGE;
     for (int side = 0; side < SIDES; side++)
         needs_scratch |= run->step->starts[side] && t->mine->sides[side].counts_here &&
