@@ -78,8 +78,8 @@ static int begin_plain(struct call *call, int32_t flags, struct operand *send, s
     TRY(operand_move(call, recv, wires.recv));
     call->pending.bytes = wires.recv_bytes;
     call->pending.asks_status = is_message(call) && !call->rule->updates;
-    return call->pending.asks_status && wires.recv_route == GW_ROUTE_STAGED ? guard_receive(call)
-                                                                            : MPI_SUCCESS;
+    return is_message(call) && wires.recv_route == GW_ROUTE_STAGED ? guard_receive(call)
+                                                                   : MPI_SUCCESS;
 }
 
 /* In place, all of a reduce-scatter's buffer is read, but the result is only the first share. */
@@ -93,12 +93,22 @@ static void limit_to_own_share(struct call *call, const struct place *place,
     call->pending.bytes = call->pending.bytes / recv->only.count * own;
 }
 
+static bool is_on_device(const struct operand *operand)
+{
+    return operand->view.memory >= GW_MEMORY_MANAGED;
+}
+
 static int begin_served(struct call *call, const struct place *place, struct operand *send,
                         struct operand *recv)
 {
     int32_t flags = flags_of(call, place);
     TRY(layer_check(call->name, layer_start()));
-    if (flags & GW_PLAIN_IN_PLACE) {
+    /* A plain call has one device, and an MPI may count on that too. */
+    bool on_two_devices = send && recv && is_on_device(send) && is_on_device(recv) &&
+                          send->view.device != recv->view.device;
+    if (on_two_devices)
+        flags |= GW_PLAIN_ON_HOST;
+    if (flags & GW_PLAIN_IN_PLACE || on_two_devices) {
         TRY(begin_plain(call, flags & GW_PLAIN_ON_HOST, send, NULL, &call->pending.plains[1]));
         send = NULL;
     }
@@ -129,8 +139,7 @@ static int begin(struct call *call)
                              &send));
     if (has_buffer(call, &place, RECV))
         TRY(operand_describe(call, &place, RECV, &call->sides[RECV], &recv));
-    /* A GPU-aware MPICH would stage even the buffers that a reduction leaves unused on this rank.
-     */
+    /* A GPU-aware MPICH would stage even the buffers that a reduction leaves unused here. */
     static const char unused;
     for (enum side side = SEND; call->has_op && side < SIDES; side++)
         if (!has_buffer(call, &place, side) && call->sides[side].address != MPI_IN_PLACE)
@@ -158,15 +167,10 @@ static _Thread_local struct {
     const void *wire;
 } replacement;
 
-static bool is_replacement(const struct call *call)
-{
-    return call->has_dest && call->has_source && call->rule->sides[SEND].who == NOBODY;
-}
-
 /* The wire is compared too, since an error handler may have left that call by a jump. */
 static bool is_handed_on(const struct call *call)
 {
-    return call->has_dest && call->has_source && replacement.in_mpi && !is_replacement(call) &&
+    return call->has_dest && call->has_source && replacement.in_mpi && !call_is_replacement(call) &&
            call->sides[SEND].address == replacement.wire &&
            call->sides[RECV].address == replacement.wire;
 }
@@ -188,7 +192,7 @@ int call_begin(struct call *call)
         call->status = &call->own_status;
     if (!call->persistent)
         report_start(pending);
-    if (is_replacement(call)) {
+    if (call_is_replacement(call)) {
         replacement.in_mpi = true;
         replacement.wire = call->sides[RECV].address;
     }
@@ -199,7 +203,7 @@ int call_end(struct call *call, int code)
 {
     struct pending *pending = &call->pending;
     bool is_served = pending->plains[0] || pending->plains[1];
-    if (is_replacement(call))
+    if (call_is_replacement(call))
         replacement.in_mpi = false;
     guard_posted(call);
     if (code == MPI_SUCCESS && call->request &&

@@ -50,7 +50,7 @@ struct buffer {
 struct pending {
     const char *name;
     MPI_Comm comm;      /* for errors */
-    gw_plain plains[2]; /* the second only where both buffers are read; either may be GW_NULL */
+    gw_plain plains[2]; /* the second where the send buffer has its own; either may be GW_NULL */
     int64_t bytes;      /* to unpack, at most */
     bool asks_status;   /* how many arrived */
     bool persistent;
@@ -68,7 +68,7 @@ struct call {
 
     /* The arguments, which call_begin changes. Those that it lacks are 0. */
     struct buffer sides[SIDES];
-    int dest, source, root;
+    int dest, source, root, tags[SIDES];
     MPI_Op op;
     MPI_Comm comm;
     MPI_Message *message;
@@ -82,7 +82,13 @@ struct call {
     struct pending pending;
     MPI_Status own_status;
     bool owns_guard; /* the datatype of RECV is to be freed */
+    bool is_split;   /* a replacement that guard_exchange is to make */
 };
+
+static inline bool call_is_replacement(const struct call *call)
+{
+    return call->has_dest && call->has_source && call->rule->sides[SEND].who == NOBODY;
+}
 
 /* Put wires in the place of the buffers that MPI can't take. A failure has been raised. */
 int call_begin(struct call *call);

@@ -3,6 +3,7 @@
 
 #define COUNT int
 #define START int
+#define PLACE MPI_Aint
 #define CALL  DEFINE
 #define SIZED DEFINE
 

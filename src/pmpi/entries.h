@@ -1,7 +1,9 @@
 /*
- * Makes a function of each row of calls.def. Whoever includes this defines COUNT and START, the
- * types of counts and of displacements, and CALL and SIZED, in terms of DEFINE.
+ * Makes a function of each row of calls.def. Whoever includes this defines COUNT, START and PLACE,
+ * the types of counts, of displacements and of places in packed data, and CALL and SIZED, in terms
+ * of DEFINE.
  */
+#include "pmpi/guard.h"
 #include "pmpi/rules.h"
 
 /*
@@ -12,6 +14,7 @@
 // clang-format off
 #define send_IS         const void *,         KEPT,  sides[SEND].address,
 #define send_count_IS   COUNT,                NOTED, sides[SEND].count, sides[SEND].has_count
+#define send_room_IS    PLACE,                NOTED, sides[SEND].count, sides[SEND].has_count
 #define send_type_IS    MPI_Datatype,         KEPT,  sides[SEND].type,
 #define send_counts_IS  const COUNT *,        KEPT,  sides[SEND].counts,
 #define send_starts_IS  const START *,        KEPT,  sides[SEND].starts,
@@ -20,6 +23,7 @@
 #define recv_IS         void *,               KEPT,  sides[RECV].address,
 #define recv_count_IS   COUNT,                NOTED, sides[RECV].count, sides[RECV].has_count
 #define recv_bytes_IS   MPI_Aint,             NOTED, sides[RECV].count, sides[RECV].has_count
+#define recv_room_IS    PLACE,                NOTED, sides[RECV].count, sides[RECV].has_count
 #define recv_type_IS    MPI_Datatype,         KEPT,  sides[RECV].type,
 #define recv_counts_IS  const COUNT *,        KEPT,  sides[RECV].counts,
 #define recv_starts_IS  const START *,        KEPT,  sides[RECV].starts,
@@ -37,8 +41,10 @@
 #define persistent_IS   MPI_Request *,        NOTED, request, persistent
 #define window_IS       MPI_Win,              NOTED, window,  has_window
 #define file_IS         MPI_File,             NOTED, file,    has_file
-#define send_tag_IS     int,                  PASSED, ,
-#define recv_tag_IS     int,                  PASSED, ,
+#define send_tag_IS     int,                  KEPT,  tags[SEND],
+#define recv_tag_IS     int,                  KEPT,  tags[RECV],
+#define format_IS       const char *,         PASSED, ,
+#define position_IS     PLACE *,              PASSED, ,
 #define info_IS         MPI_Info,             PASSED, ,
 #define offset_IS       MPI_Offset,           PASSED, ,
 #define target_IS       int,                  PASSED, ,
@@ -98,7 +104,9 @@
                             .large = sizeof(COUNT) > sizeof(int),                                  \
                             EACH(STORED, NOTHING, __VA_ARGS__)};                                   \
         TRY(call_begin(&call));                                                                    \
-        return call_end(&call, NATIVE(function)(EACH(LOADED, COMMA, __VA_ARGS__)));                \
+        return call_end(&call, call.is_split                                                       \
+                                   ? guard_exchange(&call)                                         \
+                                   : NATIVE(function)(EACH(LOADED, COMMA, __VA_ARGS__)));          \
     }
 
 #define MESSAGE(Name, Iname, rule, ...)                                                            \

@@ -4,6 +4,7 @@
 #if MPI_VERSION >= 4
 #define COUNT MPI_Count
 #define START MPI_Aint
+#define PLACE MPI_Count
 #define CALL(...)
 #define SIZED(name, ...) DEFINE(name##_c, __VA_ARGS__)
 

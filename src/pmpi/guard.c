@@ -1,6 +1,9 @@
 #include "pmpi/guard.h"
 
+#include "pmpi/operand.h"
+
 #include <pthread.h>
+#include <string.h>
 
 #define TABLE_BITS 8
 
@@ -35,8 +38,14 @@ int guard_receive(struct call *call)
     int code = MPI_SUCCESS;
     if (overruns < 0)
         overruns = layer_fact("mpi.overruns");
-    if (!overruns)
+    if (!overruns || (call->has_source && call->source == MPI_PROC_NULL))
         return MPI_SUCCESS;
+    if ((call->is_split = call_is_replacement(call))) {
+        void *copy = call_array(call, 1, (size_t)bytes, &code);
+        TRY(code);
+        call->sides[SEND].address = memcpy(copy, buffer->address, (size_t)bytes);
+    }
+    call->pending.asks_status = true;
     size_t slot = (uint64_t)bytes * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);
     pthread_mutex_lock(&lock);
     if (kept[slot].bytes == 0 && (code = make(bytes, &kept[slot].type)) == MPI_SUCCESS)
@@ -49,4 +58,19 @@ int guard_receive(struct call *call)
         code = make(bytes, &buffer->type);
     call->owns_guard = code == MPI_SUCCESS && !is_kept;
     return code;
+}
+
+#if MPI_VERSION < 4
+int MPI_Isendrecv(const void *, int, MPI_Datatype, int, int, void *, int, MPI_Datatype, int, int,
+                  MPI_Comm, MPI_Request *);
+#endif
+
+int guard_exchange(struct call *call)
+{
+    const struct buffer *recv = &call->sides[RECV];
+#define ARGUMENTS                                                                                  \
+    call->sides[SEND].address, 1, recv->type, call->dest, call->tags[SEND], (void *)recv->address, \
+        2, recv->type, call->source, call->tags[RECV], call->comm
+    return call->request ? NATIVE(Isendrecv)(ARGUMENTS, call->request)
+                         : NATIVE(Sendrecv)(ARGUMENTS, call->status);
 }

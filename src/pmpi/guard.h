@@ -10,6 +10,9 @@
 /* For a receive whose arguments describe a wire on the host. */
 int guard_receive(struct call *call);
 
+/* A replacement would send the wire twice too, so it is made as an exchange from a copy. */
+int guard_exchange(struct call *call);
+
 /* Once MPI has been given the call. */
 static inline void guard_posted(struct call *call)
 {

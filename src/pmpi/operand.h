@@ -24,10 +24,14 @@ int place_find(const struct call *call, struct place *place);
 int operand_describe(struct call *call, const struct place *place, enum side side,
                      struct buffer *buffer, struct operand *operand);
 
+static inline bool may_be_on_gpu(const gw_view *view)
+{
+    return view->memory == GW_MEMORY_AUTO || view->memory >= GW_MEMORY_MANAGED;
+}
+
 static inline bool operand_may_be_on_gpu(const struct operand *operand)
 {
-    const gw_view *view = &operand->view;
-    return operand->buffer && (view->memory == GW_MEMORY_AUTO || view->memory >= GW_MEMORY_MANAGED);
+    return operand->buffer && may_be_on_gpu(&operand->view);
 }
 
 int64_t operand_bytes(const struct operand *operand);

@@ -11,6 +11,25 @@ struct packing {
     MPI_Count room, position;
 };
 
+/* Only a wire can gather data that is partly on the host. */
+static gw_status copy_through_host(const struct packing *p, const gw_side *side, int64_t bytes)
+{
+    char *packed = (char *)p->packed + p->position;
+    gw_wires wires = {.size = sizeof wires};
+    gw_plain plain = GW_NULL;
+    gw_status status =
+        gw_plain_begin(p->name, GW_PLAIN_MOVE, GW_PLAIN_ON_HOST, p->unpacks ? NULL : side,
+                       p->unpacks ? side : NULL, GW_STREAM_NONE, &wires, &plain);
+    if (status != GW_OK)
+        return status;
+    status = p->unpacks ? gw_copy(wires.recv, packed, bytes, GW_STREAM_NONE)
+                        : gw_copy(packed, wires.send, bytes, GW_STREAM_NONE);
+    if (status == GW_OK)
+        return gw_plain_end(plain, bytes);
+    gw_release(plain);
+    return status;
+}
+
 /* Sets `served` unless the call is MPI's to do, or to refuse. */
 static int copy(struct packing *p, bool *served)
 {
@@ -19,9 +38,9 @@ static int copy(struct packing *p, bool *served)
     MPI_Count size = 0;
     if (p->count <= 0 || !p->type || p->type == MPI_DATATYPE_NULL || p->position < 0)
         return MPI_SUCCESS;
-    TRY(layer_check(p->name, buffer_locate(p->data, p->type, false, &data)));
+    TRY(layer_check(p->name, buffer_locate(p->data, p->type, true, &data)));
     TRY(layer_check(p->name, buffer_locate(p->packed, 0, false, &packed)));
-    if (!(*served = data.memory >= GW_MEMORY_MANAGED || packed.memory >= GW_MEMORY_MANAGED))
+    if (!(*served = may_be_on_gpu(&data) || may_be_on_gpu(&packed)))
         return MPI_SUCCESS;
     TRY(NATIVE(Type_size_x)(p->type, &size));
     if (size > 0 && (p->position > p->room || p->count > (p->room - p->position) / size))
@@ -33,8 +52,10 @@ static int copy(struct packing *p, bool *served)
     gw_items items = {0, p->count, (uintptr_t)p->type, 0};
     gw_side side = {sizeof side, 0, &data, 1, sizeof data, .items = &items, 1};
     TRY(layer_check(p->name, layer_start()));
-    TRY(layer_check(p->name, p->unpacks ? gw_unpack(&packed, &side, GW_STREAM_NONE)
-                                        : gw_pack(&side, &packed, GW_STREAM_NONE)));
+    TRY(layer_check(p->name, data.memory == GW_MEMORY_AUTO
+                                 ? copy_through_host(p, &side, packed.extent[0])
+                             : p->unpacks ? gw_unpack(&packed, &side, GW_STREAM_NONE)
+                                          : gw_pack(&side, &packed, GW_STREAM_NONE)));
     p->position += packed.extent[0];
     return MPI_SUCCESS;
 }

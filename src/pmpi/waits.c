@@ -192,8 +192,9 @@ static int start(struct record *record)
     /* It is for MPI to refuse a request that can't be started. */
     if (record->active || !pending->persistent)
         return MPI_SUCCESS;
-    if (pending->plains[0])
-        TRY(layer_check(pending->name, gw_plain_start(pending->plains[0], GW_STREAM_NONE)));
+    for (size_t i = 0; i < COUNT_OF(pending->plains); i++)
+        if (pending->plains[i])
+            TRY(layer_check(pending->name, gw_plain_start(pending->plains[i], GW_STREAM_NONE)));
     report_start(pending);
     record->active = true;
     return MPI_SUCCESS;

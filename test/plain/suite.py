@@ -40,6 +40,8 @@ def in_c() -> Iterator[Job]:
         yield Job(f"plain/collectives/{mpi}", [*command, chosen], mpi, 3, device="any", slow=slow)
         command += ["messages/", "requests/", "errors/", "costs/"]
         yield Job(f"plain/layer/{mpi}", command, mpi, 2, device="any", slow=mpi != "openmpi")
+    command = [HERE / "first-two", GANGWAY, program("layer", "rocm-ucx"), "messages/the_buffers"]
+    yield Job("plain/two-devices", command, "rocm-ucx", 2, device="sim", env={"HIPSIM_DEVICES": 2})
     command = [HERE / "first-two", GANGWAY, program("layer", "rocm-ucx"), "costs/"]
     yield Job("plain/costs/rocm-ucx", command, "rocm-ucx", 2, device="sim")
 

@@ -237,3 +237,43 @@ UNIT(pack_unpack_and_local_reductions)
     }
     MPI_Type_free(&type);
 }
+
+UNIT(a_struct_at_bottom_packs_from_host_and_device)
+{
+    NEED_PAIR();
+    twins parts[] = {twins_new(GW_MEMORY_HOST, 40, 1), twins_new(usual_memory, 40, 2)};
+    const MPI_Aint addresses[] = {(MPI_Aint)parts[0].tested, (MPI_Aint)parts[1].tested};
+    char packed[80];
+    MPI_Datatype whole;
+    MPI_Type_create_hindexed_block(2, 40, addresses, MPI_BYTE, &whole);
+    MPI_Type_commit(&whole);
+    MPI_Pack(MPI_BOTTOM, 1, whole, packed, 80, &(int){0}, ALL);
+    CHECK(memcmp(packed, parts[0].host, 40) == 0 && memcmp(packed + 40, parts[1].host, 40) == 0);
+    for (int i = 0; i < 80; i++)
+        packed[i] = parts[i / 40].host[i % 40] = (char)i;
+    MPI_Unpack(packed, 80, &(int){0}, MPI_BOTTOM, 1, whole, ALL);
+    MPI_Type_free(&whole);
+    TWINS_FINISH(&parts[0]);
+    TWINS_FINISH(&parts[1]);
+}
+
+UNIT(the_buffers_of_one_call_may_be_on_two_devices)
+{
+    NEED_PAIR();
+    int32_t devices = 0;
+    if (gw_device_count(&devices) != GW_OK || devices < 2)
+        SKIP("it needs two devices");
+    gw_device_select(1);
+    twins from = twins_new(GW_MEMORY_DEVICE, 120, 1 + (uint64_t)world_rank);
+    gw_device_select(0);
+    twins to = twins_new(GW_MEMORY_DEVICE, 120, 3);
+    MPI_Datatype type = every_third_int(5);
+    MPI_Sendrecv(from.tested, 1, type, PEER, 0, to.tested, 1, type, PEER, 0, ALL,
+                 MPI_STATUS_IGNORE);
+    swap_twins(&from, &to, 1, type);
+    MPI_Allreduce(from.tested, to.tested + 60, 15, MPI_INT, MPI_BXOR, ALL);
+    MPI_Allreduce(from.host, to.host + 60, 15, MPI_INT, MPI_BXOR, ALL);
+    MPI_Type_free(&type);
+    TWINS_FINISH(&from);
+    TWINS_FINISH(&to);
+}
