@@ -28,6 +28,12 @@ def ends(status: int | None, *patterns: str) -> Callable[[int, str], None]:
     return check
 
 
+def writes_nothing_beyond(status: int, output: str) -> None:
+    """A wire on the simulated device ends at a guard page, of which Open MPI only complains."""
+    ends(0, "ok errors/a_replacement")(status, output)
+    assert "Read -1" not in output, "Open MPI has overrun a wire"
+
+
 def in_c() -> Iterator[Job]:
     for mpi in ("openmpi", "mpich", "rocm-ucx", "abi"):
         command = [program("protocol", mpi)]
@@ -40,7 +46,9 @@ def in_c() -> Iterator[Job]:
         yield Job(f"plain/collectives/{mpi}", [*command, chosen], mpi, 3, device="any", slow=slow)
         command += ["messages/", "requests/", "errors/", "costs/"]
         yield Job(f"plain/layer/{mpi}", command, mpi, 2, device="any", slow=mpi != "openmpi")
-    command = [HERE / "first-two", GANGWAY, program("layer", "rocm-ucx"), "messages/the_buffers"]
+    command = [GANGWAY, "run", program("layer", "openmpi"), "errors/a_replacement"]
+    yield Job("plain/overrun", command, "openmpi", 2, device="sim", check=writes_nothing_beyond)
+    command = [GANGWAY, "run", program("layer", "rocm-ucx"), "messages/the_buffers"]
     yield Job("plain/two-devices", command, "rocm-ucx", 2, device="sim", env={"HIPSIM_DEVICES": 2})
     command = [HERE / "first-two", GANGWAY, program("layer", "rocm-ucx"), "costs/"]
     yield Job("plain/costs/rocm-ucx", command, "rocm-ucx", 2, device="sim")
