@@ -137,18 +137,25 @@ function Gangway.Side(argument::Argument)
         RawItems[RawItems(displs[i] * step, counts[i], datatype, i in idle) for i in blocks])
 end
 
-"What MPI gets for an argument. It keeps its own displacements unless there are `displs`."
+"What MPI gets for an argument. It keeps its own displacements and count unless they are given here."
 struct Wire
     address::Ptr{Cvoid}
     datatype::API.MPI_Datatype
     displs::Union{Vector{Cint},Nothing}
+    count::Union{Cint,Nothing}
 end
 
-function Wire(argument::Argument, wires::Gangway.Wires, reduces::Bool)
+Wire(address, datatype, displs = nothing) = Wire(address, datatype, displs, nothing)
+
+function Wire(argument::Argument, wires::Gangway.Wires, reduces::Bool, is_first::Bool)
     (; place, role, counts) = argument
+    # A GPU-aware MPICH would stage even the buffers that a reduction leaves unused on this rank.
+    if reduces && role == UNUSED && !is_in_place(place)
+        return Wire(is_first ? pointer(AT_START) : C_NULL, place.datatype)
+    end
     side = role == READ ? Gangway.GW_SEND_AS_GIVEN : Gangway.GW_RECV_AS_GIVEN
     if role == UNUSED || wires.as_given & side != 0
-        return Wire(address(place), place.datatype, nothing)
+        return Wire(address(place), place.datatype)
     end
     datatype = reduces || place.element > 0 ? place.datatype :
                as_datatype(Gangway.wire_datatype(as_integer(place.datatype)))

@@ -26,6 +26,10 @@ written_after(send::Place) = is_in_place(send) ? REPLACED : WRITTEN
 outgoing(send::Place, count, dest) = whole(send, only_if(dest != MPI.PROC_NULL, READ), count)
 incoming(recv::Place, count, source) = whole(recv, only_if(source != MPI.PROC_NULL, WRITTEN), count)
 
+# Without a count in its status all of the wire is delivered, so that must hold the old values.
+exchanged(recv::Place, count, source, mode::Symbol) =
+    whole(recv, only_if(source != MPI.PROC_NULL, mode === :blocking ? WRITTEN : REPLACED), count)
+
 from_self(source, comm) =
     flag_if(source == MPI.ANY_SOURCE || source == Peers(comm).rank, GW_PLAIN_FROM_SELF)
 
@@ -106,9 +110,10 @@ const MESSAGES = [
     :(Sendrecv(sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source,
         recvtag, comm, status)) =>
         :(message(from_self(source, comm), outgoing(first, sendcount, dest),
-            incoming(second, recvcount, source)))
+            exchanged(second, recvcount, source, mode)))
     :(Sendrecv_replace(buffer, count, datatype, dest, sendtag, source, recvtag, comm, status)) =>
-        :(message(from_self(source, comm), whole(first, REPLACED, count)))
+        :(message(from_self(source, comm),
+            source == MPI.PROC_NULL ? outgoing(first, count, dest) : whole(first, REPLACED, count)))
 ]
 
 const COLLECTIVES = [
@@ -158,32 +163,41 @@ const FILES = [
         "_at" => (:offset,), "_at_all" => (:offset,))
 ]
 
-# For each buffer parameter: which of the two arguments it is, its datatype and its displacements.
-const BUFFERS = (buffer = (:first, :datatype, nothing), sendbuf = (:first, :sendtype, :sdispls),
-    recvbuf = (:second, :recvtype, :rdispls))
+# For each buffer parameter: which of the two arguments it is, its datatype, its displacements, and
+# its count if a guard may change that.
+const BUFFERS = (buffer = (:first, :datatype, nothing, :count),
+    sendbuf = (:first, :sendtype, :sdispls, nothing),
+    recvbuf = (:second, :recvtype, :rdispls, :recvcount))
 
 "Define the method of `name`, whose last parameter is the status or the request if it has either."
 function define_call(name::Symbol, parameters::Vector, description::Expr, mode::Symbol,
     has_status::Bool)
     isdefined(API, name) || return nothing
-    places, wired, tests = Expr[], copy(parameters), Expr[]
-    for (buffer, (argument, own_type, displs)) in pairs(BUFFERS)
+    places, wired, tests = Expr[], Any[parameters...], Expr[]
+    for (buffer, (argument, own_type, displs, count)) in pairs(BUFFERS)
         buffer in parameters || continue
         datatype = own_type in parameters ? own_type : :datatype
         wire = :(transfer.$argument)
         push!(tests, :(serves($buffer)))
         push!(places, :($argument = Place($buffer, $datatype)))
         replace!(wired, buffer => :($wire.address), datatype => :($wire.datatype),
-            displs => :(something($wire.displs, $displs)))
+            displs => :(something($wire.displs, $displs)), count => :(something($wire.count, $count)))
     end
     typed = [p in (:datatype, :sendtype) ? :($p::AnyDatatype) : p for p in parameters]
     run, last = mode !== :blocking ? (:run_request, :request) : (:run_blocking, :status)
     given = last in parameters ? last : :(API.MPI_STATUS_IGNORE[])
+    issue = :(original(API.$name, $(wired...)))
+    if endswith(string(name), "_replace")
+        instead = Symbol(chopsuffix(string(name), "_replace"))
+        issue = :(!is_guarded(transfer.second) ? $issue :
+                  exchange(API.$instead, transfer, count, dest, sendtag, source, recvtag, comm, $last))
+    end
     @eval function API.$name($(typed...))
         |(false, $(tests...)) || return end_freed(original(API.$name, $(parameters...)))
         $(places...)
-        transfer = Transfer($(string(name)), $description, $(QuoteNode(mode)), $has_status)
-        return end_freed($run($last -> original(API.$name, $(wired...)), transfer, $given))
+        mode = $(QuoteNode(mode))
+        transfer = Transfer($(string(name)), $description, mode, $has_status)
+        return end_freed($run($last -> $issue, transfer, $given))
     end
 end
 
@@ -199,26 +213,6 @@ for table in (MESSAGES, COLLECTIVES, FILES), (signature, description) in table
         has_status)
 end
 
-# What the layer can't serve goes to MPI as before, unless that could only crash.
-
-@noinline function check_aware(name::Symbol)
-    join_mpi()
-    Gangway.query("mpi.aware") == "yes" || throw(ArgumentError(
-        "$name can't take a GPU array, because $(Gangway.query("mpi.library")) is not GPU-aware \
-        here; pass a copy in host memory"))
-    return nothing
-end
-
-# Each with its number of parameters, and one that has a type, which makes the method a new one.
-for (name, count, typed, type) in ((:MPI_Win_create, 6, 6, MPI.Win), (:MPI_Win_attach, 3, 1, MPI.Win),
-    (:MPI_Put, 8, 8, MPI.Win), (:MPI_Get, 8, 8, MPI.Win), (:MPI_Accumulate, 9, 9, MPI.Win),
-    (:MPI_Get_accumulate, 12, 12, MPI.Win), (:MPI_Fetch_and_op, 7, 7, MPI.Win),
-    (:MPI_Alltoallw, 9, 9, MPI.Comm), (:MPI_Ialltoallw, 10, 9, MPI.Comm))
-    isdefined(API, name) || continue
-    arguments = [Symbol(:argument, i) for i in 1:count]
-    parameters = [i == typed ? :($(arguments[i])::$type) : arguments[i] for i in 1:count]
-    @eval function API.$name($(parameters...))
-        any(serves, ($(arguments...),)) && check_aware($(QuoteNode(name)))
-        return original(API.$name, $(arguments...))
-    end
-end
+define_call(:MPI_Reduce_local, [:sendbuf, :recvbuf, :count, :datatype, :op],
+    :(Call(GW_PLAIN_REDUCE, GW_PLAIN_ON_HOST, whole(first, READ, count), whole(second, REPLACED, count))),
+    :blocking, false)

@@ -26,7 +26,8 @@ end
 find_transfer(request::API.MPI_Request) = with_table(table -> get(table, request, nothing))
 
 # An MPI may give one handle to all the requests that are complete from the start. Those that have
-# something to deliver do so now, and any other is displaced by the next.
+# something to deliver do so now, and any other is displaced by the next. Only the former are asked
+# about: MPICH 4.2 would free its copy of a reduction's device memory twice.
 function track(request::API.MPI_Request, transfer::Transfer)
     if transfer.delivery == EVERYTHING && !transfer.plain.persistent
         done = Ref{Cint}(0)
@@ -89,7 +90,7 @@ function complete(issue::F, slot_of::G, count::Integer, given, statuses, several
             end
             settle(taken, requests) do index, transfer
                 slot = slot_of(index, false)
-                slot > 0 && deliver(transfer, nth(slots, slot))
+                slot > 0 && deliver(transfer, nth(slots, slot), several)
             end
         end
         Gangway.check_kernels()
@@ -102,7 +103,7 @@ nth(statuses::Ptr{MPI.Status}, slot::Int) = statuses + (slot - 1) * sizeof(MPI.S
 function end_after_failure(transfer::Transfer, status::Union{Ptr{MPI.Status},Nothing})
     status === nothing && return abandon(transfer)
     code = unsafe_load(status).MPI_ERROR
-    code == 0 && return deliver(transfer, status)
+    code == 0 && return deliver(transfer, status, true)
     return error_class(code) == API.MPI_ERR_PENDING[] ? nothing : abandon(transfer)
 end
 

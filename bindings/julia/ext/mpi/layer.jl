@@ -6,9 +6,11 @@ using Gangway: GW_PLAIN_MESSAGE, GW_PLAIN_MOVE, GW_PLAIN_REDUCE, GW_PLAIN_REDUCE
     GW_PLAIN_IREDUCE, GW_PLAIN_IN_PLACE, GW_PLAIN_ON_HOST, GW_PLAIN_FROM_SELF, GW_PLAIN_NO_RESULT
 
 include("arguments.jl")
+include("guard.jl")
 include("transfers.jl")
 include("completion.jl")
 include("calls.jl")
+include("unserved.jl")
 
 # MPI.jl's `has_rocm` and `has_cuda` answer from these variables. One that the user has set stays.
 const ANNOUNCED = Set{String}()

@@ -18,35 +18,66 @@ function find_argument(call::Call, roles::Role...)
     return call.second !== nothing && call.second.role in roles ? call.second : nothing
 end
 
-"A `Call` that has its wires, which MPI may read for as long as this lasts."
+"""
+A `Call` that has its wires, which MPI may read for as long as this lasts. Where the receive buffer is
+read too, the send buffer is in a plain call of its own, `apart`.
+"""
 struct Transfer
     call::Call
     plain::Gangway.Plain
+    apart::Union{Gangway.Plain,Nothing}
     delivery::Delivery
+    room::Int64 # the bytes of the receive wire
     first::Wire
-    second::Wire
+    second::Wire # the last buffer's, which may be the first
+end
+
+function open_plain(name::String, kind::Int32, flags::Int32, send, recv, mode::Symbol)
+    side(argument) = argument === nothing ? nothing : Gangway.Side(argument)
+    holder(argument) = argument === nothing ? nothing : argument.place.holder
+    return Gangway.open_plain(name, kind, flags, side(send), side(recv), (holder(send), holder(recv)),
+        mode === :persistent)
 end
 
 function Transfer(name::String, call::Call, mode::Symbol, has_status::Bool)
     join_mpi()
     send, recv = find_argument(call, READ), find_argument(call, WRITTEN, REPLACED)
-    reduces = call.kind in REDUCTIONS
+    reduces, replaces = call.kind in REDUCTIONS, recv !== nothing && recv.role == REPLACED
     kind = reduces && mode !== :blocking ? GW_PLAIN_IREDUCE : call.kind
-    flags = call.flags | (recv !== nothing && recv.role == REPLACED ? GW_PLAIN_IN_PLACE : Int32(0))
-    side(argument) = argument === nothing ? nothing : Gangway.Side(argument)
-    holder(argument) = argument === nothing ? nothing : argument.place.holder
-    plain, wires = Gangway.open_plain(name, kind, flags, side(send), side(recv),
-        (holder(send), holder(recv)), mode === :persistent)
-    delivery = recv === nothing || flags & GW_PLAIN_NO_RESULT != 0 ? NOTHING :
-               has_status ? COUNTED : EVERYTHING
+    plain, wires = open_plain(name, kind, call.flags | flag_if(replaces, GW_PLAIN_IN_PLACE),
+        replaces ? nothing : send, recv, mode)
+    guards = kind == GW_PLAIN_MESSAGE && wires.recv_route == Gangway.GW_ROUTE_STAGED && overruns()
+    first, apart, first_wires = call.first, nothing, wires
+    if guards && replaces && call.second === nothing # see `exchange`
+        first = send = whole(recv.place, READ, only(recv.counts))
+    end
     try
-        first = Wire(call.first, wires, reduces)
-        second = call.second === nothing ? first : Wire(call.second, wires, reduces)
-        return Transfer(call, plain, delivery, first, second)
+        if replaces && send !== nothing
+            flags = call.flags & GW_PLAIN_ON_HOST | flag_if(guards, GW_PLAIN_ON_HOST)
+            apart, first_wires = open_plain(name, kind, flags, send, nothing, mode)
+        end
+        # MPICH's status of an exchange that doesn't block has no count.
+        is_counted = has_status && (guards || !replaces || mode === :blocking)
+        delivery = recv === nothing || wires.recv_route == Gangway.GW_ROUTE_DIRECT ||
+                   call.flags & GW_PLAIN_NO_RESULT != 0 ? NOTHING : is_counted ? COUNTED : EVERYTHING
+        leading = Wire(first, first_wires, reduces, true)
+        second = something(call.second, call.first)
+        last = second === first ? leading : Wire(second, wires, reduces, false)
+        guards && (last = guarded(last, only(recv.counts)))
+        return Transfer(call, plain, apart, delivery, wires.recv_bytes,
+            second === first ? last : leading, last)
     catch
         Gangway.close_plain(plain)
+        apart === nothing || Gangway.close_plain(apart)
         rethrow()
     end
+end
+
+"A replacement would send a guarded wire twice, so it is made as an exchange, which is `call`."
+function exchange(call::F, transfer::Transfer, count, dest, sendtag, rest...) where {F}
+    send, recv = transfer.first, transfer.second
+    return original(call, send.address, count, send.datatype, dest, sendtag, recv.address, recv.count,
+        recv.datatype, rest...)
 end
 
 "How many bytes of the receive wire are filled, according to `status`."
@@ -63,18 +94,30 @@ function bytes_received(transfer::Transfer, status::Ptr{MPI.Status})
     return Int64(bytes[] ÷ carried[] * place.element)
 end
 
-"End a transfer that MPI has completed with `status`."
-function deliver(transfer::Transfer, status::Ptr{MPI.Status})
+"End a transfer that MPI has completed with `status`, which may be one of `several`."
+function deliver(transfer::Transfer, status::Ptr{MPI.Status}, several::Bool = false)
     transfer.plain.active || return nothing
     bytes = transfer.delivery == COUNTED ? bytes_received(transfer, status) :
             transfer.delivery == EVERYTHING ? typemax(Int64) : Int64(0)
+    is_guarded(transfer.second) && bytes > transfer.room && report_truncated(transfer, status, several)
     return Gangway.end_plain(transfer.plain, bytes)
+end
+
+"What MPI would have done without the guard."
+function report_truncated(transfer::Transfer, status::Ptr{MPI.Status}, several::Bool)
+    abandon(transfer)
+    offset = fieldoffset(MPI.Status, Base.fieldindex(MPI.Status, :MPI_ERROR))
+    unsafe_store!(Ptr{Cint}(status + offset), API.MPI_ERR_TRUNCATE[])
+    throw(MPI.MPIError(several ? API.MPI_ERR_IN_STATUS[] : API.MPI_ERR_TRUNCATE[]))
 end
 
 "End a transfer that MPI has failed."
 abandon(transfer::Transfer) = Gangway.end_plain(transfer.plain, Int64(0))
 
-Base.close(transfer::Transfer) = Gangway.close_plain(transfer.plain)
+function Base.close(transfer::Transfer)
+    transfer.apart === nothing || Gangway.close_plain(transfer.apart)
+    return Gangway.close_plain(transfer.plain)
+end
 
 "Run `f` on the address of an argument of MPI's that points to `T`."
 @inline function with_address(f::F, ::Type{T}, given) where {F,T}
@@ -99,6 +142,7 @@ function run_blocking(issue::F, transfer::Transfer, given) where {F}
             deliver(transfer, status)
         end
     finally
+        free_guard(transfer.second)
         close(transfer)
     end
     Gangway.check_kernels()
@@ -113,6 +157,8 @@ function run_request(issue::F, transfer::Transfer, given) where {F}
         catch
             close(transfer)
             rethrow()
+        finally
+            free_guard(transfer.second)
         end
         track(unsafe_load(request), transfer)
     end

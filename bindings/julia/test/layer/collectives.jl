@@ -120,3 +120,15 @@ test_device("a persistent collective reads its array at each start") do
     end
     MPI.free(request)
 end
+
+test_device("a reduction leaves alone the buffer that a rank doesn't use") do
+    total = dense(fill(-1, 600))
+    API.MPI_Reduce(dense(fill(rank, 600)), total, 600, INT, MPI.SUM, 0, comm)
+    @check all(==(rank == 0 ? 3 : -1), Array(total))
+end
+
+test_device("a local reduction takes GPU arrays") do
+    total = strided([10, 20])
+    API.MPI_Reduce_local(dense([1, 2]), total, 2, INT, MPI.SUM)
+    @check Array(total) == [11, 22]
+end

@@ -148,6 +148,45 @@ test_device("a message that is too long is MPI's error, and the other requests d
     @check isempty(LAYER.IN_FLIGHT.by_request)
 end
 
+test_device("a guarded receive finds a message that is too long") do
+    LAYER.OVERRUNS[] = true # the guard is harmless where it isn't needed, as on the stand-in's MPICH
+    short = strided(zeros(Int, 100))
+    for length in (150, 4000)
+        sent = MPI.Isend(fill(-1, length), comm; dest = after)
+        @check error_class(() -> MPI.Recv!(short, comm; source = before)) == API.MPI_ERR_TRUNCATE[]
+        MPI.Wait(sent)
+        sent = MPI.Isend(fill(-1, length), comm; dest = after)
+        handles = [API.MPI_REQUEST_NULL[]]
+        API.MPI_Irecv(short, 100, INT, before, 0, comm, handles)
+        @check error_class(() -> API.MPI_Waitall(1, handles, IGNORE)) == API.MPI_ERR_IN_STATUS[]
+        MPI.Wait(sent)
+        @check all(iszero, Array(short))
+    end
+    replace(dest) = API.MPI_Sendrecv_replace(short, 100, INT, dest, 3, before, 3, comm, IGNORE)
+    short .= rank
+    replace(after)
+    @check all(==(before), Array(short))
+    sent = MPI.Isend(fill(-1, 150), comm; dest = after, tag = 3)
+    @check error_class(() -> replace(MPI.PROC_NULL)) == API.MPI_ERR_TRUNCATE[]
+    MPI.Wait(sent)
+    LAYER.OVERRUNS[] = nothing
+end
+
+const NEEDS_MPI_4 = Base.Libc.Libdl.dlsym(Base.Libc.Libdl.dlopen(API.libmpi), :MPI_Isendrecv; throw_error = false) === nothing ?
+                    "this MPI has no MPI_Isendrecv" : nothing
+
+test_device("an exchange that doesn't block delivers what arrived"; skip = NEEDS_MPI_4) do
+    for place in (dense, strided)
+        got, request = place(fill(9, 3)), Ref{API.MPI_Request}()
+        API.MPI_Isendrecv(place([rank, 5]), 2, INT, after, 4, got, 3, INT, before, 4, comm, request)
+        API.MPI_Wait(request, IGNORE)
+        @check Array(got) == [before, 5, 9]
+        API.MPI_Isendrecv_replace(got, 3, INT, before, 5, after, 5, comm, request)
+        API.MPI_Wait(request, IGNORE)
+        @check Array(got) == [rank, 5, 9]
+    end
+end
+
 test_device("arrays and requests may be freed in flight") do
     sent, got = dense(fill(rank, 100_000)), strided(zeros(Int, 100_000))
     storage = sent.buf.rc
@@ -179,7 +218,8 @@ test_device("several threads make calls at once") do
     @check all(fetch, rounds)
 end
 
-test_device("a window's call is refused where MPI would crash"; skip = Gangway.query("mpi.aware") == "yes" ? "this MPI takes GPU memory" : nothing) do
+test_device("a call that isn't served is refused where MPI would crash"; skip = Gangway.query("mpi.aware") == "yes" ? "this MPI takes GPU memory" : nothing) do
     window = MPI.Win(API.MPI_Win(0), nothing)
     @check_throws "MPI_Put can't take a GPU array" API.MPI_Put(dense([1]), 1, INT, after, 0, 1, INT, window)
+    @check_throws "MPI_Pack can't take a GPU array" API.MPI_Pack([1], 1, INT, dense([1]), 8, Ref{Cint}(0), comm)
 end

@@ -16,6 +16,7 @@ end
 const MPI_IN_PLACE, MPI_STATUS_IGNORE, MPI_STATUSES_IGNORE = Ref(-1), Ref(1), Ref(1)
 const MPI_REQUEST_NULL, MPI_INFO_NULL = Ref{Cint}(0x2c000000), Ref{Cint}(0x1c000000)
 const MPI_ROOT, MPI_ERRORS_RETURN = Ref{Cint}(-3), Ref{Cint}(0x54000001)
+const MPI_ERR_TRUNCATE = Ref{Cint}(14)
 const MPI_ERR_OTHER, MPI_ERR_IN_STATUS, MPI_ERR_PENDING = Ref{Cint}(15), Ref{Cint}(17), Ref{Cint}(18)
 
 include("api.jl")

@@ -23,8 +23,8 @@ Base.unsafe_convert(::Type{Ptr{MPI_Status}}, address::Int) = Ptr{MPI_Status}(add
 const PARAMETERS = Dict('B' => MPIPtr, 'i' => Cint, 'I' => Ptr{Cint}, 'l' => Int, 'L' => Ptr{Int},
     'h' => MPI_Comm, 'H' => Ptr{MPI_Comm}, 'S' => Ptr{MPI_Status}, 'F' => Ptr{Cvoid})
 
-function define(name, letters)
-    name, arguments = Symbol(:MPI_, name), [Symbol(:argument, i) for i in eachindex(letters)]
+function define(name, letters, arguments = [Symbol(:argument, i) for i in eachindex(letters)])
+    name = Symbol(:MPI_, name)
     @eval function $name($(arguments...))
         code = ccall(($(QuoteNode(name)), libmpi), Cint, ($([PARAMETERS[c] for c in letters]...),), $(arguments...))
         return code == 0 || throw(MPIError(code))
@@ -42,9 +42,14 @@ for (name, letters) in pairs((
     Recv_init = "BihiihH", Sendrecv = "BihiiBihiihS", Sendrecv_replace = "BihiiiihS",
     Wait = "HS", Test = "HIS", Waitall = "iHS", Testall = "iHIS", Waitany = "iHIS", Testany = "iHIIS",
     Waitsome = "iHIIS", Testsome = "iHIIS", Request_get_status = "hIS", Request_free = "H", Cancel = "H",
-    Start = "H", Startall = "iH", Allreduce_init = "BBihhhhH", Put = "Bihilihh"))
+    Start = "H", Startall = "iH", Allreduce_init = "BBihhhhH", Type_contiguous = "ihH",
+    Isendrecv = "BihiiBihiihH", Isendrecv_replace = "BihiiiihH", Reduce_local = "BBihh"))
     define(name, letters)
 end
+
+# The layer tells by their parameters' names that these take buffers.
+define(:Put, "Bihilihh", [:origin_addr, :origin_count, :origin_datatype, :rank, :disp, :count, :target_datatype, :win])
+define(:Pack, "BihBiIh", [:inbuf, :incount, :datatype, :outbuf, :outsize, :position, :comm])
 
 for (name, letters) in pairs((
     Bcast = "Bihih", Gather = "BihBihih", Gatherv = "BihBIIhih", Scatter = "BihBihih", Scatterv = "BIIhBihih",
