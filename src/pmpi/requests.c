@@ -13,7 +13,10 @@ static struct record **table = first_table;
 static int bits = FIRST_BITS;
 
 /* In the order of freeing, in which they mostly complete. */
-static struct record *orphans, **orphans_end = &orphans;
+static struct orphans {
+    struct record *first, **end;
+    _Atomic size_t count;
+} unpacking = {.end = &unpacking.first}, others = {.end = &others.first};
 
 static struct record **chain_of(MPI_Request request)
 {
@@ -121,10 +124,12 @@ int request_end(struct record *record, const MPI_Status *status)
 
 void request_orphan(struct record *record)
 {
+    struct orphans *list = record->pending.bytes > 0 ? &unpacking : &others;
     record->next = NULL;
     pthread_mutex_lock(&lock);
-    *orphans_end = record;
-    orphans_end = &record->next;
+    *list->end = record;
+    list->end = &record->next;
+    list->count++;
     requests_orphaned++;
     pthread_mutex_unlock(&lock);
 }
@@ -146,16 +151,15 @@ static bool test_orphan(struct record *record, bool for_the_last_time)
     return done || for_the_last_time;
 }
 
-void requests_test_orphans(bool for_the_last_time)
+/* It stops after `patience` that are not complete. Those go to the back. */
+static void test_orphans(struct orphans *list, size_t patience, bool for_the_last_time)
 {
-    /* A call looks at only so many that are not complete, so that it costs the same however many
-     * there are. Those go to the back. */
-    size_t patience = for_the_last_time ? SIZE_MAX : 16;
-    for (size_t left = requests_orphaned; left > 0 && patience > 0; left--) {
+    for (size_t left = list->count; left > 0 && patience > 0; left--) {
         pthread_mutex_lock(&lock);
-        struct record *record = orphans;
-        if (record && !(orphans = record->next))
-            orphans_end = &orphans;
+        struct record *record = list->first;
+        if (record && !(list->first = record->next))
+            list->end = &list->first;
+        list->count -= record != NULL;
         requests_orphaned -= record != NULL;
         pthread_mutex_unlock(&lock);
         if (record && !test_orphan(record, for_the_last_time)) {
@@ -163,6 +167,13 @@ void requests_test_orphans(bool for_the_last_time)
             patience--;
         }
     }
+}
+
+/* Any receive may be the one that the program counts on. A send only holds memory meanwhile. */
+void requests_test_orphans(bool for_the_last_time)
+{
+    test_orphans(&unpacking, SIZE_MAX, for_the_last_time);
+    test_orphans(&others, for_the_last_time ? SIZE_MAX : 16, for_the_last_time);
 }
 
 void requests_forget_comm(MPI_Comm comm)

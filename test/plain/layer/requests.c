@@ -151,6 +151,31 @@ UNIT(freed_requests_still_complete)
     TWINS_FINISH(&to);
 }
 
+UNIT(a_freed_receive_is_delivered_however_many_others_wait)
+{
+    enum { FREED = 100 };
+    NEED_PAIR();
+    MPI_Datatype type = every_third_int(2);
+    twins to = twins_new(usual_memory, FREED * 24L, 9);
+    for (int tag = 0; tag < FREED; tag++) {
+        MPI_Request request;
+        MPI_Irecv(to.tested + tag * 24L, 1, type, PEER, tag, ALL, &request);
+        MPI_Request_free(&request);
+    }
+    for (int turn = 0; turn < FREED; turn++) {
+        int tag = 37 * turn % FREED, sent[2] = {tag, -tag}, last;
+        MPI_Ssend(sent, 2, MPI_INT, PEER, tag, ALL);
+        MPI_Sendrecv(NULL, 0, MPI_INT, PEER, FREED, NULL, 0, MPI_INT, PEER, FREED, ALL,
+                     MPI_STATUS_IGNORE);
+        copy_now(&last, to.tested + tag * 24L + 12, sizeof last);
+        CHECK_EQ(last, -tag);
+        memcpy(to.host + tag * 24L, &sent[0], sizeof(int));
+        memcpy(to.host + tag * 24L + 12, &sent[1], sizeof(int));
+    }
+    MPI_Type_free(&type);
+    TWINS_FINISH(&to);
+}
+
 UNIT(a_cancelled_receive_writes_nothing)
 {
     NEED_PAIR();
