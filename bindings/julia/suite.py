@@ -63,6 +63,7 @@ def jobs():
             mpi="ucx",
             ranks=2,
             env={"JULIA": locate(version) or ""},
+            slow=version != "julia",
         )
 
     # What a reshaped Array keeps alive changed in Julia 1.11.

@@ -12,11 +12,12 @@
 ALWAYS_INLINE void copy_line(char *to, const char *from, bool past_caches)
 {
 #ifdef __x86_64__
+    if (past_caches) {
 #pragma GCC unroll 4
-    for (int i = 0; past_caches && i < CACHE_LINE; i += 16)
-        _mm_stream_si128((void *)(to + i), _mm_loadu_si128((const void *)(from + i)));
-    if (past_caches)
+        for (int i = 0; i < CACHE_LINE; i += 16)
+            _mm_stream_si128((void *)(to + i), _mm_loadu_si128((const void *)(from + i)));
         return;
+    }
 #endif
     (void)past_caches;
     memcpy(to, from, CACHE_LINE);

@@ -58,7 +58,7 @@ def kill(scenario, mode, mpi, slow=True):
 
 
 def jobs():
-    yield sweep("one-rank", "mpich", 1, 7, **THREAD)
+    yield sweep("one-rank", "mpich", 1, 7, slow=True, **THREAD)
     yield sweep("aware", "rocm", 2, 5, ["borrowed/", "/matched", *NEED_AWARE_MPI], **NO_THREAD)
     yield sweep("peers", "openmpi", 2, 6, ["heap/turns", "heap/in-place", "making/rccl"])
     yield sweep("two-ranks", "openmpi", 2, 6, slow=True, **THREAD)

@@ -81,6 +81,7 @@ def jobs():
         yield Job(f"hangs/timeout/{test}", [PROGRAM, test], check=reports(*lines), **options)
     for mpi, env, lines in [("openmpi", {}, LATE[:-1]), ("mpich", threads, LATE)]:
         options = {"mpi": mpi, "ranks": 2, "device": "sim", "env": env, "timeout": 60}
+        options["slow"] = mpi == "openmpi"
         yield Job(f"hangs/warning/{mpi}", [PROGRAM, "late/"], check=warns(lines), **options)
     yield Job(
         "hangs/no-timeout",

@@ -52,7 +52,7 @@ def protocols():
         [
             ("heap", "rocm", 5, "p2p,move,reduce", 2, "threadless", False),
             ("heap", "mpich", 7, "none", 1, "multiple", True),
-            ("rccl", "mpich", 6, "none", 4, "threadless", False),
+            ("rccl", "mpich", 6, "none", 4, "threadless", True),
             ("rccl", "rocm", 5, "p2p,move,reduce", 4, "multiple", True),
         ],
         start=8,
@@ -73,6 +73,7 @@ def protocols():
         device="sim",
         env={"HIPSIM_DEVICES": 0},
         skip=needs_no_gpu(),
+        slow=True,
     )
 
 
@@ -101,6 +102,7 @@ def jobs():
                 yield matrix(f"{mpi}/all-{progress}", mpi, [*arguments, *facts], **options)
             else:
                 arguments.append("--only=enqueued")
+                options["slow"] = slow or mpi in ("ucx", "rocm-nocuda")
                 yield matrix(f"{mpi}/enqueued-{progress}", mpi, arguments, share=0, **options)
 
     # Only UCX knows of the GPU here, and pool memory can't be exported.

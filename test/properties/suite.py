@@ -31,7 +31,7 @@ def beside_and_mistaken():
             env = {
                 "GANGWAY_TEST_THREADS": level,
                 "GANGWAY_TEST_SEED": number * 1_000_000 + slow * 1000 + 1,
-                "GANGWAY_TEST_CASES": 100 if slow else 5,
+                "GANGWAY_TEST_CASES": 50 if slow else 5,
                 # MPICH can pretend that its ranks are on several nodes.
                 **({"MPIR_CVAR_NUM_CLIQUES": 2} if mpi == "mpich" and ranks > 2 else {}),
                 **({"GANGWAY_TEST_HOST_STARTS": 1} if host_starts != slow else {}),

@@ -26,7 +26,7 @@ def julia(name, program, *arguments, **options):
 
 def matrices():
     arguments = ["--seed=13", "mpi.family:abi", *([] if has_gpu() else ["--aware=none"])]
-    options = {"device": "any", "env": {"HIPSIM_VERSION": 6}}
+    options = {"device": "any", "env": {"HIPSIM_VERSION": 6}, "slow": True}
     yield matrix("abi/all-threadless", "abi", arguments, **options)
     for progress in ("multiple", "exclusive"):
         options = {"device": "any", "env": PROGRESS[progress], "share": 0, "slow": True}

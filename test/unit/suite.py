@@ -147,12 +147,12 @@ def special_runs():
         "two_runtimes_in_the_process_are_both_named": {"alone": {"device": "sim", "env": hip}},
         "real_runtime_without_a_gpu_says_no_device": real_runtimes(),
         "counts_above_2_to_the_31_arrive_whole": {
-            **on("openmpi", env={"GANGWAY_ROUTE": "mpi"}, **huge),
+            **on("openmpi", env={"GANGWAY_ROUTE": "mpi"}, slow=True, **huge),
             "heap": {"mpi": "openmpi", "ranks": 2, "slow": True, **huge},
         },
         "blocks_may_lie_beyond_2_to_the_31": on("openmpi", "ucx", "mpich", "rocm", ranks=3),
         "blocks_may_hold_more_than_2_to_the_31": on("openmpi", "mpich", slow=True, **huge),
-        "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any"),
+        "staging_of_large_collectives_stays_within_64_mib": on("openmpi", device="any", slow=True),
         "large_reductions_stay_on_the_device_where_mpi_can_only_move_it": on(
             "rocm-nocuda", **unstaged
         ),

@@ -79,6 +79,7 @@ def jobs():
             env={"LD_LIBRARY_PATH": Path(locate(toolkit) or "", "lib")},
             requires=[toolkit],
             timeout=300,
+            slow=True,
         )
     yield Job(
         "internal/every-cuda-constant-is-checked",
