@@ -80,17 +80,17 @@ static gw_status pack(const struct transfer *transfer, enum side side, const str
 gw_status move_on_gpu(struct transfer *transfer, enum side side, int64_t bytes, gw_stream stream)
 {
     const struct call *call = &transfer->call;
-    enum side owner = transfer->workspace && transfer->workspace->shares_wire ? SEND : side;
-    const struct route *route = &transfer->routes[owner];
+    const struct workspace *workspace = transfer->workspace;
     if (side == SEND && combine_uses_mirror(call))
         TRY(combine_fetch(call, stream));
-    if (side == RECV && call->keeps_recv)
+    if (!workspace || (side == RECV && call->keeps_recv))
         return GW_OK;
+    enum side owner = workspace->shares_wire ? SEND : side;
+    const struct route *route = &transfer->routes[owner];
     if (!route_uses_gpu(route))
         return move_shortcuts(call, side).count > 0
                    ? queue(transfer, side, &(struct pieces){0}, NULL, stream)
                    : GW_OK;
-    struct workspace *workspace = transfer->workspace;
     const struct scratch *packed = workspace->sides[owner].device;
     struct pieces pieces = call->sides[owner].pieces;
     pieces.bytes = bytes;
