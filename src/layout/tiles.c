@@ -8,7 +8,7 @@
 #define TILE_BYTES (INT64_C(128) << 10)
 
 /* Bytes from which a copy would push its own result out of the caches before that is read. */
-#define STREAMS_FROM (INT64_C(4) << 20)
+#define STREAMS_FROM (INT64_C(8) << 20)
 
 /* The axis that reaches furthest at the end where it is denser. */
 static struct box_axis *loosest(struct box *box)

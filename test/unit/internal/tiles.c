@@ -192,7 +192,7 @@ static void host_moves_tiles_with_its_widest_vectors(void)
 /* Large enough to be written past the caches, with rows that start at `shift` within a line. */
 static void try_large(int64_t element, int64_t shift)
 {
-    enum { ROWS = 1031, WIDTH = 4144, PITCH = 4224, SPAN = 4400 << 10 };
+    enum { ROWS = 2063, WIDTH = 4144, PITCH = 4224, SPAN = 8600 << 10 };
     static _Alignas(CACHE_LINE) unsigned char to[SPAN], from[SPAN];
     int64_t columns = WIDTH / element;
     for (int64_t i = 0; i < SPAN; i++)
