@@ -178,8 +178,7 @@ def in_conda(user):
     source = clone(user, publish(user))
     environment = Path(locate("conda-toolchain"))
     activate(user, environment)
-    user.env["CFLAGS"] += " -O0"
-    prefix = install(user, source)
+    prefix = install(user, source, *UNOPTIMISED)
     yield "conda's MPI and libffi are the ones used", uses_only, user, prefix, environment
     yield "the command", user.runs_command, prefix
     yield "C", user.runs_c, prefix
