@@ -38,6 +38,15 @@ static inline struct box_axis box_remove(struct box *box, int32_t axis)
     return removed;
 }
 
+/* Make one of its axes `extent` steps long, from `first` steps after where it starts now. */
+static inline void box_cut(struct box *box, struct box_axis *axis, int64_t first, int64_t extent)
+{
+    box->bytes = box->bytes / axis->extent * extent;
+    box->to += first * axis->to;
+    box->from += first * axis->from;
+    axis->extent = extent;
+}
+
 /* Move `to` and `from` to the next run. After the last they, and `index`, are back at the first. */
 static inline bool box_step(struct box *box, int64_t index[BOX_AXES])
 {

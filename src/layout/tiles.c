@@ -37,19 +37,11 @@ void tiles_visit(struct box *box, int64_t bytes, void (*visit)(const struct box 
     /* At a power of two, so that only the box's own edges cut through vectors. */
     int64_t extent = axis->extent;
     int64_t head = INT64_C(1) << (63 - __builtin_clzll((uint64_t)extent - 1));
-    int64_t slice = box->bytes / extent;
-    axis->extent = head;
-    box->bytes = slice * head;
+    box_cut(box, axis, 0, head);
     tiles_visit(box, bytes, visit, context);
-    axis->extent = extent - head;
-    box->bytes = slice * axis->extent;
-    box->to += head * axis->to;
-    box->from += head * axis->from;
+    box_cut(box, axis, head, extent - head);
     tiles_visit(box, bytes, visit, context);
-    box->to -= head * axis->to;
-    box->from -= head * axis->from;
-    axis->extent = extent;
-    box->bytes = slice * extent;
+    box_cut(box, axis, -head, extent);
 }
 
 struct method {
@@ -103,15 +95,10 @@ static void peel(struct box *box, const struct method *method, bool at_to)
         bytes % box->run != 0 || axis->extent * box->run / CACHE_LINE < 4)
         return;
     int64_t extent = axis->extent;
-    int64_t slice = box->bytes / extent;
     int64_t head = bytes / box->run;
-    axis->extent = head;
-    box->bytes = slice * head;
+    box_cut(box, axis, 0, head);
     tiles_visit(box, TILE_BYTES, copy_tile, method);
-    axis->extent = extent - head;
-    box->bytes = slice * axis->extent;
-    box->to += head * axis->to;
-    box->from += head * axis->from;
+    box_cut(box, axis, head, extent - head);
 }
 
 bool tiles_copy(struct box *box)

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Processors fetch cache lines in pairs. */
-#define LINE_PAIR (2 * CACHE_LINE)
-
 /* Retired mailboxes that are looked at for each new one, so that a crowd of them costs no more. */
 #define SWEPT 4
 
@@ -118,12 +115,12 @@ static bool is_on_device(const struct mailbox_way *way)
 
 static int64_t slot_bytes(const struct mailbox_way *way)
 {
-    return round_up(way->bytes, LINE_PAIR);
+    return round_up(way->bytes, CACHE_PAIR);
 }
 
 static void place_slots(struct mailbox_way *way, char *on_host, char *on_device)
 {
-    way->slots[0] = is_on_device(way) ? on_device : on_host + LINE_PAIR;
+    way->slots[0] = is_on_device(way) ? on_device : on_host + CACHE_PAIR;
     way->slots[1] = way->slots[0] + slot_bytes(way);
 }
 
@@ -132,7 +129,7 @@ gw_status mailbox_export(struct mailbox *mailbox, struct mailbox_address *addres
     struct mailbox_way *in = &mailbox->ways[INWARD];
     struct exported **blocks = mailbox->exported;
     int64_t bytes = 2 * slot_bytes(in);
-    gw_status status = export_take(GW_DEVICE_AUTO, LINE_PAIR + (is_on_device(in) ? 0 : bytes),
+    gw_status status = export_take(GW_DEVICE_AUTO, CACHE_PAIR + (is_on_device(in) ? 0 : bytes),
                                    &blocks[HOST_BLOCK]);
     if (status == GW_OK && is_on_device(in))
         ON_DEVICE(status, in->device, export_take(in->device, bytes, &blocks[DEVICE_BLOCK]));
