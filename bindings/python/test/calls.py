@@ -13,6 +13,7 @@ import gangway
 from support import raises, run
 
 gangway.rc(initialize=False)
+from fields import field  # noqa: E402
 from gangway import MPI  # noqa: E402
 
 assert not MPI.Is_initialized()
@@ -210,13 +211,6 @@ def test_grids():
 
 def test_halos_hold_their_global_indices():
     grid = comm.Create_cart([2, 1], periods=True)
-
-    def field(width, stagger=0):
-        rows = (np.arange(4 + 2 * width + stagger) - width + 4 * rank) % 8
-        whole = 10.0 * rows[:, None] + (np.arange(5 + 2 * width) - width) % 5
-        inner = np.full_like(whole, -1)
-        inner[width:-width, width:-width] = whole[width:-width, width:-width]
-        return inner, whole
 
     (a, whole_a), (b, whole_b), (c, whole_c) = field(1), field(2), field(1, stagger=1)
     b, c = np.asfortranarray(b), np.stack([c, c])

@@ -4,21 +4,13 @@ import weakref
 
 import numpy as np
 
+from fields import field
 from gangway import MPI
 from support import raises, run
 
 comm = MPI.COMM_WORLD
 rank = comm.rank
 grid = comm.Create_cart([2, 1], periods=True)
-
-
-def field(width, stagger=0):
-    """Before and after an exchange, as a part of a periodic array of 8 by 5."""
-    rows = (np.arange(4 + 2 * width + stagger) - width + 4 * rank) % 8
-    whole = 10.0 * rows[:, None] + (np.arange(5 + 2 * width) - width) % 5
-    inner = np.full_like(whole, -1)
-    inner[width:-width, width:-width] = whole[width:-width, width:-width]
-    return inner, whole
 
 
 def test_one_call_infers_staggers_and_skips_absent_axes():
